@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: demo demos test test-deep lint bench gallery extras
+
+demo: .venv/with-test
+	$(BIN)/python demos/lab.py
+
+demos: .venv/with-test
+	for lesson in demos/[a-z]*.py; do $(BIN)/python $$lesson || exit 1; done
+
+test: .venv/with-test
+	$(BIN)/python -m pytest -q
+
+test-deep: .venv/with-test
+	$(BIN)/python -m pytest -q --hypothesis-profile=deep
+
+lint: .venv/with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/with-bench
+	$(BIN)/python -m demos.benchmarks $(ONLY)
+
+gallery: .venv/with-test
+	$(BIN)/python docs/gallery.py
+
+# With these installed, `make test` also tests against scikit-learn, SciPy, data frames and Dask.
+extras: .venv/with-interop .venv/with-dask
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/with-%: setup.cfg | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
