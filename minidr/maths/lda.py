@@ -1,0 +1,91 @@
+"""Linear discriminant analysis: along which directions are known classes best told apart?
+
+Fisher's answer is to maximise the variance between classes relative to that within them,
+
+    vᵀBv / vᵀWv
+
+where W is the covariance of the rows about their own class's mean, and B that of the class means.
+First change coordinates so that W = I (whitening): if W = VΛVᵀ, multiply by VΛ^(−1/2). The bottom
+of the ratio is then 1 for every unit vector, and maximising the top is just PCA. So
+
+    LDA = PCA of the class means, after whitening
+
+With g classes there are at most g − 1 axes. If the classes are normal and share W, the likeliest
+class for a row is the one that maximises  log(prior) − ½‖y − class mean‖².
+
+Hastie, Tibshirani and Friedman (2009), The Elements of Statistical Learning, section 4.3.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from . import pca_solver
+from .arrays import Matrix, Vector, blocks
+from .linalg import Axes, signs
+from .mca import indicator
+from .pca import axes_by_svd
+
+
+class Within(NamedTuple):
+    """The classes' means, and the shape of the scatter around them."""
+
+    means: Matrix  # (g, p)
+    sizes: Vector  # (g,)
+    sd: Vector  # (p,), within classes; 0 for a column with no such spread
+    axes: Axes  # of W, with each column divided by its sd
+
+
+def within_classes(X: Matrix, labels: Vector) -> Within:
+    """PCA of each row's difference from its class's mean. `labels` numbers the classes from 0."""
+    (n, p), sizes = X.shape, np.bincount(labels)
+    g = len(sizes)
+    firsts = X[np.unique(labels, return_index=True)[1]].astype(float)  # origins that keep constants exact
+    D, sums = np.empty((n, p)), np.zeros((g, p))
+    for rows in blocks(n, p, cells=2**16):
+        np.subtract(X[rows], firsts[labels[rows]], out=D[rows])
+        sums += indicator(labels[rows, None], g).T @ D[rows]
+    shifts = sums / sizes[:, None]
+    for rows in blocks(n, p, cells=2**16):
+        D[rows] -= shifts[labels[rows]]
+    solution = pca_solver.solve(D, n - g, "standard")
+    sd = (
+        solution.to_Z.unit * (solution.column_variances > 0) * np.sqrt((n - 1) / (n - g))
+    )  # g means cost g rows
+    return Within(firsts + shifts, sizes, sd, solution.axes)
+
+
+def whiten(A: Matrix, axes: Axes, shrinkage: float) -> Matrix:
+    """Multiply rows by W^(−1/2), after shrinking W towards I, which turns each λ into (1 − s)λ + s.
+
+    Directions in which W is zero are dropped without shrinkage, and have variance s with it.
+    """
+    variances, V = axes
+    along = A @ V
+    white = along / np.sqrt((1 - shrinkage) * variances + shrinkage) @ V.T
+    return white + (A - along @ V.T) / np.sqrt(shrinkage) if shrinkage else white
+
+
+def discriminants(within: Within, unit: Vector, shrinkage: float) -> Axes:
+    """Each axis's ratio of variance between classes to within, and its weights for the original columns."""
+    means, sizes, _, W = within
+    gaps = (means - sizes @ means / sizes.sum()) / unit
+    white = whiten(gaps, W, shrinkage)
+    ratios, V = axes_by_svd(np.sqrt(sizes)[:, None] * white, n=len(sizes))
+    k = int(np.sum(ratios[: len(sizes) - 1] > max(1e-14 * ratios[0], 1e-20)))
+    weights = (whiten(V[:, :k].T, W, shrinkage) / unit).T  # W^(−1/2) V, since that matrix is symmetric
+    return Axes(ratios[:k], weights * signs(weights))
+
+
+def advised_shrinkage(variances: Vector, n: int, p: int) -> float:
+    """The oracle approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010), from W's eigenvalues."""
+    trace, trace_of_square = variances.sum(), np.sum(variances**2)
+    unevenness = trace_of_square - trace**2 / p
+    return float(min(1, (trace_of_square + trace**2) / ((n + 1) * unevenness))) if unevenness > 0 else 1.0
+
+
+def posteriors(Y: Matrix, centres: Matrix, priors: Vector) -> Matrix:
+    """Each class's probability for each row, (n, g). The term ‖y‖² is common to all classes, and cancels."""
+    log_odds = Y @ centres.T - (centres**2).sum(axis=1) / 2 + np.log(priors)
+    odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)

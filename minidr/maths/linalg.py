@@ -1,0 +1,70 @@
+"""Eigenvectors of a symmetric matrix: the directions v that it only stretches, Av = λv.
+
+Nearly every method here ends by asking for the few largest λ. `np.linalg.eigh` finds all of
+them, in time size³. When few are wanted from a large A, it is enough to look among
+
+    B, AB, A²B, A³B, …    (a Krylov space, from a thin random block B)
+
+because each multiplication by A favours its largest eigenvalues. If the columns of Q are an
+orthonormal basis of that space, then each eigenvector w of the small matrix QᵀAQ gives v ≈ Qw.
+
+Musco and Musco (2015), Randomized block Krylov methods.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Matrix, Vector
+
+
+class Axes(NamedTuple):
+    """Eigenvalues, largest first, and unit eigenvectors for at least the first of them."""
+
+    variances: Vector
+    V: Matrix
+
+
+def eigen(A: Matrix) -> Axes:
+    """Every eigenvalue and eigenvector of a symmetric matrix."""
+    values, V = np.linalg.eigh(A)  # ascending
+    return Axes(values[::-1], V[:, ::-1].copy())
+
+
+def signs(V: Matrix) -> Vector:
+    """v and −v are the same axis. Choose the one whose largest weight, or first in a near tie, is positive."""
+    size = np.abs(V)
+    largest = np.argmax(size >= (1 - 1e-6) * size.max(axis=0), axis=0)  # argmax finds the first True
+    return np.where(V[largest, np.arange(V.shape[1])] < 0, -1.0, 1.0)
+
+
+def krylov_estimates(
+    times_A: Callable[[Matrix], Matrix], size: int, k: int, rng: np.random.Generator
+) -> Iterator[tuple[Axes, Vector]]:
+    """Ever better estimates of A's k leading axes, each with its errors ‖Av − λv‖."""
+    Q = AQ = np.empty((size, 0))
+    B = rng.standard_normal((size, k + 10))  # a few spare columns speed up the last of the k
+    while Q.shape[1] < size:
+        B = B[:, : size - Q.shape[1]]
+        for _ in range(2):  # keep what is new in B; the second pass removes the first's rounding errors
+            B = np.linalg.qr(B - Q @ (Q.T @ B))[0]
+        AB = times_A(B)
+        Q, AQ = np.hstack([Q, B]), np.hstack([AQ, AB])
+        values, W = eigen(Q.T @ AQ)
+        values, W = values[:k], W[:, :k]
+        V = Q @ W
+        yield Axes(values, V), np.linalg.norm(AQ @ W - V * values, axis=0)
+        B = AB
+
+
+def leading_eigen(A: Matrix, k: int | None) -> Axes:
+    """At least the k leading axes of A, exactly, by the quicker way. A has no negative eigenvalues."""
+    size = len(A)
+    if k is not None and size > 1000 and k < size / 40:
+        # The random start leaves no trace in a converged answer, so any seed will do.
+        estimates = krylov_estimates(lambda B: A @ B, size, k, np.random.default_rng(0))
+        for _, (axes, errors) in zip(range(size // (3 * (k + 10))), estimates):
+            if np.all(errors <= 1e-10 * axes.variances + 1e-14 * axes.variances[0]):
+                return axes
+    return eigen(A)

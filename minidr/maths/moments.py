@@ -1,0 +1,114 @@
+"""Means, spreads and covariances, in one pass and without losing digits.
+
+    C = Σ (xᵢ − x̄)(xᵢ − x̄)ᵀ / (n − 1)
+
+The shortcut Σ xᵢxᵢᵀ − n x̄x̄ᵀ needs no centred copy of the data, but it subtracts two huge numbers
+when the mean is far from zero: for Unix times, no correct digit is left. The cure is to measure
+from an origin a that is only roughly the mean. With dᵢ = xᵢ − a,
+
+    x̄ = a + d̄        C = (Σ dᵢdᵢᵀ − n d̄d̄ᵀ) / (n − 1)
+
+and the correction is now small. Chan, Golub and LeVeque (1983), Algorithms for computing the sample variance.
+"""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from .arrays import EPSILON, Matrix, Vector, blocks, ratio
+
+Scale = Literal["standard", "minmax"] | None
+
+
+def rough_mean(X: Matrix) -> Vector:
+    """The mean of some evenly spaced rows. Measuring from the first makes it exact for a constant column."""
+    first = X[0].astype(float)
+    return first + (X[:: max(1, len(X) // 32)] - first).mean(axis=0)
+
+
+def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
+    """x̄ (p,) and C (p, p)."""
+    n, p = X.shape
+    origin = rough_mean(X)
+    sums, products = np.zeros(p), np.zeros((p, p))
+    for rows in blocks(n, p, cells=max(2**21, p * p)):  # a block may as well be the size of C
+        D = X[rows] - origin
+        sums += np.ones(len(D)) @ D
+        products += D.T @ D  # numpy sees that this is symmetric, and computes only half
+    shift = sums / n
+    products -= np.outer(n * shift, shift)
+    return origin + shift, products / (n - 1)
+
+
+def mean_and_sd(X: Matrix) -> tuple[Vector, Vector]:
+    """x̄ and the standard deviations: only the diagonal of C, for a p-th of the work."""
+    n, p = X.shape
+    origin = rough_mean(X)
+    sums, squares = np.zeros(p), np.zeros(p)
+    for rows in blocks(n, p, cells=2**18):
+        D = X[rows] - origin
+        sums += D.sum(axis=0)
+        squares += np.einsum("ij,ij->j", D, D)  # Σᵢ Dᵢⱼ², without storing the squares
+    shift = sums / n
+    return origin + shift, np.sqrt((squares - n * shift**2) / (n - 1))
+
+
+def is_constant(mean: Vector, sd: Vector) -> Vector:
+    """Columns that vary by no more than rounding, as 0.1 + 0.2 differs from 0.3."""
+    return sd <= 2 * EPSILON * np.abs(mean)
+
+
+class Scaling(NamedTuple):
+    """z = (x − origin) / unit, column by column."""
+
+    origin: Vector
+    unit: Vector
+
+    def apply(self, X: Matrix) -> Matrix:
+        Z = X - self.origin
+        Z /= self.unit
+        return Z
+
+    def undo(self, Z: Matrix, out: Matrix | None = None) -> Matrix:
+        X = np.multiply(Z, self.unit, out=out)
+        X += self.origin
+        return X
+
+
+def scaling(scale: Scale, X: Matrix, mean: Vector, sd: Vector) -> Scaling:
+    """Mean 0 and variance 1 ("standard"), from 0 to 1 ("minmax"), or unchanged (None)."""
+    if scale == "standard":
+        origin, unit = mean, sd
+    elif scale == "minmax":
+        origin = X.min(axis=0).astype(float)
+        unit = X.max(axis=0) - origin
+    else:
+        origin, unit = np.zeros_like(mean), np.ones_like(mean)
+    return Scaling(origin, np.where(is_constant(mean, sd), 1.0, unit))
+
+
+def correlation(C: Matrix) -> Matrix:
+    """Rⱼₗ = Cⱼₗ / (sdⱼ sdₗ). A constant column correlates with nothing."""
+    sd = np.sqrt(np.diag(C))
+    return ratio(C, np.outer(sd, sd))
+
+
+def pairwise_correlation(A: Matrix, B: Matrix) -> Matrix:
+    """Correlate each column of A with each of B, over the rows in which neither is NaN.
+
+    With the gaps set to zero, a product with the other side's 0/1 mask sums over just those rows.
+    """
+    (A, in_A), (B, in_B) = _centred_with_mask(A), _centred_with_mask(B)
+    n = in_A.T @ in_B
+    mean_A, mean_B = ratio(A.T @ in_B, n), ratio(in_A.T @ B, n)
+    variance_A = ratio((A**2).T @ in_B, n) - mean_A**2
+    variance_B = ratio(in_A.T @ B**2, n) - mean_B**2
+    covariance = ratio(A.T @ B, n) - mean_A * mean_B
+    return ratio(covariance, np.sqrt(variance_A.clip(0)) * np.sqrt(variance_B.clip(0))).clip(-1, 1)
+
+
+def _centred_with_mask(X: Matrix) -> tuple[Matrix, Matrix]:
+    seen = ~np.isnan(X)
+    first = X[seen.argmax(axis=0), np.arange(X.shape[1])].astype(float)
+    D = np.where(seen, X - first, 0.0)
+    return (D - ratio(D.sum(axis=0), seen.sum(axis=0))) * seen, seen.astype(float)

@@ -1,0 +1,66 @@
+"""How can PCA be exact when the rows arrive in batches, or sit on different machines?
+
+PCA needs only n, the mean and the scatter ZᵀZ, and these merge. For two batches a and b whose
+means differ by g, the scatter is that within each batch plus that between them:
+
+    ZᵀZ = ZₐᵀZₐ + Z_bᵀZ_b + (nₐ n_b / n) ggᵀ
+
+Forming ZᵀZ squares the rounding errors, so we keep a root T with TᵀT = ZᵀZ instead. The right
+side above is AᵀA for the stack A = [Tₐ; T_b; √(nₐ n_b / n) gᵀ]. Factor A = QT, with Q orthonormal
+and T triangular. Then AᵀA = TᵀT, so T is the new root, and it never has more than p rows.
+
+Demmel, Grigori, Hoemmen and Langou (2012), Communication-optimal parallel and sequential QR.
+"""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Matrix, Vector, blocks, precision_of
+
+
+class Digest(NamedTuple):
+    """All that PCA needs to know about some rows."""
+
+    n: int
+    origin: Vector  # the mean is origin + shift, kept apart so that a huge offset costs no digits
+    shift: Vector
+    T: Matrix  # (at most p, p)
+    extremes: Matrix  # (2, p): the columns' minima and maxima; only min-max scaling needs them
+    precision: float  # the relative rounding error in the rows as they were stored
+
+
+def merge(a: Digest, b: Digest) -> Digest:
+    """The digest of a's rows and b's rows together."""
+    n = a.n + b.n
+    gap = (b.origin - a.origin) + (b.shift - a.shift)
+    T = _shorten(np.vstack([a.T, b.T, np.sqrt(a.n * b.n / n) * gap]))
+    shift = a.shift + gap * b.n / n
+    return Digest(
+        n, a.origin, shift, T, extremes(np.vstack([a.extremes, b.extremes])), max(a.precision, b.precision)
+    )
+
+
+def digest(X: Matrix) -> Digest:
+    """Digest any number of rows, a block at a time."""
+    whole = reduce(merge, (_digest_block(X[rows]) for rows in blocks(*X.shape, cells=2**23)))
+    return whole._replace(T=_shorten(whole.T))
+
+
+def extremes(X: Matrix) -> Matrix:
+    """The smallest and largest value in each column, (2, p)."""
+    return np.array([X.min(axis=0), X.max(axis=0)], dtype=float)
+
+
+def _digest_block(X: Matrix) -> Digest:
+    origin = X[0].astype(float)
+    D = X - origin
+    shift = D.mean(axis=0)
+    return Digest(
+        len(X), origin, shift, D - shift, extremes(X), precision_of(X)
+    )  # centred rows are their own root
+
+
+def _shorten(A: Matrix) -> Matrix:
+    return np.asarray(np.linalg.qr(A, mode="r")) if len(A) > A.shape[1] else A
