@@ -1,0 +1,128 @@
+"""Turn a column of labels into a sorted list of its distinct values, and each row's place in that list."""
+
+from collections import defaultdict
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Vector
+from .columns import Columns, Table, is_categorical, is_missing, library_of, to_array
+
+Level = str | int | float | bool | None
+
+
+class Factor(NamedTuple):
+    levels: list[Level]  # only those that occur; None, if it is there, is last and stands for missing
+    codes: Vector  # levels[codes[i]] is row i's value
+
+    def is_known(self) -> Vector:
+        """Which rows have a value."""
+        return self.codes < len(self.levels) - (None in self.levels[-1:])
+
+    def rows(self, chosen: Vector) -> "Factor":
+        """The factor of just these rows."""
+        return _tidy(self.levels, self.codes[chosen])
+
+
+def factorize(column: Any) -> Factor:
+    """1 and 1.0 are one level; "1" and "01" are two more."""
+    return _tidy(*_raw_codes(column))
+
+
+def level_of(value: Any) -> Level:
+    """A label as a plain Python value, the same whichever library held it."""
+    if is_missing(value):
+        return None
+    if isinstance(value, np.floating):
+        value = float(str(value))  # by way of text, so that float32's 0.1 is 0.1
+    elif isinstance(value, np.number | np.bool_ | np.str_):
+        value = value.item()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) in (str, int, float, bool) else str(value)
+
+
+def level_order(level: Level) -> tuple[int, Any]:
+    """Numbers first, then text, then missing."""
+    return (2, 0) if level is None else (int(isinstance(level, str)), level)
+
+
+def level_name(level: Level) -> str:
+    return "(missing)" if level is None else str(level)
+
+
+def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
+    """Values in any order, and codes into them. A data frame's own encoder is used where it has one."""
+    library = library_of(column)
+    if library == "pandas" and is_categorical(column):
+        column = getattr(column, "array", column)
+        return [None, *column.categories], column.codes.astype(np.intp) + 1
+    if library == "pandas" and column.dtype != object:
+        codes, values = column.factorize()
+        return [None, *values.to_numpy()], codes + 1
+    if library == "pyarrow":
+        encoded = column.dictionary_encode()
+        encoded = encoded.combine_chunks() if hasattr(encoded, "chunks") else encoded
+        return [None, *to_array(encoded.dictionary)], encoded.indices.cast("int64").fill_null(
+            -1
+        ).to_numpy() + 1
+    if library == "polars" and not column.dtype.is_numeric():
+        values = column.drop_nulls().unique()
+        if len(values):
+            return [None, *values], column.replace_strict(
+                values, range(1, len(values) + 1), default=0
+            ).to_numpy()
+    array = to_array(column)
+    if array.ndim != 1:
+        raise ValueError(f"Expected one label for each row, but got shape {array.shape}.")
+    if array.dtype.kind == "c":
+        raise ValueError("Complex data not supported as categories.")
+    if array.dtype.kind in "biu" and len(array) and int(array.max()) - int(array.min()) < 1000:
+        return [array.dtype.type(v) for v in range(int(array.min()), int(array.max()) + 1)], np.subtract(
+            array, array.min(), dtype=np.intp, casting="unsafe"
+        )
+    if array.dtype.kind in "biufmM":
+        distinct = np.unique(array)
+        return list(distinct), np.searchsorted(distinct, array)
+    code_of: dict[Any, int] = defaultdict(count().__next__)  # a value not seen before gets the next code
+    try:
+        codes = np.fromiter(map(code_of.__getitem__, array.tolist()), np.intp, len(array))
+    except TypeError as error:
+        raise TypeError(f"Each label in the argument must be a string or a number: {error}.") from None
+    return list(code_of), codes
+
+
+def _tidy(values: list[Any], codes: Vector) -> Factor:
+    """Drop unused values, merge equal ones, and sort."""
+    used = np.flatnonzero(np.bincount(codes, minlength=len(values)))
+    found = [level_of(values[code]) for code in used]
+    levels = sorted(set(found), key=level_order)
+    place = {level: code for code, level in enumerate(levels)}
+    new_code = np.zeros(len(values), np.int32)
+    new_code[used] = [place[level] for level in found]
+    return Factor(levels, new_code.take(codes))
+
+
+def labels_array(levels: list[Any]) -> Vector:
+    """Levels as an array of their natural type, or of objects if they are of mixed types."""
+    is_uniform = len(set(map(type, levels))) == 1 or all(type(level) in (int, float) for level in levels)
+    return np.array(levels, None if is_uniform else object)
+
+
+def median_split(X: Any) -> Table:
+    """Recode each numeric column as "high" (above its median) or "low", for MCA. Missing cells stay missing.
+
+    Where nothing lies above the median, the median itself counts as high.
+
+    >>> median_split({"score": [1, 2, 3, 4]})["score"].tolist()
+    ['low', 'low', 'high', 'high']
+    """
+    columns = Columns(X)
+    table = {}
+    for name, values in zip(columns.names, columns.matrix().T.astype(float)):
+        known = values[~np.isnan(values)]
+        median = np.median(known) if len(known) else np.nan
+        is_high = values > median if np.any(known > median) else values >= median
+        table[name] = np.array(["low", "high", None])[np.where(np.isnan(values), 2, is_high)]
+    return table

@@ -1,0 +1,253 @@
+"""Take any kind of table apart into columns, and put numeric columns together into a matrix.
+
+pandas, polars and pyarrow are recognised by their objects' modules, and never imported.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from ..maths.arrays import Matrix, Vector
+
+Table = dict[str, Vector]
+
+
+def library_of(value: Any) -> str:
+    return type(value).__module__.partition(".")[0]
+
+
+def listed(values: Iterable[Any], most: int = 6) -> str:
+    """The first few values, quoted, for a message."""
+    values = list(values)
+    shown = ", ".join(repr(v)[:60] for v in values[:most])
+    return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+class Columns:
+    """A user's table, unconverted. Each column is converted only when, and as, it is needed."""
+
+    def __init__(self, X: Any) -> None:
+        if isinstance(X, Columns):
+            self.__dict__.update(X.__dict__)
+            return
+        keys = _keys(X)
+        self.is_named = keys is not None
+        self.source: Any = X if self.is_named else _as_2d_array(X)
+        self.keys = list(range(self.source.shape[1])) if keys is None else keys
+        self.names = [f"x{j}" for j in self.keys] if keys is None else [str(key) for key in keys]
+        self.position = {name: j for j, name in enumerate(self.names)}
+        if len(self.position) < len(self.names):
+            raise ValueError(
+                f"Column names must differ, but {listed(repeated(self.names))} repeat. Rename them."
+            )
+        self.n_rows = _common_length(X) if isinstance(X, Mapping) else len(self.source)
+        if not self.names or not self.n_rows:
+            empty = "sample" if self.names else "feature"
+            shape = (self.n_rows, len(self.names))
+            raise ValueError(
+                f"The table is empty: 0 {empty}(s) (shape={shape}) while a minimum of 1 is required."
+            )
+
+    def rename(self, names: Sequence[str]) -> None:
+        """Call the columns by these names, in order."""
+        self.names = list(names)
+        self.position = {name: j for j, name in enumerate(self.names)}
+
+    def resolve(self, wanted: Any, option: str) -> list[str]:
+        """The names of the columns that an option lists, by name or by position."""
+        names = []
+        for item in [] if wanted is None else [wanted] if isinstance(wanted, str) else wanted:
+            if str(item) in self.position:
+                names.append(str(item))
+            elif isinstance(item, int | np.integer) and -len(self.names) <= item < len(self.names):
+                names.append(self.names[item])
+            else:
+                raise ValueError(
+                    f"{option} names {item!r}, which is not a column. There are {listed(self.names, 12)}."
+                )
+        return list(dict.fromkeys(names))
+
+    def __getitem__(self, name: str) -> Any:
+        """The column as its own library holds it."""
+        key = self.keys[self.position[name]]
+        return self.source[key] if self.is_named else self.source[:, key]
+
+    def matrix(self, names: Sequence[str] | None = None) -> Matrix:
+        """These columns as numbers, with NaN for missing cells. Nothing is copied that need not be."""
+        names = self.names if names is None else list(names)
+        whole = self.source
+        if library_of(whole) == "pandas" and all(_is_plain(dtype) for dtype in set(whole.dtypes)):
+            whole = whole.to_numpy()
+        if isinstance(whole, np.ndarray) and _is_plain(whole.dtype):
+            return whole if names == self.names else whole[:, [self.position[name] for name in names]]
+        columns = [to_numbers(self[name], name) for name in names]
+        # float32 stays float32, so that PCA knows how much rounding the values already carry.
+        is_single = all(column.dtype == np.float32 for column in columns)
+        return np.array(columns, np.float32 if is_single else float).T
+
+
+def as_table(X: Any) -> Table:
+    """Any table as a dict of arrays."""
+    columns = Columns(X)
+    return {name: to_array(columns[name]) for name in columns.names}
+
+
+def to_array(column: Any) -> Vector:
+    """One column as an array. Missing numbers are NaN, and other missing cells are None."""
+    library = library_of(column)
+    if library == "pandas" and not isinstance(column.dtype, np.dtype):
+        if column.dtype.kind in "iuf":
+            return (
+                column.to_numpy(float, na_value=np.nan)
+                if column.hasnans
+                else column.to_numpy(column.dtype.type)
+            )
+        return column.astype(object).to_numpy(object, na_value=None)
+    if library == "pyarrow":
+        plain = column.cast(column.type.value_type) if is_categorical(column) else column
+        return plain.to_numpy(zero_copy_only=False)
+    if library == "polars":
+        return column.to_numpy()
+    if isinstance(column, np.ma.MaskedArray):
+        return _unmask(column)
+    return _as_array(column)
+
+
+def to_numbers(column: Any, name: str) -> Vector:
+    """One column as numbers, or an error that shows a cell which is not one."""
+    values = to_array(column)
+    if values.dtype.kind in "biuf":
+        return values
+    if values.dtype.kind == "c":
+        raise ValueError(
+            f"Complex data not supported, in column {name!r}. Take its real part or its modulus."
+        )
+    if values.dtype.kind in "mM":
+        raise ValueError(
+            f"Column {name!r} holds dates or times, such as {values[0]}. Convert it to numbers, or leave it"
+            " out."
+        )
+    cells = values.tolist()
+    odd_types = {kind for kind in set(map(type, cells)) if not issubclass(kind, Number | np.bool_)}
+    odd = [i for i, cell in enumerate(cells) if type(cell) in odd_types] if odd_types else []
+    for i in sorted(odd, key=lambda i: _spells_number(cells[i])):  # the most telling cell first
+        if isinstance(cells[i], str | bytes):
+            raise ValueError(
+                f"Column {name!r} holds text, such as {listed([cells[i]])} in row {i + 1}, where numbers are"
+                " needed. Convert it, leave it out, or use MCA for categories."
+            )
+        if not is_missing(cells[i]):
+            raise TypeError(
+                f"Column {name!r} holds {listed([cells[i]])} in row {i + 1}. "
+                "Each cell of the argument must be a string (for MCA) or, here, a number."
+            )
+        cells[i] = np.nan
+    return np.array(cells, float)
+
+
+def is_missing(cell: Any) -> bool:
+    """None, NaN, or pandas' and numpy's own markers."""
+    return (
+        cell is None
+        or type(cell).__name__ == "NAType"
+        or (cell != cell) is True
+        or (cell != cell) is np.True_
+    )
+
+
+def is_categorical(column: Any) -> bool:
+    """Whether the column's own library has it marked as categories."""
+    kind = column.type if library_of(column) == "pyarrow" else getattr(column, "dtype", None)
+    return type(kind).__name__ in ("CategoricalDtype", "Categorical", "Enum", "DictionaryType")
+
+
+def is_numeric(column: Any) -> bool:
+    """Whether a column holds quantities, and not text, truth values or declared categories."""
+    if is_categorical(column):
+        return False
+    values = to_array(column)
+    if values.dtype != object:
+        return values.dtype.kind in "iuf"
+    return all(
+        is_missing(cell) or (isinstance(cell, Number) and not isinstance(cell, bool)) for cell in values
+    )
+
+
+def _spells_number(cell: Any) -> bool:
+    return isinstance(cell, str) and cell.lstrip("-").replace(".", "", 1).isdigit()
+
+
+def _is_plain(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+
+
+def _keys(X: Any) -> list[Any] | None:
+    """The column labels, or None if X has none."""
+    if isinstance(X, Mapping):
+        return list(X)
+    if isinstance(X, np.ndarray):
+        return None if X.dtype.names is None else list(X.dtype.names)
+    if library_of(X) in ("pandas", "polars", "pyarrow") and hasattr(X, "columns"):
+        return list(X.column_names if library_of(X) == "pyarrow" else X.columns)
+    return None
+
+
+def _common_length(table: Mapping[Any, Any]) -> int:
+    lengths = {}
+    for name, column in table.items():
+        if (
+            isinstance(column, str | Mapping)
+            or not hasattr(column, "__len__")
+            or getattr(column, "ndim", 1) != 1
+        ):
+            raise ValueError(f"Column {name!r} must be a flat sequence of values, one for each row.")
+        lengths[len(column)] = name
+    if len(lengths) > 1:
+        found = ", ".join(f"{name!r} has {length}" for length, name in lengths.items())
+        raise ValueError(f"Columns must have the same number of rows, but {found}.")
+    return next(iter(lengths), 0)
+
+
+def _unmask(values: Any) -> Matrix:
+    is_number = values.dtype.kind in "iuf"
+    gap: Any = np.nan if is_number else None
+    return np.where(np.ma.getmaskarray(values), gap, values.data if is_number else values.data.astype(object))
+
+
+def _as_array(values: Any) -> Matrix:
+    array = np.asarray(values)
+    if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
+        return np.array(values, object)  # or numpy would turn the 1 and the NaN in ["a", 1, NaN] into text
+    return array
+
+
+def _as_2d_array(X: Any) -> Matrix:
+    if library_of(X) == "scipy":
+        raise TypeError("Sparse matrices are not supported. Pass X.toarray().")
+    if isinstance(X, str) or hasattr(X, "__fspath__"):
+        raise TypeError(
+            f"Expected a table, but got the text {str(X)!r}. For a file, pass minidr.read_csv(path)."
+        )
+    if library_of(X) == "minidr":
+        raise TypeError(
+            f"Expected a table, but got a {type(X).__name__}. For a bundled data set, pass its .data."
+        )
+    try:
+        array = _unmask(X) if isinstance(X, np.ma.MaskedArray) else _as_array(X)
+    except ValueError:
+        raise ValueError(
+            "The rows have different lengths. Give each row a value, or None, for every column."
+        ) from None
+    if array.ndim != 2:
+        raise ValueError(
+            f"Expected a table of rows and columns, but got shape {array.shape}. "
+            "Reshape your data: X.reshape(-1, 1) is one column, and X.reshape(1, -1) one row."
+        )
+    return array

@@ -1,0 +1,136 @@
+"""Decide whether a column of CSV cells is numbers or text, and never guess where a guess could be wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Vector
+
+# These mean "missing" only among numbers. Among text, NA is Namibia and None is an answer.
+MISSING_MARKERS = {
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "#na",
+    "<na>",
+    "nan",
+    "-nan",
+    "null",
+    "none",
+    "nil",
+    "missing",
+}
+MISSING_MARKERS |= {"", ".", "..", "-", "--", "–", "—", "?", "\\n"}
+
+NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
+GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(([.,'’ \u00a0\u202f])\d{2,3})*[.,'’ \u00a0\u202f]\d{3}([.,]\d+)?")
+EITHER_WAY = re.compile(
+    r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}"
+)  # 1,234 is a thousand in London and about one in Paris
+CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero, or its last digits
+
+
+class Cells(NamedTuple):
+    """One column of a file, as text."""
+
+    name: str
+    texts: Sequence[str]
+    lines: Sequence[int]  # where each cell stands in the file
+
+    def where(self, text: str) -> str:
+        row = [cell.strip() for cell in self.texts].index(text)
+        return f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {self.lines[row]})"
+
+
+def looks_numeric(text: str) -> bool:
+    return bool(NUMBER.fullmatch(text) or GROUPED.fullmatch(text))
+
+
+def is_word(text: str, na: Collection[str] = ()) -> bool:
+    """Neither a number nor a mark for a missing one."""
+    return not (looks_numeric(text) or text.lower() in MISSING_MARKERS or text in na)
+
+
+def plain_numbers(texts: Sequence[str], na: Collection[str]) -> Vector | None:
+    """The column, if it holds only gaps and numbers that Python reads as they stand. Otherwise None."""
+    joined = "\n" + "\n".join(texts) + "\n"
+    if na or re.search(r"\n *(0\d|[+-]?\d{16})", joined) or "_" in joined or not joined.isascii():
+        return None
+    try:
+        values = np.array([text if text and text != "NA" else "nan" for text in texts], float)
+    except ValueError:
+        return None
+    return _narrowed(values, joined)
+
+
+def holds_numbers(cells: Cells, na: Collection[str]) -> bool:
+    """Whether a column is numeric. A few words among many numbers are an error, not a change of type."""
+    counts = Counter(map(str.strip, cells.texts))
+    words = [text for text in counts if is_word(text, na)]
+    numbers = [text for text in counts if text not in na and looks_numeric(text)]
+    if any(CODE.fullmatch(text) for text in numbers) and all(text.isdigit() for text in numbers):
+        return False
+    n_words, n_numbers = sum(counts[text] for text in words), sum(counts[text] for text in numbers)
+    is_stray = n_words <= max(1, n_numbers / 9) or (len(words) <= 3 and len(numbers) > 10)
+    if words and n_numbers > n_words and is_stray:
+        raise ValueError(
+            f"{cells.where(words[0])} is not a number, though the rest of the column mostly is. Correct it,"
+            " or declare it missing (--na VALUE; na=[...]), or read the column as text (--text NAME;"
+            " text=[...])."
+        )
+    return not words
+
+
+def decimal_mark(columns: list[Cells], separator: str, has_points: bool) -> str:
+    """The file's decimal mark, from the numbers that can be read only one way."""
+    unsure = None
+    for cells in columns:
+        for text in dict.fromkeys(map(str.strip, cells.texts)):
+            if "," in text and NUMBER.fullmatch(text):
+                if not EITHER_WAY.fullmatch(text):
+                    return ","
+                unsure = unsure or cells.where(text)
+            elif "." in text and NUMBER.fullmatch(text):
+                has_points |= not EITHER_WAY.fullmatch(text)
+                if separator == ";":  # semicolons come from countries that write a thousand as 1.000
+                    unsure = unsure or cells.where(text)
+    if unsure and not has_points:
+        raise ValueError(
+            f"{unsure} could have a decimal mark or a thousands separator. Say which mark is the decimal one "
+            "(--decimal , or --decimal .; decimal=...), or save the file without thousands separators."
+        )
+    return "."
+
+
+def to_numbers(cells: Cells, decimal: str, na: Collection[str]) -> Vector:
+    """Read a column that `holds_numbers`."""
+    value_of = {}
+    for raw in dict.fromkeys(cells.texts):
+        text = raw.strip()
+        if text in na or text.lower() in MISSING_MARKERS:
+            value_of[raw] = np.nan
+        elif NUMBER.fullmatch(text) and {".": ",", ",": "."}[decimal] not in text:
+            value_of[raw] = float(text.replace(",", ".").replace("−", "-"))
+        else:
+            raise ValueError(
+                f"{cells.where(text)} has a thousands separator, or a decimal mark other than the file's "
+                f"{decimal!r}. Save the numbers without thousands separators and with one decimal mark, "
+                "or read the column as text (--text NAME; text=[...])."
+            )
+    return _narrowed(np.array([value_of[raw] for raw in cells.texts]), "".join(value_of))
+
+
+def to_text(texts: Sequence[str], na: Collection[str]) -> Vector:
+    """Labels without stray spaces, and None for an empty cell."""
+    label_of = {raw: None if raw.strip() in ("", *na) else raw.strip() for raw in set(texts)}
+    return np.array([label_of[raw] for raw in texts], object)
+
+
+def _narrowed(values: Vector, spelling: str) -> Vector:
+    """Integers, if every cell was written as one."""
+    is_whole = not any(mark in spelling for mark in ".,eE") and np.all(np.abs(values) < 2**53)
+    return values.astype(np.int64) if is_whole else values

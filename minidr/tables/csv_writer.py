@@ -1,0 +1,50 @@
+"""Write a table as CSV that reads back the same, and that a spreadsheet will not run."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from ..maths.arrays import Vector, blocks
+from .categories import factorize
+from .columns import as_table
+from .files import FilePath, replacing
+
+FORMULA = re.compile(r"(?![+-]\d+(\.\d*)?\Z)(\s*[=+\-@]|[\t\r])")
+
+
+def write_csv(table: Any, path: FilePath) -> None:
+    """Write a table as UTF-8 with commas, replacing `path` only once the whole file is written.
+
+    Numbers keep every digit. Missing cells are empty (NA in a row that would otherwise be blank).
+    Text that a spreadsheet would take for a formula gets a leading apostrophe.
+    """
+    columns = as_table(table)
+    n = len(next(iter(columns.values())))
+    blank = "," * (len(columns) - 1)
+    all_missing = ",".join("NA" if column.dtype.kind == "f" else "" for column in columns.values())
+    with replacing(path) as scratch, open(scratch, "w", encoding="utf-8", newline="") as file:
+        file.write(",".join(map(_text_cell, columns)) + "\n")
+        for rows in blocks(n, len(columns)):
+            lines = map(",".join, zip(*(_cells(column[rows]) for column in columns.values())))
+            file.writelines((all_missing if line == blank else line) + "\n" for line in lines)
+
+
+def _cells(column: Vector) -> list[str]:
+    if column.dtype.kind in "iuf":
+        cells = list(map(repr, column.tolist()))
+        for i in np.flatnonzero(np.isnan(column)):
+            cells[i] = ""
+        return cells
+    levels, codes = factorize(column)
+    texts = [
+        "" if level is None else _text_cell(level) if isinstance(level, str) else str(level)
+        for level in levels
+    ]
+    return np.array(texts, object)[codes].tolist()
+
+
+def _text_cell(text: str) -> str:
+    text = "'" + text if FORMULA.match(text) else text
+    # Semicolons and tabs are quoted too: some spreadsheets split on them, which could expose a formula.
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text

@@ -1,0 +1,55 @@
+"""Hold some rows out, so that a model can be judged on rows that it has not seen."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..maths.arrays import Vector
+from .categories import factorize
+from .columns import Columns, as_table, library_of, to_array
+
+
+def train_test_split(
+    *tables: Any, test_size: float | int = 0.25, stratify: Any = None, random_state: int | None = 0
+) -> list[Any]:
+    """Split each table, array or column into a training part and a test part, by the same rows.
+
+    `test_size` is a fraction or a count. With `stratify`, a label for each row, every label keeps its
+    share in both parts. Returns [first_train, first_test, second_train, second_test, …].
+
+    >>> train, test = train_test_split(np.arange(10), test_size=0.2)
+    >>> len(train), len(test)
+    (8, 2)
+    """
+    lengths = {_length(table) for table in (*tables, *([] if stratify is None else [stratify]))}
+    if len(lengths) != 1 or not tables:
+        raise ValueError(
+            f"Pass one or more tables with the same number of rows; these have {sorted(lengths)}."
+        )
+    n = lengths.pop()
+    n_test = int(np.ceil(round(test_size * n, 9))) if isinstance(test_size, float) else test_size
+    if not 0 < n_test < n:
+        raise ValueError(
+            f"test_size={test_size} leaves one part of {n} rows empty. Use a fraction such as 0.25."
+        )
+    rng = np.random.default_rng(random_state)
+    order = rng.permutation(n)
+    if stratify is not None:
+        order = order[np.argsort(factorize(stratify).codes[order], kind="stable")]
+    # Evenly spaced picks from rows sorted by label take each label's share, to within one row.
+    is_test = np.zeros(n, bool)
+    is_test[order[((np.arange(n_test) + rng.random()) * n / n_test).astype(int)]] = True
+    return [_take(table, np.flatnonzero(part)) for table in tables for part in (~is_test, is_test)]
+
+
+def _length(table: Any) -> int:
+    return Columns(table).n_rows if isinstance(table, Mapping) else len(table)
+
+
+def _take(table: Any, rows: Vector) -> Any:
+    if isinstance(table, Mapping):
+        return {name: column[rows] for name, column in as_table(table).items()}
+    if library_of(table) in ("pandas", "pyarrow"):
+        return table.take(rows)
+    return table[rows] if library_of(table) == "polars" else to_array(table)[rows]
