@@ -1,0 +1,1 @@
+"""Estimators. Each checks its input, calls `minidr.maths`, and keeps the results with their names."""

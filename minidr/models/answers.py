@@ -1,0 +1,98 @@
+"""Read a table of categories as MCA needs it: a numbered list of categories, and each row's numbers."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Matrix, Vector
+from ..maths.mca import burt_table
+from ..tables.categories import Factor, Level, level_order
+from ..tables.columns import to_numbers
+
+Category = tuple[str, Level]
+MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
+
+
+class Answers(NamedTuple):
+    categories: list[Category]  # column by column, and sorted within each
+    codes: Matrix  # (n, Q): places in `categories`
+    weights: Vector
+
+
+class Tally(NamedTuple):
+    """All that MCA needs to know about some rows."""
+
+    categories: list[Category]
+    B: Matrix
+    n: int
+    has_whole_weights: bool
+
+
+def number_answers(factors: dict[str, Factor], weights: Vector) -> Answers:
+    categories: list[Category] = []
+    codes = np.empty((len(weights), len(factors)), np.int32, order="F")
+    for q, (name, factor) in enumerate(factors.items()):
+        codes[:, q] = factor.codes + len(categories)
+        categories += [(name, level) for level in factor.levels]
+    return Answers(categories, codes, weights)
+
+
+def tally(answers: Answers) -> Tally:
+    categories, codes, weights = answers
+    require_few(categories)
+    return Tally(categories, burt_table(codes, weights, len(categories)), len(codes), are_whole(weights))
+
+
+def add_tallies(a: Tally, b: Tally, columns: Sequence[str]) -> Tally:
+    """Counts add. A category that only one side has seen was chosen zero times on the other."""
+    column_order = {name: q for q, name in enumerate(columns)}
+    categories = sorted({*a.categories, *b.categories}, key=lambda c: (column_order[c[0]], level_order(c[1])))
+    require_few(categories)
+    place = {category: j for j, category in enumerate(categories)}
+    B = np.zeros((len(categories), len(categories)))
+    for part in (a, b):
+        places = [place[category] for category in part.categories]
+        B[np.ix_(places, places)] += part.B
+    return Tally(categories, B, a.n + b.n, a.has_whole_weights and b.has_whole_weights)
+
+
+def read_weights(sample_weight: Any, n: int) -> Vector:
+    if sample_weight is None:
+        return np.ones(n)
+    weights = to_numbers(sample_weight, "sample_weight").astype(float)
+    if weights.shape != (n,):
+        raise ValueError(
+            f"sample_weight needs one weight for each of the {n} rows, but has shape {weights.shape}."
+        )
+    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+        raise ValueError(
+            f"Weights must be zero or more, but sample_weight is {weights[bad[0]]} in row {bad[0] + 1}."
+        )
+    return weights
+
+
+def are_whole(weights: Vector) -> bool:
+    return bool(np.all(weights == np.floor(weights)))
+
+
+def looks_like_identifier(n_levels: int, n: int) -> bool:
+    """A different value in every row, or in most of many rows."""
+    return (n_levels == n and n > 4) or n_levels > max(100, n / 2)
+
+
+def identifier_error(name: str, n_levels: int, n: int) -> ValueError:
+    return ValueError(
+        f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like an identifier or a"
+        " measurement. Leave it out, or group its values first (see median_split)."
+    )
+
+
+def require_few(categories: list[Category]) -> None:
+    if len(categories) > MAX_CATEGORIES:
+        names, sizes = np.unique([name for name, _ in categories], return_counts=True)
+        raise ValueError(
+            f"There are {len(categories):,} categories, and the limit is {MAX_CATEGORIES:,}. Column"
+            f" {str(names[sizes.argmax()])!r} has the most, {sizes.max():,}. Leave it out, or group its"
+            " values."
+        )

@@ -1,0 +1,96 @@
+"""Declare an estimator's options once: for its constructor, its checks, its docstring and its command.
+
+@estimator
+class Example(Estimator):
+    rate: float = option(0.1, "How far each step goes.", above=0)
+"""
+
+import inspect
+import math
+import operator
+import textwrap
+from collections.abc import Sequence
+from dataclasses import MISSING, Field, dataclass, field, fields
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
+
+import numpy as np
+
+T = TypeVar("T")
+REQUIRED: Any = MISSING
+ESTIMATORS: dict[str, type[Any]] = {}
+LIMITS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
+
+
+def option(default: Any, help: str, **limits: float) -> Any:
+    """An option's default and meaning, and any LIMITS on its numbers."""
+    return field(default=default, metadata={"help": help, "limits": limits})
+
+
+@dataclass_transform(eq_default=False)
+def estimator(cls: type[T]) -> type[T]:
+    """Give a class a constructor that stores its options untouched, and list them in its docstring."""
+    cls = dataclass(eq=False, repr=False)(cls)
+    lines = [
+        textwrap.fill(f"{o.name}: {o.metadata['help']}", 96, subsequent_indent="    ")
+        for o in options_of(cls)
+    ]
+    cls.__doc__ = (
+        inspect.cleandoc(cls.__doc__ or "") + "\n\nOptions:\n" + textwrap.indent("\n".join(lines), "    ")
+    )
+    if cls.__module__.startswith("minidr."):
+        ESTIMATORS[cls.__name__] = cls
+    return cls
+
+
+def options_of(cls: Any) -> list[Field[Any]]:
+    """A class's options, positional ones first."""
+    return sorted(fields(cls), key=lambda option: bool(option.kw_only))
+
+
+def alternatives(kind: Any) -> list[Any]:
+    """The parts of a union type."""
+    return list(get_args(kind)) if get_origin(kind) in (Union, UnionType) else [kind]
+
+
+def check_options(model: Any) -> None:
+    """Raise ValueError for the first option that its declared type and limits do not allow."""
+    for declared in fields(model):
+        value, limits = getattr(model, declared.name), declared.metadata["limits"]
+        if value is not declared.default and not _allows(declared.type, limits, value):
+            bounds = " and ".join(f"{word.replace('_', ' ')} {limit:g}" for word, limit in limits.items())
+            wanted = _in_words(declared.type) + (f" ({bounds})" if bounds else "")
+            raise ValueError(f"{declared.name} must be {wanted}, not {value!r}.")
+
+
+def _allows(kind: Any, limits: dict[str, float], value: Any) -> bool:
+    origin = get_origin(kind)
+    if origin in (Union, UnionType):
+        return any(_allows(part, limits, value) for part in get_args(kind))
+    if origin is Literal:
+        return isinstance(value, str) and value in get_args(kind)
+    if origin is Sequence:
+        is_list = isinstance(value, list | tuple | range | np.ndarray) or hasattr(value, "to_list")
+        return is_list and all(_allows(get_args(kind)[0], limits, item) for item in value)
+    if kind in (int, float):
+        is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
+        return (
+            is_number
+            and math.isfinite(value)
+            and all(LIMITS[word](value, limit) for word, limit in limits.items())
+        )
+    return kind is Any or isinstance(value, (bool, np.bool_) if kind is bool else kind)
+
+
+def _in_words(kind: Any) -> str:
+    origin = get_origin(kind)
+    if origin in (Union, UnionType):
+        return " or ".join(map(_in_words, get_args(kind)))
+    if origin is Literal:
+        return " or ".join(map(repr, get_args(kind)))
+    if origin is Sequence:
+        return "a list" if get_args(kind)[0] is Any else f"a list, each item {_in_words(get_args(kind)[0])}"
+    return {int: "a whole number", float: "a number", bool: "True or False", str: "text", NoneType: "None"}[
+        kind
+    ]

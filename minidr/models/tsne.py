@@ -1,0 +1,54 @@
+"""The TSNE estimator. The mathematics is in maths/tsne.py."""
+
+from dataclasses import KW_ONLY
+
+import numpy as np
+
+from ..maths import affinities, tsne
+from ..maths.arrays import Matrix
+from .neighbor_maps import NeighborMap
+from .options import estimator, option
+from .progress import progress
+
+
+@estimator
+class TSNE(NeighborMap):
+    """t-SNE: a map that keeps each row beside its nearest neighbours. `transform` places new rows on it.
+
+    Results: embedding_ (n, k); kl_divergence_, lower for a better map; perplexity_, the value that was used.
+
+    >>> from minidr import datasets
+    >>> TSNE().fit(datasets.load("iris").data).kl_divergence_ < 0.2
+    True
+    """
+
+    n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=3)
+    _: KW_ONLY
+    perplexity: float = option(30.0, "About how many neighbours each row attends to.", at_least=1)
+    early_exaggeration: float = option(
+        12.0, "How much stronger attraction is while clusters form.", at_least=1
+    )
+    max_iter: int = option(500, "How many steps to take in all.", above=0)
+
+    _prefix = "TSNE"
+
+    def _neighborhood(self, n: int) -> int:
+        self.perplexity_ = float(min(self.perplexity, max(1, (n - 1) / 3)))
+        if self.perplexity_ < self.perplexity:
+            self.notes_.append(
+                f"Perplexity was reduced from {self.perplexity:g} to {self.perplexity_:.3g}, to suit {n}"
+                " distinct rows."
+            )
+        return min(n - 1, int(3 * self.perplexity_))  # ties beyond that are too faint to matter
+
+    def _ties(self, squared_distance: Matrix) -> Matrix:
+        return affinities.perplexity_ties(squared_distance, self.perplexity_)
+
+    def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
+        P = affinities.joint_probabilities(index, ties)
+        Y = tsne.embed(P, start, int(self.max_iter), float(self.early_exaggeration), progress("t-SNE step"))
+        self.kl_divergence_ = tsne.kl_divergence(P, Y)
+        return Y
+
+    def _measures(self) -> dict[str, float]:
+        return {"perplexity": self.perplexity_, "KL divergence": self.kl_divergence_}

@@ -1,0 +1,39 @@
+# Writes the JSON files in this folder. Run it from here: Rscript make.R
+source("oracles.R")
+table_of <- function(name) read_table(file.path("..", "..", "minidr", "datasets", paste0(name, ".csv")))
+pupils <- table_of("holzinger_swineford")
+athletes <- table_of("athletes")
+flowers <- table_of("iris")
+tea <- table_of("tea")
+bfi <- table_of("bfi")
+data(smoke, package = "ca")
+
+write_reference(list(
+  holzinger_swineford = pca_oracle(pupils[5:28], 5, pupils[c("school", "sex")]),
+  athletes = pca_oracle(athletes[1:11], 3, athletes[c("sex", "sport")]),
+  iris = pca_oracle(flowers[1:4], 4)
+), "pca.json")
+
+write_reference(list(
+  tea = mca_oracle(tea[1:18], 5, extra = tea[c("sex", "occupation", "age_group", "frequency")]),
+  tea_weighted_by_age = mca_oracle(tea[1:18], 5, weights = tea$age),
+  tea_without_unknown_price = mca_oracle(tea[1:18], 5, exclude = c("price", "p_unknown"))
+), "mca.json")
+
+write_reference(list(smoke = ca_oracle(smoke, 3)), "ca.json")
+
+write_reference(list(
+  iris = lda_oracle(flowers[1:4], flowers$species),
+  athletes_by_sport = lda_oracle(athletes[1:11], athletes$sport)
+), "lda.json")
+
+write_reference(list(holzinger_swineford = efa_oracle(pupils[5:28], 4)), "efa.json")
+
+write_reference(list(holzinger_swineford = cfa_oracle(pupils, paste(
+  "visual =~ t01_visperc + t02_cubes + t04_lozenges",
+  "textual =~ t06_paracomp + t07_sentcomp + t09_wordmean",
+  "speed =~ t10_addition + t12_countdot + t13_sccaps",
+  sep = "\n"
+))), "cfa.json")
+
+write_reference(list(bfi_agreeableness = scale_oracle(bfi[1:5], "A1")), "scales.json")
