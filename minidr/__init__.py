@@ -7,15 +7,18 @@ from . import datasets
 from .models.autoencoder import Autoencoder
 from .models.base import Note
 from .models.ca import CA
+from .models.cfa import CFA, likelihood_ratio_test
 from .models.comparison import compare, trustworthiness
 from .models.description import describe
 from .models.dimensions import bartlett, kmo, minimum_average_partial, parallel_analysis
+from .models.efa import EFA
 from .models.feature_filter import FeatureFilter
 from .models.imputer import Imputer
 from .models.kernel_pca import KernelPCA
 from .models.lda import LDA
 from .models.mca import MCA
 from .models.pca import PCA
+from .models.scale_score import ScaleScore
 from .models.storage import load, save
 from .models.tsne import TSNE
 from .models.umap import UMAP
@@ -28,6 +31,8 @@ from .tables.split import train_test_split
 __version__ = "0.1.0"
 __all__ = [
     "CA",
+    "CFA",
+    "EFA",
     "LDA",
     "MCA",
     "PCA",
@@ -39,11 +44,13 @@ __all__ = [
     "Imputer",
     "KernelPCA",
     "Note",
+    "ScaleScore",
     "bartlett",
     "compare",
     "datasets",
     "describe",
     "kmo",
+    "likelihood_ratio_test",
     "load",
     "median_split",
     "minimum_average_partial",

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-Matrix = np.ndarray[Any, Any]
-Vector = np.ndarray[Any, Any]
+Matrix = np.ndarray[Any, np.dtype[Any]]
+Vector = np.ndarray[Any, np.dtype[Any]]
 
 # Long loops run `for step in progress(range(steps))`, so that a caller can watch. `iter` watches nothing.
 Progress = Callable[[range], Iterable[int]]
@@ -18,7 +18,7 @@ Progress = Callable[[range], Iterable[int]]
 EPSILON = float(np.finfo(np.float64).eps)  # the relative rounding error of one operation
 
 
-def blocks(n: int, width: int, cells: int = 2**21) -> Iterator[slice]:
+def blocks(n: int, width: int, *, cells: int = 2**21) -> Iterator[slice]:
     """Cut n rows, each `width` long, into slices of at most 4,096 rows and about `cells` cells."""
     height = min(4096, max(1, cells // max(width, 1)))
     return (slice(start, min(start + height, n)) for start in range(0, n, height))

@@ -17,6 +17,7 @@ Zwick and Velicer (1986), Comparison of five rules for determining the number of
 import numpy as np
 
 from .arrays import Matrix, Vector
+from .goodness import ChiSquareTest, chi_square_test
 from .linalg import eigen
 from .moments import correlation
 from .pca import loadings
@@ -64,7 +65,7 @@ def sampling_adequacy(R: Matrix) -> tuple[float, Vector]:
     return float(r2.sum() / (r2.sum() + q2.sum())), r2 / (r2 + q2)
 
 
-def sphericity(R: Matrix, n: int) -> tuple[float, int]:
-    """Bartlett's χ², and its degrees of freedom."""
+def sphericity(R: Matrix, n: int) -> ChiSquareTest:
+    """Bartlett's test."""
     p = len(R)
-    return float(-(n - 1 - (2 * p + 5) / 6) * np.linalg.slogdet(R)[1]), p * (p - 1) // 2
+    return chi_square_test(-(n - 1 - (2 * p + 5) / 6) * np.linalg.slogdet(R)[1], p * (p - 1) // 2)

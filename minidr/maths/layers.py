@@ -106,7 +106,7 @@ class Dropout(Layer):
     def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
         self.gain: Matrix | float = 1.0
         if rng is not None:
-            is_kept = rng.random(X.shape, np.float32) >= self.rate
+            is_kept = np.greater_equal(rng.random(X.shape, np.float32), self.rate)
             self.gain = is_kept.astype(X.dtype) / (1 - self.rate)
         return X * self.gain
 

@@ -98,6 +98,8 @@ def pairwise_correlation(A: Matrix, B: Matrix) -> Matrix:
 
     With the gaps set to zero, a product with the other side's 0/1 mask sums over just those rows.
     """
+    if A is B and len(A) > 1 and not np.isnan(A).any():
+        return correlation(mean_and_covariance(A)[1]).clip(-1, 1)
     (A, in_A), (B, in_B) = _centred_with_mask(A), _centred_with_mask(B)
     n = in_A.T @ in_B
     mean_A, mean_B = ratio(A.T @ in_B, n), ratio(in_A.T @ B, n)

@@ -54,7 +54,9 @@ def one_epoch(
 def row_losses(network: Network, rows: Rows) -> Vector:
     """Each row's loss, without dropout. Any noise is the same on every call, so that epochs compare fairly."""
     rng = np.random.default_rng(0)
-    parts = (network.forward(rows.Z[b], rows.T[b], rng, training=False) for b in blocks(*rows.Z.shape, 2**18))
+    parts = (
+        network.forward(rows.Z[b], rows.T[b], rng, training=False) for b in blocks(*rows.Z.shape, cells=2**18)
+    )
     return np.concatenate([losses.mean(axis=1, dtype=float) for losses in parts])
 
 

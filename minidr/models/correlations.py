@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths.arrays import Matrix
 from ..maths.linalg import eigen
-from ..maths.moments import correlation, mean_and_covariance, pairwise_correlation
+from ..maths.moments import pairwise_correlation
 from ..maths.polychoric import polychoric
 from ..tables.columns import Columns, listed
 from .base import require_rows
@@ -54,10 +54,7 @@ def correlations(X: Matrix, names: list[str], kind: Correlation) -> Matrix:
                 f"Fewer than 3 rows have both {names[a]!r} and {names[b]!r}, too few to correlate. Leave one"
                 " out."
             )
-    if kind == "polychoric":
-        R = polychoric(_ranks(X, names))
-    else:
-        R = correlation(mean_and_covariance(X)[1]) if known.all() else pairwise_correlation(X, X)
+    R = polychoric(_ranks(X, names)) if kind == "polychoric" else pairwise_correlation(X, X)
     np.fill_diagonal(R, 1)
     return R
 

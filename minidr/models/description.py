@@ -61,7 +61,7 @@ def describe(scores: Any, table: Any) -> Description:
     >>> flowers = datasets.load("iris")
     >>> scores = PCA(2, scale="standard").fit_transform(flowers.data)
     >>> describe(scores, flowers.labels).eta2["species"].round(2).tolist()
-    [0.93, 0.16]
+    [0.93, 0.17]
     """
     Y, others = Columns(scores).matrix().astype(float), Columns(table)
     if len(Y) != others.n_rows:

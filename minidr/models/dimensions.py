@@ -6,7 +6,7 @@ import numpy as np
 
 from ..maths import dimensions
 from ..maths.arrays import Matrix, Vector
-from ..maths.distributions import chi2_upper_tail
+from ..maths.goodness import ChiSquareTest
 from ..maths.moments import correlation
 from .correlations import Correlation, require_invertible, table_correlations
 
@@ -24,14 +24,6 @@ class Adequacy(NamedTuple):
 
     overall: float
     by_column: dict[str, float]
-
-
-class ChiSquareTest(NamedTuple):
-    """A test statistic, its degrees of freedom, and its p-value."""
-
-    chi2: float
-    df: int
-    p_value: float
 
 
 def parallel_analysis(
@@ -73,8 +65,7 @@ def kmo(X: Any) -> Adequacy:
 def bartlett(X: Any) -> ChiSquareTest:
     """Bartlett's test that no two columns correlate. Factoring makes sense only if it is rejected."""
     R, _, n = _invertible_correlations(X)
-    chi2, df = dimensions.sphericity(R, n)
-    return ChiSquareTest(chi2, df, chi2_upper_tail(chi2, df))
+    return dimensions.sphericity(R, n)
 
 
 def choose_count(model: Any, rule: str, C: Matrix, n: int) -> int:

@@ -112,7 +112,7 @@ class NumericEstimator(Estimator):
         """Apply `compute` a block at a time, with missing cells treated as they were in the fit."""
         X = table.matrix(self.columns_)
         result = None
-        for rows in blocks(*X.shape, cells):
+        for rows in blocks(*X.shape, cells=cells):
             block, gaps = X[rows], self._gaps(X[rows])
             if gaps is None or self.missing not in (
                 "impute",

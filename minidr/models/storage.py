@@ -15,6 +15,7 @@ import numpy as np
 from ..maths.arrays import Matrix
 from ..maths.autoencoder import Design
 from ..maths.ca import ColumnMap
+from ..maths.cfa import Cells, Model
 from ..maths.imputation import GapModel
 from ..maths.kernel_pca import KernelAxes, WayBack
 from ..maths.moments import Scaling
@@ -31,20 +32,9 @@ from .summary import PrintedTable
 VERSION = 1
 MAX_BYTES = 8_000_000_000
 RECORDS: dict[str, Any] = {
-    r.__name__: r
-    for r in (
-        Advice,
-        ColumnMap,
-        Description,
-        Design,
-        Digest,
-        GapModel,
-        KernelAxes,
-        Scaling,
-        Tally,
-        Units,
-        WayBack,
-    )
+    record.__name__: record
+    for record in (Advice, Cells, ColumnMap, Description, Design, Digest, GapModel)
+    + (KernelAxes, Model, Scaling, Tally, Units, WayBack)
 }
 
 

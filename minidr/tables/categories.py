@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..maths.arrays import Vector
-from .columns import Columns, Table, is_categorical, is_missing, library_of, to_array
+from .columns import Columns, Table, is_categorical, is_missing, is_numeric, library_of, to_array, to_numbers
 
 Level = str | int | float | bool | None
 
@@ -28,6 +28,11 @@ class Factor(NamedTuple):
 def factorize(column: Any) -> Factor:
     """1 and 1.0 are one level; "1" and "01" are two more."""
     return _tidy(*_raw_codes(column))
+
+
+def is_known(column: Any) -> Vector:
+    """Which of a column's cells have a value."""
+    return ~np.isnan(to_numbers(column, "")) if is_numeric(column) else factorize(column).is_known()
 
 
 def level_of(value: Any) -> Level:

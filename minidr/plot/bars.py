@@ -1,0 +1,85 @@
+"""Plots with a bar for each column, category or item."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..maths.arrays import Vector
+from .maps import category_names
+from .style import (
+    BLUE,
+    GREY,
+    RED,
+    axis_names,
+    chosen,
+    finish,
+    one_axes,
+    plain,
+    require_panels,
+    result,
+    several_axes,
+)
+
+
+def loadings(
+    model: Any, *, components: Sequence[int] | int | None = None, top: int = 60, ax: Any = None
+) -> Vector:
+    """Signed loadings, a panel for each component, for the `top` columns. For LDA, the standardised weights."""
+    is_lda = hasattr(model, "within_sd_")
+    L = (model.components_ * model.within_sd_).T if is_lda else result(model, "loadings_", "loadings")
+    shown = chosen(components, L.shape[1], 3)
+    rows = np.sort(np.argsort(-np.abs(L[:, shown]).max(axis=1), kind="stable")[:top])
+    axes = several_axes(ax, 1, len(shown), 2 + 2.6 * len(shown), _height(len(rows)))
+    require_panels(axes, len(shown))
+    reach = 1.08 * np.nanmax(np.abs(L[:, shown]))
+    which = "" if len(rows) == len(L) else f"the largest {len(rows)} of {len(L):,} columns"
+    for panel, a in zip(axes, shown):
+        _draw_bars(panel, L[rows, a], [model.columns_[j] for j in rows] if panel is axes[0] else [])
+        panel.set_xlim(-reach, reach)
+        finish(
+            panel,
+            "standardised weight" if is_lda else "loading",
+            which * (panel is axes[0]),
+            axis_names(model)[a],
+        )
+    return axes
+
+
+def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = None) -> Axes:
+    """The columns or categories that shape one axis most, against the line where all would contribute equally."""
+    shares = 100 * result(model, "contributions_", "contributions")
+    [a] = chosen(component, model.n_components_, 1)
+    names = category_names(model.categories_) if hasattr(model, "categories_") else model.columns_
+    rows = np.argsort(-shares[:, a], kind="stable")[:top]
+    ax = one_axes(ax, 6.4, _height(len(rows)))
+    _draw_bars(ax, shares[rows, a], [names[j] for j in rows])
+    ax.axvline(100 / len(shares), color=RED, linestyle="--", label="average")
+    ax.legend(loc="lower right", fontsize=9)
+    return finish(ax, "contribution (%)", "", f"Contributions to {axis_names(model)[a]}")
+
+
+def items(model: Any, *, ax: Any = None) -> Axes:
+    """How well each item of a ScaleScore agrees with the rest. A negative bar runs the wrong way."""
+    correlations = result(model, "item_rest_correlations_", "items")
+    ax = one_axes(ax, 6.4, _height(len(correlations)))
+    _draw_bars(
+        ax,
+        correlations,
+        [f"{name} (reversed)" if name in model.reversed_ else name for name in model.columns_],
+    )
+    return finish(
+        ax, "correlation with the sum of the other items", "", f"Cronbach's alpha {model.alpha_:.3f}"
+    )
+
+
+def _height(bars: int) -> float:
+    return max(3, 1.2 + 0.2 * bars)
+
+
+def _draw_bars(ax: Axes, values: Vector, names: Sequence[str]) -> None:
+    ax.barh(range(len(values)), values, color=[RED if value < 0 else BLUE for value in values])
+    ax.set_yticks(range(len(names)), [plain(name) for name in names], fontsize=9)
+    ax.set_ylim(len(values) - 0.4, -0.6)
+    ax.axvline(0, color=GREY, linewidth=0.8)

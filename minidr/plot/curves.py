@@ -1,0 +1,124 @@
+"""Plots of a quantity against the number of components, or of epochs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from ..maths.arrays import Vector
+from ..models.dimensions import Advice
+from .points import group_look
+from .style import (
+    BLUE,
+    GREY,
+    RED,
+    finish,
+    one_axes,
+    result,
+    side_legend,
+)
+
+
+def scree(model: Any, *, parallel: Advice | None = None, top: int = 30, ax: Any = None) -> Axes:
+    """Each component's variance, and their running total.
+
+    With `parallel`, from parallel_analysis, the bars are the eigenvalues of the correlations, and a
+    line shows those of random data. A model fitted with n_components="parallel" brings its own.
+    """
+    variances, total = _spectrum(model)
+    if parallel is None and getattr(model, "n_components", None) == "parallel":
+        parallel = getattr(model, "advice_", None)
+    if parallel is not None:
+        variances, total = parallel.eigenvalues, parallel.eigenvalues.sum()
+    variances = variances[:top]
+    places = np.arange(1, len(variances) + 1)
+    ax = one_axes(ax)
+    handles: list[Any] = [ax.bar(places, variances, color=BLUE, label="variance")]
+    if parallel is not None:
+        chance = parallel.values[: len(variances)]
+        handles += ax.plot(
+            places[: len(chance)],
+            chance,
+            "--",
+            color="black",
+            label=f"random data (keep {parallel.n_components})",
+        )
+    running = ax.twinx()
+    handles += running.plot(
+        places, 100 * np.cumsum(variances) / (total or 1), "o-", color=RED, markersize=4, label="cumulative"
+    )
+    running.set(ylim=(0, 105), ylabel="cumulative variance (%)")
+    running.spines["top"].set_visible(False)
+    ax.legend(
+        handles=handles,
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=3,
+        frameon=False,
+        fontsize=9,
+        columnspacing=1,
+    )
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.set_xlim(0.4, len(variances) + 0.6)
+    return finish(ax, "component", "variance (eigenvalue)")
+
+
+def _spectrum(model: Any) -> tuple[Vector, float]:
+    """All the variances that the model knows, and the total that they are shares of."""
+    kept, shares = result(model, "explained_variance_", "scree"), model.explained_variance_ratio_
+    if hasattr(model, "correlation_"):
+        return np.linalg.eigvalsh(model.correlation_)[::-1], len(model.correlation_)
+    is_whole = hasattr(model, "eigenvalues_") and not getattr(model, "correction", None)
+    return model.eigenvalues_ if is_whole else kept, kept[0] / shares[0] if shares[0] else 0
+
+
+def loss_curves(model: Any, *, ax: Any = None) -> Axes:
+    """A network's training and validation loss by epoch, with the epoch whose weights were kept."""
+    history = result(model, "history_", "loss_curves")
+    ax = one_axes(ax)
+    for name, label, color in (("loss", "training", BLUE), ("validation_loss", "validation", RED)):
+        if len(curve := history[name]):
+            ax.plot(
+                np.arange(1, len(curve) + 1),
+                curve,
+                color=color,
+                label=label,
+                marker="o" if len(curve) < 20 else "",
+            )
+            if curve.min() > 0 and curve.max() > 20 * curve.min():
+                ax.set_yscale("log")
+    ax.axvline(model.best_epoch_, color=GREY, linestyle=":", label=f"kept (epoch {model.best_epoch_})")
+    ax.legend(fontsize=9)
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    return finish(ax, "epoch", f"loss ({model.loss})")
+
+
+def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax: Any = None) -> Axes:
+    """A table from `compare`: a line for each model against k, of its "error" or its "trustworthiness"."""
+    labels = {"error": "mean squared error", "trustworthiness": "trustworthiness of held-out rows"}
+    if measure not in labels:
+        raise ValueError(f"measure must be 'error' or 'trustworthiness', not {measure!r}.")
+    ax = one_axes(ax, 7.5, 4.8)
+    handles, names = [], []
+    for g, name in enumerate(dict.fromkeys(comparison["model"])):
+        rows = (comparison["model"] == name) & ~np.isnan(comparison[measure])
+        if rows.any():
+            handles += ax.plot(comparison["k"][rows], comparison[measure][rows], **group_look(g))
+            names.append(name)
+            if measure == "error":
+                ax.plot(
+                    comparison["k"][rows],
+                    comparison["training_error"][rows],
+                    ":",
+                    color=group_look(g)["color"],
+                )
+    if measure == "error":
+        handles += [Line2D([], [], color=GREY, linestyle=style) for style in "-:"]
+        names += ["held-out rows", "training rows"]
+        ax.set_ylim(bottom=0)
+    side_legend(ax, handles, names)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    return finish(ax, "dimensions kept, k", labels[measure])

@@ -1,0 +1,151 @@
+"""Plots with a labelled point or arrow for each column or category."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle
+
+from ..maths.arrays import Matrix
+from ..tables.categories import Level, level_name
+from .labels import MOST_LABELS, Labels
+from .points import coloring, draw_points
+from .style import (
+    BLUE,
+    RED,
+    axis_names,
+    chosen,
+    finish,
+    one_axes,
+    result,
+    side_legend,
+)
+
+
+def biplot(
+    model: Any,
+    X: Any,
+    color: Any = None,
+    *,
+    components: Sequence[int] | None = None,
+    top: int = 60,
+    ax: Any = None,
+) -> Axes:
+    """The rows' scores, with the `top` longest loadings as arrows, all stretched alike to match the cloud."""
+    L, plane = result(model, "loadings_", "biplot"), _plane(model, components)
+    Y = np.asarray(model.transform(X))[:, plane]
+    longest = _furthest(L[:, plane])[:top]
+    arrows = L[longest][:, plane]
+    arrows = arrows * np.nanquantile(np.linalg.norm(Y, axis=1), 0.99) / (np.linalg.norm(arrows[0]) or 1)
+    ax = one_axes(ax, 8.5, 6.5)
+    draw_points(ax, Y, coloring(color, len(Y)), fade=0.6)
+    _draw_arrows(ax, arrows, "#333333")
+    Labels(ax, arrows, [model.columns_[j] for j in longest], ["black"] * len(arrows))
+    return _finish_plane(ax, model, plane, _counted("Scores and loadings", len(arrows), len(L), "columns"))
+
+
+def correlation_circle(
+    model: Any, *, components: Sequence[int] | None = None, top: int = 60, ax: Any = None
+) -> Axes:
+    """Each column's correlations with two principal components. Near the circle, they describe it fully."""
+    result(model, "column_variances_", "correlation_circle")
+    plane = _plane(model, components)
+    R = (np.sign(model.loadings_ @ model.component_correlations_) * np.sqrt(model.cos2_))[:, plane]
+    longest = _furthest(R)[:top]
+    extra = model.supplementary_.correlations if model.supplementary_ else {}
+    extra_R = np.array([values[plane] for values in extra.values()]).reshape(-1, 2)
+    ax = one_axes(ax, 7, 6.5)
+    ax.add_patch(Circle((0, 0), 1, fill=False, color="#BBBBBB"))
+    _draw_arrows(ax, R[longest], BLUE)
+    if extra:
+        _draw_arrows(ax, extra_R, RED)
+        side_legend(ax, [Line2D([], [], color=color) for color in (BLUE, RED)], ["active", "supplementary"])
+    names = [*extra, *(model.columns_[j] for j in longest)]
+    Labels(ax, np.vstack([extra_R, R[longest]]), names, [RED] * len(extra) + ["black"] * len(longest))
+    _finish_plane(ax, model, plane, _counted("Correlation circle", len(longest), len(R), "columns"))
+    ax.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), adjustable="box")
+    return ax
+
+
+def category_map(model: Any, *, components: Sequence[int] | None = None, ax: Any = None) -> Axes:
+    """The categories of an MCA, with any supplementary ones; or the rows and columns of a CA."""
+    result(model, "map_", "category_map")
+    plane = _plane(model, components)
+    if hasattr(model, "row_coordinates_"):
+        layers = {"columns": model.column_coordinates_, "rows": model.row_coordinates_}
+        names = [*model.columns_, *model.row_names_]
+    else:
+        layers, categories = {"active": model.category_coordinates_}, model.categories_
+        if model.supplementary_ is not None:
+            layers["supplementary"] = model.supplementary_.coordinates
+            categories = categories + model.supplementary_.categories
+        names = category_names(categories)
+    ax = one_axes(ax, 10, 7.5)
+    dots = [
+        ax.scatter(*G[:, plane].T, s=22, color=color, marker=marker, zorder=3)
+        for G, color, marker in zip(layers.values(), (BLUE, RED), "o^")
+    ]
+    if len(layers) > 1:
+        side_legend(ax, dots, list(layers))
+    points = np.vstack(list(layers.values()))[:, plane]
+    colors = np.repeat(["#004A75", "#9C4400"][: len(layers)], [len(G) for G in layers.values()])
+    # The furthest points say most, so they are the ones labelled; but the crowded middle chooses places first.
+    order = _furthest(points)[:MOST_LABELS][::-1]
+    Labels(ax, points[order], [names[j] for j in order], colors[order].tolist())
+    return _finish_plane(ax, model, plane, _counted("Category map", len(order), len(points), "labels"))
+
+
+def category_names(categories: Sequence[tuple[str, Level]]) -> list[str]:
+    """A value alone if it speaks for itself, and `column: value` if it is short, a number, or found twice."""
+    uses = Counter(level for _, level in categories)
+    unclear = {name for name, v in categories if uses[v] > 1 or not isinstance(v, str) or len(v) < 3}
+    return [f"{name}: {level_name(v)}" if name in unclear else level_name(v) for name, v in categories]
+
+
+def _plane(model: Any, components: Sequence[int] | None) -> list[int]:
+    plane = chosen(components, model.n_components_, 2)
+    if len(plane) != 2:
+        raise ValueError(
+            f"This plot needs two components, not {len(plane)}. Fit at least two, and choose two."
+        )
+    return plane
+
+
+def _furthest(points: Matrix) -> Matrix:
+    return np.argsort(-np.linalg.norm(points, axis=1), kind="stable")
+
+
+def _draw_arrows(ax: Axes, tips: Matrix, color: str) -> None:
+    origin = np.zeros(len(tips))
+    ax.quiver(
+        origin,
+        origin,
+        *tips.T,
+        color=color,
+        angles="xy",
+        scale_units="xy",
+        scale=1,
+        width=0.002,
+        headwidth=6,
+        headlength=8,
+        headaxislength=7,
+        zorder=3,
+    )
+    ax.update_datalim(tips)
+
+
+def _counted(title: str, shown: int, total: int, what: str) -> str:
+    return title if shown == total else f"{title} (the furthest {shown} of {total:,} {what})"
+
+
+def _finish_plane(ax: Axes, model: Any, plane: list[int], title: str) -> Axes:
+    """Equal units on both axes, since these maps are read by distances and angles."""
+    for line in (ax.axhline, ax.axvline):
+        line(0, color="#DDDDDD", linewidth=0.8, zorder=0)
+    ax.margins(0.12)
+    ax.set_aspect("equal", adjustable="datalim")
+    names = axis_names(model)
+    return finish(ax, names[plane[0]], names[plane[1]], title)

@@ -1,0 +1,66 @@
+"""The figure that suits a model, chosen from the results that it has."""
+
+from collections.abc import Callable
+from typing import Any
+
+from matplotlib import pyplot as plt
+from matplotlib.figure import Figure
+
+from ..tables.columns import Columns
+from .bars import items, loadings
+from .curves import loss_curves, scree
+from .grids import correlation_heatmap, heatmap, missing
+from .maps import category_map, correlation_circle
+from .path import path_diagram
+from .points import scores
+from .style import result
+
+
+def overview(model: Any, X: Any, color: Any = None) -> Figure:
+    """One figure with the main plots for any fitted model and its table, as the command line's --plot draws."""
+    k, p = result(model, "n_components_", "overview"), len(model.columns_)
+    if hasattr(model, "parameters_"):
+        return _figure_of(path_diagram(model))
+    if hasattr(model, "n_missing_"):
+        return _figure_of(missing(X))
+    if hasattr(model, "dropped_"):
+        table = Columns(X)
+        numeric = {name: table[name] for name in model.numeric_columns_}
+        return _figure_of(correlation_heatmap(numeric) if numeric and table.is_named else missing(X))
+
+    panels: list[Callable[[Any], object]] = [lambda ax: scores(model, X, color, ax=ax)]
+    if hasattr(model, "explained_variance_"):
+        panels.insert(0, lambda ax: scree(model, ax=ax))
+    if hasattr(model, "history_"):
+        panels.insert(0, lambda ax: loss_curves(model, ax=ax))
+    if hasattr(model, "alpha_"):
+        panels.insert(0, lambda ax: items(model, ax=ax))
+    if hasattr(model, "communalities_"):
+        factors = list(model.get_feature_names_out())
+        panels.append(
+            lambda ax: heatmap(model.loadings_, model.columns_, factors, label="loading", limit=1, ax=ax)
+        )
+    elif hasattr(model, "column_variances_") and k > 1:
+        panels.append(lambda ax: correlation_circle(model, top=30, ax=ax))
+    elif hasattr(model, "loadings_") or hasattr(model, "within_sd_"):
+        panels.append(lambda ax: loadings(model, components=1, top=30, ax=ax))
+    elif hasattr(model, "map_") and k > 1:
+        panels.append(lambda ax: category_map(model, ax=ax))
+
+    if len(panels) == 3:  # the last has labels, and needs the most room
+        figure, axes = plt.subplot_mosaic(
+            "ac;bc", figsize=(15, 9.5), width_ratios=[2, 3], layout="constrained"
+        )
+    else:
+        height = max(5, 0.18 * p) if hasattr(model, "alpha_") else 5
+        figure, axes = plt.subplot_mosaic(
+            "ab"[: len(panels)], figsize=(6.5 * len(panels), height), layout="constrained"
+        )
+    for name, draw in zip("abc", panels):
+        draw(axes[name])
+    figure.suptitle(model.summary().title)
+    return figure
+
+
+def _figure_of(ax: Any) -> Figure:
+    return ax.figure

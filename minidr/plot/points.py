@@ -1,0 +1,211 @@
+"""Plots with a point for each row."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from ..maths.arrays import Matrix, Vector
+from ..tables.categories import factorize, level_name
+from ..tables.columns import Columns, is_numeric, to_numbers
+from .style import (
+    COLORS,
+    MARKERS,
+    axis_names,
+    chosen,
+    finish,
+    one_axes,
+    plain,
+    require_panels,
+    result,
+    several_axes,
+    side_legend,
+)
+
+MOST_GROUPS, MOST_PAIRED = 20, 12
+
+
+class Coloring(NamedTuple):
+    """Groups with their names, or else numbers for a colour scale."""
+
+    title: str
+    values: Vector  # group numbers, or the numbers themselves
+    names: list[str] | None
+
+
+def coloring(color: Any, n: int) -> Coloring:
+    """`color` is a column, or a dict of one column, whose name then titles the legend."""
+    if color is None:
+        return Coloring("", np.zeros(n, int), [])
+    title = str(getattr(color, "name", "") or "")
+    if isinstance(color, Mapping) and len(color) == 1:
+        [(title, color)] = color.items()
+    if isinstance(color, str | Mapping) or len(color) != n:
+        raise ValueError(f"color must be a column with one value for each of the {n:,} rows.")
+    if is_numeric(color) and len(np.unique(values := to_numbers(color, "color"))) > 12:
+        return Coloring(title, values, None)
+    levels, codes = factorize(color)
+    if len(levels) <= MOST_GROUPS:
+        return Coloring(title, codes, [level_name(level) for level in levels])
+    largest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: MOST_GROUPS - 1])
+    names = [*(level_name(levels[g]) for g in largest), f"({len(levels) - len(largest):,} others)"]
+    return Coloring(
+        title, np.where(np.isin(codes, largest), np.searchsorted(largest, codes), len(largest)), names
+    )
+
+
+def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True, fade: float = 1.0) -> None:
+    """Points shrink and fade as they grow many, so that density still shows."""
+    n = len(Y)
+    style = {"s": np.clip(700 / np.sqrt(n) - 3, 1, 24), "linewidths": 0, "rasterized": n > 5000}
+    style |= {
+        "alpha": fade * float(np.clip(60 / np.sqrt(n), 0.2, 0.8)),
+        **({"depthshade": False} if ax.name == "3d" else {}),
+    }
+    order = np.random.default_rng(0).permutation(n)
+    if groups.names is None:
+        dots = ax.scatter(*Y[order].T, c=groups.values[order], cmap="viridis", **style)
+        if legend:
+            bar = ax.figure.colorbar(
+                dots, ax=ax, label=plain(groups.title), pad=0.12 if ax.name == "3d" else 0.03
+            )
+            bar.solids.set_alpha(1)
+        return
+    looks = [group_look(g) for g in range(max(1, len(groups.names)))]
+    for layer in np.array_split(order, min(8, 1 + n // 2000)):  # in turns, so that no group buries the rest
+        for g, look in enumerate(looks):
+            ax.scatter(*Y[layer[groups.values[layer] == g]].T, **look, **style)
+    if legend and groups.names:
+        side_legend(ax, [Line2D([], [], linestyle="", **look) for look in looks], groups.names, groups.title)
+
+
+def group_look(g: int) -> dict[str, Any]:
+    return {"color": COLORS[g % len(COLORS)], "marker": MARKERS[g % len(MARKERS)]}
+
+
+def _draw_ellipses(ax: Any, Y: Matrix, groups: Coloring) -> None:
+    """Each holds 95% of a normal cloud with its group's mean and covariance; in 3-D, three rings mark it."""
+    k, t = Y.shape[1], np.linspace(0, 2 * np.pi, 100)
+    radius = {2: 2.4477, 3: 2.7955}[k]  # √χ² at 95%, on k degrees of freedom
+    for g in range(max(1, len(groups.names or []))):
+        rows = Y[((groups.values == g) | (groups.names is None)) & ~np.isnan(Y).any(axis=1)]
+        if len(rows) > k:
+            variances, V = np.linalg.eigh(np.cov(rows.T))
+            half_axes = (radius * V * np.sqrt(variances.clip(0))).T
+            for a in range(1 if k == 2 else 3):
+                ring = np.outer(np.cos(t), half_axes[a]) + np.outer(np.sin(t), half_axes[a - 1])
+                ax.plot(*(ring + rows.mean(axis=0)).T, color=group_look(g)["color"], linewidth=1.2)
+
+
+def embedding(
+    Y: Any,
+    color: Any = None,
+    *,
+    components: Sequence[int] | None = None,
+    names: Sequence[str] | None = None,
+    ellipses: bool = False,
+    legend: bool = True,
+    ax: Any = None,
+) -> Any:
+    """Scatter one, two or three columns of Y. `names` label all of Y's columns; `ellipses` hold 95% of each group."""
+    table = Columns(Y)
+    shown = chosen(components, len(table.names), 3 if getattr(ax, "name", "") == "3d" else 2)
+    if len(shown) > 3 or (ax is not None and (len(shown) == 3) != (ax.name == "3d")):
+        raise ValueError('Draw one or two components on plain axes, or three on axes with projection="3d".')
+    names = names or [plain(name) if table.is_named else f"Dim{a + 1}" for a, name in enumerate(table.names)]
+    points, groups = (
+        table.matrix([table.names[a] for a in shown]).astype(float),
+        coloring(color, table.n_rows),
+    )
+    ax = one_axes(ax, 7, 5, projection="3d" if len(shown) == 3 else None)
+    if len(shown) == 1:
+        draw_points(ax, np.column_stack([points, np.arange(1, len(points) + 1)]), groups, legend)
+        return finish(ax, names[shown[0]], "row")
+    draw_points(ax, points, groups, legend)
+    if ellipses:
+        _draw_ellipses(ax, points, groups)
+    if len(shown) == 3:
+        ax.set_zlabel(names[shown[2]])
+        ax.set_box_aspect(None, zoom=0.88)
+        ax.locator_params(nbins=5)
+    return finish(ax, names[shown[0]], names[shown[1]])
+
+
+def scores(
+    model: Any,
+    X: Any = None,
+    color: Any = None,
+    *,
+    components: Sequence[int] | None = None,
+    ellipses: bool = False,
+    legend: bool = True,
+    ax: Any = None,
+) -> Any:
+    """The rows of X on a model's axes. Without X, the training rows of a model that has an `embedding_`."""
+    result(model, "n_components_", "scores")
+    if X is None and not hasattr(model, "embedding_"):
+        raise TypeError(f"{type(model).__name__} does not keep its rows. Pass the table as X.")
+    Y = model.embedding_ if X is None else np.asarray(model.transform(X))
+    names = axis_names(model)
+    return embedding(Y, color, components=components, names=names, ellipses=ellipses, legend=legend, ax=ax)
+
+
+def embeddings(maps: Mapping[str, Any], color: Any = None, *, X: Any = None, ax: Any = None) -> Vector:
+    """Maps of the same rows side by side, by title. Each is an array, or a fitted model to apply to X."""
+    if not isinstance(maps, Mapping) or not maps:
+        raise TypeError('Pass a dict of maps by title, such as {"PCA": scores, "t-SNE": embedding}.')
+    rows = -(-len(maps) // 3)
+    columns = -(-len(maps) // rows)
+    axes = several_axes(ax, rows, columns, 4.2 * columns + 1.2, 3.9 * rows)
+    require_panels(axes, len(maps))
+    for place, (panel, (title, source)) in enumerate(zip(axes, maps.items())):
+        has_legend = place == columns - 1
+        if hasattr(source, "transform") and hasattr(source, "summary"):
+            scores(source, X, color, legend=has_legend, ax=panel)
+        else:
+            embedding(source, color, legend=has_legend, ax=panel)
+        panel.set_title(plain(title, 48), fontsize=11)
+    for spare in axes[len(maps) :] if ax is None else []:
+        spare.remove()
+    return axes[: len(maps)]
+
+
+def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
+    """Every numeric column against every other, with histograms on the diagonal. At most 12 columns."""
+    table = Columns(X)
+    p = len(table.names)
+    if not 2 <= p <= MOST_PAIRED:
+        raise ValueError(
+            f"A pairs plot takes 2 to {MOST_PAIRED} columns, not {p}. Choose some, or use correlation_heatmap."
+        )
+    values, groups = table.matrix().astype(float), coloring(color, table.n_rows)
+    axes = several_axes(ax, p, p, max(5, 1.7 * p) + 1.2 * (color is not None), max(5, 1.7 * p))
+    require_panels(axes, p * p)
+    axes = axes[: p * p].reshape(p, p)
+    for (i, j), panel in np.ndenumerate(axes):
+        if i == j:
+            _draw_histogram(panel, values[:, j], groups)
+        else:
+            draw_points(panel, values[:, [j, i]], groups, legend=(i, j) == (0, p - 1))
+        finish(
+            panel,
+            plain(table.names[j], 20) if i == p - 1 else "",
+            plain(table.names[i], 20) if j == 0 else "",
+        )
+        panel.tick_params(labelbottom=i == p - 1, labelleft=j == 0, labelsize=8)
+        for axis in (panel.xaxis, panel.yaxis):
+            axis.set_major_locator(MaxNLocator(3))
+    return axes
+
+
+def _draw_histogram(ax: Any, x: Vector, groups: Coloring) -> None:
+    """Stretched over the column's own range, so that the row's vertical scale holds for it too."""
+    known = np.isfinite(x)
+    edges = np.histogram_bin_edges(x[known], 20)
+    members = [groups.values == g for g in range(len(groups.names))] if groups.names else [known]
+    counts = np.array([np.histogram(x[known & rows], edges)[0] for rows in members])
+    for g, heights in enumerate(edges[0] + np.ptp(edges) * counts / max(1, counts.max())):
+        ax.stairs(heights, edges, baseline=edges[0], fill=True, alpha=0.55, color=group_look(g)["color"])
+    ax.use_sticky_edges = False

@@ -1,0 +1,95 @@
+"""What every figure shares: colours, new axes, legends, and names that stay plain text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+
+from ..maths.arrays import Vector
+from ..models.summary import printable
+
+# Okabe and Ito's colours for colour-blind readers, then three of Paul Tol's. Markers differ too, for print.
+BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#777777"
+COLORS = [BLUE, "#E69F00", GREEN, "#CC79A7", "#56B4E9", RED, "#222222", "#999933", "#882255", "#BBBBBB"]
+MARKERS = "o^sDvP<X>ph"
+
+
+def plain(name: object, most: int = 36) -> str:
+    """A user's text, shortened in the middle if it is long, with no `$` left to start mathematics."""
+    text = printable(str(name))
+    text = text if len(text) <= most else f"{text[: most - 12]}…{text[-11:]}"
+    return text.replace("$", r"\$")
+
+
+def one_axes(ax: Any, width: float = 6.4, height: float = 4.8, **options: Any) -> Any:
+    """`ax`, or else the axes of a new figure of this many inches."""
+    if ax is None:
+        ax = plt.figure(figsize=(width, height), layout="constrained").add_subplot(**options)
+    return ax
+
+
+def several_axes(ax: Any, rows: int, columns: int, width: float, height: float) -> Vector:
+    """`ax` as a flat array, or else the axes of a new figure."""
+    if ax is None:
+        ax = plt.subplots(rows, columns, figsize=(width, height), layout="constrained")[1]
+    return np.array(ax, object).ravel()
+
+
+def require_panels(axes: Vector, count: int) -> None:
+    if len(axes) < count:
+        raise ValueError(f"This plot has {count} panels, so ax must hold {count} axes, not {len(axes)}.")
+
+
+def finish(ax: Axes, x: str, y: str, title: str = "") -> Axes:
+    """Label the axes, and drop the frame's top and right."""
+    ax.set(xlabel=x, ylabel=y)
+    if title:
+        ax.set_title(title)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def side_legend(ax: Axes, handles: Sequence[Any], names: Sequence[object], title: str = "") -> None:
+    """A legend to the right of the axes, where it covers nothing."""
+    gap = 1.12 if ax.name == "3d" else 1.0
+    legend = ax.legend(
+        handles,
+        ["."] * len(names),
+        loc="upper left",
+        bbox_to_anchor=(gap, 1),
+        frameon=False,
+        fontsize=9,
+        handletextpad=0.4,
+    )
+    legend.set_title(plain(title, 24), prop={"size": 9})
+    for text, name in zip(legend.get_texts(), names):
+        text.set_text(plain(name, 28))  # afterwards, since matplotlib would skip a name that starts with _
+
+
+def result(model: Any, name: str, plot: str) -> Any:
+    """One of a fitted model's results, or an error that says why this plot cannot be drawn."""
+    if not hasattr(model, "_require_fit"):
+        raise TypeError(f"plot.{plot} takes a fitted minidr model, not a {type(model).__name__}.")
+    model._require_fit()
+    if not hasattr(model, name):
+        raise TypeError(f"plot.{plot} needs a model with {name}, and {type(model).__name__} has none.")
+    return getattr(model, name)
+
+
+def chosen(components: Sequence[int] | int | None, k: int, usual: int) -> list[int]:
+    """Positions from 0, for components numbered from 1. None means the first `usual`, or all k if fewer."""
+    if components is None:
+        return list(range(min(k, usual)))
+    numbers = np.atleast_1d(components).tolist()
+    if not numbers or not all(isinstance(a, int) and 1 <= a <= k for a in numbers):
+        raise ValueError(f"Components are numbered from 1 to {k} here, so {components!r} cannot be drawn.")
+    return [a - 1 for a in numbers]
+
+
+def axis_names(model: Any) -> list[str]:
+    """PC1 (30.3%), …, with percentages where the model has them."""
+    names = [plain(name) for name in model.get_feature_names_out()]
+    shares = getattr(model, "explained_variance_ratio_", None)
+    return names if shares is None else [f"{name} ({share:.1%})" for name, share in zip(names, shares)]
