@@ -79,6 +79,11 @@ def read_model(text: str, columns: Collection[str]) -> tuple[list[Term], list[st
     return [*terms.values(), *(term for term in assumed if term.key() not in terms)], observed, factors
 
 
+def named_variables(text: str) -> set[str]:
+    """Every column and factor that the model mentions."""
+    return {name for term in _written_terms(text).values() for name in (term.lhs, term.rhs)}
+
+
 def as_model(terms: list[Term], observed: list[str], factors: list[str]) -> Model:
     """Number the variables and the free parameters. If one term with a label is fixed, they all are."""
     fixed_labels: dict[str, float] = {}

@@ -116,7 +116,7 @@ def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax
                     color=group_look(g)["color"],
                 )
     if measure == "error":
-        handles += [Line2D([], [], color=GREY, linestyle=style) for style in "-:"]
+        handles += [Line2D([], [], color=GREY), Line2D([], [], color=GREY, linestyle=":")]
         names += ["held-out rows", "training rows"]
         ax.set_ylim(bottom=0)
     side_legend(ax, handles, names)

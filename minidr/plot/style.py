@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
 
 from ..maths.arrays import Vector
 from ..models.summary import printable
@@ -63,7 +64,7 @@ def side_legend(ax: Axes, handles: Sequence[Any], names: Sequence[object], title
         fontsize=9,
         handletextpad=0.4,
     )
-    legend.set_title(plain(title, 24), prop={"size": 9})
+    legend.set_title(plain(title, 24), prop=FontProperties(size=9))
     for text, name in zip(legend.get_texts(), names):
         text.set_text(plain(name, 28))  # afterwards, since matplotlib would skip a name that starts with _
 

@@ -123,11 +123,20 @@ def median_split(X: Any) -> Table:
     >>> median_split({"score": [1, 2, 3, 4]})["score"].tolist()
     ['low', 'low', 'high', 'high']
     """
-    columns = Columns(X)
-    table = {}
+    return split_at(X, median_cuts(X))
+
+
+def median_cuts(X: Any) -> dict[str, float]:
+    """For each column, the value above which `median_split` calls it high."""
+    columns, cuts = Columns(X), {}
     for name, values in zip(columns.names, columns.matrix().T.astype(float)):
         known = values[~np.isnan(values)]
         median = np.median(known) if len(known) else np.nan
-        is_high = values > median if np.any(known > median) else values >= median
-        table[name] = np.array(["low", "high", None])[np.where(np.isnan(values), 2, is_high)]
-    return table
+        cuts[name] = float(median if np.any(known > median) else np.nextafter(median, -np.inf))
+    return cuts
+
+
+def split_at(X: Any, cuts: dict[str, float]) -> Table:
+    columns, labels = Columns(X), np.array(["low", "high", None])
+    numbers = {name: to_numbers(columns[name], name).astype(float) for name in cuts}
+    return {name: labels[np.where(np.isnan(x), 2, x > cuts[name])] for name, x in numbers.items()}

@@ -1,6 +1,7 @@
 """Write a table as CSV that reads back the same, and that a spreadsheet will not run."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,19 @@ def write_csv(table: Any, path: FilePath) -> None:
     Numbers keep every digit. Missing cells are empty (NA in a row that would otherwise be blank).
     Text that a spreadsheet would take for a formula gets a leading apostrophe.
     """
+    with replacing(path) as scratch, open(scratch, "w", encoding="utf-8", newline="") as file:
+        file.writelines(csv_lines(table))
+
+
+def csv_lines(table: Any) -> Iterator[str]:
     columns = as_table(table)
     n = len(next(iter(columns.values())))
     blank = "," * (len(columns) - 1)
     all_missing = ",".join("NA" if column.dtype.kind == "f" else "" for column in columns.values())
-    with replacing(path) as scratch, open(scratch, "w", encoding="utf-8", newline="") as file:
-        file.write(",".join(map(_text_cell, columns)) + "\n")
-        for rows in blocks(n, len(columns)):
-            lines = map(",".join, zip(*(_cells(column[rows]) for column in columns.values())))
-            file.writelines((all_missing if line == blank else line) + "\n" for line in lines)
+    yield ",".join(map(_text_cell, columns)) + "\n"
+    for rows in blocks(n, len(columns)):
+        lines = map(",".join, zip(*(_cells(column[rows]) for column in columns.values())))
+        yield from ((all_missing if line == blank else line) + "\n" for line in lines)
 
 
 def _cells(column: Vector) -> list[str]:

@@ -1,0 +1,35 @@
+"""The `minidr` command. Results go to stdout, and notes and errors to stderr."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from ..models.base import Note
+from .outputs import say
+from .parser import build_parser, in_flags
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    args = build_parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Note)  # each command passes on its model's notes_ itself
+            warnings.showwarning = lambda message, *_, **__: say(str(message))
+            args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}." if error.filename else str(error), "error")
+        return 1
+    except (ValueError, TypeError) as error:
+        say(in_flags(str(error)), "error")
+        return 1
+    except MemoryError:
+        say("There is not enough memory. Use fewer rows or columns.", "error")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,106 @@
+"""What each command does, from its parsed flags."""
+
+import argparse
+import sys
+from typing import Any
+
+import numpy as np
+
+from .. import describe, load, save, write_csv
+from ..maths.arrays import Matrix
+from ..models.description import supplementary_tables
+from ..models.summary import Summary
+from ..tables.categories import split_at
+from ..tables.columns import Table
+from ..tables.csv_writer import csv_lines
+from ..tables.files import replacing
+from .fitting import Fitted, fit_model, missing_notes
+from .outputs import as_json, check_outputs, plot_format, save_overview, say, score_table
+from .selection import label_columns, not_numbers, select
+from .source import read_source
+
+HEADLINES = ["explained_variance", "explained_variance_ratio", "eigenvalues", "fit_indices", "alpha"]
+HEADLINES += ["kl_divergence", "validation_error", "pca_error", "converged", "improper", "dropped"]
+
+
+def fit(args: argparse.Namespace) -> None:
+    """`minidr pca`, and the command of every other estimator."""
+    check_outputs([args.scores, args.plot, args.save], [args.file, getattr(args, "model", None)])
+    if args.plot:
+        plot_format(args.plot)
+    notes: list[str] = []
+    try:
+        fitted = model, X, source, columns = fit_model(args, notes)
+    finally:
+        for note in notes:
+            say(note)
+    summary = _summary(fitted)
+    if args.save:
+        save(model, args.save)
+    if args.scores:
+        write_csv(score_table(model, _scores(model, X), source.table, columns.carried), args.scores)
+    if args.plot:
+        save_overview(model, X, args.group and {args.group: source.table[args.group]}, args.plot)
+    for path in filter(None, (args.save, args.scores, args.plot)):
+        say(f"Wrote {path}.")
+    if not args.json:
+        print(summary)
+        return
+    about = {"method": type(model).__name__, "options": model.get_params(), "n_rows": model.n_rows_}
+    about |= {"n_components": model.n_components_, "columns": model.columns_, "set_aside": columns.set_aside}
+    results = {name: getattr(model, f"{name}_") for name in HEADLINES if hasattr(model, f"{name}_")}
+    print(as_json(about | results | {"notes": notes, "summary": summary.lines, "tables": summary.tables}))
+
+
+def _scores(model: Any, X: Table) -> Matrix:
+    return model.embedding_ if hasattr(model, "positions_") else model.transform(X)
+
+
+def _summary(fitted: Fitted) -> Summary:
+    model, X, source, columns = fitted
+    summary = model.summary()
+    if columns.supplementary and not hasattr(model, "supplementary_"):
+        related = describe(_scores(model, X), {name: source.table[name] for name in columns.supplementary})
+        summary.tables |= supplementary_tables(related, model.get_feature_names_out())
+    if hasattr(model, "compare_factors") and len(model.columns_) <= 200:  # each row of it is another fit
+        summary.tables["Numbers of factors"] = model.compare_factors()
+    return summary
+
+
+def transform(args: argparse.Namespace) -> None:
+    """`minidr transform`."""
+    check_outputs([args.scores], [args.file, args.saved])
+    model = load(args.saved).set_output(transform="default")
+    if args.unknown:
+        model.set_params(unknown=args.unknown)
+    cuts, is_named = getattr(model, "median_cuts_", {}), hasattr(model, "feature_names_in_")
+    numeric = set(getattr(model, "numeric_columns_", model.columns_))
+    # A column that was text in the fit is text now, even if these rows hold only "01" or "NA".
+    numeric -= {
+        name for name, level in getattr(model, "all_categories_", ()) if isinstance(level, str)
+    } - set(cuts)
+    source = read_source(args, numeric.__contains__ if is_named else None)
+    used = model.columns_ if is_named else select(source, args, not_numbers).active
+    X = {name: source.table[name] for name in used if name in source.table} or source.table
+    X |= split_at(X, {name: cut for name, cut in cuts.items() if name in X})
+    Y = np.asarray(model.transform(X))
+    for note in source.notes + missing_notes(used, X, getattr(model, "missing", "")):
+        say(note)
+    scores = score_table(model, Y, source.table, label_columns(source, set(used)))
+    if args.scores:
+        write_csv(scores, args.scores)
+        say(f"Wrote {args.scores}.")
+    else:
+        sys.stdout.writelines(csv_lines(scores))
+
+
+def report(args: argparse.Namespace) -> None:
+    """`minidr report`."""
+    from .report import build_report  # it draws, and matplotlib is slow to import
+
+    check_outputs([args.out], [args.file])
+    page, notes = build_report(read_source(args), args)
+    with replacing(args.out) as scratch:
+        scratch.write_text(page, encoding="utf-8")
+    for note in [*notes, f"Wrote {args.out}."]:
+        say(note)

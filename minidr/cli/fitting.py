@@ -1,0 +1,147 @@
+"""Turn a command's flags and table into a fitted model, with a note of each choice made for the user."""
+
+import argparse
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from .. import CA, CFA, LDA, MCA, FeatureFilter, Imputer, ScaleScore
+from ..maths.arrays import Vector
+from ..models.cfa_syntax import named_variables
+from ..models.options import options_of
+from ..tables.categories import factorize, is_known, level_name, median_cuts, split_at
+from ..tables.columns import Table, listed
+from . import selection
+from .labels import has_words
+from .selection import Objection, Selection, is_text, select
+from .source import Source, find_columns, read_source
+
+# Why each method might refuse a column. Any other takes numeric columns that vary.
+OBJECTIONS: dict[type, tuple[Objection, ...]] = {
+    MCA: (selection.uninformative, selection.not_categories),
+    CA: (selection.not_numbers, selection.empty, selection.totals),
+    ScaleScore: (selection.not_numbers, selection.empty),
+    Imputer: (selection.empty,),
+    FeatureFilter: (),
+}
+REMEDIES = {
+    "drop": "Those rows are left out, and get no scores",
+    "impute": "Each gap is filled with its column's mean, or commonest answer",
+    "category": "A gap counts as one more answer",
+    "mask": "The network learns from the known cells",
+    "pairwise": "Each pair of columns is correlated over the rows that have both",
+    "prorate": "A row is scored from its other answers, if it has at least half",
+}
+
+
+class Fitted(NamedTuple):
+    model: Any
+    X: Table  # what it was fitted on
+    source: Source
+    columns: Selection
+
+
+def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
+    """Adds to `notes` as it goes, so that they can be shown even if the fit then fails."""
+    cls = args.estimator
+    declared = {option.name: option for option in options_of(cls)}
+    options = {name: getattr(args, name) for name in declared if hasattr(args, name)}
+    if args.median_split and cls is not MCA:
+        raise ValueError("--median-split makes categories, so it goes with `minidr mca`.")
+    if cls is CFA:
+        options["model"] = args.model if "~" in args.model else Path(args.model).read_text("utf-8-sig")
+    source, columns = _read_and_select(args, options.get("model"), notes)
+    table = source.table
+    X = {name: table[name] for name in columns.active}
+    if cls is CA and is_text(first := next(iter(table.values()))) and first is not table[columns.active[0]]:
+        X = {next(iter(table)): np.array([level_name(name) for name in first], object)} | X
+    if "supplementary" in declared:
+        X |= {name: table[name] for name in columns.supplementary}
+        options["supplementary"] = columns.supplementary or None
+    cuts = _median_cuts(X, notes) if args.median_split else {}
+    X |= split_at(X, cuts)
+
+    if "scale" in declared and "scale" not in options:
+        options["scale"] = "standard"
+        notes.append("Standardised each column. --scale none would keep their units.")
+    if "missing" in declared:
+        choices = get_args(declared["missing"].type)
+        options.setdefault(
+            "missing", sensible_missing(columns.active, X, ("drop",) if cls in (CA, CFA, LDA) else choices)
+        )
+        notes += missing_notes(columns.active, X, options["missing"])
+    for name in {"hidden", "limits"} & set(options):
+        options[name] = [number for word in options[name] for number in word]
+    if "reverse" in options:
+        options["reverse"] = find_columns(options["reverse"], X, "--reverse")
+    if "exclude" in options:
+        options["exclude"] = [_category(word, X) for word in options["exclude"]]
+    model = cls(**options).fit(X, table[args.group] if cls is LDA else None)
+    if cuts:
+        model.median_cuts_ = cuts  # saved with the model, so that new rows are split in the same places
+    notes += model.notes_
+    return Fitted(model, X, source, columns)
+
+
+def sensible_missing(names: list[str], table: Table, choices: tuple[str, ...]) -> str:
+    """A way that uses every answer, if the method has one. Otherwise drop rows, unless over a tenth would go."""
+    is_costly = np.mean(~_complete_rows(names, table)) > 0.1
+    preferred = ["pairwise", "prorate", *["mask", "impute"] * bool(is_costly), "drop"]
+    return next(way for way in preferred if way in choices)
+
+
+def missing_notes(names: list[str], table: Table, way: str) -> list[str]:
+    gappy, is_complete = (
+        [name for name in names if not is_known(table[name]).all()],
+        _complete_rows(names, table),
+    )
+    if not gappy or way not in REMEDIES:
+        return []
+    count = f"{np.sum(~is_complete):,} of {len(is_complete):,} rows"
+    return [f"{count} have missing cells, in {listed(gappy)}. {REMEDIES[way]} (--missing {way})."]
+
+
+def _complete_rows(names: list[str], table: Table) -> Vector:
+    return np.all([is_known(table[name]) for name in names], axis=0)
+
+
+def _read_and_select(
+    args: argparse.Namespace, syntax: str | None, notes: list[str]
+) -> tuple[Source, Selection]:
+    objections = OBJECTIONS.get(args.estimator, (selection.not_numbers, selection.uninformative))
+    if syntax is None:
+        source = read_source(args)
+    else:  # the model chooses the columns
+        named = named_variables(syntax)
+        source = read_source(
+            args, lambda name: name in named or name == args.group or name in (args.supplementary or ())
+        )
+        args.columns = [name for name in source.table if name in named] or list(source.table)
+    notes += source.notes
+    if args.estimator is LDA and args.group is None:
+        labels = [name for name, column in source.table.items() if has_words(column)]
+        if len(labels) != 1:
+            raise ValueError("Name the column of classes with --group.")
+        args.group = labels[0]
+        notes.append(f"The classes are those of {args.group!r}.")
+    columns = select(source, args, *((selection.uninformative,) if args.median_split else objections))
+    notes += columns.notes()
+    return source, columns
+
+
+def _median_cuts(X: Table, notes: list[str]) -> dict[str, float]:
+    numeric = {name: x for name, x in X.items() if not is_text(x) and len(np.unique(x[is_known(x)])) > 2}
+    if numeric:
+        notes.append(f"Split {listed(numeric)} at the median, into high and low.")
+    return median_cuts(numeric) if numeric else {}
+
+
+def _category(word: str, X: Table) -> tuple[str, Any]:
+    for name in (name for name in X if word.startswith(f"{name}=")):
+        for level in factorize(X[name]).levels:
+            if word == f"{name}={level_name(level)}":
+                return name, level
+    raise ValueError(
+        f"--exclude names {word!r}, which is not COLUMN=VALUE for any category that is analysed."
+    )

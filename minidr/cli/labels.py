@@ -1,0 +1,57 @@
+"""Recognise the columns that only label rows: identifiers and dates."""
+
+import re
+
+import numpy as np
+
+from ..maths.arrays import Vector
+from ..models.answers import looks_like_identifier
+from ..tables.csv_cells import is_word
+
+ID_WORDS = {"id", "ids", "uuid", "guid", "identifier", "caseid", "userid", "rowid", "pid"}
+SERIAL_NAME = re.compile(
+    r"(case|row|index|obs|observation|record|subject|participant|respondent|patient|student|sample|serial|"
+    r"rownames?|no|nr|unnamed 0)( (no|nr|num|number))?|column 1|"
+)
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}-[01]\d|(\d\d?[- ])?{MONTH}[- ](\d\d?,? )?\d\d(\d\d)?"
+CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?"
+DATE = re.compile(rf"({DAY})([ T,]+{CLOCK})?|{CLOCK}", re.IGNORECASE)
+
+
+def _words(name: str) -> list[str]:
+    """userID, user_id and "User Id" are all ["user", "id"]."""
+    return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def is_named_id(name: str) -> bool:
+    words = _words(name)
+    return bool(words) and (words[-1] in ID_WORDS or words[0] == "id")
+
+
+def kind_of_label(name: str, column: Vector, is_first: bool) -> str | None:
+    """ "an identifier" or "a date" if the column is one, and otherwise None."""
+    words, n = _words(name), len(column)
+    if is_named_id(name):
+        return "an identifier"
+    if column.dtype.kind in "OU":
+        values = set(column.tolist()) - {None}
+        if sum(bool(DATE.fullmatch(value)) for value in values) > 0.8 * len(values):
+            return "a date"
+        is_names = looks_like_identifier(len(values), n) or (
+            len(values) == n and words[-1:] in (["name"], ["1"])
+        )
+        return "an identifier" if is_names and (has_words(column) or all(map(str.isdigit, values))) else None
+    known = column[np.isfinite(column)]
+    if len(known) and {"date", "timestamp", "datetime", "dob"} & set(words) and known.min() > 10_000:
+        return "a date"
+    if np.any(known != np.floor(known)):
+        return None
+    is_serial = SERIAL_NAME.fullmatch(" ".join(words)) and len(np.unique(known)) > min(12, n / 2)
+    counts_rows = is_first and n >= 10 and column[0] in (0, 1) and np.all(np.diff(column) == 1)
+    return "an identifier" if is_serial or counts_rows else None
+
+
+def has_words(column: Vector) -> bool:
+    """Whether a column is really text, and not numbers that were read as text."""
+    return column.dtype.kind in "OU" and any(is_word(value) for value in set(column.tolist()) - {None})

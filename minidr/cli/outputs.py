@@ -1,0 +1,92 @@
+"""What commands write: notes, JSON, score tables and figures, and never over an input."""
+
+import json
+import math
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..models.summary import printable
+from ..tables.columns import Table
+from ..tables.files import replacing
+
+PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
+
+
+def say(message: str, kind: str = "note") -> None:
+    print(f"{kind}: {printable(message)}", file=sys.stderr)
+
+
+def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
+    """Refuse a bad path before any work is done, or any file changed."""
+    paths = [path for path in outputs if path is not None]
+    for place, path in enumerate(paths):
+        if os.path.isdir(path) or not Path(path).resolve().parent.is_dir() or not path:
+            raise ValueError(f"Cannot write {path!r}: give the name of a file, in a folder that exists.")
+        if any(source and os.path.exists(source) and _is_same(path, source) for source in inputs):
+            raise ValueError(f"{path} is an input, and writing there would destroy it. Choose another name.")
+        if any(_is_same(path, other) for other in paths[:place]):
+            raise ValueError(f"{path} is given for two outputs. Choose a name for each.")
+
+
+def _is_same(a: str, b: str) -> bool:
+    return (
+        os.path.samefile(a, b)
+        if os.path.exists(a) and os.path.exists(b)
+        else Path(a).resolve() == Path(b).resolve()
+    )
+
+
+def plot_format(path: str) -> str:
+    suffix = Path(path).suffix[1:].lower() or "png"
+    if suffix not in PLOT_FORMATS:
+        raise ValueError(f"Cannot draw a .{suffix} file. End the name with .png, .pdf or .svg.")
+    return suffix
+
+
+def save_overview(model: Any, X: Table, color: Table | None, path: str) -> None:
+    plot = plots_without_windows()
+    figure = plot.overview(model, X, color)
+    with replacing(path) as scratch:
+        figure.savefig(scratch, format=plot_format(path), dpi=130)
+
+
+def plots_without_windows() -> Any:
+    """minidr.plot, which is slow to import, and so waits until a command needs it."""
+    import matplotlib
+
+    matplotlib.use("agg")
+    from .. import plot
+
+    return plot
+
+
+def score_table(model: Any, Y: Any, table: Table, carried: list[str]) -> Table:
+    """The label columns, then the scores. A label whose name a score has taken is renamed."""
+    scores = dict(zip(model.get_feature_names_out(), Y.T))
+    labels = {}
+    for name in carried:
+        free = name
+        while free in scores or (free != name and free in table):
+            free += " (input)"
+        labels[free] = table[name]
+    return labels | scores
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(_plain(value), indent=1, allow_nan=False)
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no arrays of numpy's, and no NaN."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = np.asarray(value).tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,206 @@
+"""The report: the lab's analyses, on a user's table."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from .. import MCA, PCA, UMAP, Autoencoder, Imputer, compare, parallel_analysis, trustworthiness
+from ..maths.arrays import Matrix
+from ..maths.moments import mean_and_sd, scaling
+from ..models.neighbor_maps import MISREADING
+from ..tables.categories import factorize, is_known
+from ..tables.columns import Columns, Table, listed
+from . import findings
+from .fitting import missing_notes, sensible_missing
+from .outputs import plots_without_windows
+from .page import Page
+from .selection import Selection, is_text, select, uninformative
+from .source import Source
+
+MOST_ROWS = 5_000  # the autoencoder and the map use a sample of this many
+FEWEST_ROWS = 30  # and need this many
+MOST_COLUMNS = 2_000
+plot = plots_without_windows()
+
+
+def build_report(source: Source, args: argparse.Namespace) -> tuple[str, list[str]]:
+    """The page, and notes on what was done to the table."""
+    table, first_with = source.table, dict[bytes, str]()
+
+    def duplicate(name: str, table: Table) -> str | None:
+        column = table[name]
+        content = repr(column.tolist()).encode() if is_text(column) else column.astype(float).tobytes()
+        original = first_with.setdefault(content, name)
+        return None if original == name else f"a duplicate of {original!r}"
+
+    columns = select(source, args, uninformative, duplicate)
+    if len(columns.active) > MOST_COLUMNS:
+        raise ValueError(
+            f"The report takes at most {MOST_COLUMNS:,} columns. Choose some with --columns, or use `minidr"
+            " pca`."
+        )
+    numeric = {name: table[name] for name in columns.active if not is_text(table[name])}
+    categorical = {name: table[name] for name in columns.active if is_text(table[name])}
+    if max(len(numeric), len(categorical)) < 2:
+        raise ValueError(
+            " ".join(["The report needs two numeric columns, or two of text.", *columns.notes()])
+        )
+    page, notes = Page(f"Dimensions of {Path(args.file).name}"), source.notes + columns.notes()
+    _what_was_read(page, source, columns)
+    group = args.group or next(
+        (name for name in [*categorical, *source.labels] if _can_colour(table, name)), None
+    )
+    color = {group: table[group]} if group else None
+    if len(numeric) > 1:
+        _principal_components(page, numeric, color, notes)
+    if len(categorical) > 1:
+        _correspondences(page, categorical, notes)
+    if len(numeric) > 1:
+        _curved_methods(page, numeric, color)
+    return page.html(), notes
+
+
+def _can_colour(table: Table, name: str) -> bool:
+    return 2 <= len(factorize(table[name]).levels) <= 10
+
+
+def _what_was_read(page: Page, source: Source, columns: Selection) -> None:
+    table, active = source.table, set(columns.active)
+    n_missing = {name: int(np.sum(~is_known(column))) for name, column in table.items()}
+    uses = {name: "MCA" if is_text(table[name]) else "PCA" for name in columns.active}
+    for method in ("PCA", "MCA"):
+        if len(names := [name for name in uses if uses[name] == method]) == 1:
+            uses[names[0]] = f"too few such columns for {method}"
+    uses |= {name: f"set aside: {reason}" for name, reason in columns.set_aside.items()}
+    page.heading("What was read")
+    cells = (
+        f"{sum(n_missing.values()):,} cells are missing" if any(n_missing.values()) else "No cell is missing"
+    )
+    page.say(
+        f"{Columns(table).n_rows:,} rows and {len(table):,} columns. {cells}.",
+        *source.notes,
+        *columns.notes(),
+    )
+    if not any(reason.startswith(("constant", "a duplicate")) for reason in columns.set_aside.values()):
+        page.say("No column was found to be constant, or a duplicate of another.")
+    kinds = {
+        use: [name for name in table if uses.get(name, "not chosen") == use]
+        for use in {*uses.values(), "not chosen"}
+    }
+    rows = sorted(
+        ((use, names) for use, names in kinds.items() if names),
+        key=lambda row: (row[1][0] not in active, row[0]),
+    )
+    page.table(
+        {
+            "use": np.array([use for use, _ in rows]),
+            "count": np.array([len(names) for _, names in rows]),
+            "missing cells": np.array([sum(n_missing[name] for name in names) for _, names in rows]),
+            "columns": np.array([listed(names, 40) for _, names in rows]),
+        }
+    )
+    if any(n_missing.values()):
+        page.figure(
+            plot.missing(table),
+            "Missing cells. Stripes or blocks suggest that they are not missing by chance.",
+        )
+
+
+def _handle_missing(page: Page, X: Table, notes: list[str]) -> str:
+    way = sensible_missing(list(X), X, ("drop", "impute"))
+    said = [note.replace(f" (--missing {way})", "") for note in missing_notes(list(X), X, way)]
+    page.say(*said)
+    notes += said
+    return way
+
+
+def _principal_components(page: Page, X: Table, color: Table | None, notes: list[str]) -> None:
+    page.heading("Numeric columns: principal components")
+    page.say("Each column is standardised, so that its units do not matter.")
+    pca = PCA("parallel", scale="standard").set_params(missing=_handle_missing(page, X, notes)).fit(X)
+    advice = getattr(pca, "advice_", None) or parallel_analysis(X)
+    pca.set_params(n_components=min(max(2, advice.n_components), 8, len(pca.eigenvalues_))).fit(X)
+    sentences = [
+        findings.count_sentence(advice.n_components, pca),
+        *findings.pca_sentences(pca, advice.n_components),
+    ]
+    page.findings += sentences[:4]
+    page.say(*sentences)
+    page.table(pca.summary()["Variance"])
+    page.figure(
+        plot.scree(pca, parallel=advice), "Bars above the dashed line hold more than chance would give them."
+    )
+    page.figure(plot.scores(pca, X, color), "Each row on the leading components.")
+    page.figure(plot.correlation_heatmap(X), "Correlations between the columns.")
+    page.figure(plot.loadings(pca, top=30)[0], "Loadings: each column's correlation with each component.")
+
+
+def _correspondences(page: Page, X: Table, notes: list[str]) -> None:
+    page.heading("Categorical columns: multiple correspondence analysis")
+    try:
+        mca = MCA(correction="greenacre").set_params(missing=_handle_missing(page, X, notes)).fit(X)
+    except ValueError as error:  # too many categories, say; the rest of the report still stands
+        page.say(reason := f"MCA was not possible. {error}")
+        notes.append(reason)
+        return
+    sentences = findings.mca_sentences(mca)
+    page.findings += [
+        *sentences,
+        f"Use MCA for the {len(X)} categorical columns, since their values are not quantities.",
+    ]
+    page.say(*sentences, "Percentages have Greenacre's correction, since plain MCA understates them.")
+    page.table(mca.summary()["Variance"])
+    if mca.n_components_ > 1:
+        page.figure(
+            plot.category_map(mca), "Categories that are often chosen together lie in the same direction."
+        )
+    page.figure(plot.contributions(mca), "The categories that shape the first axis most.")
+
+
+def _curved_methods(page: Page, X: Table, color: Table | None) -> None:
+    page.heading("Is there curved structure?")
+    matrix = Imputer().fit_transform(X)
+    n, p = matrix.shape
+    rows = np.sort(np.random.default_rng(0).permutation(n)[:MOST_ROWS])
+    if len(np.unique(matrix[rows] @ np.sqrt(np.arange(2, p + 2)))) < FEWEST_ROWS:
+        page.say(
+            f"An autoencoder or a neighbour map needs at least {FEWEST_ROWS} different rows to be judged."
+        )
+        page.findings.append(
+            "Use PCA for the numeric columns: there are too few rows to judge a curved method."
+        )
+        return
+    page.say(*[f"This part uses a random {len(rows):,} of the rows."] * (n > len(rows)))
+    page.say(
+        *["Missing cells hold their column's mean here."] * (not all(is_known(x).all() for x in X.values()))
+    )
+    sample = matrix[rows]
+    _autoencoder(page, sample)
+    Z = scaling("standard", sample, *mean_and_sd(sample)).apply(sample)
+    Y = UMAP().fit_transform(Z)
+    judged = slice(None, None, -(-len(Z) // 1000))
+    by_map, by_pca = (trustworthiness(Z[judged], points[judged]) for points in (Y, PCA(2).fit_transform(Z)))
+    page.say(
+        f"The UMAP map below has a trustworthiness of {by_map:.2f}, against {by_pca:.2f} for two principal"
+        f" components (1 means that no neighbour is false). {MISREADING}"
+    )
+    sampled_color = color and {name: column[rows] for name, column in color.items()}
+    page.figure(plot.embedding(Y, sampled_color, names=["UMAP1", "UMAP2"]), f"A non-linear map. {MISREADING}")
+
+
+def _autoencoder(page: Page, X: Matrix) -> None:
+    p = X.shape[1]
+    k = int(np.clip(parallel_analysis(X, n_draws=20).n_components, 1, min(p - 1, 10)))
+    epochs = int(np.clip(100_000 // len(X) * 3, 20, 300) * min(1, 100 / p) + 5)  # a few seconds' worth
+    models = {"PCA": PCA(scale="standard"), "Autoencoder": Autoencoder(scale="standard", epochs=epochs)}
+    comparison = compare(models, X, n_components=sorted({1, min(2, k), k}))
+    page.findings.append(verdict := findings.verdict(comparison))
+    page.say(
+        "Both methods learn from three quarters of the rows, and are judged on rebuilding the rest.", verdict
+    )
+    page.table({name.replace("_", " "): values for name, values in comparison.items()})
+    page.figure(
+        plot.error_curves(comparison),
+        "Lower is better. A wide gap between solid and dotted lines is overfitting.",
+    )

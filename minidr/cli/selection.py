@@ -1,0 +1,107 @@
+"""Decide which of a table's columns a command analyses, and say why each other one is set aside."""
+
+import argparse
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Vector
+from ..tables.categories import is_known
+from ..tables.columns import Table, listed
+from ..tables.csv_layout import TOTAL
+from .labels import has_words, kind_of_label
+from .source import Source, find_columns
+
+MOST_LEVELS = 12  # whole numbers with no more values than this can serve as categories
+Objection = Callable[[str, Table], str | None]  # why a column does not suit a method, or None if it does
+
+
+class Selection(NamedTuple):
+    active: list[str]
+    supplementary: list[str]
+    carried: list[str]  # the columns that go along with the scores
+    set_aside: dict[str, str]  # each with its reason
+
+    def notes(self) -> list[str]:
+        reasons = dict.fromkeys(self.set_aside.values())
+        return [
+            f"Set aside {listed(n for n, r in self.set_aside.items() if r == reason)}: {reason}."
+            for reason in reasons
+        ]
+
+
+def select(source: Source, args: argparse.Namespace, *objections: Objection) -> Selection:
+    table = source.table
+    wanted, dropped = find_columns(args.columns, table, "--columns"), find_columns(args.drop, table, "--drop")
+    extra = find_columns(args.supplementary, table, "--supplementary")
+    if args.group is not None and args.group not in table:
+        raise ValueError(
+            f"--group names {args.group!r}, which is not a column. There are {listed(table, 12)}."
+        )
+    taken = {*dropped, *extra, *([] if args.group in wanted else [args.group])}
+    active, set_aside = [name for name in wanted if name not in taken], {}
+    for place, name in enumerate([] if wanted else table):
+        if name not in taken:
+            reason = kind_of_label(name, table[name], place == 0)
+            reason = reason or ("a label in this data set" if name in source.labels else None)
+            if reason := reason or next(
+                filter(None, (objection(name, table) for objection in objections)), None
+            ):
+                set_aside[name] = reason
+            else:
+                active.append(name)
+    selection = Selection(active, extra, [], set_aside)
+    if not active:
+        raise ValueError(
+            " ".join(["No column is left to analyse.", *selection.notes(), "Name some with --columns."])
+        )
+    labels = {*label_columns(source, {*active, *dropped}), *extra, args.group, *set_aside}
+    return selection._replace(carried=[name for name in table if name in labels])
+
+
+def label_columns(source: Source, used: set[str]) -> list[str]:
+    """The columns outside `used` that tell a reader which row is which."""
+    return [
+        name
+        for place, (name, column) in enumerate(source.table.items())
+        if name not in used
+        and (name in source.labels or has_words(column) or kind_of_label(name, column, place == 0))
+    ]
+
+
+def is_text(column: Vector) -> bool:
+    return column.dtype.kind in "OU"
+
+
+def empty(name: str, table: Table) -> str | None:
+    return None if is_known(table[name]).any() else "no values"
+
+
+def uninformative(name: str, table: Table) -> str | None:
+    values = table[name][is_known(table[name])]
+    if len(values) < len(table[name]) / 2:
+        return "more than half missing"
+    return "constant" if len(table[name]) > 1 and np.all(values == values[0]) else None
+
+
+def not_numbers(name: str, table: Table) -> str | None:
+    return "text, and this method takes numbers" if is_text(table[name]) else None
+
+
+def not_categories(name: str, table: Table) -> str | None:
+    if is_text(table[name]):
+        return None
+    values = np.unique(table[name][is_known(table[name])])
+    is_coded = len(values) <= 2 or (len(values) <= MOST_LEVELS and np.all(values == np.floor(values)))
+    is_coded = is_coded and len(values) < len(table[name])
+    return None if is_coded else "a measurement, which --median-split would turn into categories"
+
+
+def totals(name: str, table: Table) -> str | None:
+    """A margin of a table of counts, which is not one more category."""
+    others = [column for other, column in table.items() if other != name and not is_text(column)]
+    is_sum = (
+        name == list(table)[-1] and len(others) > 1 and np.allclose(np.nansum(others, axis=0), table[name])
+    )
+    return "the rows' totals" if is_sum or TOTAL.fullmatch(name) else None
