@@ -14,7 +14,9 @@ from matplotlib import pyplot as plt
 class Lesson:
     def __init__(self, about: str | None) -> None:
         parser = argparse.ArgumentParser(description=about)
-        parser.add_argument("--out", type=Path, default=Path("figures"), metavar="DIR", help="where the figures go")
+        parser.add_argument(
+            "--out", type=Path, default=Path("figures"), metavar="DIR", help="where the figures go"
+        )
         parser.add_argument("--show", action="store_true", help="also open the figures in windows")
         self.args, self.name = parser.parse_args(), Path(sys.argv[0]).stem
         self.args.out.mkdir(parents=True, exist_ok=True)

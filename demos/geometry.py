@@ -29,7 +29,12 @@ u, v = np.meshgrid(np.linspace(0, 2 * np.pi, 25), np.linspace(0, np.pi, 13))
 sphere = np.stack([np.cos(u) * np.sin(v), np.sin(u) * np.sin(v), np.cos(v)], axis=-1)
 axes[0].plot_wireframe(*(2.5 * sphere @ pca.loadings_.T + pca.mean_).T, color="grey", linewidth=0.3)
 for a, tip in enumerate(2.5 * pca.loadings_.T):  # a loading is a unit axis times its standard deviation
-    axes[0].plot(*np.array([pca.mean_, pca.mean_ + tip]).T, color=[RED, "black", "#009E73"][a], linewidth=2.5, label=f"PC{a + 1}")
+    axes[0].plot(
+        *np.array([pca.mean_, pca.mean_ + tip]).T,
+        color=[RED, "black", "#009E73"][a],
+        linewidth=2.5,
+        label=f"PC{a + 1}",
+    )
 axes[0].legend(loc="upper left")
 for ax, k, shape in zip(axes[1:], (2, 1), ("plane", "line")):
     model, points = PCA(k).fit(cloud), cloud[:60]
@@ -39,7 +44,10 @@ for ax, k, shape in zip(axes[1:], (2, 1), ("plane", "line")):
     for pair in np.stack([points, shadows], axis=1):
         ax.plot(*pair.T, color="grey", linewidth=0.6)
     squared = np.sum((cloud - model.inverse_transform(model.transform(cloud))) ** 2) / (len(cloud) - 1)
-    lesson.say(f"Projecting onto a {shape} loses {squared:.4f}. The discarded variances sum to {pca.eigenvalues_[k:].sum():.4f}.")
+    lesson.say(
+        f"Projecting onto a {shape} loses {squared:.4f}. The discarded variances sum to"
+        f" {pca.eigenvalues_[k:].sum():.4f}."
+    )
 lesson.save(axes, "cloud")
 
 lesson.section("2. Correlation is what makes reduction possible")
@@ -62,8 +70,10 @@ lesson.section("3. A score is a length along a unit direction")
 point = np.array([-0.560, -0.996, -1.556])
 for direction in (np.array([1, 1, 2]), np.array([1, -1, 0])):
     length = np.linalg.norm(direction)
-    lesson.say(f"""Along {tuple(direction.tolist())}, the point {tuple(point.tolist())} has the dot product
-        {point @ direction:.3f}. Divided by the direction's length, {length:.3f}, it scores {point @ direction / length:.3f}.""")
+    lesson.say(
+        f"""Along {tuple(direction.tolist())}, the point {tuple(point.tolist())} has the dot product
+        {point @ direction:.3f}. Divided by the direction's length, {length:.3f}, it scores {point @ direction / length:.3f}."""
+    )
 
 lesson.section("4. Turn a direction, and watch the variance")
 flat = cloud[:, :2] - cloud[:, :2].mean(axis=0)
@@ -76,8 +86,10 @@ angles = np.degrees(np.arctan2(*plane.components_.T[::-1])) % 180
 ax.plot(angles, plane.eigenvalues_, "o", color=RED, label="eigenvectors, at their eigenvalues")
 ax.set(xlabel="direction in the x–y plane (degrees)", ylabel="variance", ylim=(0, None))
 ax.legend()
-lesson.say(f"""Trying every direction, the variance peaks at {degrees[variance.argmax()]:.1f}°, at {variance.max():.4f}. The
-    first eigenvector points at {angles[0]:.1f}°, and its eigenvalue is {plane.eigenvalues_[0]:.4f}.""")
+lesson.say(
+    f"""Trying every direction, the variance peaks at {degrees[variance.argmax()]:.1f}°, at {variance.max():.4f}. The
+    first eigenvector points at {angles[0]:.1f}°, and its eigenvalue is {plane.eigenvalues_[0]:.4f}."""
+)
 lesson.save(ax, "turning")
 
 lesson.section("5. Two routes, one answer")
@@ -93,7 +105,10 @@ axes = lesson.panels(1, 2, (10, 4))
 for ax, scale in zip(axes, (None, "standard")):
     model = PCA(1, scale=scale).fit(athletes)
     top = model.contributions_[:, 0].argmax()
-    lesson.say(f"With scale={scale!r}, the column {model.columns_[top]} makes up {model.contributions_[top, 0]:.0%} of PC1.")
+    lesson.say(
+        f"With scale={scale!r}, the column {model.columns_[top]} makes up {model.contributions_[top, 0]:.0%}"
+        " of PC1."
+    )
     plot.contributions(model, top=11, ax=ax).set_title("standardised" if scale else "in the original units")
 lesson.save(axes, "units", "Contributions to PC1 of the athletes' measurements")
 lesson.finish()

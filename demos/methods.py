@@ -26,38 +26,57 @@ rings = {"x": radius * np.cos(turn), "y": radius * np.sin(turn)}
 models = {"PCA": PCA(2).fit(rings), "Kernel PCA": KernelPCA(2, gamma=4).fit(rings)}
 for name, model in models.items():
     first = model.transform(rings)[:, :1]
-    lesson.say(f"One cut along {name}'s first axis tells the rings apart for {LDA().fit(first, ring).score(first, ring):.0%} of points.")
+    lesson.say(
+        f"One cut along {name}'s first axis tells the rings apart for"
+        f" {LDA().fit(first, ring).score(first, ring):.0%} of points."
+    )
 lesson.save(plot.embeddings({"The data": rings, **models}, {"ring": ring}, X=rings), "rings")
 
 lesson.section("3. t-SNE and UMAP keep neighbours")
 mnist = datasets.load("mnist")
-digits = PCA(50).fit_transform(mnist.data[:2000] / 255)  # the usual first step: it removes noise, and saves time
-for name, data, color in (("iris", Z, {"species": species}), ("digits", digits, {"digit": mnist.labels["digit"][:2000]})):
+digits = PCA(50).fit_transform(
+    mnist.data[:2000] / 255
+)  # the usual first step: it removes noise, and saves time
+for name, data, color in (
+    ("iris", Z, {"species": species}),
+    ("digits", digits, {"digit": mnist.labels["digit"][:2000]}),
+):
     models = {"PCA": PCA(2), "Kernel PCA": KernelPCA(2), "UMAP": UMAP()}
-    models |= {f"t-SNE, perplexity {perplexity}": TSNE(perplexity=min(perplexity, 49) if name == "iris" else perplexity) for perplexity in (5, 30, 50)}
+    models |= {f"t-SNE, perplexity {perplexity}": TSNE(perplexity=perplexity) for perplexity in (5, 30, 50)}
     trust = {title: trustworthiness(data, model.fit_transform(data)) for title, model in models.items()}
-    lesson.say(f"Trustworthiness on {name}: {'; '.join(f'{title} {value:.3f}' for title, value in trust.items())}.")
+    lesson.say(
+        f"Trustworthiness on {name}: {'; '.join(f'{title} {value:.3f}' for title, value in trust.items())}."
+    )
     titled = {f"{title} (trust {trust[title]:.3f})": model for title, model in models.items()}
     lesson.save(plot.embeddings(titled, color, X=data), f"maps_of_{name}")
 
 lesson.section("4. Sizes and gaps on such a map mean nothing")
 cluster = np.repeat(["tight", "wide", "far"], 150)
-points = rng.standard_normal((450, 2)) * np.repeat([0.1, 1, 1], 150)[:, None] + np.repeat([[0, 0], [6, 0], [40, 40]], 150, axis=0)
+points = rng.standard_normal((450, 2)) * np.repeat([0.1, 1, 1], 150)[:, None] + np.repeat(
+    [[0, 0], [6, 0], [40, 40]], 150, axis=0
+)
 views = {"The data": {"x": points[:, 0], "y": points[:, 1]}, "t-SNE": TSNE().fit(points)}
 for name, Y in (("the data", points), ("the map", views["t-SNE"].embedding_)):
     tight, wide, far = (Y[cluster == which] for which in ("tight", "wide", "far"))
     size = np.sqrt(wide.var(axis=0).sum() / tight.var(axis=0).sum())
-    gap = np.linalg.norm(far.mean(axis=0) - tight.mean(axis=0)) / np.linalg.norm(wide.mean(axis=0) - tight.mean(axis=0))
-    lesson.say(f'In {name}, "wide" is {size:.1f} times the size of "tight", and "far" is {gap:.1f} times as far from it.')
+    gap = np.linalg.norm(far.mean(axis=0) - tight.mean(axis=0)) / np.linalg.norm(
+        wide.mean(axis=0) - tight.mean(axis=0)
+    )
+    lesson.say(
+        f'In {name}, "wide" is {size:.1f} times the size of "tight", and "far" is {gap:.1f} times as far'
+        " from it."
+    )
 lesson.save(plot.embeddings(views, {"cluster": cluster}), "sizes_and_gaps")
 
 lesson.section("5. Selecting columns, or extracting new ones")
 kept = FeatureFilter(2).fit(flowers.data)
 chosen = standardised(kept.transform(flowers.data))
 selected_error = np.mean((Z - chosen @ np.linalg.lstsq(chosen, Z, rcond=None)[0]) ** 2)
-lesson.say(f"""Selection keeps {" and ".join(kept.kept_)}, which rebuild all four columns with an error of {selected_error:.3f},
+lesson.say(
+    f"""Selection keeps {" and ".join(kept.kept_)}, which rebuild all four columns with an error of {selected_error:.3f},
     against {pca.reconstruction_error(X).mean():.3f} for two components. Extraction always loses less. Selection
-    keeps columns that mean something, and spares you measuring the rest.""")
+    keeps columns that mean something, and spares you measuring the rest."""
+)
 
 lesson.section("6. Does reducing help a classifier?")
 
@@ -74,8 +93,15 @@ def accuracy(reducer):
     return np.mean(right)
 
 
-reducers = {"all four columns": PCA(scale="standard"), "PCA at 95%": PCA(0.95, scale="standard"), "LDA": LDA()}
+reducers = {
+    "all four columns": PCA(scale="standard"),
+    "PCA at 95%": PCA(0.95, scale="standard"),
+    "LDA": LDA(),
+}
 for name, reducer in reducers.items():
     print(f"  {name:<18} {accuracy(reducer):.1%}")
-lesson.say("PCA never sees the species, so the 5% that it drops may be the part that tells them apart. LDA does see them.")
+lesson.say(
+    "PCA never sees the species, so the 5% that it drops may be the part that tells them apart. LDA does see"
+    " them."
+)
 lesson.finish()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from .. import CA, CFA, LDA, MCA, FeatureFilter, Imputer, ScaleScore
+from .. import CA, CFA, EFA, LDA, MCA, FeatureFilter, Imputer, ScaleScore
 from ..maths.arrays import Vector
 from ..models.cfa_syntax import named_variables
 from ..models.options import options_of
@@ -64,7 +64,8 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
 
     if "scale" in declared and "scale" not in options:
         options["scale"] = "standard"
-        notes.append("Standardised each column. --scale none would keep their units.")
+        if cls not in (EFA, LDA):  # their results are the same in any units
+            notes.append("Standardised each column. --scale none would keep their units.")
     if "missing" in declared:
         choices = get_args(declared["missing"].type)
         options.setdefault(

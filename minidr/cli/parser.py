@@ -65,7 +65,7 @@ def build_parser() -> argparse.ArgumentParser:
         example = EXAMPLES.get(name, f"minidr {name} iris --group species --plot {name}.png")
         command = subparsers.add_parser(
             name,
-            help=re.split("[:.] ", about)[0],
+            help=re.split("[:.,](?: |$)", about)[0],
             description=about,
             epilog=f"example: {example}",
             allow_abbrev=False,
@@ -151,18 +151,18 @@ def _add_option(group: Any, option: Field[Any]) -> None:
     words += ["none"] * (NoneType in kinds)
     item = next((get_args(kind)[0] for kind in kinds if get_origin(kind) is Sequence), None)
     about = CLI_HELP.get(option.name, option.metadata["help"])
-    if (
-        option.name not in ("scale", "missing")
-        and option.default not in (None, REQUIRED)
-        and option.type is not bool
-    ):
+    if option.name == "missing":
+        about += " (default: chosen to suit the table, with a note)"
+    elif option.name != "scale" and option.default not in (None, REQUIRED) and option.type is not bool:
         about += f" (default: {option.default})"
     settings: dict[str, Any] = {
         "dest": option.name,
         "default": argparse.SUPPRESS,
         "help": about.replace("%", "%%"),
     }
-    if option.type is bool:
+    if option.name == "exclude":
+        settings |= NAMES | {"metavar": "COLUMN=VALUE"}
+    elif option.type is bool:
         settings |= {"action": "store_true"}
     elif item is Any:
         settings |= NAMES

@@ -101,10 +101,13 @@ def gather(layers: list[Dense], dtype: type = np.float32) -> tuple[Vector, Vecto
     return weights, gradient
 
 
-def start_at_random(network: Network, rng: np.random.Generator) -> None:
-    """Glorot's start: variance 2 / (inputs + outputs), so that signals neither fade nor explode."""
+def start_at_random(network: Network, rng: np.random.Generator, gain: float) -> None:
+    """Draw weights with variance gain / inputs, so that a wide layer's sums are no larger than a narrow one's.
+
+    A gain of 2 carries a signal through ReLUs at full strength (He and others, 2015).
+    """
     for layer in network.dense:
-        limit = np.sqrt(6 / sum(layer.W.shape))
+        limit = np.sqrt(3 * gain / len(layer.W))  # uniform on ±limit has variance limit² / 3
         layer.W[:] = rng.uniform(-limit, limit, layer.W.shape)
         layer.b[:] = 0
 

@@ -56,7 +56,9 @@ def iterative_pca(X: Matrix, k: int, standardise: bool) -> GapModel:
     for _ in range(200 if k > 0 else 0):
         solution = pca_solver.by_eigh(filled / unit, k, None)
         variances, V = solution.first(min(k, solution.axes.V.shape[1]))
-        s2 = max((solution.column_variances.sum() - variances.sum()) / (p - k), 1e-8)
+        # A filled cell leaves no residual, so the noise is measured on fewer cells than it seems.
+        free_cells = max(p - k - n_gaps / n, (p - k) / 4)  # in each row
+        s2 = max((solution.column_variances.sum() - variances.sum()) / free_cells, 1e-8)
         L = V * np.sqrt(np.maximum(variances - s2, 0))
         model = GapModel(Scaling(solution.to_Z.origin * unit, unit * np.sqrt(s2)), L / np.sqrt(s2))
         before, filled = filled, fill_from_model(X, model)

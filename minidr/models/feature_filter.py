@@ -21,7 +21,7 @@ MAX_COLUMNS = 10_000  # their correlation matrix is then 800 MB
 
 @estimator
 class FeatureFilter(ColumnEstimator):
-    """Drop columns that are mostly missing, nearly constant, or predictable from the others.
+    """Drop weak columns: those that are mostly missing, nearly constant, or predictable from the others.
 
     Results: kept_, a list of names, and dropped_, a dict from each other name to the reason.
 

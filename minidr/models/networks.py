@@ -61,7 +61,8 @@ class NetworkEstimator(NetworkOptions):
         centre, axes = self._principal_axes(rows.Z)
         self.pca_variances_ = axes.variances
         network = self._build()
-        autoencoder.start_at_random(network, rng)
+        # Behind a silenced last layer, large weights cost nothing. Otherwise start small, as PyTorch does.
+        autoencoder.start_at_random(network, rng, gain=2 if self.start == "pca" else 1 / 3)
         if self.start == "pca":
             self._start_at_pca(network, centre, axes)
         optimizer = (Adam if self.optimizer == "adam" else SGD)(network.weights, float(self.learning_rate))

@@ -12,6 +12,7 @@ from ..maths.arrays import Vector
 from ..tables.columns import Table
 
 MOST_ROWS, MOST_COLUMNS = 60, 10  # what is printed; `tables` holds everything
+UNEVEN = ("value", "p_value")  # columns whose numbers differ too much in size to share decimal places
 
 
 @dataclass(repr=False, eq=False)
@@ -90,30 +91,25 @@ def _shown(table: Table) -> tuple[list[tuple[list[str], bool]], str]:
         if values.dtype.kind == "f":
             family, plain = name.rstrip("0123456789"), np.asarray(values)
             largest[family] = np.abs(plain[np.isfinite(plain)]).max(initial=largest.get(family, 0))
-    columns = [
-        (
-            [printable(name), *_formatted(values, largest.get(name.rstrip("0123456789")) or 1)],
-            values.dtype.kind in "iuf",
-        )
-        for name, values in shown.items()
-    ]
+    columns = []
+    for name, values in shown.items():
+        size = None if name in UNEVEN else largest.get(name.rstrip("0123456789"))
+        cells = [_formatted(cell, size) for cell in values.tolist()]
+        columns.append(([printable(name), *cells], values.dtype.kind in "iuf"))
     hidden = {"rows": n - height, "columns": len(table) - len(columns)}
     remark = " and ".join(f"{count:,} more {what}" for what, count in hidden.items() if count)
     return columns, remark and f"… {remark}"
 
 
-def _formatted(values: Vector, largest: float) -> list[str]:
-    """Cells as text. The largest number gets three digits or more, and NaN, None and masked cells are blank."""
-    cells: list[Any] = values.tolist()
-    if values.dtype.kind != "f":
-        return [
-            "" if cell is None else printable(f"{cell:.4g}" if isinstance(cell, float) else str(cell))
-            for cell in cells
-        ]
-    cells = [math.nan if cell is None else cell for cell in cells]
-    decimals = int(np.clip(2 - math.floor(math.log10(largest)), 3 if largest < 1000 else 1, 7))
-    style = f"z.{decimals}f" if 1e-5 <= largest < 1e9 else ".2e"
-    return ["" if math.isnan(cell) else format(cell, style) for cell in cells]
+def _formatted(cell: Any, largest: float | None) -> str:
+    """The largest number in a column, or else each one, gets three digits or more. NaN and None are blank."""
+    if not isinstance(cell, float):
+        return "" if cell is None else printable(str(cell))
+    if not math.isfinite(cell) or (largest is None and cell.is_integer()):
+        return "" if math.isnan(cell) else f"{cell:z.15g}"
+    largest = largest or abs(cell) or 1
+    decimals = int(np.clip(2 - math.floor(math.log10(largest)), 3 if largest < 1e5 else 1, 7))
+    return format(cell, f"z.{decimals}f" if 1e-4 <= largest < 1e9 else ".2e")
 
 
 def variance_table(names: list[str], variances: Vector, ratios: Vector) -> Table:

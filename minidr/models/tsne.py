@@ -13,7 +13,7 @@ from .progress import progress
 
 @estimator
 class TSNE(NeighborMap):
-    """t-SNE: a map that keeps each row beside its nearest neighbours. `transform` places new rows on it.
+    """A t-SNE map, which keeps each row beside its nearest neighbours. `transform` places new rows on it.
 
     Results: embedding_ (n, k); kl_divergence_, lower for a better map; perplexity_, the value that was used.
 
@@ -33,7 +33,7 @@ class TSNE(NeighborMap):
     _prefix = "TSNE"
 
     def _neighborhood(self, n: int) -> int:
-        self.perplexity_ = float(min(self.perplexity, max(1, (n - 1) / 3)))
+        self.perplexity_ = float(min(self.perplexity, max(1, (n - 1) / 2)))
         if self.perplexity_ < self.perplexity:
             self.notes_.append(
                 f"Perplexity was reduced from {self.perplexity:g} to {self.perplexity_:.3g}, to suit {n}"

@@ -14,7 +14,7 @@ from .progress import progress
 
 @estimator
 class UMAP(NeighborMap):
-    """UMAP: a map whose graph of neighbours matches the data's. `transform` places new rows on it.
+    """A UMAP map, whose graph of neighbours matches the data's. `transform` places new rows on it.
 
     Results: embedding_ (n, k); a_ and b_, which shape the curve that `min_dist` asks for.
 

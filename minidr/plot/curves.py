@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ..maths.arrays import Vector
+from ..maths.mca import adjusted_inertias
 from ..models.dimensions import Advice
 from .points import group_look
 from .style import (
@@ -71,8 +72,10 @@ def _spectrum(model: Any) -> tuple[Vector, float]:
     kept, shares = result(model, "explained_variance_", "scree"), model.explained_variance_ratio_
     if hasattr(model, "correlation_"):
         return np.linalg.eigvalsh(model.correlation_)[::-1], len(model.correlation_)
-    is_whole = hasattr(model, "eigenvalues_") and not getattr(model, "correction", None)
-    return model.eigenvalues_ if is_whole else kept, kept[0] / shares[0] if shares[0] else 0
+    total = kept[0] / shares[0] if shares[0] else 0
+    if getattr(model, "correction", None):
+        return adjusted_inertias(model.eigenvalues_, len(model.columns_)), total
+    return getattr(model, "eigenvalues_", kept), total
 
 
 def loss_curves(model: Any, *, ax: Any = None) -> Axes:

@@ -20,10 +20,10 @@ ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
 
 
-def free_places(points: Matrix, sizes: Matrix, outward: Matrix, frame: Matrix) -> Matrix:
+def free_places(points: Matrix, sizes: Matrix, outward: Matrix, marks: Matrix, frame: Matrix) -> Matrix:
     """A centre for each label in turn: near its point, inside the frame, and clear of those before it.
 
-    A label for which no place is free gets NaN.
+    A place that covers any of the `marks` is a last resort. A label with no free place gets NaN.
     """
     centres = np.full_like(points, np.nan)
     to_edge = np.clip(2 * DIRECTIONS, -1, 1)  # from a label's nearest edge to its centre, in half sizes
@@ -33,9 +33,8 @@ def free_places(points: Matrix, sizes: Matrix, outward: Matrix, frame: Matrix) -
         is_free = is_inside & ~_touches(tries, centres[:i], (size + sizes[:i]) / 2 + 0.5).any(axis=1)
         if is_free.any():
             costs = (GAPS[:, None] - 4 * DIRECTIONS @ outward[i]).ravel()
-            costs = costs + 60 * _touches(tries, points, np.broadcast_to(size / 2 + 2.5, points.shape)).sum(
-                axis=1
-            )
+            reach = np.broadcast_to(size / 2 + 2.5, marks.shape)
+            costs = costs + 30 * _touches(tries, marks, reach).sum(axis=1)
             centres[i] = tries[np.argmin(np.where(is_free, costs, np.inf))]
     return centres
 
@@ -47,10 +46,19 @@ def _touches(a: Matrix, b: Matrix, reach: Matrix) -> Matrix:
 class Labels(Artist):
     """Text has a size only at drawing time. This artist is drawn before its labels, and moves them then."""
 
-    def __init__(self, ax: Axes, points: Matrix, names: Sequence[object], colors: Sequence[str]) -> None:
+    def __init__(
+        self,
+        ax: Axes,
+        points: Matrix,
+        names: Sequence[object],
+        colors: Sequence[str],
+        are_arrows: bool = False,
+    ) -> None:
         """The most important points come first, since they get first choice, and only MOST_LABELS get any."""
         super().__init__()
         self.ax, self.points = ax, points[:MOST_LABELS]
+        along = np.linspace(1, 0.2, 9) if are_arrows else [1]
+        self.marks = np.vstack([share * self.points for share in along])
         style: dict[str, Any] = {
             "ha": "center",
             "va": "center",
@@ -75,12 +83,13 @@ class Labels(Artist):
         for text in self.texts:
             text.set_visible(True)
         sizes = np.array([text.get_window_extent(renderer).size for text in self.texts]) / pixels
-        centres = free_places(points, sizes, outward, self.ax.bbox.get_points() / pixels)
+        marks = self.ax.transData.transform(self.marks) / pixels
+        centres = free_places(points, sizes, outward, marks, self.ax.bbox.get_points() / pixels)
         for text, offset in zip(self.texts, centres - points):
             text.set_visible(not np.isnan(offset[0]))
             text.xyann = tuple(np.nan_to_num(offset))
         ends = np.clip(points, centres - sizes / 2, centres + sizes / 2)
-        leaders = np.stack([points, ends], axis=1)[np.linalg.norm(ends - points, axis=1) > 7]
+        leaders = np.stack([points, ends], axis=1)[np.linalg.norm(ends - points, axis=1) > 6]
         lines = LineCollection(
             list(leaders * pixels), colors="#999999", linewidths=0.5, transform=IdentityTransform()
         )

@@ -42,8 +42,8 @@ def biplot(
     arrows = arrows * np.nanquantile(np.linalg.norm(Y, axis=1), 0.99) / (np.linalg.norm(arrows[0]) or 1)
     ax = one_axes(ax, 8.5, 6.5)
     draw_points(ax, Y, coloring(color, len(Y)), fade=0.6)
-    _draw_arrows(ax, arrows, "#333333")
-    Labels(ax, arrows, [model.columns_[j] for j in longest], ["black"] * len(arrows))
+    _draw_arrows(ax, arrows, "#666666")
+    Labels(ax, arrows, [model.columns_[j] for j in longest], ["black"] * len(arrows), are_arrows=True)
     return _finish_plane(ax, model, plane, _counted("Scores and loadings", len(arrows), len(L), "columns"))
 
 
@@ -64,7 +64,13 @@ def correlation_circle(
         _draw_arrows(ax, extra_R, RED)
         side_legend(ax, [Line2D([], [], color=color) for color in (BLUE, RED)], ["active", "supplementary"])
     names = [*extra, *(model.columns_[j] for j in longest)]
-    Labels(ax, np.vstack([extra_R, R[longest]]), names, [RED] * len(extra) + ["black"] * len(longest))
+    Labels(
+        ax,
+        np.vstack([extra_R, R[longest]]),
+        names,
+        [RED] * len(extra) + ["black"] * len(longest),
+        are_arrows=True,
+    )
     _finish_plane(ax, model, plane, _counted("Correlation circle", len(longest), len(R), "columns"))
     ax.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), adjustable="box")
     return ax
@@ -83,7 +89,7 @@ def category_map(model: Any, *, components: Sequence[int] | None = None, ax: Any
             layers["supplementary"] = model.supplementary_.coordinates
             categories = categories + model.supplementary_.categories
         names = category_names(categories)
-    ax = one_axes(ax, 10, 7.5)
+    ax = one_axes(ax, 10, 8.5)
     dots = [
         ax.scatter(*G[:, plane].T, s=22, color=color, marker=marker, zorder=3)
         for G, color, marker in zip(layers.values(), (BLUE, RED), "o^")
@@ -145,7 +151,7 @@ def _finish_plane(ax: Axes, model: Any, plane: list[int], title: str) -> Axes:
     """Equal units on both axes, since these maps are read by distances and angles."""
     for line in (ax.axhline, ax.axvline):
         line(0, color="#DDDDDD", linewidth=0.8, zorder=0)
-    ax.margins(0.12)
+    ax.margins(0.07)
     ax.set_aspect("equal", adjustable="datalim")
     names = axis_names(model)
     return finish(ax, names[plane[0]], names[plane[1]], title)

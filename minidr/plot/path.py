@@ -44,9 +44,10 @@ def path_diagram(model: Any, *, standardized: bool = True, ax: Any = None) -> Ax
             x, y, plain(name, 22), ha=side, va="center", fontsize=9, bbox=frame, zorder=4, in_layout=False
         )
     right = 1.2 + 0.24 * max(len(plain(name, 22)) for name in model.columns_)  # past the widest box
+    ax.text(right + 0.4, -0.6, "residual", ha="center", va="center", fontsize=8, color="#555555")
     taken: list[Vector] = []
     for lhs, op, rhs, value, is_fixed in terms:
-        start, end, text = place[lhs], place[rhs], f"{value:z.2f}"
+        start, end, text = place[lhs], place[rhs], f"{value:z.2f}".replace("nan", "?")
         if op == "=~":
             end = end - (0.15, 0) if rhs in model.columns_ else end
             tips = {"patchA": nodes[lhs].get_bbox_patch(), "patchB": nodes[rhs].get_bbox_patch()}
@@ -65,7 +66,7 @@ def path_diagram(model: Any, *, standardized: bool = True, ax: Any = None) -> Ax
             ends = [
                 np.array([right + 1.3, place[name][1]])
                 if name in model.columns_
-                else place[name] - (0.9 + 0.13 * len(plain(name, 22)), 0)
+                else place[name] - (0.4 + 0.105 * len(plain(name, 22)), 0)
                 for name in (lhs, rhs)
             ]
             outward = 1 if lhs in model.columns_ and rhs in model.columns_ else -1
@@ -77,7 +78,7 @@ def path_diagram(model: Any, *, standardized: bool = True, ax: Any = None) -> Ax
             ax.add_patch(FancyArrowPatch(path=curve, mutation_scale=9, **_arrow("<|-|>", is_fixed)))
             _write(ax, text, [middle + bulge + (0, shift) for shift in (0, 0.6, -0.6)], taken)
     xs = [left - 3, right + 1.5, *(x for x, _ in taken)]
-    ax.set(xlim=(min(xs) - 0.8, max(xs) + 0.8), ylim=(p - 0.3, -0.7))
+    ax.set(xlim=(min(xs) - 0.8, max(xs) + 0.8), ylim=(p - 0.3, -0.9))
     ax.set_title("Standardised estimates" if standardized else "Estimates")
     ax.set_axis_off()
     return ax

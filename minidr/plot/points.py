@@ -109,7 +109,7 @@ def embedding(
     legend: bool = True,
     ax: Any = None,
 ) -> Any:
-    """Scatter one, two or three columns of Y. `names` label all of Y's columns; `ellipses` hold 95% of each group."""
+    """Scatter two or three columns of Y, or bin one. `names` label all of Y's columns; `ellipses` hold 95% of each group."""
     table = Columns(Y)
     shown = chosen(components, len(table.names), 3 if getattr(ax, "name", "") == "3d" else 2)
     if len(shown) > 3 or (ax is not None and (len(shown) == 3) != (ax.name == "3d")):
@@ -121,8 +121,10 @@ def embedding(
     )
     ax = one_axes(ax, 7, 5, projection="3d" if len(shown) == 3 else None)
     if len(shown) == 1:
-        draw_points(ax, np.column_stack([points, np.arange(1, len(points) + 1)]), groups, legend)
-        return finish(ax, names[shown[0]], "row")
+        bars = _draw_histogram(ax, points[:, 0], groups)
+        if legend and groups.names:
+            side_legend(ax, bars, groups.names, groups.title)
+        return finish(ax, names[shown[0]], "rows")
     draw_points(ax, points, groups, legend)
     if ellipses:
         _draw_ellipses(ax, points, groups)
@@ -178,7 +180,8 @@ def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
     p = len(table.names)
     if not 2 <= p <= MOST_PAIRED:
         raise ValueError(
-            f"A pairs plot takes 2 to {MOST_PAIRED} columns, not {p}. Choose some, or use correlation_heatmap."
+            f"A pairs plot takes 2 to {MOST_PAIRED} columns, not {p}. Choose some, or use"
+            " correlation_heatmap."
         )
     values, groups = table.matrix().astype(float), coloring(color, table.n_rows)
     axes = several_axes(ax, p, p, max(5, 1.7 * p) + 1.2 * (color is not None), max(5, 1.7 * p))
@@ -186,7 +189,7 @@ def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
     axes = axes[: p * p].reshape(p, p)
     for (i, j), panel in np.ndenumerate(axes):
         if i == j:
-            _draw_histogram(panel, values[:, j], groups)
+            _draw_histogram(panel, values[:, j], groups, stretch=True)
         else:
             draw_points(panel, values[:, [j, i]], groups, legend=(i, j) == (0, p - 1))
         finish(
@@ -200,12 +203,14 @@ def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
     return axes
 
 
-def _draw_histogram(ax: Any, x: Vector, groups: Coloring) -> None:
-    """Stretched over the column's own range, so that the row's vertical scale holds for it too."""
+def _draw_histogram(ax: Any, x: Vector, groups: Coloring, stretch: bool = False) -> list[Any]:
+    """One for each group. `stretch` spreads the heights over the range of x, to suit a pairs plot's scale."""
     known = np.isfinite(x)
     edges = np.histogram_bin_edges(x[known], 20)
     members = [groups.values == g for g in range(len(groups.names))] if groups.names else [known]
-    counts = np.array([np.histogram(x[known & rows], edges)[0] for rows in members])
-    for g, heights in enumerate(edges[0] + np.ptp(edges) * counts / max(1, counts.max())):
-        ax.stairs(heights, edges, baseline=edges[0], fill=True, alpha=0.55, color=group_look(g)["color"])
-    ax.use_sticky_edges = False
+    heights, floor = np.array([np.histogram(x[known & rows], edges)[0] for rows in members]), 0
+    if stretch:
+        heights, floor = edges[0] + np.ptp(edges) * heights / max(1, heights.max()), edges[0]
+        ax.use_sticky_edges = False
+    style = {"baseline": floor, "fill": True, "alpha": 0.55}
+    return [ax.stairs(bars, edges, color=group_look(g)["color"], **style) for g, bars in enumerate(heights)]
