@@ -16,8 +16,9 @@ lesson.save(plot.images(train[:40], SHAPE), "samples")
 pca = PCA().fit(train)
 a, b = np.argsort(-train.var(axis=0))[:2]
 lesson.say(
-    f"""The two most variable pixels hold {train[:, [a, b]].var(axis=0, ddof=1).sum() / pca.total_variance_:.1%} of the
-    variance. Two components, each a blend of all the pixels, hold {pca.explained_variance_ratio_[:2].sum():.1%}."""
+    f"""The two most variable pixels hold
+    {train[:, [a, b]].var(axis=0, ddof=1).sum() / pca.total_variance_:.1%} of the variance. Two components,
+    each a blend of all the pixels, hold {pca.explained_variance_ratio_[:2].sum():.1%}."""
 )
 views = {
     "Two pixels": {f"pixel {a}": train[:, a], f"pixel {b}": train[:, b]},
@@ -39,8 +40,9 @@ errors = {name: model.reconstruction_error(test) for name, model in models.items
 for name, error in errors.items():
     print(f"  {name:<22} mean squared error {error.mean():.4f}")
 lesson.say(
-    f"""At k = 10 the autoencoder has {errors["Autoencoder, k = 10"].mean() / errors["PCA, k = 10"].mean():.2f} times
-    PCA's error. Handwriting is curved: half-way between two 3s is a blur, not a 3."""
+    f"""At k = 10 the autoencoder has
+    {errors["Autoencoder, k = 10"].mean() / errors["PCA, k = 10"].mean():.2f} times PCA's error. Handwriting
+    is curved: half-way between two 3s is a blur, not a 3."""
 )
 
 
@@ -58,8 +60,9 @@ lesson.section("4. The digits that fit worst")
 error = errors["PCA, k = 30"]
 worst = np.argsort(-error)[:10]
 lesson.say(
-    f"""These have {error[worst].mean() / np.median(error):.1f} times the median error. A row that the components cannot
-    rebuild is unlike the rest, which makes reconstruction error a simple way to find outliers."""
+    f"""These have {error[worst].mean() / np.median(error):.1f} times the median error. A row that the
+    components cannot rebuild is unlike the rest, which makes reconstruction error a simple way to find
+    outliers."""
 )
 pictures(test[worst], ["PCA, k = 30"], "worst", "The ten worst reconstructions")
 lesson.finish()

@@ -48,11 +48,11 @@ mu, sigma, epsilon = 1.5, 0.5, rng.standard_normal(10_000)
 y = mu + sigma * epsilon
 through_y, without = 2 * y, y**2 * epsilon / sigma
 lesson.say(
-    f"""How does the mean of y² change with μ, when y is drawn from N(μ, σ²)? The answer is 2μ = {2 * mu}. Writing
-    y = μ + σε lets us differentiate through the draw: each gives 2y, with mean {through_y.mean():.2f} and standard
-    deviation {through_y.std():.2f}. Without the trick we must differentiate the density instead. That also averages
-    {without.mean():.2f}, but with standard deviation {without.std():.2f}, so it needs
-    {without.var() / through_y.var():.0f} times as many draws."""
+    f"""How does the mean of y² change with μ, when y is drawn from N(μ, σ²)? The answer is 2μ = {2 * mu}.
+    Writing y = μ + σε lets us differentiate through the draw: each gives 2y, with mean
+    {through_y.mean():.2f} and standard deviation {through_y.std():.2f}. Without the trick we must
+    differentiate the density instead. That also averages {without.mean():.2f}, but with standard deviation
+    {without.std():.2f}, so it needs {without.var() / through_y.var():.0f} times as many draws."""
 )
 
 lesson.section("3. A denoising autoencoder")
@@ -77,8 +77,8 @@ rows = {
 rows["masked loss"] = Autoencoder(20, missing="mask", epochs=15).fit(gappy_train).fill(gappy_test)
 errors = {name: np.mean((rows[name] - test)[is_hidden] ** 2) for name in ("means", "masked loss")}
 lesson.say(
-    f"""This network never saw a complete digit: its loss counts only the known pixels. On the hidden ones its error is
-    {errors["masked loss"]:.4f}, against {errors["means"]:.4f} for each pixel's mean."""
+    f"""This network never saw a complete digit: its loss counts only the known pixels. On the hidden ones
+    its error is {errors["masked loss"]:.4f}, against {errors["means"]:.4f} for each pixel's mean."""
 )
 pictures(rows, "filling", "Hidden pixels, filled in")
 lesson.finish()

@@ -72,7 +72,8 @@ for direction in (np.array([1, 1, 2]), np.array([1, -1, 0])):
     length = np.linalg.norm(direction)
     lesson.say(
         f"""Along {tuple(direction.tolist())}, the point {tuple(point.tolist())} has the dot product
-        {point @ direction:.3f}. Divided by the direction's length, {length:.3f}, it scores {point @ direction / length:.3f}."""
+        {point @ direction:.3f}. Divided by the direction's length, {length:.3f}, it scores
+        {point @ direction / length:.3f}."""
     )
 
 lesson.section("4. Turn a direction, and watch the variance")
@@ -87,8 +88,9 @@ ax.plot(angles, plane.eigenvalues_, "o", color=RED, label="eigenvectors, at thei
 ax.set(xlabel="direction in the x–y plane (degrees)", ylabel="variance", ylim=(0, None))
 ax.legend()
 lesson.say(
-    f"""Trying every direction, the variance peaks at {degrees[variance.argmax()]:.1f}°, at {variance.max():.4f}. The
-    first eigenvector points at {angles[0]:.1f}°, and its eigenvalue is {plane.eigenvalues_[0]:.4f}."""
+    f"""Trying every direction, the variance peaks at {degrees[variance.argmax()]:.1f}°, at
+    {variance.max():.4f}. The first eigenvector points at {angles[0]:.1f}°, and its eigenvalue is
+    {plane.eigenvalues_[0]:.4f}."""
 )
 lesson.save(ax, "turning")
 

@@ -27,8 +27,8 @@ lesson.save(plot.scores(pca, train, {"school": train_school}, ellipses=True), "s
 by_pc2 = [tests[j] for j in np.argsort(pca.loadings_[:, 1])]
 lesson.say(
     f"""{np.sum(pca.loadings_[:, 0] > 0)} of the {len(tests)} tests load positively on PC1, so it is general
-    ability. PC2 is a contrast: {", ".join(by_pc2[:3])} against {", ".join(by_pc2[-3:])}. That is, verbal tests
-    against speed and memory."""
+    ability. PC2 is a contrast: {", ".join(by_pc2[:3])} against {", ".join(by_pc2[-3:])}. That is, verbal
+    tests against speed and memory."""
 )
 lesson.save(plot.loadings(pca), "loadings")
 lesson.save(plot.biplot(pca, train, {"school": train_school}), "biplot")
@@ -43,17 +43,18 @@ mca = MCA(2, supplementary=extra, correction="greenacre").fit(answers)
 lesson.say(
     f"""The first eigenvalues are {first:.4f} and {second:.4f}, or {plain[0]:.1%} and {plain[1]:.1%} of the
     inertia. Much of that total comes from the coding itself. After Greenacre's correction, they are
-    {mca.explained_variance_ratio_[0]:.1%} and {mca.explained_variance_ratio_[1]:.1%}. Sex and age are supplementary:
-    they are placed on the map, but did not shape it."""
+    {mca.explained_variance_ratio_[0]:.1%} and {mca.explained_variance_ratio_[1]:.1%}. Sex and age are
+    supplementary: they are placed on the map, but did not shape it."""
 )
 lesson.save(plot.category_map(mca), "tea_map")
 lesson.save(plot.contributions(mca), "tea_contributions")
 
 ratings = MCA(2, supplementary=["N1"], missing="drop").fit(median_split(datasets.load("bfi").data))
 lesson.say(
-    f"""For rating scales, the usual recipe is to split each item at its median. Here are 25 personality items,
-    with N1 (gets angry easily) supplementary. It had no say in the axes, yet they explain
-    {ratings.supplementary_.eta2["N1"].sum():.0%} of its variance, since it lands beside the other N items."""
+    f"""For rating scales, the usual recipe is to split each item at its median. Here are 25 personality
+    items, with N1 (gets angry easily) supplementary. It had no say in the axes, yet they explain
+    {ratings.supplementary_.eta2["N1"].sum():.0%} of its variance, since it lands beside the other N
+    items."""
 )
 lesson.save(plot.category_map(ratings), "ratings_map")
 
@@ -101,10 +102,10 @@ X = as_matrix(train)
 gaussian = np.random.default_rng(0).multivariate_normal(X.mean(axis=0), np.cov(X.T), len(X))
 control = Autoencoder(**classic.get_params()).fit(gaussian)
 lesson.say(
-    f"""The network's six numbers rebuild a pupil with {errors["that network"] / errors["PCA, k = 6"]:.1f} times the
-    error of PCA's six, and use only {classic.n_directions_used_} direction(s). Gaussian data with the same covariance
-    have no curve in them at all, and give the same band. So the band is under-training. These scores are linear,
-    and the default autoencoder, which starts from PCA, ends with
+    f"""The network's six numbers rebuild a pupil with {errors["that network"] / errors["PCA, k = 6"]:.1f}
+    times the error of PCA's six, and use only {classic.n_directions_used_} direction(s). Gaussian data with
+    the same covariance have no curve in them at all, and give the same band. So the band is under-training.
+    These scores are linear, and the default autoencoder, which starts from PCA, ends with
     {errors["the default autoencoder"] / errors["PCA, k = 6"]:.2f} times PCA's error."""
 )
 bands = {

@@ -72,11 +72,9 @@ lesson.section("5. Selecting columns, or extracting new ones")
 kept = FeatureFilter(2).fit(flowers.data)
 chosen = standardised(kept.transform(flowers.data))
 selected_error = np.mean((Z - chosen @ np.linalg.lstsq(chosen, Z, rcond=None)[0]) ** 2)
-lesson.say(
-    f"""Selection keeps {" and ".join(kept.kept_)}, which rebuild all four columns with an error of {selected_error:.3f},
-    against {pca.reconstruction_error(X).mean():.3f} for two components. Extraction always loses less. Selection
-    keeps columns that mean something, and spares you measuring the rest."""
-)
+lesson.say(f"""Selection keeps {" and ".join(kept.kept_)}, which rebuild all four columns with an error of
+    {selected_error:.3f}, against {pca.reconstruction_error(X).mean():.3f} for two components. Extraction
+    always loses less. Selection keeps columns that mean something, and spares you measuring the rest.""")
 
 lesson.section("6. Does reducing help a classifier?")
 

@@ -48,8 +48,9 @@ for ax, (name, imputer) in zip(axes, imputers.items()):
     ax.axline((0, 0), slope=1, color="grey", linewidth=0.8)
     ax.set_title(f"{name}: error {error:.2f}")
 lesson.say(
-    """A mean ignores the rest of the row, so it weakens every correlation and shrinks the components. The other two
-    use the very redundancy that makes the table worth reducing. Errors are in standard deviations."""
+    """A mean ignores the rest of the row, so it weakens every correlation and shrinks the components. The
+    other two use the very redundancy that makes the table worth reducing. Errors are in standard
+    deviations."""
 )
 lesson.save(axes, "guesses")
 
@@ -66,9 +67,10 @@ share = sum(
 )
 agreement = np.corrcoef(left_out.transform(answers)[:, 0], MCA().fit_transform(tea)[:, 0])[0, 1]
 lesson.say(
-    f"""Let {gave_up.sum()} tea drinkers, chosen at random, skip the last six questions. Their six "missing" answers
-    always occur together, so they make {share:.0%} of the first axis, and a cluster that has nothing to do with tea.
-    Exclude those categories, and the first axis correlates {abs(agreement):.2f} with that of the complete survey."""
+    f"""Let {gave_up.sum()} tea drinkers, chosen at random, skip the last six questions. Their six "missing"
+    answers always occur together, so they make {share:.0%} of the first axis, and a cluster that has
+    nothing to do with tea. Exclude those categories, and the first axis correlates {abs(agreement):.2f}
+    with that of the complete survey."""
 )
 maps = {'"Missing" as a category': as_category, "Those categories excluded": left_out}
 lesson.save(plot.embeddings(maps, np.where(gave_up, "gave up", "finished"), X=answers), "false_cluster")

@@ -38,8 +38,9 @@ for row, k in enumerate((2, 3)):
         Autoencoder(**network.get_params() | {"n_components": k}).fit(X),
     )
     lesson.say(
-        f"""At k = {k} it has {fitted.n_parameters_} parameters, and an error of {fitted.reconstruction_error(X).mean():.6f}
-        on the rows that it was trained on, against {pca.reconstruction_error(X).mean():.6f} for PCA."""
+        f"""At k = {k} it has {fitted.n_parameters_} parameters, and an error of
+        {fitted.reconstruction_error(X).mean():.6f} on the rows that it was trained on, against
+        {pca.reconstruction_error(X).mean():.6f} for PCA."""
     )
     for column, model in enumerate((pca, fitted)):
         if k == 3:
@@ -65,10 +66,11 @@ for measure in ("error", "training_error", "trustworthiness"):
 print(table)
 ratios = table["error"][table["model"] == "small network"] / table["error"][table["model"] == "PCA"]
 lesson.say(
-    f"""Held out, the small network's error is {", ".join(f"{r:.2f}" for r in ratios)} times PCA's for k = 1 to 5, and
-    it does best at k = {ratios.argmin() + 1}. A curve can bend to follow what a further straight axis would hold, so it
-    pays most when there are too few axes. With enough of them, PCA is as good, is exact, and can be read. The
-    default autoencoder leaves its PCA start only for a gain that its validation rows can prove."""
+    f"""Held out, the small network's error is {", ".join(f"{r:.2f}" for r in ratios)} times PCA's for k = 1
+    to 5, and it does best at k = {ratios.argmin() + 1}. A curve can bend to follow what a further straight
+    axis would hold, so it pays most when there are too few axes. With enough of them, PCA is as good, is
+    exact, and can be read. The default autoencoder leaves its PCA start only for a gain that its validation
+    rows can prove."""
 )
 lesson.save(plot.error_curves(table), "error")
 lesson.finish()

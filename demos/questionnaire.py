@@ -28,8 +28,8 @@ agreeableness = {name: answers for name, answers in datasets.load("bfi").data.it
 naive = ScaleScore(missing="prorate").fit(agreeableness)
 keyed = ScaleScore(reverse=naive.suspect_items_, limits=(1, 6), missing="prorate").fit(agreeableness)
 lesson.say(
-    f"""As they stand, the five agreeableness items have an alpha of {naive.alpha_:.3f}. {naive.notes_[0]} It reads
-    "Am indifferent to the feelings of others". Reversed:"""
+    f"""As they stand, the five agreeableness items have an alpha of {naive.alpha_:.3f}. {naive.notes_[0]}
+    It reads "Am indifferent to the feelings of others". Reversed:"""
 )
 print(keyed.summary())
 axes = lesson.panels(1, 2, (11, 3.2))
@@ -53,8 +53,8 @@ off_diagonal = ~np.eye(24, dtype=bool)
 for model, Phi in ((pca, pca.component_correlations_), (efa, efa.factor_correlations_)):
     residuals = (efa.correlation_ - model.loadings_ @ Phi @ model.loadings_.T)[off_diagonal]
     lesson.say(
-        f"""{type(model).__name__} holds {model.explained_variance_ratio_.sum():.1%} of the variance, and misses the
-        correlations by {np.sqrt(np.mean(residuals**2)):.3f}."""
+        f"""{type(model).__name__} holds {model.explained_variance_ratio_.sum():.1%} of the variance, and
+        misses the correlations by {np.sqrt(np.mean(residuals**2)):.3f}."""
     )
 lesson.say(
     "Each is best at its own job. PCA counts each test's noise as variance to explain, and factors do not."

@@ -66,13 +66,15 @@ def embed(P: Graph, start: Matrix, steps: int, exaggeration: float, progress: Pr
     Y = (1e-4 * start / start[:, 0].std()).astype(np.float32)
     velocity, gains = np.zeros_like(Y), np.ones_like(Y)
     for step in progress(range(steps)):
-        boost = exaggeration if step < steps // 4 else 1.0
+        # A row's ties sum to about 1/n, so a rate near n moves it about as far as its neighbours' centre.
+        if step < steps // 4:
+            boost, rate, momentum = exaggeration, n / (4 * exaggeration), 0.8
+        else:  # spread out boldly, and slow down over the last tenth of the steps so as to settle
+            boost, rate, momentum = 1, n / 2 * min(1, 10 * (1 - step / steps)), 0.9
         dY = gradient(P, Y, boost)
         # Each coordinate's gain grows while it keeps going downhill, and shrinks when it overshoots.
         gains = np.where(dY * velocity < 0, gains + 0.2, np.maximum(0.8 * gains, 0.01))
-        # A row's ties sum to about 1/n, so this rate moves it about as far as its neighbours' centre.
-        rate = n / (4 * boost)
-        velocity = 0.8 * velocity - np.clip(rate * gains * dY, -5, 5)
+        velocity = momentum * velocity - np.clip(rate * gains * dY, -5, 5)
         Y += velocity
         Y -= Y.mean(axis=0)
     return Y.astype(float)

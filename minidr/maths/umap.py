@@ -16,6 +16,7 @@ McInnes, Healy and Melville (2018), UMAP: uniform manifold approximation and pro
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from .affinities import Graph
 from .arrays import Matrix, Progress, Vector
@@ -89,15 +90,22 @@ def embed(
     # A row with more weight would be drawn more often. Here it is drawn as often, but moves further.
     degrees = np.add.reduceat(graph.weight, graph.starts[:-1])
     reach = np.sqrt(degrees / degrees.mean())
-    order = rng.permutation(n)
+    order, shifts = rng.permutation(n), rng.integers(n, size=(steps, negatives))
+    # Shifted views of a shuffled copy, written twice over, give every point random partners with no look-ups.
+    shuffled = np.empty((len(Y), 2 * n), np.float32)
+    shifted = sliding_window_view(shuffled, n, axis=1)  # (k, n + 1, n)
+
+    def move(
+        size: Matrix, D: Matrix
+    ) -> Matrix:  # a pair that is very close would otherwise be flung far apart
+        return np.minimum(np.maximum(size * D, -4), 4)
+
     for step in progress(range(steps)):
         rate = (1 - step / steps) * reach
         for turn in (2 * step, 2 * step + 1):  # an edge pulls at both its ends, so each point is pulled twice
             D = Y - Y.take(draws[turn % DRAWS], axis=1)
-            Y -= rate * np.clip(curve.pull(np.einsum("kn,kn->n", D, D)) * D, -4, 4)
-        # A shifted view of a shuffled copy gives every point a random partner, with no further look-ups.
-        shuffled = np.tile(Y.take(order, axis=1), 2)
-        for shift in rng.integers(n, size=negatives):
-            D = Y - shuffled[:, shift : shift + n]
-            Y += rate * np.clip(curve.push(np.einsum("kn,kn->n", D, D)) * D, -4, 4)
+            Y -= rate * move(curve.pull((D * D).sum(axis=0)), D)
+        shuffled[:, :n] = shuffled[:, n:] = Y.take(order, axis=1)
+        D = Y[:, None] - shifted[:, shifts[step]]  # (k, negatives, n)
+        Y += rate * move(curve.push((D * D).sum(axis=0)), D).sum(axis=1)
     return (Y.T - Y.mean(axis=1)).astype(float)

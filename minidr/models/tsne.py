@@ -25,10 +25,12 @@ class TSNE(NeighborMap):
     n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=3)
     _: KW_ONLY
     perplexity: float = option(30.0, "About how many neighbours each row attends to.", at_least=1)
-    early_exaggeration: float = option(
-        12.0, "How much stronger attraction is while clusters form.", at_least=1
+    early_exaggeration: float | None = option(
+        None,
+        "How much stronger attraction is while clusters form. None gives 2 to 6, by the number of rows.",
+        at_least=1,
     )
-    max_iter: int = option(500, "How many steps to take in all.", above=0)
+    max_iter: int = option(400, "How many steps to take in all.", above=0)
 
     _prefix = "TSNE"
 
@@ -46,7 +48,9 @@ class TSNE(NeighborMap):
 
     def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
         P = affinities.joint_probabilities(index, ties)
-        Y = tsne.embed(P, start, int(self.max_iter), float(self.early_exaggeration), progress("t-SNE step"))
+        # Too much exaggeration crushes a small map into a point, and its start is lost.
+        exaggeration = float(self.early_exaggeration or np.clip(len(start) / 300, 2, 6))
+        Y = tsne.embed(P, start, int(self.max_iter), exaggeration, progress("t-SNE step"))
         self.kl_divergence_ = tsne.kl_divergence(P, Y)
         return Y
 

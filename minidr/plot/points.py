@@ -109,7 +109,10 @@ def embedding(
     legend: bool = True,
     ax: Any = None,
 ) -> Any:
-    """Scatter two or three columns of Y, or bin one. `names` label all of Y's columns; `ellipses` hold 95% of each group."""
+    """Scatter two or three columns of Y, or bin one.
+
+    `names` label all of Y's columns. With `ellipses`, each group gets one that holds about 95% of it.
+    """
     table = Columns(Y)
     shown = chosen(components, len(table.names), 3 if getattr(ax, "name", "") == "3d" else 2)
     if len(shown) > 3 or (ax is not None and (len(shown) == 3) != (ax.name == "3d")):
