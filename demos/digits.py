@@ -48,10 +48,7 @@ lesson.say(
 
 def pictures(rows, names, file, title):
     rebuilt = [models[name].inverse_transform(models[name].transform(rows)).clip(0, 1) for name in names]
-    ax = plot.images(np.vstack([rows, *rebuilt]), SHAPE, ax=lesson.panels(1, 1, (9, 1.3 + 0.72 * len(names))))
-    ax.set_yticks(14 + 28 * np.arange(len(names) + 1), ["original", *names])
-    ax.tick_params(length=0)
-    lesson.save(ax, file, title)
+    lesson.save(plot.images(np.vstack([rows, *rebuilt]), SHAPE, names=["original", *names]), file, title)
 
 
 pictures(test[:10], list(models), "reconstructions", "Held-out digits, rebuilt")

@@ -14,14 +14,8 @@ SHAPE = (28, 28)
 
 
 def pictures(rows, file, title):
-    ax = plot.images(
-        np.vstack([part[:10] for part in rows.values()]).clip(0, 1),
-        SHAPE,
-        ax=lesson.panels(1, 1, (9, 0.7 + 0.75 * len(rows))),
-    )
-    ax.set_yticks(14 + 28 * np.arange(len(rows)), list(rows))
-    ax.tick_params(length=0)
-    lesson.save(ax, file, title)
+    first_ten = np.vstack([part[:10] for part in rows.values()]).clip(0, 1)
+    lesson.save(plot.images(first_ten, SHAPE, names=list(rows)), file, title)
 
 
 lesson.section("1. A VAE's codes fill a standard normal")

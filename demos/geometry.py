@@ -17,7 +17,7 @@ def draw_cloud(ax, points, title):
     ax.scatter(*points.T, s=6, color=BLUE, alpha=0.5)
     ax.set(xlabel="x", ylabel="y", zlabel="z", title=title, xlim=(-4, 4), ylim=(-4, 4), zlim=(-4, 4))
     ax.set(xticks=[-3, 0, 3], yticks=[-3, 0, 3], zticks=[-3, 0, 3])
-    ax.set_box_aspect((1, 1, 1), zoom=0.88)
+    ax.set_box_aspect((1, 1, 1), zoom=0.84)
     ax.view_init(18, -52)
 
 
@@ -40,6 +40,9 @@ for ax, k, shape in zip(axes[1:], (2, 1), ("plane", "line")):
     model, points = PCA(k).fit(cloud), cloud[:60]
     shadows = model.inverse_transform(model.transform(points))
     draw_cloud(ax, points, f"The nearest {shape}, with the residuals")
+    if k == 2:
+        corners = np.array([[(-4, -2), (-4, 2)], [(4, -2), (4, 2)]]) @ model.components_ + model.mean_
+        ax.plot_surface(*corners.T, color=RED, alpha=0.12, shade=False)
     ax.scatter(*shadows.T, s=6, color=RED)
     for pair in np.stack([points, shadows], axis=1):
         ax.plot(*pair.T, color="grey", linewidth=0.6)
@@ -58,7 +61,7 @@ cases = {
     "on the plane z = x + y": np.column_stack([x, y, x + y]),
     "perfectly correlated": np.column_stack([x, x, x]),
 }
-axes = lesson.panels(1, 4, (16, 4.4), subplot_kw={"projection": "3d"})
+axes = lesson.panels(1, 4, (16.5, 4.2), subplot_kw={"projection": "3d"})
 for ax, (name, points) in zip(axes, cases.items()):
     shares = PCA().fit(points).explained_variance_ratio_
     draw_cloud(ax, points, name)

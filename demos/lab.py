@@ -94,7 +94,7 @@ models = {
     "the default autoencoder": default,
 }
 errors = {name: model.reconstruction_error(test).mean() for name, model in models.items()}
-lesson.say("The codes lie on a thin bent band. Is that a curve that PCA missed? Ask the held-out rows:")
+lesson.say("The codes lie on a narrow band. Is that a curve that PCA missed? Ask the held-out rows:")
 for name, error in errors.items():
     print(f"  {name:<25} mean squared error {error:.2f}")
 

@@ -15,7 +15,8 @@ lesson.section("1. PCA keeps variance; LDA keeps the classes apart")
 pca, lda = PCA(0.95, scale="standard").fit(X), LDA().fit(X, species)
 lesson.say(f"""Standardised, iris needs {pca.n_components_} components for 95% of its variance:
     {" and ".join(f"{share:.2%}" for share in pca.explained_variance_ratio_)}. They rebuild it with an error of
-    {pca.reconstruction_error(X).mean():.3f}. LDA is told the species, and puts {lda.explained_variance_ratio_[0]:.1%} of
+    {pca.reconstruction_error(X).mean():.3f}. LDA is told the species, and puts
+    {lda.explained_variance_ratio_[0]:.1%} of
     what separates them on one axis.""")
 lesson.save(plot.embeddings({"PCA": pca, "LDA": lda}, {"species": species}, X=X), "pca_and_lda")
 
@@ -34,9 +35,8 @@ lesson.save(plot.embeddings({"The data": rings, **models}, {"ring": ring}, X=rin
 
 lesson.section("3. t-SNE and UMAP keep neighbours")
 mnist = datasets.load("mnist")
-digits = PCA(50).fit_transform(
-    mnist.data[:2000] / 255
-)  # the usual first step: it removes noise, and saves time
+# The usual first step: it removes noise, and saves time.
+digits = PCA(50).fit_transform(mnist.data[:2000] / 255)
 for name, data, color in (
     ("iris", Z, {"species": species}),
     ("digits", digits, {"digit": mnist.labels["digit"][:2000]}),

@@ -42,8 +42,8 @@ tests = datasets.load("holzinger_swineford").data
 advice, pca = parallel_analysis(tests), PCA(4, scale="standard", rotation="oblimin").fit(tests)
 lesson.say(f"""The 24 ability tests suit factoring: KMO is {kmo(tests).overall:.2f}, and Bartlett's χ² is
     {bartlett(tests).chi2:,.0f} on {bartlett(tests).df} df. Even random data of this size have a first
-    eigenvalue of up to {advice.values[0]:.2f}, so exceeding 1 proves little. Parallel analysis says {advice.n_components}, and MAP says
-    {minimum_average_partial(tests).n_components}.""")
+    eigenvalue of up to {advice.values[0]:.2f}, so exceeding 1 proves little.
+    Parallel analysis says {advice.n_components}, and MAP says {minimum_average_partial(tests).n_components}.""")
 lesson.save(plot.scree(pca, parallel=advice), "parallel_analysis")
 
 lesson.section("3. Exploratory factor analysis")
@@ -94,6 +94,7 @@ term = f"{best['lhs']} {best['op']} {best['rhs']}"
 revised = CFA(theory + term).fit(tests)
 test = likelihood_ratio_test(cfa, revised)
 lesson.say(f"""The fit is only fair. The largest modification index predicts that adding "{term}" lowers χ² by
-    {best["mi"]:.1f}. It falls by {test.chi2:.1f} (p = {test.p_value:.1g}), and CFI rises to {revised.fit_indices_["cfi"]:.3f}.
+    {best["mi"]:.1f}. It falls by {test.chi2:.1f} (p = {test.p_value:.1g}), and CFI rises to
+    {revised.fit_indices_["cfi"]:.3f}.
     But the data suggested that change, so only new data can confirm it.""")
 lesson.finish()

@@ -71,9 +71,8 @@ def symmetric_graph(index: Matrix, ties: Matrix, combine: np.ufunc) -> Graph:
     order = np.argsort(keys)
     keys.sort()
     firsts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
-    weight = combine.reduceat(
-        ties.astype(np.float32).take(order, mode="wrap"), firsts
-    )  # wrap: ties, twice over
+    # The keys list the ties twice, so positions past the end wrap round.
+    weight = combine.reduceat(ties.astype(np.float32).take(order, mode="wrap"), firsts)
     keys = keys[firsts]
     return Graph(np.searchsorted(keys, n * np.arange(n + 1)), keys % n, weight)
 

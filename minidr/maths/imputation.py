@@ -89,9 +89,8 @@ def fill_from_neighbors(X: Matrix, donors: Matrix, count: int) -> Matrix:
             to_donors = D[~in_A[:, j]] + penalty[j]
             nearest = smallest(to_donors, min(count, len(B)))
             is_usable = np.isfinite(np.take_along_axis(to_donors, nearest, axis=1))
-            z = ratio(
-                (B[nearest, j] * is_usable).sum(axis=1), is_usable.sum(axis=1)
-            )  # 0, the mean, if none is
+            # With no usable donor this gives 0, which is the mean.
+            z = ratio((B[nearest, j] * is_usable).sum(axis=1), is_usable.sum(axis=1))
             X[rows[~in_A[:, j]], j] = to_Z.origin[j] + z * to_Z.unit[j]
     return X
 

@@ -49,9 +49,8 @@ def within_classes(X: Matrix, labels: Vector) -> Within:
     for rows in blocks(n, p, cells=2**16):
         D[rows] -= shifts[labels[rows]]
     solution = pca_solver.solve(D, n - g, "standard")
-    sd = (
-        solution.to_Z.unit * (solution.column_variances > 0) * np.sqrt((n - 1) / (n - g))
-    )  # g means cost g rows
+    # W divides by n − g, since g means were estimated.
+    sd = solution.to_Z.unit * (solution.column_variances > 0) * np.sqrt((n - 1) / (n - g))
     return Within(firsts + shifts, sizes, sd, solution.axes)
 
 

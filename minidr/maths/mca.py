@@ -85,9 +85,9 @@ def squared_cosines(columns: ColumnMap, Q: int) -> Matrix:
     return ratio(columns.G**2, np.where(share > 1 - 1e-12, 0, 1 / share - 1))
 
 
-def correlation_ratios(columns: ColumnMap, question: Vector) -> Matrix:
-    """η², (Q, k): the part of an axis's variance that lies between a question's categories."""
-    share = (question.max() + 1) * columns.c[:, None]
+def correlation_ratios(columns: ColumnMap, active: Vector, question: Vector) -> Matrix:
+    """η², (Q, k): the part of an axis's variance that lies between a question's active categories."""
+    share = (question.max() + 1) * (active * columns.c)[:, None]
     return _sum_by_question(share * columns.G**2, question)
 
 

@@ -53,6 +53,15 @@ def mean_and_sd(X: Matrix) -> tuple[Vector, Vector]:
     return origin + shift, np.sqrt((squares - n * shift**2) / (n - 1))
 
 
+def extremes(X: Matrix) -> Matrix:
+    """The smallest and largest value in each column, (2, p)."""
+    low, high = np.full(X.shape[1], np.inf), np.full(X.shape[1], -np.inf)
+    for rows in blocks(*X.shape, cells=2**17):
+        block = X[rows]
+        low, high = np.minimum(low, block.min(axis=0)), np.maximum(high, block.max(axis=0))
+    return np.array([low, high])
+
+
 def is_constant(mean: Vector, sd: Vector) -> Vector:
     """Columns that vary by no more than rounding, as 0.1 + 0.2 differs from 0.3."""
     return sd <= 2 * EPSILON * np.abs(mean)
@@ -80,8 +89,8 @@ def scaling(scale: Scale, X: Matrix, mean: Vector, sd: Vector) -> Scaling:
     if scale == "standard":
         origin, unit = mean, sd
     elif scale == "minmax":
-        origin = X.min(axis=0).astype(float)
-        unit = X.max(axis=0) - origin
+        origin, highest = extremes(X)
+        unit = highest - origin
     else:
         origin, unit = np.zeros_like(mean), np.ones_like(mean)
     return Scaling(origin, np.where(is_constant(mean, sd), 1.0, unit))

@@ -19,8 +19,8 @@ import numpy as np
 from . import pca
 from .arrays import EPSILON, Matrix, Vector, blocks, precision_of
 from .linalg import Axes, krylov_estimates, signs
-from .moments import Scale, Scaling, is_constant, mean_and_covariance, mean_and_sd, scaling
-from .streaming import Digest, digest, extremes
+from .moments import Scale, Scaling, extremes, is_constant, mean_and_covariance, mean_and_sd, scaling
+from .streaming import Digest, digest
 
 Solver = Literal["auto", "eigh", "svd", "randomized"]
 EIGH_FLOOR = 1e-9

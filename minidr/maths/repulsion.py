@@ -107,9 +107,8 @@ def _patterns(side: int, spacing: float) -> tuple[Matrix, Matrix]:
     d = 2 * side * spacing * frequency  # 0, spacing, …, then the negative offsets
     across, down = np.meshgrid(d, d)
     w = 1 / (1 + across**2 + down**2)
-    blur = (
-        np.outer(np.sinc(frequency), np.sinc(frequency[: side + 1])) ** 6
-    )  # sinc³ is the spline's transform
+    # sinc³ is the spline's transform.
+    blur = np.outer(np.sinc(frequency), np.sinc(frequency[: side + 1])) ** 6
     halves = np.r_[1, np.full(side - 1, 2), 1] / w.size  # rfft keeps one of each mirror-image pair
     w_spectrum = np.fft.rfft2(w).real / blur * halves
     push_spectra = np.fft.rfft2([w**2 * down, w**2 * across]) / blur

@@ -35,9 +35,8 @@ def backward_selection(R: Matrix, count: int) -> list[tuple[int, float]]:
     P = V / np.maximum(variances, 1e-8) @ V.T  # the floor lets exactly dependent columns through
     dropped = []
     for _ in range(count):
-        j = (
-            len(P) - 1 - int(np.argmax(np.diag(P)[::-1] >= (1 - 1e-6) * P.diagonal().max()))
-        )  # the last in a tie
+        # In a tie, drop the later column.
+        j = len(P) - 1 - int(np.argmax(np.diag(P)[::-1] >= (1 - 1e-6) * P.diagonal().max()))
         dropped.append((j, max(0.0, 1 - 1 / float(P[j, j]))))
         P -= np.outer(P[:, j], P[j] / P[j, j])
     return dropped

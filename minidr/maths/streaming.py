@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Matrix, Vector, blocks, precision_of
+from .moments import extremes
 
 
 class Digest(NamedTuple):
@@ -48,18 +49,12 @@ def digest(X: Matrix) -> Digest:
     return whole._replace(T=_shorten(whole.T))
 
 
-def extremes(X: Matrix) -> Matrix:
-    """The smallest and largest value in each column, (2, p)."""
-    return np.array([X.min(axis=0), X.max(axis=0)], dtype=float)
-
-
 def _digest_block(X: Matrix) -> Digest:
     origin = X[0].astype(float)
     D = X - origin
     shift = D.mean(axis=0)
-    return Digest(
-        len(X), origin, shift, D - shift, extremes(X), precision_of(X)
-    )  # centred rows are their own root
+    # Centred rows are their own root.
+    return Digest(len(X), origin, shift, D - shift, extremes(X), precision_of(X))
 
 
 def _shorten(A: Matrix) -> Matrix:

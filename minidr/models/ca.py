@@ -11,7 +11,8 @@ from ..maths.linalg import signs
 from ..tables.categories import level_name, level_of
 from ..tables.columns import Columns, Table, library_of, listed, to_array
 from .base import require_at_most
-from .numeric import NumericEstimator, columns_where
+from .gaps import columns_where
+from .numeric import NumericEstimator
 from .options import estimator, option
 from .summary import variance_table
 

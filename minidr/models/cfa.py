@@ -16,7 +16,8 @@ from ..tables.columns import Columns, Table, listed
 from .base import require_rows
 from .cfa_syntax import as_cells, as_model, read_model, term_key
 from .correlations import require_invertible, require_variation
-from .numeric import NumericEstimator, columns_where
+from .gaps import columns_where
+from .numeric import NumericEstimator
 from .options import REQUIRED, estimator, option
 from .summary import PrintedTable, values_table
 

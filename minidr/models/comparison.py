@@ -10,7 +10,7 @@ from ..maths.arrays import Matrix
 from ..maths.moments import Scale, mean_and_sd, scaling
 from ..tables.columns import Columns
 from ..tables.split import train_test_split
-from .numeric import complete_matrix
+from .gaps import complete_matrix
 from .summary import PrintedTable
 
 MOST_JUDGED = 2_000  # test rows used for trustworthiness, which costs their number squared

@@ -10,7 +10,7 @@ from ..maths.moments import pairwise_correlation
 from ..maths.polychoric import polychoric
 from ..tables.columns import Columns, listed
 from .base import require_rows
-from .numeric import columns_where, find_gaps, require_values
+from .gaps import columns_where, find_gaps, require_values
 
 Correlation = Literal["pearson", "polychoric"]
 MAX_COLUMNS = 5_000
@@ -22,7 +22,7 @@ def table_correlations(X: Any, kind: Correlation) -> tuple[Matrix, list[str], in
     table = Columns(X)
     matrix = table.matrix()
     if (gaps := find_gaps(matrix, table.names)) is not None:
-        require_values(gaps, table.names)
+        require_values(gaps.all(axis=0), table.names)
         matrix = matrix[~gaps.all(axis=1)]
     varies = varying(matrix)
     names = columns_where(varies, table.names)

@@ -14,7 +14,8 @@ from ..maths.moments import Scaling, correlation, mean_and_sd
 from ..tables.columns import Table, listed
 from .correlations import Correlation, correlations, require_invertible
 from .dimensions import choose_count
-from .numeric import MISSING_HELP, Reconstructing, columns_where
+from .gaps import columns_where
+from .numeric import MISSING_HELP, Reconstructing
 from .options import estimator, option
 from .summary import PrintedTable, values_table, variance_table
 

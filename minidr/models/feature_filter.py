@@ -12,7 +12,7 @@ from ..maths.moments import pairwise_correlation
 from ..tables.categories import factorize
 from ..tables.columns import Columns, Table, is_numeric, to_array
 from .base import require_rows
-from .numeric import find_gaps
+from .gaps import find_gaps
 from .options import estimator, option
 from .same_columns import ColumnEstimator
 

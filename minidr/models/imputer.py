@@ -10,7 +10,7 @@ from ..maths import imputation
 from ..maths.arrays import Matrix
 from ..tables.categories import Level, factorize, level_name
 from ..tables.columns import Columns, Table, is_numeric, listed
-from .numeric import find_gaps, require_values
+from .gaps import find_gaps, require_values
 from .options import estimator, option
 from .same_columns import ColumnEstimator
 
@@ -43,14 +43,14 @@ class Imputer(ColumnEstimator):
         for name in self._categorical():
             factor = factorize(table[name])
             is_known = factor.is_known()
-            require_values(~is_known[:, None], [name])
+            require_values([not is_known.any()], [name])
             self.fill_values_[name] = factor.levels[np.bincount(factor.codes[is_known]).argmax()]
             self.n_missing_[name] = int(np.sum(~is_known))
         if not numeric:
             return
         X = table.matrix(numeric).astype(float, copy=False)
         if (gaps := find_gaps(X, numeric)) is not None:
-            require_values(gaps, numeric)
+            require_values(gaps.all(axis=0), numeric)
             self.n_missing_ |= dict(zip(numeric, gaps.sum(axis=0).tolist()))
         typical = imputation.known_medians(X) if self.strategy == "median" else imputation.known_means(X)
         self.fill_values_ |= dict(zip(numeric, typical.tolist()))

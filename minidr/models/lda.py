@@ -10,7 +10,8 @@ from ..maths.arrays import EPSILON, Matrix, Vector
 from ..tables.categories import Factor, factorize, labels_array, level_name
 from ..tables.columns import Columns, Table, listed, to_array
 from .base import require_at_most, require_rows
-from .numeric import ScaledEstimator, columns_where
+from .gaps import columns_where
+from .numeric import ScaledEstimator
 from .options import estimator, option
 from .summary import variance_table
 

@@ -189,7 +189,7 @@ class MCA(Mergeable):
         kept = self.map_ = ColumnMap(found.inertias[:k], G, found.c)
         self.all_categories_, self.answer_scores_ = categories, mca.answer_scores(kept, active, question)
         self.categories_ = [category for category, is_active in zip(categories, active) if is_active]
-        self.category_coordinates_, self.eta2_ = G[active], mca.correlation_ratios(kept, question)
+        self.category_coordinates_, self.eta2_ = G[active], mca.correlation_ratios(kept, active, question)
         self.contributions_, self.cos2_ = ca.contributions(kept)[active], mca.squared_cosines(kept, Q)[active]
         self.v_test_ = v_test(G, Q * found.c, size)[active]
         variances = self.eigenvalues_ = found.inertias

@@ -14,10 +14,10 @@ from ..maths.optimizers import SGD, Adam
 from ..maths.training import Rows
 from ..tables.columns import Columns, Table, listed
 from .base import require_at_most
+from .gaps import columns_where
 from .layer_table import layer_table
 from .network_options import NetworkOptions
 from .network_units import Units
-from .numeric import columns_where
 from .progress import progress
 from .summary import values_table
 
@@ -84,9 +84,8 @@ class NetworkEstimator(NetworkOptions):
             self.best_epoch_ = 0
             self._start_at_pca(network, centre, axes)
         self._assess(held_out or rows, rows, centre, axes)
-        if (
-            self.start == "pca" and self.best_epoch_ == 0 and held
-        ):  # the held-out rows can now improve the axes
+        # The held-out rows can now improve the axes.
+        if self.start == "pca" and self.best_epoch_ == 0 and held:
             self._start_at_pca(network, *self._principal_axes(Z))
         curves = {"loss": history.training, "validation_loss": history.validation}
         self.history_ = {name: self.units_.of_loss() * np.array(curve) for name, curve in curves.items()}
@@ -99,9 +98,8 @@ class NetworkEstimator(NetworkOptions):
                 X, self.n_components, standardise=self.scale is not None
             )
             filled = imputation.fill_from_model(X, self.gap_model_)
-            X = filled.clip(
-                np.nanmin(X, axis=0), np.nanmax(X, axis=0)
-            )  # so that guesses cannot stretch the scale
+            # So that guesses cannot stretch the scale.
+            X = filled.clip(np.nanmin(X, axis=0), np.nanmax(X, axis=0))
         mean, sd = mean_and_sd(X)
         self._keep(self.n_components, 0 if is_constant(mean, sd).all() else self.n_components)
         self.scaling_ = scaling(self.scale, X, mean, sd)

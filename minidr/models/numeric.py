@@ -1,16 +1,16 @@
 """What estimators of numeric tables share: missing cells, scaling, and working a block of rows at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
 
 from ..maths.arrays import Matrix, Vector, blocks
 from ..maths.moments import Scale, Scaling, mean_and_sd, scaling
-from ..tables.columns import Columns, listed
+from ..tables.columns import Columns
 from .base import Estimator, missing_cells_error, require_rows
+from .gaps import Patched, columns_where, find_gaps, is_clean, require_values, take_census
 from .options import option
 
 Missing = Literal["error", "drop", "impute"]
@@ -18,46 +18,6 @@ MISSING_HELP = (
     'What to do about empty cells. "drop" fits on the complete rows and gives the others NaN scores; '
     '"impute" fills in the training means.'
 )
-
-
-def find_gaps(X: Matrix, names: Sequence[str]) -> Matrix | None:
-    """Which cells are NaN, or None if none is. Infinite and absurdly large values are errors."""
-    if X.dtype.kind != "f":
-        return None
-    with np.errstate(all="ignore"):
-        # One quick pass finds NaN, infinity and overflow alike, since each spoils a sum of squares.
-        squares = np.vdot(X.ravel("K"), X.ravel("K")) if X.flags.forc else np.einsum("ij,ij->", X, X)
-        if float(squares) < 1e200:
-            return None
-    largest = np.fmax.reduce(np.abs(X), axis=0).astype(float)
-    if too_large := columns_where(largest > 1e100, names):
-        raise ValueError(
-            f"There are infinite values (inf, or beyond 1e100) in {listed(too_large)}. Correct them, or make"
-            " them NaN."
-        )
-    gaps = np.isnan(X)
-    return gaps if gaps.any() else None
-
-
-def columns_where(is_chosen: Any, names: Sequence[str]) -> list[str]:
-    return list(compress(names, is_chosen))
-
-
-def require_values(gaps: Matrix, names: Sequence[str]) -> None:
-    if empty := columns_where(gaps.all(axis=0), names):
-        raise ValueError(f"There are no values at all in {listed(empty)}. Leave out empty columns.")
-
-
-def complete_matrix(X: Any) -> Matrix:
-    """A table's numbers, for functions that cannot work around missing cells."""
-    table = Columns(X)
-    matrix = table.matrix()
-    if (gaps := find_gaps(matrix, table.names)) is not None:
-        names = listed(columns_where(gaps.any(axis=0), table.names))
-        raise ValueError(
-            f"There are missing values (NaN) in {names}. Drop those rows, or fill them with Imputer."
-        )
-    return matrix
 
 
 @dataclass(eq=False, repr=False)
@@ -81,24 +41,29 @@ class NumericEstimator(Estimator):
     def _transform(self, table: Columns) -> Matrix:
         return self._for_each_row(table, self._encode)
 
-    def _training_rows(self, table: Columns, least: int = 2) -> tuple[Matrix, Vector | slice]:
-        """The matrix to fit, and which of the table's rows it holds."""
-        X = table.matrix(self.columns_)
+    def _training_rows(self, table: Columns, least: int = 2, in_blocks: bool = False) -> tuple[Matrix, Any]:
+        """The matrix to fit, and which of the table's rows it holds.
+
+        With `in_blocks`, a tall matrix that has gaps is not copied, but patched as each block is read.
+        """
+        X, reason = table.matrix(self.columns_), ""
         used: Any = slice(None)
-        gaps = self._gaps(X)
-        if gaps is not None and least:
-            require_values(gaps, self.columns_)
-        if self.missing == "impute":
-            self.fill_values_ = (
-                X.mean(axis=0, dtype=float) if gaps is None else np.nanmean(X, axis=0, dtype=float)
-            )
-            X = X if gaps is None else np.where(gaps, self.fill_values_, X)
-        elif gaps is not None:
-            used = ~gaps.any(axis=1) if self.missing == "drop" else ~gaps.all(axis=1)
-            X = X[used]
-        require_rows(len(X), least, "" if gaps is None else ", with few enough missing cells")
-        self.n_rows_ = len(X)
-        return X, used
+        census = None if self.missing != "impute" and is_clean(X) else take_census(X, self.columns_)
+        if census is not None and self.missing == "impute":
+            self.fill_values_ = census.means
+        if census is None or not census.in_columns.any():
+            rows: Any = X
+        elif self.missing == "error":
+            raise missing_cells_error(columns_where(census.in_columns, self.columns_), self._choices)
+        else:
+            require_values((census.in_columns == len(X)) & (least > 0), self.columns_)
+            most_gaps = {"drop": 0, "impute": X.shape[1]}.get(self.missing, X.shape[1] - 1)
+            used, reason = np.flatnonzero(census.in_rows <= most_gaps), ", with few enough missing cells"
+            rows = Patched(X, used, census.means if self.missing == "impute" else np.nan)
+            rows = rows if in_blocks and len(rows) >= X.shape[1] else rows[:]
+        require_rows(len(rows), least, reason)
+        self.n_rows_ = len(rows)
+        return rows, used
 
     def _gaps(self, X: Matrix) -> Matrix | None:
         gaps = find_gaps(X, self.columns_)
@@ -114,18 +79,13 @@ class NumericEstimator(Estimator):
         result = None
         for rows in blocks(*X.shape, cells=cells):
             block, gaps = X[rows], self._gaps(X[rows])
-            if gaps is None or self.missing not in (
-                "impute",
-                "drop",
-            ):  # any other choice is the subclass's own
-                values = compute(block)
-            elif self.missing == "impute":
+            if gaps is not None and self.missing == "impute":
                 values = compute(np.where(gaps, self.fill_values_, block))
-            else:
-                values = compute(
-                    np.where(gaps, 0, block)
-                )  # any number will do for rows that are blanked next
+            elif gaps is not None and self.missing == "drop":
+                values = compute(np.where(gaps, 0, block))  # any number will do: these rows are blanked
                 values[gaps.any(axis=1)] = np.nan
+            else:  # any other way with gaps is the subclass's own
+                values = compute(block)
             result = np.empty((len(X), *values.shape[1:])) if result is None else result
             result[rows] = values
         assert result is not None

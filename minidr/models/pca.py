@@ -72,7 +72,7 @@ class PCA(Reconstructing, Mergeable):
 
     def _fit(self, table: Columns, y: Any) -> None:
         extra = self._set_aside(table, self.supplementary)
-        X, _ = self._training_rows(table)
+        X, _ = self._training_rows(table, in_blocks=True)
         k, fraction = self._wanted()
         if isinstance(self.n_components, str):
             k = choose_count(self, self.n_components, mean_and_covariance(X)[1], len(X))
@@ -89,9 +89,8 @@ class PCA(Reconstructing, Mergeable):
         else:
             solution = pca_solver.solve(X, k, self.scale, fraction)
         self._keep_solution(solution, k, fraction)
-        if (
-            solution.digest is not None and len(X) > X.shape[1]
-        ):  # a wide table's digest would be the table itself
+        # A wide table's digest would be the table itself.
+        if solution.digest is not None and len(X) > X.shape[1]:
             self.digest_ = solution.digest
         if extra:
             self.supplementary_: Description | None = relate(

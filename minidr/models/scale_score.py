@@ -10,7 +10,8 @@ from ..maths import reliability
 from ..maths.arrays import Matrix
 from ..maths.moments import mean_and_covariance
 from ..tables.columns import Columns, Table, listed
-from .numeric import NumericEstimator, columns_where
+from .gaps import columns_where
+from .numeric import NumericEstimator
 from .options import estimator, option
 
 

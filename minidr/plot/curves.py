@@ -12,15 +12,7 @@ from ..maths.arrays import Vector
 from ..maths.mca import adjusted_inertias
 from ..models.dimensions import Advice
 from .points import group_look
-from .style import (
-    BLUE,
-    GREY,
-    RED,
-    finish,
-    one_axes,
-    result,
-    side_legend,
-)
+from .style import BLUE, GREY, RED, finish, one_axes, result, side_legend
 
 
 def scree(model: Any, *, parallel: Advice | None = None, top: int = 30, ax: Any = None) -> Axes:
@@ -109,7 +101,9 @@ def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax
     for g, name in enumerate(dict.fromkeys(comparison["model"])):
         rows = (comparison["model"] == name) & ~np.isnan(comparison[measure])
         if rows.any():
-            handles += ax.plot(comparison["k"][rows], comparison[measure][rows], **group_look(g))
+            # Ties stay visible.
+            look = group_look(g) | {"markersize": max(5, 11 - 3 * g), "fillstyle": "none"}
+            handles += ax.plot(comparison["k"][rows], comparison[measure][rows], **look)
             names.append(name)
             if measure == "error":
                 ax.plot(

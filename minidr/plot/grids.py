@@ -5,19 +5,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
 from ..maths.arrays import Matrix, Vector
 from ..maths.moments import pairwise_correlation
-from ..models.numeric import find_gaps
+from ..models.gaps import find_gaps
 from ..tables.categories import is_known
 from ..tables.columns import Columns
-from .style import (
-    BLUE,
-    RED,
-    one_axes,
-    plain,
-)
+from .style import BLUE, RED, one_axes, plain
 
 MOST_NAMES, MOST_BANDS = 60, 400
 SIGNED = LinearSegmentedColormap.from_list("signed", ["#8C3A00", RED, "white", BLUE, "#003F63"], 255)
@@ -73,8 +68,7 @@ def missing(X: Any, *, ax: Any = None) -> Axes:
     cells = ax.imshow(
         100 * bands,
         cmap="Blues",
-        vmin=0,
-        vmax=100 * bands.max() or 100,
+        norm=PowerNorm(0.5, 0, 100 * bands.max() or 100),  # so that a lone gap in a long run still shows
         aspect="auto",
         interpolation="nearest",
         extent=extent,
@@ -95,9 +89,15 @@ def missing(X: Any, *, ax: Any = None) -> Axes:
 
 
 def images(
-    rows: Any, shape: tuple[int, int], *, per_row: int = 10, signed: bool = False, ax: Any = None
+    rows: Any,
+    shape: tuple[int, int],
+    *,
+    per_row: int = 10,
+    names: Sequence[str] = (),
+    signed: bool = False,
+    ax: Any = None,
 ) -> Axes:
-    """Rows of pixels as pictures of this shape, tiled. `signed` colours by sign, as components need."""
+    """Rows of pixels as tiled pictures of this shape, with `names` for the lines. `signed` suits components."""
     pictures: Matrix = Columns(rows).matrix().astype(float)
     if pictures.shape[1] != shape[0] * shape[1]:
         raise ValueError(
@@ -106,11 +106,13 @@ def images(
     per_row = min(per_row, len(pictures))
     pictures = np.pad(pictures, ((0, -len(pictures) % per_row), (0, 0)), constant_values=np.nan)
     tiles = pictures.reshape(-1, per_row, *shape).swapaxes(1, 2).reshape(-1, per_row * shape[1])
-    ax = one_axes(ax, 7, 0.6 + 6.4 * len(tiles) / tiles.shape[1])
+    ax = one_axes(ax, 7.4 + 0.1 * max(map(len, names), default=0), 0.5 + 6.4 * len(tiles) / tiles.shape[1])
     limit = np.nanmax(np.abs(tiles))
     style: dict[str, Any] = {"cmap": SIGNED, "vmin": -limit, "vmax": limit} if signed else {"cmap": "gray_r"}
     ax.imshow(tiles, interpolation="nearest", **style)
-    ax.set(xticks=[], yticks=[], frame_on=False)
+    ax.set(xticks=[], frame_on=False)
+    ax.set_yticks(shape[0] * (np.arange(len(names)) + 0.5), [plain(name) for name in names])
+    ax.tick_params(length=0)
     return ax
 
 

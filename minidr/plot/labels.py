@@ -13,9 +13,8 @@ from ..maths.arrays import Matrix
 from .style import plain
 
 MOST_LABELS = 80
-GAPS = np.array(
-    [4, 9, 15, 22, 30, 40, 52, 66, 82, 100, 125, 155, 190]
-)  # from a point to its label, in points
+# From a point to its label, in points.
+GAPS = np.array([4, 9, 15, 22, 30, 40, 52, 66, 82, 100, 125, 155, 190])
 ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
 
@@ -66,6 +65,8 @@ class Labels(Artist):
             "in_layout": False,
             "zorder": 5,
         }
+        if are_arrows:
+            style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0}
         self.texts = [
             ax.annotate(
                 plain(name, 30), tuple(point), (0, 0), textcoords="offset points", color=color, **style

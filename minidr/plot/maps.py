@@ -13,16 +13,7 @@ from ..maths.arrays import Matrix
 from ..tables.categories import Level, level_name
 from .labels import MOST_LABELS, Labels
 from .points import coloring, draw_points
-from .style import (
-    BLUE,
-    RED,
-    axis_names,
-    chosen,
-    finish,
-    one_axes,
-    result,
-    side_legend,
-)
+from .style import BLUE, RED, axis_names, chosen, finish, one_axes, result, side_legend
 
 
 def biplot(

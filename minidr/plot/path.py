@@ -9,13 +9,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
 from ..maths.arrays import Vector
-from .style import (
-    GREY,
-    RED,
-    one_axes,
-    plain,
-    result,
-)
+from .style import GREY, RED, one_axes, plain, result
 
 LEVEL_GAP = 9  # between a factor and its indicators, in rows
 
@@ -72,7 +66,7 @@ def path_diagram(model: Any, *, standardized: bool = True, ax: Any = None) -> Ax
             outward = 1 if lhs in model.columns_ and rhs in model.columns_ else -1
             middle, bulge = (
                 np.mean(ends, axis=0),
-                np.array([outward * (0.6 + 3.4 * abs(start[1] - end[1]) / p), 0]),
+                np.array([outward * (0.4 + 5 * (abs(start[1] - end[1]) / p) ** 1.5), 0]),
             )
             curve = Path([ends[0], middle + 2 * bulge, ends[1]], [Path.MOVETO, Path.CURVE3, Path.CURVE3])
             ax.add_patch(FancyArrowPatch(path=curve, mutation_scale=9, **_arrow("<|-|>", is_fixed)))

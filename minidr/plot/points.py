@@ -133,8 +133,10 @@ def embedding(
         _draw_ellipses(ax, points, groups)
     if len(shown) == 3:
         ax.set_zlabel(names[shown[2]])
-        ax.set_box_aspect(None, zoom=0.88)
-        ax.locator_params(nbins=5)
+        ax.set_box_aspect(None, zoom=0.84)
+        ax.tick_params(labelsize=8)
+        ax.xaxis.labelpad = ax.yaxis.labelpad = ax.zaxis.labelpad = 9
+    ax.locator_params(nbins=4 if len(shown) == 3 else 6)
     return finish(ax, names[shown[0]], names[shown[1]])
 
 

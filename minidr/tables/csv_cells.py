@@ -28,9 +28,8 @@ MISSING_MARKERS |= {"", ".", "..", "-", "--", "–", "—", "?", "\\n"}
 
 NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(([.,'’ \u00a0\u202f])\d{2,3})*[.,'’ \u00a0\u202f]\d{3}([.,]\d+)?")
-EITHER_WAY = re.compile(
-    r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}"
-)  # 1,234 is a thousand in London and about one in Paris
+# 1,234 is a thousand in London and about one in Paris.
+EITHER_WAY = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero, or its last digits
 
 

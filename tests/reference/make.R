@@ -29,11 +29,24 @@ write_reference(list(
 
 write_reference(list(holzinger_swineford = efa_oracle(pupils[5:28], 4)), "efa.json")
 
-write_reference(list(holzinger_swineford = cfa_oracle(pupils, paste(
+three_factors <- c(
   "visual =~ t01_visperc + t02_cubes + t04_lozenges",
   "textual =~ t06_paracomp + t07_sentcomp + t09_wordmean",
-  "speed =~ t10_addition + t12_countdot + t13_sccaps",
-  sep = "\n"
-))), "cfa.json")
+  "speed =~ t10_addition + t12_countdot + t13_sccaps"
+)
+cfa_of <- function(...) cfa_oracle(pupils, paste(c(...), collapse = "\n"))
+write_reference(list(
+  holzinger_swineford = cfa_of(three_factors),
+  with_modifiers = cfa_of(
+    "visual =~ NA*t01_visperc + a*t02_cubes + a*t04_lozenges + t13_sccaps  # a comment",
+    "textual =~ 2*t06_paracomp + t07_sentcomp +", "  t09_wordmean",
+    "speed =~ t10_addition + t12_countdot + t13_sccaps",
+    "visual ~~ 1*visual; textual ~~ 0*speed", "t02_cubes ~~ t10_addition"
+  ),
+  second_order = cfa_of(
+    three_factors, "memory =~ t14_wordrecg + t15_numbrecg + t16_figrrecg", "g =~ visual + textual + speed + memory"
+  ),
+  single_indicator = cfa_of(three_factors[1:2], "series =~ t23_series")
+), "cfa.json")
 
 write_reference(list(bfi_agreeableness = scale_oracle(bfi[1:5], "A1")), "scales.json")

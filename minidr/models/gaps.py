@@ -1,0 +1,89 @@
+"""Find the missing cells in a matrix, and work around them without copying it."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..maths.arrays import Matrix, Vector, blocks, ratio
+from ..tables.columns import Columns, listed
+
+
+@np.errstate(all="ignore")
+def is_clean(X: Matrix) -> bool:
+    """One quick pass rules out NaN, infinity and overflow alike, since each spoils a sum of squares."""
+    if X.dtype.kind != "f":
+        return True
+    return float(np.vdot(X.ravel("K"), X.ravel("K")) if X.flags.forc else np.einsum("ij,ij->", X, X)) < 1e200
+
+
+def find_gaps(X: Matrix, names: Sequence[str]) -> Matrix | None:
+    """Which cells are NaN, or None if none is. Infinite and absurdly large values are errors."""
+    if is_clean(X):
+        return None
+    largest = np.fmax.reduce(np.abs(X), axis=0).astype(float)
+    if too_large := columns_where(largest > 1e100, names):
+        raise ValueError(
+            f"There are infinite values (inf, or beyond 1e100) in {listed(too_large)}. Correct them, or make"
+            " them NaN."
+        )
+    gaps = np.isnan(X)
+    return gaps if gaps.any() else None
+
+
+def columns_where(is_chosen: Any, names: Sequence[str]) -> list[str]:
+    return list(compress(names, is_chosen))
+
+
+def require_values(is_empty: Any, names: Sequence[str]) -> None:
+    if empty := columns_where(is_empty, names):
+        raise ValueError(f"There are no values at all in {listed(empty)}. Leave out empty columns.")
+
+
+def complete_matrix(X: Any) -> Matrix:
+    """A table's numbers, for functions that cannot work around missing cells."""
+    table = Columns(X)
+    matrix = table.matrix()
+    if (gaps := find_gaps(matrix, table.names)) is not None:
+        names = listed(columns_where(gaps.any(axis=0), table.names))
+        raise ValueError(
+            f"There are missing values (NaN) in {names}. Drop those rows, or fill them with Imputer."
+        )
+    return matrix
+
+
+class Census(NamedTuple):
+    in_rows: Vector  # how many cells are missing
+    in_columns: Vector
+    means: Vector  # of each column's known cells
+
+
+def take_census(X: Matrix, names: Sequence[str]) -> Census:
+    """Count the gaps a block at a time."""
+    n, p = X.shape
+    in_rows, in_columns, sums = np.zeros(n, np.int32), np.zeros(p, int), np.zeros(p)
+    # Measuring from a real value keeps a constant column exact.
+    origin = np.fmax.reduce(X, axis=0).astype(float)
+    for rows in blocks(n, p, cells=2**17):
+        gaps, D = find_gaps(X[rows], names), X[rows] - np.where(np.isinf(origin), 0, origin)
+        if gaps is not None:
+            in_rows[rows], D[gaps] = gaps.sum(axis=1), 0
+            in_columns += gaps.sum(axis=0)
+        sums += D.sum(axis=0)
+    return Census(in_rows, in_columns, origin + ratio(sums, n - in_columns))
+
+
+class Patched:
+    """Some of X's rows, with any gaps filled. It looks enough like an array for PCA to read blocks from it."""
+
+    def __init__(self, X: Matrix, rows: Vector, fills: Vector | float) -> None:
+        self.X, self.rows, self.fills = X, rows, fills
+        self.shape, self.dtype = (len(rows), X.shape[1]), X.dtype
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, chosen: int | slice) -> Matrix:
+        block = self.X[self.rows[chosen]]
+        return np.where(np.isnan(block), np.asarray(self.fills, self.dtype), block)

@@ -1,0 +1,96 @@
+"""Model files. Those in saved/v1 were written by format version 1, and must open in every later release."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from minidr import EFA, MCA, PCA, Autoencoder, Imputer, load, save
+
+from ..helpers import close, rows_of
+from .cases import ANSWERS, CASES, NUMBERS, fitted, table_for, with_gap
+
+SAVED = Path(__file__).parent / "saved" / "v1"
+
+
+def same(a, b):
+    assert type(a) is type(b) or isinstance(a, np.generic)
+    if isinstance(a, dict):
+        a, b = list(a.items()), list(b.items())
+    if isinstance(a, list | tuple):
+        assert len(a) == len(b)
+        for pair in zip(a, b):
+            same(*pair)
+    else:
+        np.testing.assert_array_equal(a, b)
+
+
+def round_trip(model, tmp_path):
+    save(model, tmp_path / "model")
+    loaded = load(tmp_path / "model")
+    same(model._results(), loaded._results())
+    assert repr(loaded) == repr(model) and str(loaded.summary()) == str(model.summary())
+    return loaded
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_loaded_model_gives_identical_results(name, tmp_path):
+    model = fitted(name)
+    close(round_trip(model, tmp_path).transform(table_for(name)), model.transform(table_for(name)), 0)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        PCA("parallel", rotation="promax", supplementary=["t01_visperc"], missing="impute"),
+        MCA(supplementary="t01_visperc", exclude=[("t02_cubes", None)], missing="category"),
+        Autoencoder(missing="mask", epochs=2),
+        EFA(missing="pairwise"),
+        Imputer("knn"),
+    ],
+    ids=repr,
+)
+def test_options_and_their_results_survive(model, tmp_path):
+    table = with_gap(type(model).__name__)
+    close(model.fit_transform(table), round_trip(model, tmp_path).transform(table), 0)
+
+
+@pytest.mark.parametrize(("estimator", "table"), [(PCA, NUMBERS), (MCA, ANSWERS)])
+def test_a_loaded_model_takes_more_batches(estimator, table, tmp_path):
+    half = round_trip(estimator().partial_fit(rows_of(table, slice(40))), tmp_path)
+    close(half.partial_fit(rows_of(table, slice(40, None))).eigenvalues_, estimator().fit(table).eigenvalues_)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_version_1_files_still_open_whole(name):
+    model, expected = load(SAVED / f"{name}.npz"), json.loads((SAVED / "scores.json").read_text())[name]
+    close(model.transform(rows_of(with_gap(name), slice(5))), expected, 1e-6)
+    assert str(model.summary()).startswith(name) and set(model._results()) >= set(fitted(name)._results()) - {
+        "digest_"
+    }
+
+
+def test_bad_files_get_a_clear_error(tmp_path):
+    whole = (SAVED / "PCA.npz").read_bytes()
+    (tmp_path / "cut.npz").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "text.npz").write_text("a,b\n1,2\n")
+    np.savez(tmp_path / "foreign.npz", x=[1])
+    np.savez(tmp_path / "pickled.npz", header=np.array([{}], object))
+    np.savez(tmp_path / "newer.npz", header=np.frombuffer(b'{"format": "minidr", "version": 2}', np.uint8))
+    for file, message in {
+        "cut": "truncated",
+        "text": "not a minidr",
+        "foreign": "not a minidr",
+        "pickled": "not a minidr",
+        "newer": "newer",
+    }.items():
+        with pytest.raises(ValueError, match=message):
+            load(tmp_path / f"{file}.npz")
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path):
+    (tmp_path / "model").write_text("precious")
+    with pytest.raises(ValueError, match="not fitted"):
+        save(PCA(), tmp_path / "model")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]

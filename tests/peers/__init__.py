@@ -1,0 +1,1 @@
+"""Tests against other libraries. Each is skipped unless `make extras` has installed its library."""

@@ -1,0 +1,83 @@
+"""minidr's estimators inside scikit-learn, and beside its own."""
+
+import numpy as np
+import pytest
+
+import minidr
+from minidr import CFA, LDA, PCA, KernelPCA
+
+from ..helpers import close, close_up_to_sign, load, matrix
+
+sklearn = pytest.importorskip("sklearn")
+from sklearn import decomposition, discriminant_analysis, manifold  # noqa: E402
+from sklearn.linear_model import LogisticRegression  # noqa: E402
+from sklearn.model_selection import GridSearchCV  # noqa: E402
+from sklearn.pipeline import make_pipeline  # noqa: E402
+from sklearn.utils.estimator_checks import check_estimator  # noqa: E402
+
+X, y = matrix(load("iris").data), load("iris").labels["species"]
+MODELS = [
+    PCA(),
+    minidr.MCA(),
+    minidr.CA(),
+    minidr.Autoencoder(epochs=3),
+    minidr.VAE(epochs=3),
+    KernelPCA(),
+    LDA(),
+    minidr.TSNE(max_iter=20),
+    minidr.UMAP(max_iter=20),
+    minidr.EFA(),
+    CFA("f =~ x0"),
+    minidr.ScaleScore(),
+    minidr.Imputer(),
+    minidr.FeatureFilter(),
+]
+CANNOT_APPLY = {}
+
+
+@pytest.mark.filterwarnings("ignore:.*(does not inherit|Skipping check)")
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+def test_check_estimator(model):
+    results = check_estimator(model, on_fail=None)
+    failed = {
+        r["check_name"]: str(r["exception"].__cause__ or r["exception"])[:150]
+        for r in results
+        if r["status"] == "failed"
+    }
+    assert failed == {}
+
+
+def test_pipelines_and_grid_search():
+    pipeline = make_pipeline(minidr.Imputer(), PCA(scale="standard"), LogisticRegression())
+    search = GridSearchCV(pipeline, {"pca__n_components": [1, 4]}, error_score="raise").fit(X, y)
+    assert search.best_params_ == {"pca__n_components": 4} and search.score(X, y) > 0.95
+    assert GridSearchCV(LDA(), {"shrinkage": [None, 0.5]}, error_score="raise").fit(X, y).best_score_ > 0.9
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_set_output(library):
+    frame = pytest.importorskip(library).DataFrame(load("iris").data)
+    pipeline = sklearn.clone(make_pipeline(minidr.FeatureFilter(), PCA(2)).set_output(transform=library))
+    Y = pipeline.fit_transform(frame)
+    assert type(Y) is type(frame) and list(Y.columns) == list(pipeline.get_feature_names_out()) == [
+        "PC1",
+        "PC2",
+    ]
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly", "linear", "cosine"])
+def test_kernel_pca_matches(kernel):
+    ours, theirs = (
+        cls(3, kernel=kernel, gamma=0.2).fit(X[::2]) for cls in (KernelPCA, decomposition.KernelPCA)
+    )
+    close_up_to_sign(ours.transform(X[1::2]), theirs.transform(X[1::2]))
+
+
+def test_pca_lda_and_trustworthiness_match():
+    close(PCA(whiten=True).fit_transform(X), decomposition.PCA(whiten=True).fit_transform(X))
+    assert (
+        LDA().fit(X, y).predict(X).tolist()
+        == discriminant_analysis.LinearDiscriminantAnalysis().fit(X, y).predict(X).tolist()
+    )
+    A = np.random.default_rng(0).standard_normal((200, 6))
+    close(minidr.trustworthiness(A, A[:, :2], 7), manifold.trustworthiness(A, A[:, :2], n_neighbors=7))

@@ -1,0 +1,1 @@
+"""Theorems, checked on generated input. Naive loops serve as oracles."""

@@ -1,0 +1,150 @@
+"""What must be true of kernel PCA and of LDA."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from minidr import LDA, PCA, KernelPCA
+from minidr.maths import kernel_pca, lda
+from minidr.maths.kernel_pca import Kernel
+
+from ..helpers import close, close_up_to_sign, numeric_tables, orthonormal, rngs, squared_distances
+
+KERNELS = {
+    "linear": lambda a, b: a @ b,
+    "rbf": lambda a, b: np.exp(-0.3 * np.sum((a - b) ** 2)),
+    "poly": lambda a, b: (0.3 * a @ b + 1) ** 3,
+    "cosine": lambda a, b: a @ b / np.linalg.norm(a) / np.linalg.norm(b),
+}
+
+
+@pytest.mark.parametrize("name", KERNELS)
+@given(rng=rngs)
+def test_scores_have_the_inner_products_of_the_centred_kernel(name, rng):
+    X = rng.standard_normal((12, 3)) + 1
+    K, H = np.array([[KERNELS[name](a, b) for b in X] for a in X]), np.eye(12) - 1 / 12
+    close(Kernel(name, 0.3, 3).between(X[:5], X), K[:5])
+    model = KernelPCA(None, kernel=name, gamma=0.3).fit(X)
+    close(model.embedding_ @ model.embedding_.T, H @ K @ H)
+    close(model.transform(X), model.embedding_, 1e-6)
+    close(model.explained_variance_, model.embedding_.var(axis=0, ddof=1))
+    close(model.explained_variance_ratio_.sum(), 1)
+
+
+@given(numeric_tables(("plain", "wide", "rank-deficient", "constant column", "huge offset")), rngs)
+def test_with_the_linear_kernel_it_is_pca_inverse_included(X, rng):
+    new = X[:3] + rng.standard_normal((3, X.shape[1]))
+    kernel, plain = KernelPCA(2, kernel="linear").fit(X), PCA(2).fit(X)
+    close(kernel.transform(new), plain.transform(new), 1e-6)
+    close(kernel.explained_variance_ratio_, plain.explained_variance_ratio_, 1e-6)
+    close(kernel.inverse_transform(kernel.transform(new)), plain.inverse_transform(plain.transform(new)))
+    assert KernelPCA(None, kernel="linear").fit(X).n_components_ == PCA().fit(X).n_components_
+
+
+@given(rngs)
+def test_the_quadratic_kernel_is_pca_of_explicit_products(rng):
+    X = rng.standard_normal((20, 2))
+    a, b = X.T
+    features = np.column_stack([a * a, b * b, np.sqrt(2) * a * b, np.sqrt(2) * a, np.sqrt(2) * b])
+    close_up_to_sign(
+        KernelPCA(2, kernel="poly", degree=2, gamma=1).fit(X).transform(X),
+        PCA(2).fit_transform(features),
+        1e-6,
+    )
+
+
+@given(rngs)
+def test_the_default_bandwidth_is_the_mean_squared_distance_so_units_do_not_matter(rng):
+    X = rng.standard_normal((20, 3))
+    close(1 / KernelPCA().fit(X).gamma_, squared_distances(X).mean())
+    close(KernelPCA().fit_transform(1000 * X + 1e6), KernelPCA().fit_transform(X), 1e-6)
+
+
+def test_the_way_back_follows_a_curve_that_no_line_could():
+    t = np.linspace(-1, 1, 300)[:, None]
+    Z = np.hstack([t, np.cos(4 * t) + 2])
+    way = kernel_pca.learn_way_back(t[::2], Z[::2], 30)
+    close(way.features(t[1:-1:2]) @ way.coefficients, Z[1:-1:2], 0.005)
+
+
+@st.composite
+def classes(draw):
+    rng, g, p = draw(rngs), draw(st.integers(2, 4)), draw(st.integers(3, 6))
+    y = np.concatenate([np.arange(g), np.arange(g), rng.integers(g, size=30)])
+    return (rng.standard_normal((len(y), p)) + 2 * rng.standard_normal((g, p))[y]) * np.arange(
+        1, p + 1
+    ) + 7, y
+
+
+def within_and_between(X, y):
+    means = np.array([X[y == label].mean(axis=0) for label in range(y.max() + 1)])[y]
+    return (X - means).T @ (X - means) / (len(X) - y.max() - 1), np.atleast_2d(np.cov(means.T)) * (
+        len(X) - 1
+    ) / y.max()
+
+
+@given(classes())
+def test_lda_scores_have_identity_covariance_within_classes(data):
+    model = LDA().fit(*data)
+    W, B = within_and_between(model.transform(data[0]), data[1])
+    close(W, np.eye(data[1].max()))
+    close(B, np.diag(model.explained_variance_))
+
+
+@given(classes(), st.sampled_from([0.0, 0.3, 1.0]))
+def test_lda_axes_solve_the_generalised_eigenproblem(data, shrinkage):
+    model, (W, B) = LDA(shrinkage=shrinkage).fit(*data), within_and_between(*data)
+    W, V = (1 - shrinkage) * W + shrinkage * np.diag(np.diag(W)), model.components_.T
+    close(B @ V, W @ V * model.explained_variance_)
+    close(
+        model.explained_variance_, np.sort(np.linalg.eigvals(np.linalg.solve(W, B)).real)[::-1][: V.shape[1]]
+    )
+    assert np.all(V.max(axis=0) > -V.min(axis=0))
+
+
+@given(classes(), rngs)
+def test_lda_is_unchanged_by_any_invertible_linear_map(data, rng):
+    (X, y), p = data, data[0].shape[1]
+    A = orthonormal(rng, p, p) * 10 ** rng.uniform(-2, 2, p) @ orthonormal(rng, p, p)
+    close_up_to_sign(LDA().fit_transform(X @ A + 100, y), LDA().fit_transform(X, y), 1e-6)
+
+
+@given(classes())
+def test_constant_and_repeated_columns_change_nothing(data):
+    X, y = data
+    close_up_to_sign(
+        LDA().fit_transform(np.column_stack([X, np.full(len(X), 0.1), X[:, 0]]), y), LDA().fit_transform(X, y)
+    )
+
+
+@given(classes())
+def test_probabilities_follow_bayes_rule_for_normal_classes(data):
+    (X, y), inverse = data, np.linalg.inv(within_and_between(*data)[0])
+    gaps = X[:, None] - np.array([X[y == label].mean(axis=0) for label in range(y.max() + 1)])
+    odds = np.bincount(y) * np.exp(-np.einsum("ngp,pq,ngq->ng", gaps, inverse, gaps) / 2)
+    model = LDA(1).fit(X, y)
+    close(model.predict_proba(X), odds / odds.sum(axis=1, keepdims=True))
+    assert model.predict(X).tolist() == odds.argmax(axis=1).tolist()
+    close(model.predict_proba(1e4 * X).sum(axis=1), np.ones(len(X)))
+
+
+@given(rngs)
+def test_lda_copes_with_more_columns_than_rows(rng):
+    y = np.arange(212) % 3
+    X = rng.standard_normal((212, 40)) + 2 * np.sign(rng.standard_normal((3, 40)))[y]
+    close(within_and_between(LDA().fit_transform(X[:12], y[:12]), y[:12])[0], np.eye(2))
+    shrunk, (W, B) = LDA(shrinkage=0.4).fit(X[:12], y[:12]), within_and_between(X[:12], y[:12])
+    V = shrunk.components_.T
+    close(B @ V, (0.6 * W + 0.4 * np.diag(np.diag(W))) @ V * shrunk.explained_variance_)
+    assert LDA(shrinkage="auto").fit(X[:12], y[:12]).score(X[12:], y[12:]) > 0.95
+
+
+def test_class_means_on_a_line_give_one_axis():
+    noise, y = np.random.default_rng(0).standard_normal((10, 3)), np.repeat(np.arange(3), 10)
+    assert LDA().fit(np.tile(noise, (3, 1)) + y[:, None], y).n_components_ == 1
+
+
+def test_advised_shrinkage_is_full_for_a_round_cloud_and_fades_with_rows():
+    assert lda.advised_shrinkage(np.ones(4), 50, 4) == lda.advised_shrinkage(np.array([1.1, 0.9]), 5, 2) == 1
+    close(lda.advised_shrinkage(np.array([3.0, 1.0]), 99, 2), (10 + 16) / (100 * (10 - 16 / 2)))

@@ -1,0 +1,105 @@
+"""Blocks, moments and eigenvectors, against numpy's plain versions."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from minidr.maths import arrays, linalg, moments, pca
+
+from ..helpers import close, close_up_to_sign, numeric_tables, orthonormal, rngs
+
+
+@given(st.integers(0, 10_000), st.integers(0, 3000), st.integers(1, 10_000))
+def test_blocks_cover_every_row_once_and_keep_to_their_size(n, width, cells):
+    parts = list(arrays.blocks(n, width, cells=cells))
+    assert [i for part in parts for i in range(part.start, part.stop)] == list(range(n))
+    assert all(part.stop - part.start == 1 or (part.stop - part.start) * width <= cells for part in parts)
+
+
+def test_a_ratio_over_zero_is_zero():
+    close(arrays.ratio(np.array([3.0, 3.0, 0.0]), np.array([2, 0, 0])), [1.5, 0, 0])
+
+
+@given(numeric_tables(), st.sampled_from([1, 700]))
+def test_one_pass_moments_equal_two_pass_moments(X, copies):
+    X = np.tile(X, (copies, 1))  # many copies fill several blocks
+    D = X - X[0]
+    (mean, C), (same_mean, sd) = moments.mean_and_covariance(X), moments.mean_and_sd(X)
+    close([mean, same_mean], [X[0] + D.mean(axis=0)] * 2, 1e-12)
+    close(C, np.cov(D.T), 1e-10)
+    close(sd, D.std(axis=0, ddof=1), 1e-10)
+
+
+def test_moments_keep_their_digits_when_the_first_row_is_far_out():
+    x = np.random.default_rng(0).standard_normal((20_000, 2)) + 1e8
+    x[0, 0] = 0
+    close(moments.mean_and_covariance(x)[1][1, 1], (x[:, 1] - 1e8).var(ddof=1), 1e-12)
+
+
+def test_a_column_that_differs_only_by_rounding_is_constant():
+    X = np.array([[0.1 + 0.2, 1.0, 0], [0.3, 1 + 1e-14, 0], [0.3, 1.0, 0]])
+    assert moments.is_constant(*moments.mean_and_sd(X)).tolist() == [True, False, True]
+
+
+@given(numeric_tables(("plain", "constant column")))
+def test_each_scaling_has_its_promised_range_and_can_be_undone(X):
+    varies = np.ptp(X, axis=0) > 0
+    maps = [moments.scaling(scale, X, *moments.mean_and_sd(X)) for scale in ("standard", "minmax", None)]
+    standard, minmax, same = (scaling.apply(X) for scaling in maps)
+    close([standard.mean(axis=0), standard.std(axis=0, ddof=1)], [0 * varies, varies])
+    close([minmax.min(axis=0), minmax.max(axis=0)], [0 * varies, varies])
+    close(same, X)
+    close([scaling.undo(scaling.apply(X)) for scaling in maps], [X] * 3)
+    assert all(np.all(scaling.unit[~varies] == 1) for scaling in maps)
+
+
+@given(rngs, st.sampled_from([0, 0.2]), st.sampled_from([0, 1e9]))
+def test_pairwise_correlation_uses_the_rows_that_each_pair_has(rng, share, offset):
+    X = np.round(rng.standard_normal((40, 5)) @ rng.standard_normal((5, 5)) * 1024) / 1024
+    X[rng.random(X.shape) < share] = np.nan
+    expected = np.empty((5, 5))
+    for j, l in product(range(5), repeat=2):
+        both = ~np.isnan(X[:, j] + X[:, l])
+        expected[j, l] = np.corrcoef(X[both, j], X[both, l])[0, 1]
+    X += offset
+    close(moments.pairwise_correlation(X, X), expected)
+    close(moments.pairwise_correlation(X[:, :2], X[:, 2:]), expected[:2, 2:])
+
+
+def test_in_a_near_tie_the_first_weight_is_made_positive():
+    V = np.array([[-0.5, -0.5, 0.1], [0.5 + 1e-9, 0.501, -0.9]])
+    assert linalg.signs(V).tolist() == [-1, 1, -1]
+
+
+@given(rngs, st.integers(1, 4), st.integers(20, 45))
+def test_krylov_estimates_rise_to_the_true_eigenvalues_and_report_their_errors(rng, k, size):
+    V, values = orthonormal(rng, size, size), np.linspace(size, 1, size)
+    A, before = V * values @ V.T, np.zeros(k)
+    for axes, errors in linalg.krylov_estimates(lambda B: A @ B, size, k, rng):
+        assert np.all(axes.variances >= before - 1e-9)
+        close(errors, np.linalg.norm(A @ axes.V - axes.V * axes.variances, axis=0))
+        before = axes.variances
+    close(axes.variances, values[:k])
+    close_up_to_sign(axes.V, V[:, :k])
+
+
+@pytest.mark.parametrize("decay", [0.7, 0.97, 0.9999])
+def test_the_leading_axes_of_a_large_matrix_are_exact_however_flat_its_spectrum(decay):
+    values = decay ** np.arange(1010.0)
+    v = np.random.default_rng(0).standard_normal(1010)
+    V = np.eye(1010) - 2 * np.outer(v, v) / (v @ v)  # a reflection, which is orthogonal
+    axes = linalg.leading_eigen(V * values @ V.T, 3)
+    close(axes.variances[:3], values[:3], 1e-12)
+    close_up_to_sign(axes.V[:, :3], V[:, :3], 1e-8)
+
+
+def test_the_gram_route_adds_up_many_slabs_of_columns():
+    X = np.random.default_rng(0).standard_normal((6, 9000)) + 5
+    unit = np.linspace(1, 2, 9000)
+    axes = pca.axes_by_gram(X, moments.Scaling(X.mean(axis=0), unit), 3)
+    _, sigma, Vt = np.linalg.svd((X - X.mean(axis=0)) / unit, full_matrices=False)
+    close(axes.variances[:3], sigma[:3] ** 2 / 5)
+    close_up_to_sign(axes.V, Vt[:3].T)

@@ -1,0 +1,161 @@
+"""Files as people save them give the clean file's table, or a message that names the cause."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from minidr import read_csv, write_csv
+from minidr.tables import csv_reader
+from minidr.tables.files import replacing
+
+CLEAN = "name,height,weight\nAda,1.62,55\nBo,1.8,\nCy,1.75,70\nDee,1.7,64\n"
+TABLE = {"name": ["Ada", "Bo", "Cy", "Dee"], "height": [1.62, 1.8, 1.75, 1.7], "weight": [55, None, 70, 64]}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        table = read_csv(tmp_path / name, **options)
+        return {name: [None if cell != cell else cell for cell in x.tolist()] for name, x in table.items()}
+
+    return read
+
+
+SAME = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "BOM": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "quotes": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
+    "spaces": CLEAN.replace(",", " , "),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": CLEAN.replace("1.62", '"1,62"')
+    .replace("1.8", '"1,8"')
+    .replace("1.75", '"1,75"')
+    .replace("1.7", '"1,7"'),
+    "blank rows": "\n" + CLEAN.replace("\nCy", "\n\n,,\nCy") + "\n\n",
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "title": "Clinic visits, spring\n\n" + CLEAN.replace(",", ";"),
+    "padded title": "Clinic visits,,\n,,\n" + CLEAN,
+    "Excel's hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    **{
+        f"marker {marker}": CLEAN.replace("1.8,", f"1.8,{marker}")
+        for marker in ("NA", "N/A", "nan", "null", ".", "-", "?", "#N/A")
+    },
+}
+REFUSED = {
+    "--encoding": CLEAN.replace("Ada", "Zoë").encode("cp1252"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "Excel workbook": b"PK\x03\x04\x14\x00\x06\x00\x08\x00\xff\xfe",
+    "no header": CLEAN.partition("\n")[2],
+    "Duplicate.*'height'": CLEAN.replace("weight", "height"),
+    "units row": CLEAN.replace("\nAda", "\n,m,kg\nAda"),
+    "totals row": CLEAN + "Total,6.87,189\n",
+    "'1,070' .*thousands": CLEAN.replace("70", '"1,070"'),
+    "Ragged rows: line 4": CLEAN.replace("1.75,70", "1.75"),
+    "Ragged rows: line 5": CLEAN.replace("64", "64,9"),
+    "is empty": "\n\n",
+    "no rows of data": "a,b\n",
+    "'tall' in column 'height', row 3": CLEAN.replace("1.75", "tall"),
+    "never closed": CLEAN.replace("Cy", '"Cy'),
+    "could have a decimal mark or a thousands": "a;b\n1,234;5\n2,345;6\n",
+}
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_a_harmless_variant_reads_as_the_clean_file(read, variant):
+    assert read(SAME[variant]) == TABLE
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_anything_else_names_its_cause(read, message):
+    with pytest.raises(ValueError, match=message):
+        read(REFUSED[message])
+
+
+def test_each_cure_works(read):
+    assert read(CLEAN.encode("utf-16"), encoding="utf-16") == TABLE
+    assert list(read(REFUSED["no header"], header=False).values()) == list(TABLE.values())
+    assert read(CLEAN.replace("1.8,", "1.8,-99"), na=["-99"]) == TABLE
+    assert read(CLEAN.replace("1.75", "tall"), text=["height"])["height"] == ["1.62", "1.8", "tall", "1.7"]
+    assert read("a;b\n1,234;5\n2,345;6\n", decimal=",")["a"] == [1.234, 2.345]
+
+
+def test_category_text_stays_distinct_text(read):
+    table = read("country,answer,code,x\nNA,None,01,1\nFR,Some,1,2\nNA,None,01,4\n")
+    assert table == {
+        "country": ["NA", "FR", "NA"],
+        "answer": ["None", "Some", "None"],
+        "code": ["01", "1", "01"],
+        "x": [1, 2, 4],
+    }
+
+
+@pytest.mark.parametrize("late", ["oops", "1_000", "0x1F"])
+def test_a_stray_word_far_down_is_still_found(read, late):
+    with pytest.raises(ValueError, match=f"'{late}' in column 'b', row 301"):
+        read("a,b\n" + "".join(f"{i},{i}.5\n" for i in range(300)) + f"7,{late}\n")
+
+
+def test_a_column_that_changes_far_down_is_read_whole(read):
+    table = read("a,b,c\n" + "".join(f"{i},{i},{i}\n" for i in range(300)) + "0.5,007,NA\n")
+    assert [column[-1] for column in table.values()] == [0.5, "007", None]
+
+
+def test_size_limits(read, monkeypatch):
+    with pytest.raises(ValueError, match="100,000 columns"):
+        read("a," * 100_002 + "\n1\n")
+    monkeypatch.setattr(csv_reader, "MAX_BYTES", 10)
+    with pytest.raises(ValueError, match="larger than the limit"):
+        read(CLEAN)
+
+
+def test_written_text_is_never_a_formula(tmp_path):
+    write_csv({"=head": ["=1+1", "@cmd", "-2+3", "a;=b"], "x": [-1.5, np.nan, 2, 3]}, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == "'=head,x\n'=1+1,-1.5\n'@cmd,\n'-2+3,2.0\n\"a;=b\",3.0\n"
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "out").write_text("old")
+    with pytest.raises(KeyError), replacing(tmp_path / "out") as scratch:
+        scratch.write_text("half")
+        raise KeyError
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+words = st.text('abé ,;"\n\t|$<', max_size=6).map(lambda text: f"w{text}z")
+
+
+@given(
+    st.lists(st.tuples(words, st.floats(-1e300, 1e300), st.integers(-(10**9), 10**9)), min_size=1, max_size=3)
+)
+def test_what_is_written_reads_back(tmp_path_factory, rows):
+    path, table = tmp_path_factory.getbasetemp() / "round_trip.csv", dict(zip("abc", map(list, zip(*rows))))
+    write_csv(table, path)
+    assert {name: column.tolist() for name, column in read_csv(path).items()} == table
+
+
+cells = st.sampled_from(
+    ["", "a", "b", "1", "2.5", "3,5", "-", "NA", "01", '"', " ", "Total", "1e400", "−4", "9" * 30]
+)
+grids = st.lists(st.lists(cells, min_size=1, max_size=4), max_size=6)
+
+
+@given(
+    st.binary(max_size=40)
+    | st.builds(lambda rows, sep: "\n".join(map(sep.join, rows)).encode(), grids, st.sampled_from(",;\t"))
+)
+def test_any_file_gives_a_rectangular_table_or_a_sentence(tmp_path_factory, content):
+    path = tmp_path_factory.getbasetemp() / "generated.csv"
+    path.write_bytes(content)
+    try:
+        table = read_csv(path)
+    except ValueError as error:
+        assert type(error) is ValueError and str(error).endswith(".")
+    else:
+        assert len({len(column) for column in table.values()}) == 1
