@@ -1,5 +1,6 @@
 """The `minidr` command. Results go to stdout, and notes and errors to stderr."""
 
+import io
 import os
 import sys
 import warnings
@@ -12,6 +13,8 @@ from .parser import build_parser, in_flags
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     args = build_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():

@@ -49,10 +49,12 @@ def plot_format(path: str) -> str:
 
 
 def save_overview(model: Any, X: Table, color: Table | None, path: str) -> None:
-    plot = plots_without_windows()
-    figure = plot.overview(model, X, color)
+    from matplotlib import pyplot
+
+    figure = plots_without_windows().overview(model, X, color)
     with replacing(path) as scratch:
         figure.savefig(scratch, format=plot_format(path), dpi=130)
+    pyplot.close(figure)
 
 
 def plots_without_windows() -> Any:

@@ -1,5 +1,7 @@
 """Read a table of categories as MCA needs it: a numbered list of categories, and each row's numbers."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,7 +10,7 @@ import numpy as np
 from ..maths.arrays import Matrix, Vector
 from ..maths.mca import burt_table
 from ..tables.categories import Factor, Level, level_order
-from ..tables.columns import to_numbers
+from ..tables.columns import listed, to_numbers
 
 Category = tuple[str, Level]
 MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
@@ -86,6 +88,23 @@ def identifier_error(name: str, n_levels: int, n: int) -> ValueError:
         f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like an identifier or a"
         " measurement. Leave it out, or group its values first (see median_split)."
     )
+
+
+def lookalike_notes(categories: list[Category]) -> list[str]:
+    """Labels such as "yes" and "Yes." may be one answer typed two ways, or may not, so we only say so."""
+    spellings = defaultdict(list)
+    for name, level in categories:
+        if isinstance(level, str):
+            spellings[name, unicodedata.normalize("NFKC", level).casefold().strip().removesuffix(".")].append(
+                level
+            )
+    notes = [
+        f"Column {name!r} has {listed(levels)}, which differ only in case, spacing or a full stop. "
+        "They count as different answers; if they are one, spell them alike."
+        for (name, _), levels in spellings.items()
+        if len(levels) > 1
+    ]
+    return notes[:10]
 
 
 def require_few(categories: list[Category]) -> None:

@@ -98,6 +98,7 @@ class MCA(Mergeable):
         read = self._read(table, weights, is_whole_table=True)
         n, J, Q = len(read.codes), len(read.categories), len(self.columns_)
         require_rows(n, 2)
+        self.notes_ += answers.lookalike_notes(read.categories)
         if absent := [pair for pair in self._excluded() if pair not in read.categories]:
             raise ValueError(
                 f"exclude names {listed(absent)}, which is not a (column, value) in the active columns."

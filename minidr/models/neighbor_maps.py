@@ -69,6 +69,7 @@ class NeighborMap(ScaledEstimator):
         require_rows(len(firsts), 3, " that are not identical")
         self.rows_ = Z = Z if len(firsts) == len(Z) else Z[firsts]
         self.n_components_ = k = int(self.get_params()["n_components"])
+        self.n_iter_ = int(self.get_params()["max_iter"])
         self.n_neighbors_ = self._neighborhood(len(Z))
         rng = np.random.default_rng(self.random_state)
         index, squared = nearest(Z, self.n_neighbors_)

@@ -24,7 +24,7 @@ class TSNE(NeighborMap):
 
     n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=3)
     _: KW_ONLY
-    perplexity: float = option(30.0, "About how many neighbours each row attends to.", at_least=1)
+    perplexity: float = option(30.0, "About how many neighbours each row attends to.", above=0)
     early_exaggeration: float | None = option(
         None,
         "How much stronger attraction is while clusters form. None gives 2 to 6, by the number of rows.",
@@ -35,7 +35,7 @@ class TSNE(NeighborMap):
     _prefix = "TSNE"
 
     def _neighborhood(self, n: int) -> int:
-        self.perplexity_ = float(min(self.perplexity, max(1, (n - 1) / 2)))
+        self.perplexity_ = float(max(1, min(self.perplexity, (n - 1) / 2)))
         if self.perplexity_ < self.perplexity:
             self.notes_.append(
                 f"Perplexity was reduced from {self.perplexity:g} to {self.perplexity_:.3g}, to suit {n}"

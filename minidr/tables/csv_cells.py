@@ -1,6 +1,7 @@
 """Decide whether a column of CSV cells is numbers or text, and never guess where a guess could be wrong."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -124,9 +125,14 @@ def to_numbers(cells: Cells, decimal: str, na: Collection[str]) -> Vector:
 
 
 def to_text(texts: Sequence[str], na: Collection[str]) -> Vector:
-    """Labels without stray spaces, and None for an empty cell."""
-    label_of = {raw: None if raw.strip() in ("", *na) else raw.strip() for raw in set(texts)}
+    """Labels, and None for an empty cell."""
+    label_of = {raw: None if raw.strip() in ("", *na) else tidy(raw) for raw in set(texts)}
     return np.array([label_of[raw] for raw in texts], object)
+
+
+def tidy(text: str) -> str:
+    """Without stray spaces, and with one spelling for what looks the same: é or e + ´, a space or a hard one."""
+    return unicodedata.normalize("NFC", text.replace("\u00a0", " ")).strip()
 
 
 def _narrowed(values: Vector, spelling: str) -> Vector:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .columns import Table, listed, repeated
-from .csv_cells import is_word, looks_numeric
+from .csv_cells import is_word, looks_numeric, tidy
 
 MAX_COLUMNS = 100_000
 TOTAL = re.compile(r"((grand|column|overall) )?(totals?|sum|mean|average|summe|gesamt)\W*", re.IGNORECASE)
@@ -69,7 +69,7 @@ def find_layout(
             separator, [f"x{j}" for j in range(width)], head[first - 1].line if first else 0, sample, notes
         )
 
-    names = [cell.strip() for cell in fitted(top, width)]
+    names = [tidy(cell) for cell in fitted(top, width)]
     if header is None:
         _check_header(names, sample, top.line, na)
     if twice := repeated(filter(None, names)):

@@ -31,7 +31,7 @@ def scores_in(path):
     return matrix({name: x for name, x in read_csv(path).items() if x.dtype.kind == "f"})
 
 
-@pytest.mark.parametrize("command", map(command_name, ESTIMATORS.values()))
+@pytest.mark.parametrize("command", [command_name(cls) for cls in ESTIMATORS.values()])
 def test_every_command_fits_plots_saves_and_scores_new_rows(run, command):
     table = {"id": np.arange(80) + 500, "class": CLASSES} | NUMBERS
     write_csv(table, "in.csv")
@@ -39,7 +39,7 @@ def test_every_command_fits_plots_saves_and_scores_new_rows(run, command):
     result = run(
         f"{command} in.csv --group class {NEEDS.get(command, '')} --scores s.csv --plot p.png --save m.npz --json"
     )
-    assert json.loads(result.out)["n_rows"] == 80 and "Set aside 'id': an identifier" in result.err
+    assert json.loads(result.out)["n_rows"] == 80 and "id" not in json.loads(result.out)["columns"]
     assert list(read_csv("s.csv"))[:2] == ["id", "class"] and Path("p.png").read_bytes().startswith(
         b"\x89PNG"
     )

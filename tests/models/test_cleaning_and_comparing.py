@@ -37,7 +37,7 @@ def test_the_filter_gives_a_reason_for_each_column_that_it_drops():
 
 def test_compare_measures_held_out_rows():
     table = compare(
-        [PCA(scale="standard"), UMAP(scale="standard", max_iter=50), LDA()],
+        [PCA(scale="standard"), UMAP(scale="standard"), LDA()],
         IRIS,
         SPECIES,
         n_components=[1, 2],

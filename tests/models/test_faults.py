@@ -70,6 +70,11 @@ def test_labels_that_collide_stay_apart():
     close(model.eigenvalues_[:2], [0.61439, 0.39922], 1e-5)
 
 
+def test_labels_that_may_be_typing_variants_are_pointed_out():
+    with pytest.warns(Note, match="'b' has 'P.', 'p'"):
+        MCA().fit(D | {"b": ["P.", *D["b"][1:]]})
+
+
 def test_an_empty_column_in_ca():
     close(CA().fit([[5, 1, 0, 2], [2, 6, 0, 1], [1, 2, 0, 7]]).eigenvalues_, [0.2892, 0.2234], 1e-4)
 

@@ -86,6 +86,10 @@ def test_each_cure_works(read):
     assert read("a;b\n1,234;5\n2,345;6\n", decimal=",")["a"] == [1.234, 2.345]
 
 
+def test_labels_that_look_the_same_are_the_same(read):
+    assert read("a,x\ncafe\u0301 noir,1\ncaf\u00e9\u00a0noir,2\n")["a"] == ["café noir"] * 2
+
+
 def test_category_text_stays_distinct_text(read):
     table = read("country,answer,code,x\nNA,None,01,1\nFR,Some,1,2\nNA,None,01,4\n")
     assert table == {

@@ -1,0 +1,1 @@
+"""minidr timed beside the fastest peer, through the public API. Run it with `make bench`."""

@@ -1,0 +1,45 @@
+"""Run the benchmarks. Close other programs first."""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from . import tables
+from .harness import run_group
+
+GROUPS = ["linear", "networks", "maps", "factors", "interfaces", "commands", "scale"]
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)} (default: all)"
+    )
+    parser.add_argument("--match", default="", help="time only the jobs whose names match this pattern")
+    parser.add_argument(
+        "--write", action="store_true", help="rewrite these groups' tables in docs/performance.md"
+    )
+    args = parser.parse_args()
+    if set(args.groups) - set(GROUPS) or (args.write and args.match):
+        parser.error(f"choose groups from {', '.join(GROUPS)}, and use --write only for whole groups")
+    results = {}
+    # Each in a new process, so that no library's threads disturb the next.
+    for group in args.groups or GROUPS:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            results[group] = process.submit(run_group, group, args.match).result()
+    if args.write:
+        page = (DOCS / "performance.md").read_text("utf-8")
+        for group, rows in results.items():
+            before, start, rest = page.partition(f"<!-- {group} -->\n")
+            page = before + start + tables.table(rows) + rest[rest.index("\n<!-- end -->") :]
+        (DOCS / "performance.md").write_text(page, "utf-8")
+        if not args.groups:
+            tables.draw_chart(
+                [row for rows in results.values() for row in rows], DOCS / "images" / "speed.png"
+            )
+
+
+if __name__ == "__main__":
+    main()
