@@ -17,7 +17,7 @@ R_SETUP = f"library(psych); library(GPArotation); library(lavaan); d <- na.omit(
 def efa_job(name, X, k, target):
     def peer():
         fit = Factor(X, k, method="ml").fit()
-        fit.rotate("quartimin")  # the usual oblimin
+        fit.rotate("oblimin")
         return fit
 
     def quality(ours, theirs):

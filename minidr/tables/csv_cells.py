@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +39,11 @@ class Cells(NamedTuple):
 
     name: str
     texts: Sequence[str]
-    lines: Sequence[int]  # where each cell stands in the file
+    line: Callable[[int], int]  # where each cell stands in the file
 
     def where(self, text: str) -> str:
         row = [cell.strip() for cell in self.texts].index(text)
-        return f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {self.lines[row]})"
+        return f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {self.line(row)})"
 
 
 def looks_numeric(text: str) -> bool:
@@ -55,14 +55,15 @@ def is_word(text: str, na: Collection[str] = ()) -> bool:
     return not (looks_numeric(text) or text.lower() in MISSING_MARKERS or text in na)
 
 
-def plain_numbers(texts: Sequence[str], na: Collection[str]) -> Vector | None:
-    """The column, if it holds only gaps and numbers that Python reads as they stand. Otherwise None."""
-    joined = "\n" + "\n".join(texts) + "\n"
-    if na or re.search(r"\n *(0\d|[+-]?\d{16})", joined) or "_" in joined or not joined.isascii():
-        return None
+def python_numbers(texts: Sequence[str], na: Collection[str]) -> Vector | None:
+    """The cells, if they are only gaps and numbers that Python reads as they stand. Otherwise None."""
+    gaps = dict.fromkeys(["", "NA", *na], "nan")
     try:
-        values = np.array([text if text and text != "NA" else "nan" for text in texts], float)
+        values = np.array([gaps.get(text.strip(), text) for text in texts], float)
     except ValueError:
+        return None
+    joined = "\n" + "\n".join(texts)
+    if "_" in joined or not joined.isascii() or re.search(r"\n[ \t]*(0\d|[+-]?\d{16})", joined):
         return None
     return _narrowed(values, joined)
 
@@ -85,24 +86,29 @@ def holds_numbers(cells: Cells, na: Collection[str]) -> bool:
     return not words
 
 
+def sure_mark(columns: Sequence[Sequence[str]]) -> str | None:
+    """The decimal mark, if some number can be read only one way. A comma is the stronger sign."""
+    for mark in ",.":
+        marked = (text.strip() for texts in columns for text in texts if mark in text)
+        if any(NUMBER.fullmatch(text) and not EITHER_WAY.fullmatch(text) for text in marked):
+            return mark
+    return None
+
+
 def decimal_mark(columns: list[Cells], separator: str, has_points: bool) -> str:
-    """The file's decimal mark, from the numbers that can be read only one way."""
-    unsure = None
+    """The decimal mark for these columns, or an error if nothing in the file tells which it is."""
+    if mark := sure_mark([cells.texts for cells in columns]) or "." * has_points:
+        return mark
+    # Semicolons come from countries that write a thousand as 1.000.
+    doubtful = ",." if separator == ";" else ","
     for cells in columns:
         for text in dict.fromkeys(map(str.strip, cells.texts)):
-            if "," in text and NUMBER.fullmatch(text):
-                if not EITHER_WAY.fullmatch(text):
-                    return ","
-                unsure = unsure or cells.where(text)
-            elif "." in text and NUMBER.fullmatch(text):
-                has_points |= not EITHER_WAY.fullmatch(text)
-                if separator == ";":  # semicolons come from countries that write a thousand as 1.000
-                    unsure = unsure or cells.where(text)
-    if unsure and not has_points:
-        raise ValueError(
-            f"{unsure} could have a decimal mark or a thousands separator. Say which mark is the decimal one "
-            "(--decimal , or --decimal .; decimal=...), or save the file without thousands separators."
-        )
+            if EITHER_WAY.fullmatch(text) and text[-4] in doubtful:
+                raise ValueError(
+                    f"{cells.where(text)} could have a decimal mark or a thousands separator. Say which mark"
+                    " is the decimal one (--decimal , or --decimal .; decimal=...), or save the file without"
+                    " thousands separators."
+                )
     return "."
 
 

@@ -1,98 +1,67 @@
 """Find the table inside a CSV file: its separator and header, and any rows that are not data."""
 
-import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from ..maths.arrays import Vector
 from .columns import Table, listed, repeated
 from .csv_cells import is_word, looks_numeric, tidy
+from .csv_grid import Grid, Record
 
 MAX_COLUMNS = 100_000
 TOTAL = re.compile(r"((grand|column|overall) )?(totals?|sum|mean|average|summe|gesamt)\W*", re.IGNORECASE)
 
 
-class Record(NamedTuple):
-    line: int  # the line of the file on which it ends, from 1
-    cells: list[str]
-
-
 class Layout(NamedTuple):
-    separator: str
+    grid: Grid
     names: list[str]
-    body_starts: int  # how many lines come before the data
-    sample: list[list[str]]  # the first rows of data, by column, without stray spaces
+    rows: Vector  # the grid's rows of data
+    sample: list[list[str]]  # the first of them, by column, without stray spaces
     notes: list[str]
 
 
-def records(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Record]:
-    """The rows from line `start` on that are not blank."""
-    end = "\0"  # a line that comes out as a row of its own unless a quotation has swallowed it
-    reader = csv.reader([*lines[start:], end], delimiter=separator, skipinitialspace=True)
-    last = start
-    try:
-        for cells in reader:
-            if start + reader.line_num > len(lines):
-                if cells != [end]:
-                    raise csv.Error("a quotation mark is never closed")
-                return
-            last = start + reader.line_num
-            if any(map(str.strip, cells)):
-                yield Record(last, cells)
-    except csv.Error as error:
-        raise ValueError(f"Line {last + 1} cannot be read: {error}. Check its quotation marks.") from None
-
-
-def find_layout(
-    lines: Sequence[str], separator: str | None, header: bool | None, na: Sequence[str]
-) -> Layout:
+def find_layout(content: bytes, separator: str | None, header: bool | None, na: Sequence[str]) -> Layout:
     """Work out the layout from the first rows."""
-    hint = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None  # Excel's way of naming the separator
+    lines = [line.decode() for line in islice(io.BytesIO(content), 60)]
+    hint = re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0])  # Excel's way of naming the separator
     separator = separator or (hint[1] if hint else _separator(lines))
-    head = _head(lines, separator, start=int(bool(hint)))
+    if max(line.count(separator) for line in lines) > MAX_COLUMNS:
+        raise ValueError(
+            f"The file has more than {MAX_COLUMNS:,} columns, which is the limit. Pass an array instead."
+        )
+    grid = Grid(content, separator)
+    head = list(islice(grid.records(start=int(bool(hint))), 30))
     if not head:
         raise ValueError("The file is empty. It needs a row of column names, and rows of data below.")
     width = _usual_width(head)
     first = next((i for i, row in enumerate(head) if not _is_title(row.cells, width)), 0)
-    notes = [f"Skipped line {row.line} as a title: {listed(row.cells[:1])}." for row in head[:first]]
+    notes = [
+        f"Skipped line {grid.line(row.row)} as a title: {listed(row.cells[:1])}." for row in head[:first]
+    ]
     top, body = head[first], head[first + (header is not False) :]
     if not body:
         raise ValueError("The file has column names but no rows of data.")
     width = max(width, _used(top.cells))
-    sample = [[cell.strip() for cell in column] for column in zip(*(fitted(row, width) for row in body))]
-    if header is False:
-        return Layout(
-            separator, [f"x{j}" for j in range(width)], head[first - 1].line if first else 0, sample, notes
-        )
-
-    names = [tidy(cell) for cell in fitted(top, width)]
-    if header is None:
-        _check_header(names, sample, top.line, na)
-    if twice := repeated(filter(None, names)):
-        raise ValueError(
-            f"Duplicate column names on line {top.line}: {listed(twice)}. Give each column its own name."
-        )
-    _check_units(sample, body[0], na)
-    return Layout(
-        separator, [name or f"(column {j + 1})" for j, name in enumerate(names)], top.line, sample, notes
-    )
-
-
-def fitted(record: Record, width: int) -> list[str]:
-    """A row's cells, less any trailing separators."""
-    if len(record.cells) == width:
-        return record.cells
-    if len(record.cells) < width or _used(record.cells) > width:
-        raise ValueError(
-            f"Ragged rows: line {record.line} has {len(record.cells)} cells, but the table has {width}"
-            " columns. Remove the line if it is a note, add any cells that it lacks, or quote text that"
-            " holds the separator."
-        )
-    return record.cells[:width]
+    sample = [[cell.strip() for cell in column] for column in zip(*(grid.fitted(row, width) for row in body))]
+    names = [f"x{j}" for j in range(width)]
+    if header is not False:
+        written = [tidy(cell) for cell in grid.fitted(top, width)]
+        if header is None:
+            _check_header(written, sample, grid.line(top.row), na)
+        names = [name or f"(column {j + 1})" for j, name in enumerate(written)]
+        if twice := repeated(names):
+            raise ValueError(
+                f"Duplicate column names on line {grid.line(top.row)}: {listed(twice)}. Give each column its"
+                " own name."
+            )
+        _check_units(sample, grid.line(body[0].row), na)
+    return Layout(grid, names, grid.data_rows(body[0].row, width), sample, notes)
 
 
 def check_totals(table: Table, last_row: list[str]) -> None:
@@ -115,14 +84,6 @@ def totals_error(last_row: list[str]) -> ValueError:
         f"The last row ({listed(last_row, 3)}) looks like a totals row, not an observation. "
         "Delete it, or if it is data, move it higher up."
     )
-
-
-def _head(lines: Sequence[str], separator: str, start: int = 0) -> list[Record]:
-    if max((line.count(separator) for line in lines[:20]), default=0) > MAX_COLUMNS:
-        raise ValueError(
-            f"The file has more than {MAX_COLUMNS:,} columns, which is the limit. Pass an array instead."
-        )
-    return list(islice(records(lines[:2000], separator, start), 50))
 
 
 def _separator(lines: Sequence[str]) -> str:
@@ -159,6 +120,10 @@ def _is_title(cells: list[str], width: int) -> bool:
 
 def _check_header(names: list[str], sample: list[list[str]], line: int, na: Sequence[str]) -> None:
     """Refuse a first row that looks like the rows below it."""
+    if not any(map(looks_numeric, names)) and any(
+        name and name not in column for name, column in zip(names, sample)
+    ):
+        return
     over_numbers = [name for name, column in zip(names, sample) if _is_numeric(column, na)]
     is_numbers = any(map(looks_numeric, over_numbers)) and not any(is_word(name, na) for name in over_numbers)
     recurs = not over_numbers and all(name in column or not name for name, column in zip(names, sample))
@@ -170,13 +135,15 @@ def _check_header(names: list[str], sample: list[list[str]], line: int, na: Sequ
         )
 
 
-def _check_units(sample: list[list[str]], first: Record, na: Sequence[str]) -> None:
+def _check_units(sample: list[list[str]], line: int, na: Sequence[str]) -> None:
     """Refuse a first row of words above columns of numbers."""
+    if sum(is_word(column[0], na) for column in sample) < 2:
+        return
     tops = [column[0] for column in sample if len(column) > 2 and _is_numeric(column[1:], na)]
     words = [top for top in tops if is_word(top, na)]
     if len(words) > 1 and not any(map(looks_numeric, tops)):
         raise ValueError(
-            f"Line {first.line} ({listed(words, 4)}) looks like a units row or a second header, "
+            f"Line {line} ({listed(words, 4)}) looks like a units row or a second header, "
             "since the rows below it hold numbers. Delete it, so that one row names the columns."
         )
 

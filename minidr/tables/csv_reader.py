@@ -1,17 +1,19 @@
 """Read a CSV file as people save it: the right table, or a message that says what is in the way."""
 
 import os
-import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 import numpy as np
 
-from ..maths.arrays import Vector
-from . import csv_cells
-from .columns import Table, listed, repeated
+from ..maths.arrays import Vector, blocks
+from . import csv_cells, decimals
+from .columns import Table, listed
 from .csv_cells import Cells
-from .csv_layout import TOTAL, Layout, check_totals, find_layout, fitted, records, totals_error
+from .csv_grid import Grid
+from .csv_layout import TOTAL, Layout, check_totals, find_layout, totals_error
+from .decimals import Decimals
 from .files import FilePath
 
 MAX_BYTES = 1_000_000_000
@@ -34,13 +36,12 @@ def read_csv(
     columns to keep as text (or is a test of a column's name). `na` lists further values that mean
     "missing". If `notes` is a list, a sentence is added to it for each thing that was skipped.
     """
-    if decimal not in (".", ",", None) or (separator is not None and len(separator) != 1):
-        raise ValueError('The decimal mark must be "." or ",", and the separator one character.')
+    if decimal not in (".", ",", None) or (
+        separator is not None and len(separator.encode().strip(b'"\n')) != 1
+    ):
+        raise ValueError('The decimal mark must be "." or ",", and the separator one ASCII character.')
     na = [na] if isinstance(na, str) else [str(value) for value in na]
-    lines = _read_lines(path, encoding)
-    layout = find_layout(lines, separator, header, na)
-    if twice := repeated(layout.names):
-        raise ValueError(f"Duplicate column names: {listed(twice)}. Give each column its own name.")
+    layout = find_layout(_read_as_utf8(path, encoding), separator, header, na)
     as_text = (
         set(filter(text, layout.names)) if callable(text) else {text} if isinstance(text, str) else set(text)
     )
@@ -48,25 +49,24 @@ def read_csv(
         raise ValueError(
             f"There is no column {listed(unknown)} to read as text. There are {listed(layout.names, 12)}."
         )
-
-    columns = None if na or decimal == "," else _parse_plain(lines, layout, as_text)
-    columns = columns or _split(lines, layout)
-    last_row = [c.texts[-1].strip() if isinstance(c, Cells) else f"{c[-1]:g}" for c in columns]
+    last_row = [cell.strip() for cell in layout.grid.record(layout.rows[-1]).cells]
     if TOTAL.fullmatch(last_row[0]) and all(map(csv_cells.looks_numeric, layout.sample[0][:-1] or ["x"])):
         raise totals_error(last_row)  # before its label is mistaken for a stray word
-    table = dict(zip(layout.names, _typed(columns, layout, as_text, decimal, na)))
+    table = _typed(layout, as_text, decimal, na)
     check_totals(table, last_row)
     if notes is not None:
         notes += layout.notes
     return table
 
 
-def _read_lines(path: FilePath, encoding: str) -> list[str]:
+def _read_as_utf8(path: FilePath, encoding: str) -> bytes:
+    """The file, with a plain newline at the end of every line."""
+    too_large = (
+        f"{path} is larger than the limit of {MAX_BYTES / 1e9:g} GB. Use a memory-mapped array, or"
+        " partial_fit."
+    )
     if os.path.getsize(path) > MAX_BYTES:
-        raise ValueError(
-            f"{path} is larger than the limit of {MAX_BYTES / 1e9:g} GB. Use a memory-mapped array, or"
-            " partial_fit."
-        )
+        raise ValueError(too_large)
     if os.fspath(path).lower().endswith((".xlsx", ".xlsm", ".xls", ".ods", ".numbers")):
         raise ValueError(
             f"{path} is an Excel or other spreadsheet workbook. Save the sheet as CSV (UTF-8) first."
@@ -76,107 +76,84 @@ def _read_lines(path: FilePath, encoding: str) -> list[str]:
         " --encoding cp1252 or --encoding utf-16 (encoding=...). If it is an Excel workbook, save the sheet"
         " as CSV."
     )
+    with open(path, "rb") as file:
+        content = file.read(os.path.getsize(path) or MAX_BYTES + 1)  # a pipe has no size to check beforehand
     try:
-        with open(path, encoding=encoding) as file:
-            lines = file.readlines(MAX_BYTES)
-            if file.read(1):  # a pipe has no size to check beforehand
-                raise ValueError(f"{path} is larger than the limit of {MAX_BYTES / 1e9:g} GB.")
+        if not (encoding == "utf-8-sig" and content.isascii()):
+            content = content.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError:
         raise ValueError(not_text) from None
     except LookupError:
         raise ValueError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
-    if any("\0" in line for line in lines):
-        raise ValueError(not_text)
-    return [lines[0].removeprefix("\ufeff"), *lines[1:]] if lines else []
+    if b"\0" in content or len(content) > MAX_BYTES:
+        raise ValueError(not_text if b"\0" in content else too_large)
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content if content.endswith(b"\n") else content + b"\n"
 
 
-def _split(lines: list[str], layout: Layout) -> list[Cells | Vector]:
-    """Every column as text."""
-    width = len(layout.names)
-    cells: list[str] = []  # one flat list: millions of small ones would keep the garbage collector busy
-    line_numbers = []
-    for record in records(lines, layout.separator, layout.body_starts):
-        cells += fitted(record, width)
-        line_numbers.append(record.line)
-    return [Cells(name, cells[j::width], line_numbers) for j, name in enumerate(layout.names)]
-
-
-def _parse_plain(lines: list[str], layout: Layout, as_text: Collection[str]) -> list[Cells | Vector] | None:
-    """Let numpy parse the columns that begin with plain numbers, several times faster than by way of text.
-
-    Returns None if anything needs a closer look: quotes, gaps, blank or ragged rows, or possible codes.
-    """
-    body = lines[layout.body_starts :]
-    starts = [
-        None if name in as_text else _sure_numbers(cells, layout)
-        for name, cells in zip(layout.names, layout.sample)
+def _typed(layout: Layout, as_text: Collection[str], decimal: str | None, na: Collection[str]) -> Table:
+    """Each column as numbers or as text. Only those with something unusual in them are read cell by cell."""
+    grid, firsts = layout.grid, layout.grid.firsts[layout.rows]
+    starts_plain = [
+        j
+        for j, name in enumerate(layout.names)
+        if name not in as_text and not csv_cells.is_word(layout.sample[j][0], na)
     ]
-    dtypes = [np.dtype(object) if start is None else start.dtype for start in starts]
-    if all(start is None for start in starts) or any('"' in line for line in body):
-        return None
-    try:
-        rows = np.loadtxt(body, [("", d) for d in dtypes], delimiter=layout.separator, comments=None, ndmin=1)
-    except ValueError:
-        return None
-    columns = [rows[field] for field in rows.dtype.names or ()]
-    if len(rows) != len(body) or _may_hold_codes(
-        body, [c for c in columns if c.dtype.kind == "i"], layout.separator
-    ):
-        return None
-    line_numbers = range(layout.body_starts + 1, len(lines) + 1)
-    return [
-        Cells(name, c.tolist(), line_numbers) if c.dtype == object else c.copy()
-        for name, c in zip(layout.names, columns)
-    ]
-
-
-def _may_hold_codes(body: list[str], integers: list[Vector], separator: str) -> bool:
-    """Whether any of these integers may have been written with a leading zero, or is too long for a quantity."""
-    if not integers:
-        return False
-    text = (separator + separator.join(body)).replace(" ", "")
-    return bool(re.search(re.escape(separator) + r"0\d", text)) or any(
-        column.max() >= 10**15 for column in integers
+    mark = (
+        decimal
+        or csv_cells.sure_mark([layout.sample[j] for j in starts_plain])
+        or "." * (grid.separator != ";")
     )
-
-
-def _sure_numbers(texts: Sequence[str], layout: Layout) -> Vector | None:
-    """Plain numbers, unless every one with a point in it might be thousands in a semicolon file."""
-    values = csv_cells.plain_numbers(texts, ())
-    if values is not None and layout.separator == ";" and values.dtype.kind == "f":
-        return (
-            values
-            if any("." in text and not csv_cells.EITHER_WAY.fullmatch(text) for text in texts)
-            else None
-        )
-    return values
-
-
-def _typed(
-    columns: list[Cells | Vector],
-    layout: Layout,
-    as_text: Collection[str],
-    decimal: str | None,
-    na: Collection[str],
-) -> list[Vector]:
-    """Give each column that is still text its type."""
-    done: dict[int, Vector] = {}
-    written_numbers: dict[int, Cells] = {}  # these wait until the file's decimal mark is known
-    for j, column in enumerate(columns):
-        if not isinstance(column, Cells):
-            done[j] = column
-        elif column.name in as_text:
-            done[j] = csv_cells.to_text(column.texts, na)
-        elif not na and decimal != "," and (values := _sure_numbers(column.texts, layout)) is not None:
-            done[j] = values
-        elif csv_cells.holds_numbers(column, na):
-            written_numbers[j] = column
+    found = dict(zip(starts_plain, map(Decimals, *_parse(grid, firsts, starts_plain, mark))))
+    table: Table = {}
+    written_numbers = []  # these wait until the file's decimal mark is known
+    for j, name in enumerate(layout.names):
+        if j in found and (numbers := _completed(found[j], grid, firsts + j, mark, na)) is not None:
+            table[name] = numbers
+            continue
+        cells = Cells(name, grid.texts(firsts + j), lambda i: grid.line(layout.rows[i]))
+        if name not in as_text and csv_cells.holds_numbers(cells, na):
+            written_numbers.append(cells)
         else:
-            done[j] = csv_cells.to_text(column.texts, na)
+            table[name] = csv_cells.to_text(cells.texts, na)
     if written_numbers:
-        has_points = any(c.dtype.kind == "f" and np.any(c > np.floor(c)) for c in done.values())
-        decimal = decimal or csv_cells.decimal_mark(
-            list(written_numbers.values()), layout.separator, has_points
+        has_points = any(c.dtype.kind == "f" and np.any(c > np.floor(c)) for c in table.values())
+        decimal = decimal or (
+            "," if mark == "," else csv_cells.decimal_mark(written_numbers, grid.separator, has_points)
         )
-        done |= {j: csv_cells.to_numbers(cells, decimal, na) for j, cells in written_numbers.items()}
-    return [done[j] for j in range(len(columns))]
+        table |= {cells.name: csv_cells.to_numbers(cells, decimal, na) for cells in written_numbers}
+    return {name: table[name] for name in layout.names}
+
+
+def _parse(grid: Grid, firsts: Vector, columns: list[int], mark: str) -> Decimals:
+    """The plain numbers in these columns, (columns, rows). numpy lets several threads work on blocks at once."""
+    shape = len(columns), len(firsts)
+    found = Decimals(np.empty(shape), np.empty(shape, bool), np.empty(shape, bool))
+
+    def parse_block(rows: slice) -> None:
+        cells = (np.array(columns)[:, None] + firsts[rows]).ravel()
+        parts = decimals.parse(
+            grid.bytes, grid.edges.take(cells) + 1, grid.edges[1:].take(cells), mark or "\0"
+        )
+        for whole, part in zip(found, parts):
+            whole[:, rows] = part.reshape(len(columns), -1)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+        list(threads.map(parse_block, blocks(len(firsts), len(columns), cells=2**16) if columns else []))
+    return found
+
+
+def _completed(found: Decimals, grid: Grid, cells: Vector, mark: str, na: Collection[str]) -> Vector | None:
+    """A column, if `float` can read the few cells that were not plain, such as NA and 1e-07. Otherwise None."""
+    values, is_plain, has_mark = found
+    for code in filter(csv_cells.NUMBER.fullmatch, na):
+        is_plain &= values != float(code.replace(",", ".").replace("−", "-"))
+    is_whole = not has_mark.any()
+    if len(others := np.flatnonzero(~is_plain)):
+        texts = grid.texts(cells[others])
+        rest = csv_cells.python_numbers(texts, na)
+        if rest is None or (mark != "." and any("." in text for text in texts)):
+            return None
+        values[others], is_whole = rest, is_whole and rest.dtype.kind == "i"
+    return values.astype(np.int64) if is_whole and not np.isnan(values).any() else values

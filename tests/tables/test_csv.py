@@ -111,6 +111,33 @@ def test_a_column_that_changes_far_down_is_read_whole(read):
     assert [column[-1] for column in table.values()] == [0.5, "007", None]
 
 
+digits = st.text("0123456789", min_size=1, max_size=22)
+
+
+@given(
+    st.lists(
+        st.floats(-1e15, 1e15).map(repr)
+        | st.tuples(st.sampled_from(["", "-"]), digits, digits).map(
+            lambda t: f"{t[0]}{t[1][:9].lstrip('0')}.{t[2]}"
+        ),
+        min_size=1,
+    )
+)
+def test_every_number_is_the_float_that_python_reads(tmp_path_factory, texts):
+    path, texts = tmp_path_factory.getbasetemp() / "decimals.csv", [*texts, "9007199254740993.0", "0.5"]
+    path.write_text("\n".join(["a_header_that_is_longer_than_any_number", *texts]))
+    assert [*read_csv(path).values()][0].tolist() == [float(text) for text in texts]
+
+
+def test_a_quotation_mark_inside_a_cell_is_only_text(read):
+    assert read('a,b\n5" nail,1\n6" nail,2\n  "x, ""y""",3\n')["a"] == ['5" nail', '6" nail', 'x, "y"']
+
+
+def test_a_point_among_decimal_commas_is_never_read_as_one(read):
+    with pytest.raises(ValueError, match="'1.234' in column 'b'"):
+        read("a;b\n1,5;2\n2,5;1.234\n")
+
+
 def test_size_limits(read, monkeypatch):
     with pytest.raises(ValueError, match="100,000 columns"):
         read("a," * 100_002 + "\n1\n")
