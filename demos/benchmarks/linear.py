@@ -109,6 +109,7 @@ def jobs():
     yield pca_job("", X[:5000], 50, 3.5)
     yield pca_job("", numbers(500, 20_000, rank=30), 10, 3.5)
     yield pca_job("standardised, ", numbers(30_000, 200), 5, None, "standard")
+    yield pca_job("standardised, far from zero, ", numbers(1_000_000, 50) + 1000, 10, None, "standard")
     yield pca_job("", numbers(3000, 2500, rank=30), 10, None)
 
     table = answers(100_000, 20)

@@ -95,12 +95,6 @@ def fill_from_neighbors(X: Matrix, donors: Matrix, count: int) -> Matrix:
     return X
 
 
-def known_means(X: Matrix) -> Vector:
-    """Each column's mean over the cells that it has."""
-    gaps = np.isnan(X)
-    return np.where(gaps, 0, X).sum(axis=0, dtype=float) / (len(X) - gaps.sum(axis=0))
-
-
 def known_medians(X: Matrix) -> Vector:
     """Each column's median over the cells that it has."""
     return np.array([np.median(column[~np.isnan(column)]) for column in X.T])
@@ -108,5 +102,5 @@ def known_medians(X: Matrix) -> Vector:
 
 def _known_scaling(X: Matrix) -> Scaling:
     highest = np.nanmax(X, axis=0).astype(float)  # measuring from a real value keeps a constant column exact
-    mean, sd = highest + known_means(X - highest), np.nanstd(X - highest, axis=0)
+    mean, sd = highest + np.nanmean(X - highest, axis=0), np.nanstd(X - highest, axis=0)
     return Scaling(mean, np.where(is_constant(mean, sd), 1.0, sd))

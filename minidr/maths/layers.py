@@ -50,7 +50,7 @@ class Dense(Layer):
 
     def backward(self, dY: Matrix) -> Matrix:
         np.matmul(self.X.T, dY, out=self.dW)  # dW = XᵀdY, written where the optimiser will look
-        np.add.reduce(dY, axis=0, out=self.db)  # db = Σᵢ dYᵢ
+        np.matmul(np.ones(len(dY), dY.dtype), dY, out=self.db)  # db = Σᵢ dYᵢ, which is quicker as a product
         if self.is_first:  # nothing comes before the data, so skip the largest product
             return np.zeros((), dY.dtype)
         return dY @ self.W.T

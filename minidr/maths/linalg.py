@@ -12,11 +12,14 @@ Musco and Musco (2015), Randomized block Krylov methods.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Matrix, Vector
+
+SPARE = 5  # columns of B beyond the k that are wanted; they speed up the last of those
 
 
 class Axes(NamedTuple):
@@ -43,28 +46,38 @@ def krylov_estimates(
     times_A: Callable[[Matrix], Matrix], size: int, k: int, rng: np.random.Generator
 ) -> Iterator[tuple[Axes, Vector]]:
     """Ever better estimates of A's k leading axes, each with its errors ‖Av − λv‖."""
-    Q = AQ = np.empty((size, 0))
-    B = rng.standard_normal((size, k + 10))  # a few spare columns speed up the last of the k
+    # Stored column by column, so that adding columns is a plain copy.
+    Q = AQ = np.empty((size, 0), order="F")
+    QtAQ = np.empty((0, 0))
+    B = rng.standard_normal((size, k + SPARE))
     while Q.shape[1] < size:
         B = B[:, : size - Q.shape[1]]
         for _ in range(2):  # keep what is new in B; the second pass removes the first's rounding errors
-            B = np.linalg.qr(B - Q @ (Q.T @ B))[0]
+            B = np.linalg.qr(B - ((B.T @ Q) @ Q.T).T)[0]
         AB = times_A(B)
-        Q, AQ = np.hstack([Q, B]), np.hstack([AQ, AB])
-        values, W = eigen(Q.T @ AQ)
+        Q, AQ = np.vstack([Q.T, B.T]).T, np.vstack([AQ.T, AB.T]).T
+        QtAQ = np.pad(QtAQ, (0, B.shape[1]))
+        QtAQ[-B.shape[1] :] = AB.T @ Q  # only the new rows, since eigh reads only the lower triangle
+        values, W = eigen(QtAQ)
         values, W = values[:k], W[:, :k]
-        V = Q @ W
-        yield Axes(values, V), np.linalg.norm(AQ @ W - V * values, axis=0)
+        V = (W.T @ Q.T).T
+        yield Axes(values, V), np.linalg.norm((W.T @ AQ.T).T - V * values, axis=0)
         B = AB
+
+
+def exact_by_krylov(times_A: Callable[[Matrix], Matrix], size: int, k: int, tries: int) -> Axes | None:
+    """The k leading axes if one of the first few estimates is right to rounding error, and otherwise None."""
+    # The random start leaves no trace in a converged answer, so any seed will do.
+    for axes, errors in islice(krylov_estimates(times_A, size, k, np.random.default_rng(0)), tries):
+        if np.all(errors <= 1e-10 * axes.variances + 1e-14 * axes.variances[0]):
+            return axes
+    return None
 
 
 def leading_eigen(A: Matrix, k: int | None) -> Axes:
     """At least the k leading axes of A, exactly, by the quicker way. A has no negative eigenvalues."""
     size = len(A)
-    if k is not None and size > 1000 and k < size / 40:
-        # The random start leaves no trace in a converged answer, so any seed will do.
-        estimates = krylov_estimates(lambda B: A @ B, size, k, np.random.default_rng(0))
-        for _, (axes, errors) in zip(range(size // (3 * (k + 10))), estimates):
-            if np.all(errors <= 1e-10 * axes.variances + 1e-14 * axes.variances[0]):
-                return axes
-    return eigen(A)
+    if k is None or size <= 1000 or k > size / 40:
+        return eigen(A)
+    # A is symmetric, so AB = (BᵀA)ᵀ, which reads A in the quicker order.
+    return exact_by_krylov(lambda B: (B.T @ A).T, size, k, tries=size // (3 * (k + SPARE))) or eigen(A)

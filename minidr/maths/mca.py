@@ -27,7 +27,7 @@ from .linalg import eigen
 def indicator(codes: Matrix, J: int, dtype: type = float) -> Matrix:
     """Z, (n, J): a one in the column of each of a row's answers."""
     Z: Matrix = np.zeros((len(codes), J), dtype)
-    Z[np.arange(len(codes))[:, None], codes] = 1
+    Z.ravel()[J * np.arange(len(codes))[:, None] + codes] = 1  # Z[i, j] is cell Ji + j, counting row by row
     return Z
 
 

@@ -11,6 +11,7 @@ from an origin a that is only roughly the mean. With dᵢ = xᵢ − a,
 and the correction is now small. Chan, Golub and LeVeque (1983), Algorithms for computing the sample variance.
 """
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -20,19 +21,26 @@ from .arrays import EPSILON, Matrix, Vector, blocks, ratio
 Scale = Literal["standard", "minmax"] | None
 
 
-def rough_mean(X: Matrix) -> Vector:
-    """The mean of some evenly spaced rows. Measuring from the first makes it exact for a constant column."""
+def rough_origin(X: Matrix) -> Vector:
+    """a: the mean of some evenly spaced rows, or zero if that is within a few standard deviations of it."""
     first = X[0].astype(float)
-    return first + (X[:: max(1, len(X) // 32)] - first).mean(axis=0)
+    sample = X[:: max(1, len(X) // 32)] - first  # measuring from a real row keeps a constant column exact
+    mean = first + sample.mean(axis=0)
+    return 0 * mean if len(X) * len(mean) > 10**5 and np.all(np.abs(mean) <= 4 * sample.std(axis=0)) else mean
+
+
+def deviations(X: Matrix, origin: Vector, cells: int) -> Iterator[Matrix]:
+    """D = X − a, a block of rows at a time. With a = 0, blocks of X itself serve, and can be longer."""
+    if not origin.any() and isinstance(X, np.ndarray) and X.dtype == float and X.flags.forc:
+        return (X[rows] for rows in blocks(*X.shape, cells=2**26, most_rows=2**16))
+    return (X[rows] - origin for rows in blocks(*X.shape, cells=cells))
 
 
 def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
     """x̄ (p,) and C (p, p)."""
-    n, p = X.shape
-    origin = rough_mean(X)
+    (n, p), origin = X.shape, rough_origin(X)
     sums, products = np.zeros(p), np.zeros((p, p))
-    for rows in blocks(n, p, cells=max(2**21, p * p)):  # a block may as well be the size of C
-        D = X[rows] - origin
+    for D in deviations(X, origin, cells=max(2**22, p * p)):  # a block may as well be the size of C
         sums += np.ones(len(D)) @ D
         products += D.T @ D  # numpy sees that this is symmetric, and computes only half
     shift = sums / n
@@ -42,12 +50,10 @@ def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
 
 def mean_and_sd(X: Matrix) -> tuple[Vector, Vector]:
     """x̄ and the standard deviations: only the diagonal of C, for a p-th of the work."""
-    n, p = X.shape
-    origin = rough_mean(X)
+    (n, p), origin = X.shape, rough_origin(X)
     sums, squares = np.zeros(p), np.zeros(p)
-    for rows in blocks(n, p, cells=2**18):
-        D = X[rows] - origin
-        sums += D.sum(axis=0)
+    for D in deviations(X, origin, cells=2**18):
+        sums += np.ones(len(D)) @ D
         squares += np.einsum("ij,ij->j", D, D)  # Σᵢ Dᵢⱼ², without storing the squares
     shift = sums / n
     return origin + shift, np.sqrt((squares - n * shift**2) / (n - 1))
@@ -75,8 +81,7 @@ class Scaling(NamedTuple):
 
     def apply(self, X: Matrix) -> Matrix:
         Z = X - self.origin
-        Z /= self.unit
-        return Z
+        return Z if np.all(self.unit == 1) else np.divide(Z, self.unit, out=Z)
 
     def undo(self, Z: Matrix, out: Matrix | None = None) -> Matrix:
         X = np.multiply(Z, self.unit, out=out)

@@ -19,6 +19,8 @@ import numpy as np
 
 from .arrays import Vector
 
+PIECE = 2**15  # weights updated at a time, so that they stay in the cache from one line to the next
+
 
 class SGD:
     def __init__(self, w: Vector, rate: float, momentum: float = 0.9) -> None:
@@ -38,11 +40,13 @@ class Adam:
 
     def step(self, g: Vector) -> None:
         self.t += 1
-        self.m += (1 - self.beta1) * (g - self.m)
-        self.v += (1 - self.beta2) * (g * g - self.v)
         # The corrections in m̂ and v̂ are plain numbers, so they go into the rate and ε, not the vectors.
         fix_m, fix_v = 1 - self.beta1**self.t, math.sqrt(1 - self.beta2**self.t)
-        self.w -= (self.rate * fix_v / fix_m) * self.m / (np.sqrt(self.v) + 1e-8 * fix_v)
+        for start in range(0, len(g), PIECE):
+            w, m, v, slope = (whole[start : start + PIECE] for whole in (self.w, self.m, self.v, g))
+            m += (1 - self.beta1) * (slope - m)
+            v += (1 - self.beta2) * (slope * slope - v)
+            w -= (self.rate * fix_v / fix_m) * m / (np.sqrt(v) + 1e-8 * fix_v)
         if self.t % 100 == 0:
             # A dead unit's m decays into the "subnormal" floats, on which processors are very slow.
             self.m[np.abs(self.m) < 1e-30] = 0

@@ -13,6 +13,8 @@ Keeping k axes, Z ≈ YVᵀ. No k directions lose less, and what is lost is the 
 Jolliffe (2002), Principal Component Analysis. pca_solver.py chooses among the routes below.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from .arrays import Matrix, Vector, blocks, ratio
@@ -41,16 +43,17 @@ def axes_by_gram(X: Matrix, to_Z: Scaling, k: int | None = None) -> Axes:
     Z is made from X a slab of columns at a time, so the data are never copied whole.
     """
     n, p = X.shape
-    slabs = list(blocks(p, n))
 
-    def Z(columns: slice) -> Matrix:
-        return Scaling(to_Z.origin[columns], to_Z.unit[columns]).apply(X[:, columns])
+    def slabs(cells: int) -> Iterator[Matrix]:
+        for columns in blocks(p, n, cells=cells):
+            yield Scaling(to_Z.origin[columns], to_Z.unit[columns]).apply(X[:, columns])
 
     gram = np.zeros((n, n))
-    for slab in map(Z, slabs):
-        gram += slab @ slab.T
+    for Z in slabs(2**21):
+        gram += Z @ Z.T
     variances, U = leading_eigen(gram / (n - 1), k)
-    V = np.hstack([U[:, :k].T @ slab for slab in map(Z, slabs)]).T  # ZᵀU, (p, k)
+    Ut = U[:, :k].T.copy()
+    V = np.hstack([Ut @ Z for Z in slabs(2**19)]).T  # ZᵀU, (p, k)
     return Axes(variances, ratio(V, np.linalg.norm(V, axis=0)))
 
 

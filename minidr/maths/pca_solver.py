@@ -5,25 +5,36 @@ Computers keep about 16 digits: ε ≈ 10⁻¹⁶. If λ₁ is the largest varia
     by eigh, from ZᵀZ or ZZᵀ,   with relative error about ε λ₁/λ
     by the SVD, from Z,         with relative error about ε √(λ₁/λ)
 
-So eigh, which is several times faster, has six correct digits down to λ = 10⁻⁹ λ₁. We try it
+So eigh, which is several times faster, has six correct digits, and some to spare, down to λ = 10⁻⁸ λ₁. We try it
 first, and turn to the SVD only if an axis that was asked for lies below that line.
 
 Trefethen and Bau (1997), Numerical Linear Algebra, lecture 31.
 """
 
+from collections.abc import Callable
 from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from . import pca
-from .arrays import EPSILON, Matrix, Vector, blocks, precision_of
-from .linalg import Axes, krylov_estimates, signs
-from .moments import Scale, Scaling, extremes, is_constant, mean_and_covariance, mean_and_sd, scaling
+from .arrays import EPSILON, Matrix, Vector, precision_of
+from .linalg import Axes, exact_by_krylov, krylov_estimates, signs
+from .moments import (
+    Scale,
+    Scaling,
+    deviations,
+    extremes,
+    is_constant,
+    mean_and_covariance,
+    mean_and_sd,
+    rough_origin,
+    scaling,
+)
 from .streaming import Digest, digest
 
 Solver = Literal["auto", "eigh", "svd", "randomized"]
-EIGH_FLOOR = 1e-9
+EIGH_FLOOR = 1e-8
 
 
 class Solution(NamedTuple):
@@ -39,7 +50,9 @@ class Solution(NamedTuple):
 
 def solve(X: Matrix, k: int | None = None, scale: Scale = None, fraction: float = 1.0) -> Solution:
     """The first k principal axes of X, or enough to hold a fraction of the variance, or all there are."""
-    quick = by_eigh(X, k, scale)
+    # When X is large both ways and k small, even forming C may cost more than a few products with it.
+    tries = min(X.shape) // (10 * (k + 10)) if k else 0
+    quick = (by_krylov(X, k, scale, tries) if k and tries >= 8 else None) or by_eigh(X, k, scale)
     found = quick.axes.variances
     possible = min(len(X) - 1, int(np.count_nonzero(quick.column_variances)))
     has_k = len(found) >= min(k or possible, possible)
@@ -71,21 +84,31 @@ def by_svd(rows: Digest, scale: Scale) -> Solution:
     return _tidy(Solution(to_Z, variances, axes, "svd", rows), floor, rows.precision)
 
 
-def by_random_projection(X: Matrix, k: int, scale: Scale, rng: np.random.Generator) -> Solution:
-    """Approximate k axes from a few products CB = Zᵀ(ZB) / (n − 1), when C is too large to form."""
-    n, p = X.shape
+def by_krylov(X: Matrix, k: int, scale: Scale, tries: int) -> Solution | None:
+    """k exact axes from a few products with C (linalg.py), or None if those were not enough."""
     to_Z, variances = _centring(scale, X, *mean_and_sd(X))
-    unit = to_Z.unit[:, None]
+    axes = exact_by_krylov(_times_C(X, to_Z), X.shape[1], k, tries)
+    return axes and _tidy(Solution(to_Z, variances, axes, "krylov"), EIGH_FLOOR, precision_of(X))
+
+
+def by_random_projection(X: Matrix, k: int, scale: Scale, rng: np.random.Generator) -> Solution:
+    """The same, but take the seventh estimate, exact or not."""
+    to_Z, variances = _centring(scale, X, *mean_and_sd(X))
+    *_, (axes, _) = islice(krylov_estimates(_times_C(X, to_Z), X.shape[1], k, rng), 7)
+    return _tidy(Solution(to_Z, variances, axes, "randomized"), EIGH_FLOOR, precision_of(X))
+
+
+def _times_C(X: Matrix, to_Z: Scaling) -> Callable[[Matrix], Matrix]:
+    """B ↦ CB = Zᵀ(ZB) / (n − 1), without forming C, or Z."""
+    origin, unit = to_Z.origin * rough_origin(X).any(), to_Z.unit[:, None]
+    shift = to_Z.origin - origin
 
     def times_C(B: Matrix) -> Matrix:
-        B, total = B / unit, np.zeros(B.T.shape)  # scaling the thin B is cheaper than scaling X
-        for rows in blocks(n, p):
-            D = X[rows] - to_Z.origin
-            total += (D @ B).T @ D
-        return total.T / unit / (n - 1)
+        B = B / unit  # scaling the thin B is cheaper than scaling X
+        total = sum((B.T @ D.T) @ D for D in deviations(X, origin, cells=2**21))
+        return (total - len(X) * np.outer(shift @ B, shift)).T / unit / (len(X) - 1)  # as in moments.py
 
-    *_, (axes, _) = islice(krylov_estimates(times_C, p, k, rng), 7)  # the seventh estimate
-    return _tidy(Solution(to_Z, variances, axes, "randomized"), EIGH_FLOOR, precision_of(X))
+    return times_C
 
 
 def _digest_of(X: Matrix, solution: Solution, scale: Scale) -> Digest:

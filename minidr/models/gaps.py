@@ -22,8 +22,8 @@ def find_gaps(X: Matrix, names: Sequence[str]) -> Matrix | None:
     """Which cells are NaN, or None if none is. Infinite and absurdly large values are errors."""
     if is_clean(X):
         return None
-    largest = np.fmax.reduce(np.abs(X), axis=0).astype(float)
-    if too_large := columns_where(largest > 1e100, names):
+    if X.size and max(float(np.fmax.reduce(X, axis=None)), -float(np.fmin.reduce(X, axis=None))) > 1e100:
+        too_large = columns_where(np.fmax.reduce(np.abs(X), axis=0).astype(float) > 1e100, names)
         raise ValueError(
             f"There are infinite values (inf, or beyond 1e100) in {listed(too_large)}. Correct them, or make"
             " them NaN."
@@ -62,16 +62,18 @@ class Census(NamedTuple):
 def take_census(X: Matrix, names: Sequence[str]) -> Census:
     """Count the gaps a block at a time."""
     n, p = X.shape
-    in_rows, in_columns, sums = np.zeros(n, np.int32), np.zeros(p, int), np.zeros(p)
-    # Measuring from a real value keeps a constant column exact.
-    origin = np.fmax.reduce(X, axis=0).astype(float)
-    for rows in blocks(n, p, cells=2**17):
-        gaps, D = find_gaps(X[rows], names), X[rows] - np.where(np.isinf(origin), 0, origin)
+    in_rows, in_columns, sums = np.zeros(n, np.int32), np.zeros(p), np.zeros(p)
+    # Measuring from a real value, where the first rows have one, keeps a constant column exact.
+    origin = np.nan_to_num(np.fmax.reduce(X[:1000], axis=0).astype(float), posinf=0, neginf=0)
+    for rows in blocks(n, p, cells=2**16):
+        gaps, D = find_gaps(X[rows], names), X[rows] - origin
         if gaps is not None:
-            in_rows[rows], D[gaps] = gaps.sum(axis=1), 0
-            in_columns += gaps.sum(axis=0)
-        sums += D.sum(axis=0)
-    return Census(in_rows, in_columns, origin + ratio(sums, n - in_columns))
+            i, j = np.divmod(np.flatnonzero(gaps), p)
+            D[i, j] = 0
+            in_rows[rows] = np.bincount(i, minlength=len(D))
+            in_columns += np.bincount(j, minlength=p)
+        sums += np.ones(len(D)) @ D
+    return Census(in_rows, in_columns.astype(int), origin + ratio(sums, n - in_columns))
 
 
 class Patched:

@@ -10,7 +10,7 @@ from ..maths import imputation
 from ..maths.arrays import Matrix
 from ..tables.categories import Level, factorize, level_name
 from ..tables.columns import Columns, Table, is_numeric, listed
-from .gaps import find_gaps, require_values
+from .gaps import find_gaps, require_values, take_census
 from .options import estimator, option
 from .same_columns import ColumnEstimator
 
@@ -49,10 +49,10 @@ class Imputer(ColumnEstimator):
         if not numeric:
             return
         X = table.matrix(numeric).astype(float, copy=False)
-        if (gaps := find_gaps(X, numeric)) is not None:
-            require_values(gaps.all(axis=0), numeric)
-            self.n_missing_ |= dict(zip(numeric, gaps.sum(axis=0).tolist()))
-        typical = imputation.known_medians(X) if self.strategy == "median" else imputation.known_means(X)
+        census = take_census(X, numeric)
+        require_values(census.in_columns == len(X), numeric)
+        self.n_missing_ |= dict(zip(numeric, census.in_columns.tolist()))
+        typical = imputation.known_medians(X) if self.strategy == "median" else census.means
         self.fill_values_ |= dict(zip(numeric, typical.tolist()))
         if self.strategy == "knn":
             self.donors_ = X.copy()

@@ -58,7 +58,10 @@ class NetworkEstimator(NetworkOptions):
         Z, T = self._prepare(X, rng.permutation(n) if held else np.arange(n))
         rows, held_out = Rows(Z[held:], T[held:]), Rows(Z[:held], T[:held]) if held else None
 
-        centre, axes = self._principal_axes(rows.Z)
+        # For a random start PCA is only a yardstick, and a large sample of the rows gives it well enough.
+        centre, axes = self._principal_axes(
+            rows.Z if self.start == "pca" else _sample(rows.Z, max(10_000, 20 * p))
+        )
         self.pca_variances_ = axes.variances
         network = self._build()
         # Behind a silenced last layer, large weights cost nothing. Otherwise start small, as PyTorch does.
@@ -157,14 +160,14 @@ class NetworkEstimator(NetworkOptions):
 
     def _assess(self, judged: Rows, trained_on: Rows, centre: Vector, axes: Axes) -> None:
         """Set the network's squared error beside PCA's on the same rows, and look for collapsed codes."""
-        Z, known = judged.Z[:5000], ~np.isnan(judged.T[:5000])
+        Z, known = _sample(judged.Z, 2000), ~np.isnan(_sample(judged.T, 2000))
         by_network = self.units_.inputs(self._decode(self._codes(Z)))
         by_pca = (Z - centre) @ axes.V @ axes.V.T + centre
         self.validation_error_, self.pca_error_ = (
             self.units_.size**2 * float(np.mean((rebuilt - Z) ** 2, where=known))
             for rebuilt in (by_network, by_pca)
         )
-        spread = np.atleast_2d(np.cov(self._codes(trained_on.Z[:1000]).T))
+        spread = np.atleast_2d(np.cov(self._codes(_sample(trained_on.Z, 500)).T))
         self.n_directions_used_ = self._directions_used(np.linalg.eigvalsh(spread)[::-1], axes)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
@@ -195,3 +198,8 @@ class NetworkEstimator(NetworkOptions):
             ),
             "Layers": layer_table(self._build()),
         }
+
+
+def _sample(Z: Matrix, least: int) -> Matrix:
+    """At least this many evenly spaced rows, or all of them."""
+    return Z[:: max(1, len(Z) // least)]

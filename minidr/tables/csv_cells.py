@@ -133,7 +133,7 @@ def to_numbers(cells: Cells, decimal: str, na: Collection[str]) -> Vector:
 def to_text(texts: Sequence[str], na: Collection[str]) -> Vector:
     """Labels, and None for an empty cell."""
     label_of = {raw: None if raw.strip() in ("", *na) else tidy(raw) for raw in set(texts)}
-    return np.array([label_of[raw] for raw in texts], object)
+    return np.fromiter(map(label_of.__getitem__, texts), object, len(texts))
 
 
 def tidy(text: str) -> str:

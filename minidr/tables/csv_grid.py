@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Vector
+from ..maths.arrays import Vector, in_threads
 
 CHUNK = 2**19  # bytes searched at a time, so that the search stays in the processor's cache
 
@@ -23,13 +24,16 @@ class Grid:
         """`content` is UTF-8, and every line of it ends in a newline."""
         self.content, self.separator = content, separator
         self.bytes = np.frombuffer(content, np.uint8)
-        edges, is_last = [np.array([-1], np.int32)], [np.array([True])]
-        for start in range(0, len(content), CHUNK):
+
+        def search(start: int) -> tuple[Vector, Vector]:
             chunk = self.bytes[start : start + CHUNK]
             found = np.flatnonzero((chunk == ord(separator)) | (chunk == ord("\n")))
-            edges.append(found.astype(np.int32) + start)
-            is_last.append(chunk.take(found) == ord("\n"))
-        self.edges, ends_row = np.concatenate(edges), np.concatenate(is_last)
+            return found.astype(np.int32) + start, chunk.take(found) == ord("\n")
+
+        before_the_file = np.array([-1], np.int32), np.array([True])
+        self.edges, ends_row = map(
+            np.concatenate, zip(before_the_file, *in_threads(search, range(0, len(content), CHUNK)))
+        )
         if b'"' in content:
             is_outside = np.searchsorted(self._quotations(), self.edges) % 2 == 0
             self.edges, ends_row = self.edges[is_outside], ends_row[is_outside]
@@ -60,10 +64,9 @@ class Grid:
 
     def texts(self, cells: Vector) -> list[str]:
         """These cells' text, without their quotation marks."""
-        spans = zip((self.edges[cells] + 1).tolist(), self.edges[cells + 1].tolist())
-        raw = [self.content[start:end] for start, end in spans]
-        text_of = {cell: _unquoted(cell.decode()) for cell in set(raw)}
-        return list(map(text_of.__getitem__, raw))
+        starts, ends, content = self.edges[cells] + 1, self.edges[cells + 1], self.content
+        text_of = cache(lambda cell: _unquoted(cell.decode()))  # labels repeat, so each is decoded once
+        return [text_of(content[start:end]) for start, end in zip(starts.tolist(), ends.tolist())]
 
     def record(self, row: int) -> Record:
         return Record(row, self.texts(np.arange(self.firsts[row], self.firsts[row + 1])))

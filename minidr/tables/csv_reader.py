@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 import numpy as np
 
-from ..maths.arrays import Vector, blocks
+from ..maths.arrays import Vector, blocks, in_threads
 from . import csv_cells, decimals
 from .columns import Table, listed
 from .csv_cells import Cells
@@ -127,7 +126,7 @@ def _typed(layout: Layout, as_text: Collection[str], decimal: str | None, na: Co
 
 
 def _parse(grid: Grid, firsts: Vector, columns: list[int], mark: str) -> Decimals:
-    """The plain numbers in these columns, (columns, rows). numpy lets several threads work on blocks at once."""
+    """The plain numbers in these columns, (columns, rows)."""
     shape = len(columns), len(firsts)
     found = Decimals(np.empty(shape), np.empty(shape, bool), np.empty(shape, bool))
 
@@ -139,8 +138,7 @@ def _parse(grid: Grid, firsts: Vector, columns: list[int], mark: str) -> Decimal
         for whole, part in zip(found, parts):
             whole[:, rows] = part.reshape(len(columns), -1)
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
-        list(threads.map(parse_block, blocks(len(firsts), len(columns), cells=2**16) if columns else []))
+    in_threads(parse_block, list(blocks(len(firsts), len(columns), cells=2**15)) if columns else [])
     return found
 
 
