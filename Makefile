@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo demos test test-deep lint bench gallery extras
+.PHONY: demo demos test test-deep lint bench docs extras
 
 demo: .venv/with-test
 	$(BIN)/python demos/lab.py
@@ -23,8 +23,9 @@ lint: .venv/with-lint
 bench: .venv/with-bench
 	$(BIN)/python -m demos.benchmarks $(ONLY)
 
-gallery: .venv/with-test
-	$(BIN)/python docs/gallery.py
+docs: .venv/with-test
+	$(BIN)/python docs/make_gallery.py
+	$(BIN)/python docs/make_api.py
 
 # With these installed, `make test` also tests against scikit-learn, SciPy, data frames and Dask.
 extras: .venv/with-interop .venv/with-dask

@@ -113,7 +113,8 @@ def jobs():
     yield pca_job("", numbers(3000, 2500, rank=30), 10, None)
 
     table = answers(100_000, 20)
-    yield mca_job("100,000×20, text", pd.DataFrame(table, dtype=object), 10)
+    yield mca_job("100,000×20, text", pd.DataFrame(table), 10)
+    yield mca_job("100,000×20, text as Python objects", pd.DataFrame(table, dtype=object), 10)
     yield mca_job("100,000×20, pandas categoricals", pd.DataFrame(table).astype("category"), 30)
     yield mca_job("tea, 300×18", pd.DataFrame(datasets.load("tea").data), None)
     with tempfile.TemporaryDirectory() as folder:

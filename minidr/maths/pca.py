@@ -44,16 +44,15 @@ def axes_by_gram(X: Matrix, to_Z: Scaling, k: int | None = None) -> Axes:
     """
     n, p = X.shape
 
-    def slabs(cells: int) -> Iterator[Matrix]:
-        for columns in blocks(p, n, cells=cells):
+    def slabs() -> Iterator[Matrix]:
+        for columns in blocks(p, n):
             yield Scaling(to_Z.origin[columns], to_Z.unit[columns]).apply(X[:, columns])
 
     gram = np.zeros((n, n))
-    for Z in slabs(2**21):
+    for Z in slabs():
         gram += Z @ Z.T
     variances, U = leading_eigen(gram / (n - 1), k)
-    Ut = U[:, :k].T.copy()
-    V = np.hstack([Ut @ Z for Z in slabs(2**19)]).T  # ZᵀU, (p, k)
+    V = np.hstack([U[:, :k].T @ Z for Z in slabs()]).T  # ZᵀU, (p, k)
     return Axes(variances, ratio(V, np.linalg.norm(V, axis=0)))
 
 

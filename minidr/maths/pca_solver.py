@@ -28,7 +28,6 @@ from .moments import (
     is_constant,
     mean_and_covariance,
     mean_and_sd,
-    rough_origin,
     scaling,
 )
 from .streaming import Digest, digest
@@ -87,26 +86,30 @@ def by_svd(rows: Digest, scale: Scale) -> Solution:
 def by_krylov(X: Matrix, k: int, scale: Scale, tries: int) -> Solution | None:
     """k exact axes from a few products with C (linalg.py), or None if those were not enough."""
     to_Z, variances = _centring(scale, X, *mean_and_sd(X))
-    axes = exact_by_krylov(_times_C(X, to_Z), X.shape[1], k, tries)
+    axes = exact_by_krylov(_times_C(X, to_Z, variances), X.shape[1], k, tries)
     return axes and _tidy(Solution(to_Z, variances, axes, "krylov"), EIGH_FLOOR, precision_of(X))
 
 
 def by_random_projection(X: Matrix, k: int, scale: Scale, rng: np.random.Generator) -> Solution:
     """The same, but take the seventh estimate, exact or not."""
     to_Z, variances = _centring(scale, X, *mean_and_sd(X))
-    *_, (axes, _) = islice(krylov_estimates(_times_C(X, to_Z), X.shape[1], k, rng), 7)
+    *_, (axes, _) = islice(krylov_estimates(_times_C(X, to_Z, variances), X.shape[1], k, rng), 7)
     return _tidy(Solution(to_Z, variances, axes, "randomized"), EIGH_FLOOR, precision_of(X))
 
 
-def _times_C(X: Matrix, to_Z: Scaling) -> Callable[[Matrix], Matrix]:
+def _times_C(X: Matrix, to_Z: Scaling, variances: Vector) -> Callable[[Matrix], Matrix]:
     """B ↦ CB = Zᵀ(ZB) / (n − 1), without forming C, or Z."""
-    origin, unit = to_Z.origin * rough_origin(X).any(), to_Z.unit[:, None]
-    shift = to_Z.origin - origin
+    mean, unit = to_Z.origin, to_Z.unit[:, None]
+    # Centring can wait until after each product, at the cost of two digits, unless the mean dwarfs the spread.
+    origin = 0 * mean if np.all(np.abs(mean / to_Z.unit) <= 100 * np.sqrt(variances)) else mean
+    shift = mean - origin
 
     def times_C(B: Matrix) -> Matrix:
-        B = B / unit  # scaling the thin B is cheaper than scaling X
-        total = sum((B.T @ D.T) @ D for D in deviations(X, origin, cells=2**21))
-        return (total - len(X) * np.outer(shift @ B, shift)).T / unit / (len(X) - 1)  # as in moments.py
+        Bt, total = (B / unit).T, np.zeros(B.T.shape)  # scaling the thin B is cheaper than scaling X
+        for D in deviations(X, origin, cells=2**21):
+            Yt = Bt @ D.T - (Bt @ shift)[:, None]
+            total += Yt @ D - np.outer(Yt.sum(axis=1), shift)
+        return total.T / unit / (len(X) - 1)
 
     return times_C
 

@@ -62,8 +62,8 @@ def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
     library = library_of(column)
     if library == "pandas" and is_categorical(column):
         column = getattr(column, "array", column)
-        return [None, *column.categories], column.codes.astype(np.intp) + 1
-    if library == "pandas" and column.dtype != object:
+        return [None, *column.categories], np.add(column.codes, 1, dtype=np.intp)
+    if library == "pandas":
         codes, values = column.factorize()
         return [None, *values.to_numpy()], codes + 1
     if library == "pyarrow":

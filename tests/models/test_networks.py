@@ -69,7 +69,7 @@ def test_a_diverging_fit_raises(estimator):
 @pytest.mark.parametrize("loss", ["mae", "huber", "bce", "cosine"])
 @pytest.mark.parametrize("start", ["pca", "random"])
 def test_every_loss_learns_the_curve(loss, start):
-    model = Autoencoder(1, loss=loss, start=start, scale="minmax", epochs=100).fit(CURVE)
+    model = Autoencoder(2, loss=loss, start=start, scale="minmax", epochs=100).fit(CURVE)
     rebuilt, true = (
         model.scaling_.apply(X) for X in (model.inverse_transform(model.transform(CURVE)), CURVE)
     )
