@@ -6,7 +6,7 @@ from pathlib import Path
 
 import minidr
 from minidr import datasets, plot
-from minidr.models.options import ESTIMATORS, REQUIRED, options_of
+from minidr.models.options import ESTIMATORS, REQUIRED, in_words, options_of
 
 PAGE = Path(__file__).with_name("api.md")
 MARK = "<!-- make_api.py writes the rest from the docstrings. -->\n"
@@ -32,7 +32,8 @@ def function_entry(name, function):
 
 def estimator_entry(cls):
     rows = [
-        f"| `{o.name}` | {'required' if o.default is REQUIRED else f'`{o.default!r}`'} | {o.metadata['help']} |"
+        f"| `{o.name}` | {in_words(o.type)} | {'required' if o.default is REQUIRED else repr(o.default)} |"
+        f" {o.metadata['help']} |"
         for o in options_of(cls)
     ]
     own = [
@@ -42,7 +43,7 @@ def estimator_entry(cls):
         and (name not in SHARED or call("", f) != call("", getattr(minidr.models.base.Estimator, name)))
     ]
     methods = "\n".join(f"- `{call(name, f)}`: {' '.join(prose(f).split())}" for name, f in own)
-    table = "\n".join(["| Option | Default | Meaning |", "|---|---|---|", *rows])
+    table = "\n".join(["| Option | Takes | Default | Meaning |", "|---|---|---|---|", *rows])
     return "\n\n".join(filter(None, [f"### {cls.__name__}", prose(cls), table, methods]))
 
 

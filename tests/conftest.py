@@ -1,7 +1,7 @@
 """Seeded property tests: 25 examples each, or fifty times as many with --hypothesis-profile=deep."""
 
 import matplotlib
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 matplotlib.use("agg")
 quick = settings(
@@ -9,4 +9,6 @@ quick = settings(
 )
 settings.register_profile("quick", quick)
 settings.register_profile("deep", quick, max_examples=1250)
+# One failure is enough; do not shrink it.
+settings.register_profile("mutants", quick, phases=[Phase.generate])
 settings.load_profile("quick")

@@ -60,7 +60,7 @@ def check_options(model: Any) -> None:
         value, limits = getattr(model, declared.name), declared.metadata["limits"]
         if value is not declared.default and not _allows(declared.type, limits, value):
             bounds = " and ".join(f"{word.replace('_', ' ')} {limit:g}" for word, limit in limits.items())
-            wanted = _in_words(declared.type) + (f" ({bounds})" if bounds else "")
+            wanted = in_words(declared.type) + (f" ({bounds})" if bounds else "")
             raise ValueError(f"{declared.name} must be {wanted}, not {value!r}.")
 
 
@@ -83,14 +83,14 @@ def _allows(kind: Any, limits: dict[str, float], value: Any) -> bool:
     return kind is Any or isinstance(value, (bool, np.bool_) if kind is bool else kind)
 
 
-def _in_words(kind: Any) -> str:
+def in_words(kind: Any) -> str:
     origin = get_origin(kind)
     if origin in (Union, UnionType):
-        return " or ".join(map(_in_words, get_args(kind)))
+        return " or ".join(map(in_words, get_args(kind)))
     if origin is Literal:
         return " or ".join(map(repr, get_args(kind)))
     if origin is Sequence:
-        return "a list" if get_args(kind)[0] is Any else f"a list, each item {_in_words(get_args(kind)[0])}"
+        return "a list" if get_args(kind)[0] is Any else f"a list, each item {in_words(get_args(kind)[0])}"
     return {int: "a whole number", float: "a number", bool: "True or False", str: "text", NoneType: "None"}[
         kind
     ]
