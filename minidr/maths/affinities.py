@@ -56,8 +56,13 @@ def _fading_ties(distance: Matrix, spread: Callable[[Matrix], Vector], target: f
         def exponents(log_beta: Vector) -> Matrix:
             return np.minimum(np.exp(log_beta)[:, None] * gaps, 60)  # e⁻⁶⁰ is as good as 0, and quicker
 
-        ends = np.ones(len(gaps), np.float32)
-        return np.exp(-exponents(bisect(lambda x: target - spread(exponents(x)), -8 * ends, 56 * ends, 25)))
+        # β from e⁻⁸ to e⁵⁶.
+        low, high = (
+            np.full(len(gaps), -8, np.float32),
+            np.full(len(gaps), 56, np.float32),
+        )
+        log_beta = bisect(lambda guess: target - spread(exponents(guess)), low, high, halvings=25)
+        return np.exp(-exponents(log_beta))
 
     parts = (solve(distance[rows] - distance[rows, :1]) for rows in blocks(*distance.shape, cells=2**16))
     return np.vstack(list(parts)).astype(float)

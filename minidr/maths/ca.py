@@ -5,10 +5,10 @@ masses). If rows and columns were independent, P would be rcᵀ. The standardise
 
     Sᵢⱼ = (Pᵢⱼ − rᵢcⱼ) / √(rᵢcⱼ)
 
-have Σ Sᵢⱼ² = χ² / total, which is called the inertia. The SVD S = UΣVᵀ splits it among axes,
-λ = σ² each, as PCA splits variance. Rows and columns are then drawn at
+have Σ Sᵢⱼ² = χ² / total, which is called the inertia. The SVD S = U diag(σ) Vᵀ splits it among
+axes, λ = σ² each, as PCA splits variance. Rows and columns are then drawn at
 
-    F = UΣ / √r = SV / √r        G = VΣ / √c = SᵀU / √c
+    F = Uσ / √r = SV / √r        G = Vσ / √c = SᵀU / √c
 
 so that the distance between two rows is the chi-square distance between their profiles (each
 row divided by its sum), and likewise for two columns.

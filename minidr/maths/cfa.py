@@ -1,13 +1,14 @@
 """Confirmatory factor analysis: do the covariances fit the factors that a theory names in advance?
 
-List all the variables v: the p observed ones, then the factors. Each is a weighted sum of its causes
-plus a part e of its own, v = Av + e. So A holds the loadings, and P = cov(e) the variances and
-covariances. Solving for v gives v = Te, with T = (I − A)⁻¹, and so the covariances of everything:
+List all the variables z: the p observed ones, then the factors. Each is a weighted sum of its causes
+plus a part e of its own, z = Az + e. So A holds the loadings, and P = cov(e) the variances and
+covariances. Solving for z gives z = Te, with T = (I − A)⁻¹, and so the covariances of everything:
 
     Ω = TPTᵀ        of which the observed corner is Σ = Ω[:p, :p]
 
 A model says which cells of A and P are free. We choose them to minimise F(S, Σ) (goodness.py).
-Changing any one cell changes Σ by a matrix of the form uvᵀ + vuᵀ, so with W = Σ⁻¹,
+The slope of Σ in the cell (i, j) is uvᵀ + vuᵀ. Here u = T[:p, i], and v is Ω[:p, j] for a loading and
+T[:p, j] for a covariance, halved for a variance. So with W = Σ⁻¹, for any cells a and b,
 
     gradient     ∂F/∂a = trace((W − WSW) ∂Σ/∂a)         = 2 uₐᵀ(W − WSW)vₐ
     curvature    Hₐb   = trace(W ∂Σ/∂a W ∂Σ/∂b)         = 2 (uₐᵀWu_b · vₐᵀWv_b + uₐᵀWv_b · vₐᵀWu_b)
@@ -47,7 +48,7 @@ class Model(NamedTuple):
 
 class Implied(NamedTuple):
     P: Matrix
-    T: Matrix
+    effects: Matrix  # T
     Omega: Matrix
 
 
@@ -64,8 +65,8 @@ def implied(model: Model, x: Vector) -> Implied:
 def slopes(cells: Cells, at: Implied, p: int) -> tuple[Matrix, Matrix]:
     """U and V, (p, cells), whose columns give ∂Σ/∂cell = uvᵀ + vuᵀ."""
     is_loading, i, j = cells
-    V = np.where(is_loading, at.Omega[:p, j], at.T[:p, j])
-    return at.T[:p, i], V * np.where(i == j, 0.5, 1)  # a variance has no mirror image
+    V = np.where(is_loading, at.Omega[:p, j], at.effects[:p, j])
+    return at.effects[:p, i], V * np.where(i == j, 0.5, 1)  # a variance has no mirror image
 
 
 def gradient(S: Matrix, W: Matrix, U: Matrix, V: Matrix) -> Vector:
@@ -107,7 +108,7 @@ def standard_errors(model: Model, H: Matrix, n: int) -> Vector:
 
 
 def standardised(model: Model, x: Vector) -> Vector:
-    """Each cell as if every variable had variance 1. Covariances become correlations."""
+    """Each cell as if every variable had variance 1. A covariance becomes the correlation of two own parts e."""
     (is_loading, i, j), at = model.cells, implied(model, x)
     total, own = (np.sqrt(np.where(M.diagonal() > 0, M.diagonal(), np.nan)) for M in (at.Omega, at.P))
     scale = np.select([is_loading, i == j], [total[j] / total[i], total[i] ** -2.0], 1 / (own[i] * own[j]))

@@ -1,7 +1,7 @@
 """Where should the search for a confirmatory factor model's parameters (cfa.py) begin?
 
 Let the first principal component of a factor's standardised indicators stand in for that factor.
-Every variable is then a known weighted sum of the observed ones, v ≈ Bx, with covariances BSBᵀ, and
+Every variable is then a known weighted sum of the observed ones, z ≈ Bx, with covariances BSBᵀ, and
 each parameter can be read off by regression. Such a start gets the signs right, and changes with
 the columns' units just as the answer does, so the search takes the same steps in any units.
 

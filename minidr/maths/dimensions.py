@@ -6,8 +6,8 @@ while their eigenvalue beats that of 95% of random tables of the same size.
 Minimum average partial (MAP): remove k components from R, and average the squares of the partial
 correlations that are left. That falls while shared variance is being removed, and rises after.
 
-KMO: if a few factors lie behind the columns, then two columns' correlation r should shrink to a
-small partial correlation q once the others are held fixed. KMO = Σr² / (Σr² + Σq²), off the diagonal.
+Kaiser–Meyer–Olkin: if a few factors lie behind the columns, two columns' correlation r should shrink
+to a small partial correlation q once the others are held fixed. KMO = Σr² / (Σr² + Σq²), off the diagonal.
 
 Bartlett's test that R = I:   χ² = −(n − 1 − (2p + 5)/6) log |R|   on p(p − 1)/2 degrees of freedom.
 

@@ -7,7 +7,7 @@ Both kinds of chi-square come from one series. With a = df/2 and h = x/2, take P
 Integrating the density by parts again and again gives P(χ² ≤ x) = t(a) + t(a + 1) + t(a + 2) + …,
 and the terms t(a − 1) + t(a − 2) + … below make up the other tail. A non-central χ², which is what
 a slightly wrong model produces, is a central one whose df has 2j added, with j drawn from a
-Poisson distribution of mean ncp/2.
+Poisson distribution of mean ncp/2. The non-centrality, ncp, is how far its mean exceeds df.
 
 Abramowitz and Stegun (1964), Handbook of Mathematical Functions, sections 26.3 and 26.4.
 """
@@ -60,15 +60,15 @@ def noncentrality(x: float, df: int, probabilities: Vector) -> Vector:
     return np.where(central[0] > probabilities, ncp, 0.0)
 
 
-def bivariate_normal(h: Matrix, k: Matrix, rho: Matrix) -> tuple[Matrix, Matrix]:
-    """P(X ≤ h, Y ≤ k) − P(X ≤ h) P(Y ≤ k) for standard normals with correlation ρ, and its slope in ρ.
+def bivariate_normal(x: Matrix, y: Matrix, rho: Matrix) -> tuple[Matrix, Matrix]:
+    """P(X ≤ x, Y ≤ y) − P(X ≤ x) P(Y ≤ y) for standard normals with correlation ρ, and its slope in ρ.
 
-    That slope is the density at (h, k), so we integrate the density from 0 to ρ. Writing ρ = sin θ
+    That slope is the density at (x, y), so we integrate the density from 0 to ρ. Writing ρ = sin θ
     removes its pole at ρ = ±1, and leaves a smooth curve that a few Gauss–Legendre points capture.
     """
 
     def curve(theta: Matrix) -> Matrix:
-        return np.exp((h * k * np.sin(theta) - (h * h + k * k) / 2) / np.cos(theta) ** 2) / (2 * np.pi)
+        return np.exp((x * y * np.sin(theta) - (x * x + y * y) / 2) / np.cos(theta) ** 2) / (2 * np.pi)
 
     end = np.arcsin(rho)
     points, weights = np.polynomial.legendre.leggauss(12 if np.abs(rho).max() < 0.8 else 48)  # on (−1, 1)

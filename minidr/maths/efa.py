@@ -11,8 +11,9 @@ L comes from k eigenvectors, and the misfit from the eigenvalues that are left o
     minimum residual      eigenvalues λ of R − Ψ            L = V√λ             misfit ½ Σ λ²
     maximum likelihood    eigenvalues θ of Ψ^−½ R Ψ^−½      L = Ψ^½ V√(θ − 1)   misfit Σ (θ − 1 − log θ)
 
-So the search is over the p numbers ψ alone. Its gradient comes from one fact: when a diagonal entry
-of a matrix rises by 1, an eigenvalue rises by the square of that entry of its eigenvector.
+So the search is over the p numbers ψ alone. When diagonal entry j of a matrix rises by a small δ, an
+eigenvalue rises by δvⱼ², where v is its eigenvector. So if U holds the left-over eigenvectors, the first
+misfit has gradient −U²λ, and curvature about (UUᵀ)², where both squares are taken cell by cell.
 
 Jöreskog (1967), Some contributions to maximum likelihood factor analysis.
 """
@@ -26,7 +27,7 @@ from .linalg import eigen
 from .minimize import Local, minimize
 
 Method = Literal["minres", "ml", "paf"]
-LEAST_UNIQUENESS = 0.005  # as in R. A column that ends here wanted no noise, or less: a Heywood case
+LEAST_UNIQUENESS = 0.005  # as in psych. A column that ends here wanted no noise, or less: a Heywood case
 
 
 class Factors(NamedTuple):

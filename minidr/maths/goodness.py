@@ -1,6 +1,6 @@
 """How well does a model's covariance matrix Σ fit the observed one, S?
 
-For normal data, the likelihood is highest where this discrepancy is lowest:
+S is C, but divided by n. For normal data, the likelihood is highest where this number is lowest:
 
     F = log|Σ| − log|S| + trace(SΣ⁻¹) − p          0 when Σ = S, and positive otherwise
 
@@ -8,10 +8,12 @@ If the model is true, about n·F is a χ² whose degrees of freedom, df, are the
 less the model's parameters. With many rows even a trifling misfit fails that test, so we also ask
 how large the excess χ² − df is: per row, and beside that of a null model with no correlations.
 
-    RMSEA = √(excess / (df · n))                           below 0.06 is good
-    CFI   = 1 − excess / null excess                       above 0.95 is good
-    TLI   = 1 − (excess / df) / (null excess / null df)    the same, but it rewards a simple model
-    SRMR  = the root mean square of S − Σ, in correlation units; below 0.08 is good
+    RMSEA = √(excess / (df · n))                           root mean square error of approximation
+    CFI   = 1 − excess / null excess                       comparative fit index
+    TLI   = 1 − (excess / df) / (null excess / null df)    Tucker–Lewis index, which rewards a simple model
+    SRMR  = the standardised root mean square residual, over the distinct cells of S − Σ
+
+A good fit has RMSEA below 0.06, CFI and TLI above 0.95, and SRMR below 0.08.
 
 Hu and Bentler (1999), Cutoff criteria for fit indexes in covariance structure analysis.
 """

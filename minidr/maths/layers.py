@@ -6,7 +6,10 @@ and the chain rule delivers it one layer at a time, from the last to the first:
     forward:    Y = f(X)                    and remember what backward will need
     backward:   dX = dY · ∂Y/∂X             given dY, the loss's gradient with respect to Y
 
-That is all there is to backpropagation. A layer with weights also stores their gradients.
+That is all there is to backpropagation. A layer with weights also stores their gradients:
+
+    for Y = XW + b:    dW = XᵀdY        db = Σᵢ dYᵢ        dX = dY Wᵀ
+
 `forward` is given a random generator during training, and None otherwise.
 
 Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors.
@@ -34,7 +37,7 @@ class Layer:
 
 
 class Dense(Layer):
-    """Y = XW + b. The weights start at zero, in float32: ample for noisy gradients, and twice as fast."""
+    """Y = XW + b, in float32, which is ample and twice as fast. autoencoder.start_at_random fills W."""
 
     def __init__(self, inputs: int, outputs: int, is_first: bool = False) -> None:
         self.W: Matrix = np.zeros((inputs, outputs), np.float32)
@@ -135,19 +138,19 @@ class Chain(Layer):
 
 
 class Sum(Layer):
-    """Two layers side by side, Y = f(X) + g(X). Both receive dY, and their gradients add."""
+    """Two layers side by side, Y = left(X) + right(X). Both receive dY, and their gradients add."""
 
-    def __init__(self, f: Layer, g: Layer) -> None:
-        self.f, self.g = f, g
+    def __init__(self, left: Layer, right: Layer) -> None:
+        self.left, self.right = left, right
 
     def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
-        return self.f.forward(X, rng) + self.g.forward(X, rng)
+        return self.left.forward(X, rng) + self.right.forward(X, rng)
 
     def backward(self, dY: Matrix) -> Matrix:
-        return self.f.backward(dY) + self.g.backward(dY)
+        return self.left.backward(dY) + self.right.backward(dY)
 
     def dense_layers(self) -> list[Dense]:
-        return self.f.dense_layers() + self.g.dense_layers()
+        return self.left.dense_layers() + self.right.dense_layers()
 
 
 ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "tanh": Tanh, "sigmoid": Sigmoid, "linear": Layer}

@@ -4,9 +4,10 @@ Fisher's answer is to maximise the variance between classes relative to that wit
 
     vᵀBv / vᵀWv
 
-where W is the covariance of the rows about their own class's mean, and B that of the class means.
-First change coordinates so that W = I (whitening): if W = VΛVᵀ, multiply by VΛ^(−1/2). The bottom
-of the ratio is then 1 for every unit vector, and maximising the top is just PCA. So
+where W is the covariance of the rows about their own class's mean, and B that of the g class means,
+each weighted by its number of rows: B = Σ n_c (x̄_c − x̄)(x̄_c − x̄)ᵀ / (g − 1). First change coordinates
+so that W = I (whitening), by multiplying by W^(−1/2) = V diag(1/√λ) Vᵀ. The bottom of the ratio is then
+1 for every unit vector, and maximising the top is just PCA. So
 
     LDA = PCA of the class means, after whitening
 
@@ -66,18 +67,21 @@ def whiten(A: Matrix, axes: Axes, shrinkage: float) -> Matrix:
 
 
 def discriminants(within: Within, unit: Vector, shrinkage: float) -> Axes:
-    """Each axis's ratio of variance between classes to within, and its weights for the original columns."""
-    means, sizes, _, W = within
+    """Each axis's ratio of variance between classes to within, and its weights for the original columns.
+
+    `unit` is within.sd, with ∞ for a constant column. The weights give variance 1 within classes, not length 1.
+    """
+    means, sizes, _, W_axes = within
     gaps = (means - sizes @ means / sizes.sum()) / unit
-    white = whiten(gaps, W, shrinkage)
+    white = whiten(gaps, W_axes, shrinkage)
     ratios, V = axes_by_svd(np.sqrt(sizes)[:, None] * white, n=len(sizes))
     k = int(np.sum(ratios[: len(sizes) - 1] > max(1e-14 * ratios[0], 1e-20)))
-    weights = (whiten(V[:, :k].T, W, shrinkage) / unit).T  # W^(−1/2) V, since that matrix is symmetric
+    weights = (whiten(V[:, :k].T, W_axes, shrinkage) / unit).T  # W^(−1/2) V, since that matrix is symmetric
     return Axes(ratios[:k], weights * signs(weights))
 
 
 def advised_shrinkage(variances: Vector, n: int, p: int) -> float:
-    """The oracle approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010), from W's eigenvalues."""
+    """The oracle approximating shrinkage of Chen and others (2010), less its 2/p terms, from W's eigenvalues."""
     trace, trace_of_square = variances.sum(), np.sum(variances**2)
     unevenness = trace_of_square - trace**2 / p
     return float(min(1, (trace_of_square + trace**2) / ((n + 1) * unevenness))) if unevenness > 0 else 1.0

@@ -46,22 +46,21 @@ def krylov_estimates(
     times_A: Callable[[Matrix], Matrix], size: int, k: int, rng: np.random.Generator
 ) -> Iterator[tuple[Axes, Vector]]:
     """Ever better estimates of A's k leading axes, each with its errors ‖Av − λv‖."""
-    # Stored column by column, so that adding columns is a plain copy.
-    Q = AQ = np.empty((size, 0), order="F")
+    Q = AQ = np.empty((size, 0))
     QtAQ = np.empty((0, 0))
     B = rng.standard_normal((size, k + SPARE))
     while Q.shape[1] < size:
         B = B[:, : size - Q.shape[1]]
         for _ in range(2):  # keep what is new in B; the second pass removes the first's rounding errors
-            B = np.linalg.qr(B - ((B.T @ Q) @ Q.T).T)[0]
+            B = np.linalg.qr(B - Q @ (Q.T @ B))[0]
         AB = times_A(B)
-        Q, AQ = np.vstack([Q.T, B.T]).T, np.vstack([AQ.T, AB.T]).T
+        Q, AQ = np.hstack([Q, B]), np.hstack([AQ, AB])
         QtAQ = np.pad(QtAQ, (0, B.shape[1]))
         QtAQ[-B.shape[1] :] = AB.T @ Q  # only the new rows, since eigh reads only the lower triangle
         values, W = eigen(QtAQ)
         values, W = values[:k], W[:, :k]
-        V = (W.T @ Q.T).T
-        yield Axes(values, V), np.linalg.norm((W.T @ AQ.T).T - V * values, axis=0)
+        V = Q @ W
+        yield Axes(values, V), np.linalg.norm(AQ @ W - V * values, axis=0)
         B = AB
 
 

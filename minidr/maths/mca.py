@@ -3,7 +3,7 @@
 Give each of the J categories a column, and mark each row's Q answers with ones. That is the
 indicator matrix Z, and MCA is nothing more than correspondence analysis (ca.py) of it:
 
-    S = standardised residuals of Z        S = UΣVᵀ        λ = σ²
+    S = standardised residuals of Z        S = U diag(σ) Vᵀ        λ = σ²
 
 Z is tall, but as in PCA the axes need only SᵀS, which is J × J. Multiplying it out shows that
 
@@ -13,6 +13,7 @@ is the Burt table: the number of rows that chose each pair of categories.
 
 Here `codes` (n, Q) holds each answer's column in Z, and `question` (J,) each category's question.
 A category's mass is c = share / Q, where its share is the fraction of rows that chose it.
+`active` (J,) is False for categories, such as "no answer", that keep their mass but do not shape the axes.
 
 Le Roux and Rouanet (2010), Multiple Correspondence Analysis.
 """

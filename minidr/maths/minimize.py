@@ -6,8 +6,8 @@ point of that bowl is at d = −H⁻¹g. Far from the minimum such a step may ov
     d = −(H + damping · diag H)⁻¹ g
 
 More damping gives a shorter step, closer to straight downhill. It is raised whenever a step fails
-and lowered whenever one works. H need only be roughly right, and never negative. Because each
-parameter is damped by its own curvature, the path does not depend on the parameters' units.
+and lowered whenever one works. H need only be roughly right, with no negative eigenvalue.
+Because each parameter is damped by its own curvature, the path does not depend on their units.
 
 Marquardt (1963), An algorithm for least-squares estimation of nonlinear parameters.
 """
@@ -42,6 +42,7 @@ def minimize(
     assert here is not None, "the start must be a point where f is defined"
     for _ in range(steps):
         free = (x > lower) | (here.gradient < 0)  # a parameter pressed against its bound stays there
+        # Measure each parameter in the unit that makes diag H = I.
         unit = np.sqrt(here.curvature.diagonal()[free].clip(0)) + 1e-150
         g, H = here.gradient[free] / unit, here.curvature[np.ix_(free, free)] / np.outer(unit, unit)
         if g @ g < 1e-15:  # about twice what is left to gain

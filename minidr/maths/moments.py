@@ -3,8 +3,8 @@
     C = Σ (xᵢ − x̄)(xᵢ − x̄)ᵀ / (n − 1)
 
 The shortcut Σ xᵢxᵢᵀ − n x̄x̄ᵀ needs no centred copy of the data, but it subtracts two huge numbers
-when the mean is far from zero: for Unix times, no correct digit is left. The cure is to measure
-from an origin a that is only roughly the mean. With dᵢ = xᵢ − a,
+when the mean is far from zero: for Unix times a few seconds apart, no correct digit is left. The
+cure is to measure from an origin a that is only roughly the mean. With dᵢ = xᵢ − a,
 
     x̄ = a + d̄        C = (Σ dᵢdᵢᵀ − n d̄d̄ᵀ) / (n − 1)
 
@@ -22,17 +22,20 @@ Scale = Literal["standard", "minmax"] | None
 
 
 def rough_origin(X: Matrix) -> Vector:
-    """a: the mean of some evenly spaced rows, or zero if that is within a few standard deviations of it."""
+    """a: the mean of some evenly spaced rows. A large table whose mean is near zero uses a = 0, to save a copy."""
     first = X[0].astype(float)
     sample = X[:: max(1, len(X) // 32)] - first  # measuring from a real row keeps a constant column exact
     mean = first + sample.mean(axis=0)
-    return 0 * mean if len(X) * len(mean) > 10**5 and np.all(np.abs(mean) <= 4 * sample.std(axis=0)) else mean
+    is_large = len(X) * len(mean) > 10**5
+    if is_large and np.all(np.abs(mean) <= 4 * sample.std(axis=0)):
+        return np.zeros_like(mean)
+    return mean
 
 
 def deviations(X: Matrix, origin: Vector, cells: int) -> Iterator[Matrix]:
     """D = X − a, a block of rows at a time. With a = 0, blocks of X itself serve, and can be longer."""
     if not origin.any() and isinstance(X, np.ndarray) and X.dtype == float and X.flags.forc:
-        return (X[rows] for rows in blocks(*X.shape, cells=2**26, most_rows=2**16))
+        return (X[rows] for rows in blocks(*X.shape, cells=2**26, most_rows=2**14))
     return (X[rows] - origin for rows in blocks(*X.shape, cells=cells))
 
 

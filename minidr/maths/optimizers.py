@@ -6,6 +6,7 @@ A mini-batch's gradient is noisy, so both rules here follow a running average m 
     Adam                 m ← β₁m + (1 − β₁)g
                          v ← β₂v + (1 − β₂)g²      w ← w − rate · m̂ / (√v̂ + ε)
 
+μ is the momentum, t counts the steps, and ε = 10⁻⁸ guards against dividing by zero.
 Adam divides by each gradient's typical size, so every weight moves by about `rate`, however
 steep its slope. m and v start at zero, which m̂ = m / (1 − β₁ᵗ) and v̂ = v / (1 − β₂ᵗ) make up for.
 All of a network's weights are one flat vector, and `step` changes it in place.
@@ -44,7 +45,7 @@ class Adam:
         fix_m, fix_v = 1 - self.beta1**self.t, math.sqrt(1 - self.beta2**self.t)
         for start in range(0, len(g), PIECE):
             w, m, v, slope = (whole[start : start + PIECE] for whole in (self.w, self.m, self.v, g))
-            m += (1 - self.beta1) * (slope - m)
+            m += (1 - self.beta1) * (slope - m)  # the same as β₁m + (1 − β₁)g
             v += (1 - self.beta2) * (slope * slope - v)
             w -= (self.rate * fix_v / fix_m) * m / (np.sqrt(v) + 1e-8 * fix_v)
         if self.t % 100 == 0:

@@ -5,8 +5,9 @@ C = ZᵀZ / (n − 1). At a maximum its gradient, 2Cv, has no part along the sph
 
     Cv = λv, and the variance along v is vᵀCv = λ.
 
-The axes are therefore the eigenvectors V of C, and the scores are Y = ZV. If Z = UΣVᵀ, then
-C = V (Σ² / (n − 1)) Vᵀ, so the SVD finds the same axes without squaring Z's rounding errors.
+The axes are therefore the eigenvectors V of C, and the scores are Y = ZV. If Z = U diag(σ) Vᵀ, then
+C = V diag(σ² / (n − 1)) Vᵀ. So the SVD finds the same axes without forming C, in which small
+variances drown in rounding error.
 
 Keeping k axes, Z ≈ YVᵀ. No k directions lose less, and what is lost is the sum of the other λ.
 
@@ -57,7 +58,7 @@ def axes_by_gram(X: Matrix, to_Z: Scaling, k: int | None = None) -> Axes:
 
 
 def loadings(axes: Axes) -> Matrix:
-    """L = V√λ, so that C = LLᵀ. For standardised data, Lⱼₐ is column j's correlation with score a."""
+    """L = V√λ, so that C ≈ LLᵀ. For standardised data, Lⱼₐ is column j's correlation with score a."""
     return axes.V * np.sqrt(axes.variances)
 
 

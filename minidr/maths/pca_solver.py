@@ -5,8 +5,9 @@ Computers keep about 16 digits: ε ≈ 10⁻¹⁶. If λ₁ is the largest varia
     by eigh, from ZᵀZ or ZZᵀ,   with relative error about ε λ₁/λ
     by the SVD, from Z,         with relative error about ε √(λ₁/λ)
 
-So eigh, which is several times faster, has six correct digits, and some to spare, down to λ = 10⁻⁸ λ₁. We try it
-first, and turn to the SVD only if an axis that was asked for lies below that line.
+So eigh, which is several times faster, has six correct digits, and some to spare, down to λ = 10⁻⁸ λ₁.
+We try it first, and turn to the SVD only if an axis that was asked for lies below that line. For a few
+axes of a table that is large both ways, a Krylov method (linalg.py) is as accurate as eigh, and goes first.
 
 Trefethen and Bau (1997), Numerical Linear Algebra, lecture 31.
 """
@@ -49,9 +50,10 @@ class Solution(NamedTuple):
 
 def solve(X: Matrix, k: int | None = None, scale: Scale = None, fraction: float = 1.0) -> Solution:
     """The first k principal axes of X, or enough to hold a fraction of the variance, or all there are."""
-    # When X is large both ways and k small, even forming C may cost more than a few products with it.
-    tries = min(X.shape) // (10 * (k + 10)) if k else 0
-    quick = (by_krylov(X, k, scale, tries) if k and tries >= 8 else None) or by_eigh(X, k, scale)
+    tries = min(X.shape) // (10 * (k + 10)) if k else 0  # the Krylov steps that cost less than forming C
+    quick = by_krylov(X, k, scale, tries) if k and tries >= 8 else None
+    if quick is None:
+        quick = by_eigh(X, k, scale)
     found = quick.axes.variances
     possible = min(len(X) - 1, int(np.count_nonzero(quick.column_variances)))
     has_k = len(found) >= min(k or possible, possible)
@@ -71,14 +73,16 @@ def by_eigh(X: Matrix, k: int | None, scale: Scale) -> Solution:
         to_Z, variances = _centring(scale, X, *mean_and_sd(X))
         axes = pca.axes_by_gram(X, to_Z, k)
     solution = _tidy(Solution(to_Z, variances, axes, "eigh"), EIGH_FLOOR, precision_of(X))
-    return solution._replace(digest=_digest_of(X, solution, scale)) if n > p == axes.V.shape[1] else solution
+    if n > p and axes.V.shape[1] == p:  # every axis is in hand
+        return solution._replace(digest=_digest_of(X, solution, scale))
+    return solution
 
 
 def by_svd(rows: Digest, scale: Scale) -> Solution:
     """Take the SVD of the digest's root T, which has the same axes as the centred rows."""
-    sd = np.linalg.norm(rows.T, axis=0) / np.sqrt(rows.n - 1)
+    sd = np.linalg.norm(rows.root, axis=0) / np.sqrt(rows.n - 1)
     to_Z, variances = _centring(scale, rows.extremes, rows.origin + rows.shift, sd)
-    axes = pca.axes_by_svd(rows.T / to_Z.unit, rows.n)
+    axes = pca.axes_by_svd(rows.root / to_Z.unit, rows.n)
     floor = (100 * EPSILON) ** 2 * max(rows.n, len(sd))  # errors in a sum of n terms grow like √n
     return _tidy(Solution(to_Z, variances, axes, "svd", rows), floor, rows.precision)
 
@@ -87,13 +91,16 @@ def by_krylov(X: Matrix, k: int, scale: Scale, tries: int) -> Solution | None:
     """k exact axes from a few products with C (linalg.py), or None if those were not enough."""
     to_Z, variances = _centring(scale, X, *mean_and_sd(X))
     axes = exact_by_krylov(_times_C(X, to_Z, variances), X.shape[1], k, tries)
-    return axes and _tidy(Solution(to_Z, variances, axes, "krylov"), EIGH_FLOOR, precision_of(X))
+    if axes is None:
+        return None
+    return _tidy(Solution(to_Z, variances, axes, "krylov"), EIGH_FLOOR, precision_of(X))
 
 
 def by_random_projection(X: Matrix, k: int, scale: Scale, rng: np.random.Generator) -> Solution:
     """The same, but take the seventh estimate, exact or not."""
     to_Z, variances = _centring(scale, X, *mean_and_sd(X))
-    *_, (axes, _) = islice(krylov_estimates(_times_C(X, to_Z, variances), X.shape[1], k, rng), 7)
+    estimates = krylov_estimates(_times_C(X, to_Z, variances), X.shape[1], k, rng)
+    axes, _ = list(islice(estimates, 7))[-1]
     return _tidy(Solution(to_Z, variances, axes, "randomized"), EIGH_FLOOR, precision_of(X))
 
 
@@ -133,6 +140,7 @@ def _tidy(solution: Solution, floor: float, precision: float) -> Solution:
     """Fix the signs, and drop axes that hold only rounding error: the solver's, or the stored data's."""
     to_Z, column_variances, (variances, V), *_ = solution
     found = V.shape[1]
+    # A stored x is off by up to precision · |x| / 2. Along v, such errors have variance up to Σⱼ noiseⱼ vⱼ².
     cell_noise = precision**2 / 4 * ((to_Z.origin / to_Z.unit) ** 2 + column_variances)  # (p,)
     is_real = variances > floor * variances[0]
     is_real[:found] &= variances[:found] > cell_noise @ V**2

@@ -1,7 +1,7 @@
 """Where does a new row belong on a finished t-SNE or UMAP map?
 
 The map stays fixed, and the new point y is drawn to its neighbours' positions yⱼ by its ties pⱼ.
-We minimise the attraction that both methods use, Σ pⱼ log(1 + ‖y − yⱼ‖²). Its gradient is zero when
+We minimise t-SNE's attraction, Σ pⱼ log(1 + ‖y − yⱼ‖²), which UMAP's resembles. Its gradient is zero when
 
     y = Σ pⱼwⱼ yⱼ / Σ pⱼwⱼ,      where wⱼ = 1 / (1 + ‖y − yⱼ‖²)
 

@@ -1,7 +1,7 @@
 """Polychoric correlation: how strongly related are the continuous opinions behind two rating scales?
 
-Suppose that each rating is a standard normal variable, cut at thresholds τ. The share of answers
-at or below each level gives the thresholds, through the normal quantile. For two items with
+Suppose that each rating is a standard normal variable, cut at its own thresholds τ. The share of
+answers at or below each level gives the thresholds, through the normal quantile. For two items with
 correlation ρ, cell (a, b) of their cross-table N then has the probability of a rectangle,
 
     πₐb(ρ) = F(τₐ, τb) − F(τₐ₋₁, τb) − F(τₐ, τb₋₁) + F(τₐ₋₁, τb₋₁)
@@ -28,8 +28,9 @@ def cell_probabilities(tau: Matrix, shares: Matrix, pairs: Matrix, rho: Vector) 
     first, second = pairs
     excess, slope = bivariate_normal(tau[first][:, :, None], tau[second][:, None, :], rho[:, None, None])
 
-    def rectangles(F: Matrix) -> Matrix:  # at the outer thresholds, ±∞, both quantities are 0
-        return np.diff(np.diff(np.pad(F, ((0, 0), (1, 1), (1, 1))), axis=1), axis=2)
+    # F is its value under independence, plus an excess. The excess and its slope are 0 at the thresholds ±∞.
+    def rectangles(corners: Matrix) -> Matrix:
+        return np.diff(np.diff(np.pad(corners, ((0, 0), (1, 1), (1, 1))), axis=1), axis=2)
 
     if_independent = shares[first][:, :, None] * shares[second][:, None, :]
     return np.maximum(if_independent + rectangles(excess), 1e-15), rectangles(slope)

@@ -38,7 +38,7 @@ def item_rest_correlations(C: Matrix) -> Vector:
 def runs_backwards(C: Matrix) -> Vector:
     """Which items oppose the majority on the first principal component of the correlations."""
     v = eigen(correlation(C)).V[:, 0].round(9)
-    majority = np.sign(v).sum() or v.sum() or v[0]
+    majority = np.sign(v).sum() or v.sum() or v[0]  # by count; in a tie, by weight; then by the first item
     return v * majority < 0
 
 

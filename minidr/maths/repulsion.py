@@ -1,8 +1,8 @@
 """t-SNE's repulsion: how can every point push every other, without n² work?
 
-With w(d) = 1 / (1 + ‖d‖²) we need two sums over all pairs of points on the map:
+With w(d) = 1 / (1 + ‖d‖²) and wᵢⱼ = w(yᵢ − yⱼ), we need two sums over all pairs of points on the map:
 
-    W = Σᵢ Σⱼ w(yᵢ − yⱼ)  for i ≠ j            pushᵢ = Σⱼ w²(yᵢ − yⱼ) · (yᵢ − yⱼ)
+    W = Σᵢ Σⱼ wᵢⱼ  for i ≠ j            pushᵢ = Σⱼ w²ᵢⱼ (yᵢ − yⱼ)
 
 For few points, matrix products add them up exactly. For many, notice that each is a convolution:
 every point spreads the same pattern around itself. Physicists handle electric charges so:
@@ -44,7 +44,7 @@ def summed(Y: Matrix) -> Repulsion:
     sums, W = np.zeros_like(Y1), 0.0  # row i will hold [Σⱼ w²yⱼ, Σⱼ w²]
     for rows in blocks(n, n, cells=max(2**17, 32 * n)):
         start, size = rows.start, rows.stop - rows.start
-        w = left[rows] @ right[:, start:]  # 1 + ‖yᵢ‖² − 2yᵢ·yⱼ + ‖yⱼ‖², all in one product
+        w = left[rows] @ right[:, start:]  # so far 1/w = 1 + ‖yᵢ‖² − 2yᵢ·yⱼ + ‖yⱼ‖², in one product
         np.reciprocal(w, out=w)
         np.fill_diagonal(w, 0)
         by_column = ones[:size] @ w

@@ -10,7 +10,7 @@ so the unrotated A can be swapped for L at no cost. We choose T so that each var
     promax     start from varimax, then fit a target in which the small loadings are smaller still
     oblimin    minimise ¼ Σⱼ Σ_{a≠b} L²ⱼₐ L²ⱼb, the overlap of factors on each variable
 
-As in R's psych, the first two give every row unit length while they rotate (Kaiser's normalisation).
+As in the psych package, the first two give every row unit length while they rotate (Kaiser's normalisation).
 
 Browne (2001), An overview of analytic rotation in exploratory factor analysis.
 """
@@ -104,7 +104,7 @@ def factor_variances(L: Matrix, Phi: Matrix) -> Vector:
 
 
 def _tilted(k: int) -> Matrix:
-    """A start very near the identity. For symmetric loadings the identity itself is a flat hilltop."""
+    """The identity, up to signs, slightly turned. For symmetric loadings the identity is a flat hilltop."""
     return np.linalg.qr(np.eye(k) + 0.001 * np.tri(k, k, -1))[0]
 
 

@@ -1,8 +1,8 @@
 """Selection: which columns can be dropped because the others already say the same?
 
-Regress standardised column j on all the rest. With P = R⁻¹, the variance left unexplained is
+Regress standardised column j on all the rest. With P = R⁻¹,
 
-    1 − R²ⱼ = 1 / Pⱼⱼ
+    the share of its variance left unexplained = 1 / Pⱼⱼ
 
 so the largest Pⱼⱼ marks the most redundant column. Backward selection drops it and asks again.
 There is no need to invert again: without column j, the inverse is P − P·ⱼ Pⱼ· / Pⱼⱼ.
@@ -30,13 +30,13 @@ def near_copies(R: Matrix, threshold: float) -> dict[int, int]:
 
 
 def backward_selection(R: Matrix, count: int) -> list[tuple[int, float]]:
-    """The first `count` columns to drop, each with the R² that the remaining ones then had for it."""
+    """The first `count` columns to drop, each with the share of it that the remaining ones explained."""
     variances, V = eigen(R)
     P = V / np.maximum(variances, 1e-8) @ V.T  # the floor lets exactly dependent columns through
     dropped = []
     for _ in range(count):
         # In a tie, drop the later column.
-        j = len(P) - 1 - int(np.argmax(np.diag(P)[::-1] >= (1 - 1e-6) * P.diagonal().max()))
+        j = int(np.flatnonzero(P.diagonal() >= (1 - 1e-6) * P.diagonal().max())[-1])
         dropped.append((j, max(0.0, 1 - 1 / float(P[j, j]))))
         P -= np.outer(P[:, j], P[j] / P[j, j])
     return dropped

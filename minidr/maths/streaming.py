@@ -5,9 +5,10 @@ means differ by g, the scatter is that within each batch plus that between them:
 
     ZᵀZ = ZₐᵀZₐ + Z_bᵀZ_b + (nₐ n_b / n) ggᵀ
 
-Forming ZᵀZ squares the rounding errors, so we keep a root T with TᵀT = ZᵀZ instead. The right
-side above is AᵀA for the stack A = [Tₐ; T_b; √(nₐ n_b / n) gᵀ]. Factor A = QT, with Q orthonormal
-and T triangular. Then AᵀA = TᵀT, so T is the new root, and it never has more than p rows.
+Here each Z is centred on its own mean. Forming ZᵀZ would lose the small variances to rounding, so
+we keep a root T with TᵀT = ZᵀZ instead. The right side above is AᵀA for the stack
+A = [Tₐ; T_b; √(nₐ n_b / n) gᵀ]. Factor A = QT, with Q orthonormal and T triangular. Then AᵀA = TᵀT,
+so T is the new root, and it never has more than p rows.
 
 Demmel, Grigori, Hoemmen and Langou (2012), Communication-optimal parallel and sequential QR.
 """
@@ -27,7 +28,7 @@ class Digest(NamedTuple):
     n: int
     origin: Vector  # the mean is origin + shift, kept apart so that a huge offset costs no digits
     shift: Vector
-    T: Matrix  # (at most p, p)
+    root: Matrix  # T, (at most p, p)
     extremes: Matrix  # (2, p): the columns' minima and maxima; only min-max scaling needs them
     precision: float  # the relative rounding error in the rows as they were stored
 
@@ -36,7 +37,7 @@ def merge(a: Digest, b: Digest) -> Digest:
     """The digest of a's rows and b's rows together."""
     n = a.n + b.n
     gap = (b.origin - a.origin) + (b.shift - a.shift)
-    T = _shorten(np.vstack([a.T, b.T, np.sqrt(a.n * b.n / n) * gap]))
+    T = _shorten(np.vstack([a.root, b.root, np.sqrt(a.n * b.n / n) * gap]))
     shift = a.shift + gap * b.n / n
     return Digest(
         n, a.origin, shift, T, extremes(np.vstack([a.extremes, b.extremes])), max(a.precision, b.precision)
@@ -46,7 +47,7 @@ def merge(a: Digest, b: Digest) -> Digest:
 def digest(X: Matrix) -> Digest:
     """Digest any number of rows, a block at a time."""
     whole = reduce(merge, (_digest_block(X[rows]) for rows in blocks(*X.shape, cells=2**23)))
-    return whole._replace(T=_shorten(whole.T))
+    return whole._replace(root=_shorten(whole.root))
 
 
 def _digest_block(X: Matrix) -> Digest:

@@ -21,7 +21,7 @@ from .optimizers import SGD, Adam
 
 class Rows(NamedTuple):
     Z: Matrix  # what the encoder reads
-    T: Matrix  # what the decoder should give
+    targets: Matrix  # T: what the decoder should give
 
 
 class Schedule(NamedTuple):
@@ -45,17 +45,18 @@ def one_epoch(
     order, total = rng.permutation(len(rows.Z)), 0.0
     for start in range(0, len(order), size):
         batch = order[start : start + size]
-        total += float(network.forward(rows.Z[batch], rows.T[batch], rng, training=True).sum())
+        total += float(network.forward(rows.Z[batch], rows.targets[batch], rng, training=True).sum())
         network.backward()
         optimizer.step(network.gradient)
-    return total / rows.T.size
+    return total / rows.targets.size
 
 
 def row_losses(network: Network, rows: Rows) -> Vector:
     """Each row's loss, without dropout. Any noise is the same on every call, so that epochs compare fairly."""
     rng = np.random.default_rng(0)
     parts = (
-        network.forward(rows.Z[b], rows.T[b], rng, training=False) for b in blocks(*rows.Z.shape, cells=2**18)
+        network.forward(rows.Z[b], rows.targets[b], rng, training=False)
+        for b in blocks(*rows.Z.shape, cells=2**18)
     )
     return np.concatenate([losses.mean(axis=1, dtype=float) for losses in parts])
 
@@ -73,7 +74,7 @@ def train(
     """Change the network's weights in place. Raises FloatingPointError if the loss explodes."""
     training: list[float] = []
     validation: list[float] = []
-    at_start = row_losses(network, held_out or Rows(rows.Z[:1000], rows.T[:1000]))
+    at_start = row_losses(network, held_out or Rows(rows.Z[:1000], rows.targets[:1000]))
     best, best_epoch, best_weights = at_start, 0, network.weights.copy()
     ceiling = 1000 * (1 + at_start.mean())  # on data of unit variance, far worse than no network at all
     last_progress = 0

@@ -2,7 +2,7 @@
 
 P holds the rows' ties in the data (affinities.py). On the map, two points are tied by
 
-    wᵢⱼ = 1 / (1 + ‖yᵢ − yⱼ‖²)        Qᵢⱼ = wᵢⱼ / W,  where W = Σ wᵢⱼ over all pairs
+    wᵢⱼ = 1 / (1 + ‖yᵢ − yⱼ‖²)        Qᵢⱼ = wᵢⱼ / W,  where the number W = Σᵢ Σⱼ wᵢⱼ for i ≠ j
 
 The heavy tail of w gives unrelated rows room to move far apart. We move the points to minimise
 
@@ -32,7 +32,7 @@ def _edges(P: Graph, Y: Matrix) -> Iterator[tuple[slice, slice, Matrix, Vector]]
         entries = slice(P.starts[rows.start], P.starts[rows.stop])
         D = np.repeat(coordinates[:, rows], degrees[rows], axis=1)
         for d, y in zip(D, coordinates):
-            d -= y.take(P.neighbor[entries], mode="wrap")
+            d -= y.take(P.neighbor[entries], mode="wrap")  # nothing wraps; the mode skips a check
         yield rows, entries, D, 1 + np.einsum("ke,ke->e", D, D)
 
 

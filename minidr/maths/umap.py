@@ -3,7 +3,7 @@
 The graph gives each pair of rows a weight, the chance that they are joined (affinities.py). On the
 map, two points at squared distance s are joined with chance q(s) = 1 / (1 + a sᵇ). We lower the
 cross-entropy between the two by sampling. Each step pulls every point towards one neighbour, drawn
-by weight, and pushes it from a few random points (negative samples), which are surely not neighbours:
+by weight, and pushes it from a few random points (negative samples), which are seldom neighbours:
 
     pull:   descend −log q          yᵢ ← yᵢ − rate · 2ab sᵇ⁻¹ / (1 + a sᵇ) · (yᵢ − yⱼ)
     push:   descend −log(1 − q)     yᵢ ← yᵢ + rate · 2b / (s (1 + a sᵇ)) · (yᵢ − yⱼ)
@@ -63,7 +63,7 @@ def neighbor_draws(graph: Graph, rng: np.random.Generator) -> Matrix:
 
 
 def smoothed(start: Matrix, draws: Matrix) -> Matrix:
-    """Draw each point towards its neighbours, again and again, and scale the result to about ±10.
+    """Draw each point towards its neighbours, again and again, and scale the result to a width of 10.
 
     This leans the start towards the graph's smoothest eigenvectors, the usual start for UMAP. Stopping
     early keeps the parts of a disconnected graph where the start had put them.
@@ -72,7 +72,7 @@ def smoothed(start: Matrix, draws: Matrix) -> Matrix:
     for neighbors in draws:
         Y = (Y + Y.take(neighbors, axis=1)) / 2
     Y = Y + 0.01 * start.T
-    return (5 * Y / np.ptp(Y, axis=1, keepdims=True).max() * 2).astype(np.float32)
+    return (10 * Y / np.ptp(Y, axis=1).max()).astype(np.float32)
 
 
 def embed(
@@ -87,7 +87,8 @@ def embed(
     """Move the points from their start, with a rate that falls to zero."""
     n, draws = len(start), neighbor_draws(graph, rng)
     Y = smoothed(start, draws)  # (k, n): each coordinate in one run, for quick look-ups
-    # A row with more weight would be drawn more often. Here it is drawn as often, but moves further.
+    # A row with more weight would be drawn more often. Here it is drawn as often, but moves further:
+    # by the square root, which adds as much jitter as the extra draws would have.
     degrees = np.add.reduceat(graph.weight, graph.starts[:-1])
     reach = np.sqrt(degrees / degrees.mean())
     order, shifts = rng.permutation(n), rng.integers(n, size=(steps, negatives))
@@ -95,17 +96,17 @@ def embed(
     shuffled = np.empty((len(Y), 2 * n), np.float32)
     shifted = sliding_window_view(shuffled, n, axis=1)  # (k, n + 1, n)
 
-    def move(
-        size: Matrix, D: Matrix
-    ) -> Matrix:  # a pair that is very close would otherwise be flung far apart
-        return np.minimum(np.maximum(size * D, -4), 4)
-
     for step in progress(range(steps)):
         rate = (1 - step / steps) * reach
         for turn in (2 * step, 2 * step + 1):  # an edge pulls at both its ends, so each point is pulled twice
             D = Y - Y.take(draws[turn % DRAWS], axis=1)
-            Y -= rate * move(curve.pull((D * D).sum(axis=0)), D)
+            Y -= rate * _move(curve.pull((D * D).sum(axis=0)), D)
         shuffled[:, :n] = shuffled[:, n:] = Y.take(order, axis=1)
         D = Y[:, None] - shifted[:, shifts[step]]  # (k, negatives, n)
-        Y += rate * move(curve.push((D * D).sum(axis=0)), D).sum(axis=1)
+        Y += rate * _move(curve.push((D * D).sum(axis=0)), D).sum(axis=1)
     return (Y.T - Y.mean(axis=1)).astype(float)
+
+
+def _move(size: Matrix, D: Matrix) -> Matrix:
+    """size · D, kept within ±4, or a pair that is very close would be flung far apart."""
+    return (size * D).clip(-4, 4)

@@ -9,7 +9,10 @@ A random draw has no derivative, but the reparameterisation trick moves the chan
 
     y = μ + σε,  with ε ~ N(0, 1)           so  ∂y/∂μ = 1  and  ∂y/∂(log σ²) = σε / 2
 
-Afterwards, decoding y ~ N(0, I) makes new rows. Kingma and Welling (2014), Auto-encoding variational Bayes.
+KL's own slopes are μ and (σ² − 1) / 2. The loss is a mean over n·p cells, so a row's KL counts
+weight / np in it. Afterwards, decoding y ~ N(0, I) makes new rows.
+
+Kingma and Welling (2014), Auto-encoding variational Bayes.
 """
 
 import numpy as np
@@ -24,9 +27,9 @@ from .losses import Loss
 class VariationalNetwork(Network):
     """An autoencoder whose encoder has 2k outputs: k means, then k log-variances."""
 
-    def __init__(self, encoder: Layer, decoder: Layer, loss: Loss, noise: float, weight: float) -> None:
+    def __init__(self, encoder: Layer, decoder: Layer, loss: Loss, noise: float, kl_weight: float) -> None:
         super().__init__(encoder, decoder, loss, noise)
-        self.weight = weight
+        self.kl_weight = kl_weight
 
     def code(self, H: Matrix, rng: np.random.Generator) -> Matrix:
         self.mu, log_variance = np.hsplit(H, 2)
@@ -36,21 +39,21 @@ class VariationalNetwork(Network):
         return self.mu + self.sigma * self.epsilon
 
     def code_backward(self, dY: Matrix) -> Matrix:
-        d_kl = self.weight / self.dO.size  # the mean loss changes by this much per unit of a row's KL
+        d_kl = self.kl_weight / self.dO.size  # the mean loss changes by this much per unit of a row's KL
         d_mu = dY + d_kl * self.mu
         d_log_variance = dY * self.sigma * self.epsilon / 2 + d_kl * (self.sigma**2 - 1) / 2
         return np.hstack([d_mu, d_log_variance])
 
     def forward(self, Z: Matrix, T: Matrix, rng: np.random.Generator, training: bool) -> Matrix:
         reconstruction = super().forward(Z, T, rng, training)  # calls `code`, which sets self.kl
-        return reconstruction + self.weight / T.shape[1] * self.kl  # a row's KL, shared among its cells
+        return reconstruction + self.kl_weight / T.shape[1] * self.kl  # a row's KL, shared among its cells
 
 
 def noise_variance(variances: Vector, p: int) -> float:
-    """s², the error per cell that the decoder is allowed: what PCA leaves of data with unit variance.
+    """s², the error per cell that the decoder is allowed: what the k kept λ leave of unit variance.
 
     Gaussian noise makes −log p(z | y) = ‖o − z‖² / 2s², so beside squared error KL has weight 2s².
-    The usual fixed weight claims that most of the data are noise, and the codes collapse to zero.
+    The usual weight of 1 claims that half the variance is noise, and the weaker codes collapse to zero.
     """
     return max(1 - float(variances.sum()) / p, 0.01)
 

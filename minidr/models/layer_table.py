@@ -19,8 +19,8 @@ def _rows(layer: Layer, part: str) -> Iterator[tuple[str, str, int]]:
         for inner in layer.layers:
             yield from _rows(inner, part)
     elif isinstance(layer, Sum):
-        yield from _rows(layer.g, part)
-        yield from _rows(layer.f, f"{part} shortcut")
+        yield from _rows(layer.right, part)
+        yield from _rows(layer.left, f"{part} shortcut")
     elif isinstance(layer, Dense):
         yield part, "dense {} to {}".format(*layer.W.shape), layer.W.size + layer.b.size
     elif isinstance(layer, Dropout):

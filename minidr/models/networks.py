@@ -160,7 +160,7 @@ class NetworkEstimator(NetworkOptions):
 
     def _assess(self, judged: Rows, trained_on: Rows, centre: Vector, axes: Axes) -> None:
         """Set the network's squared error beside PCA's on the same rows, and look for collapsed codes."""
-        Z, known = _sample(judged.Z, 2000), ~np.isnan(_sample(judged.T, 2000))
+        Z, known = _sample(judged.Z, 2000), ~np.isnan(_sample(judged.targets, 2000))
         by_network = self.units_.inputs(self._decode(self._codes(Z)))
         by_pca = (Z - centre) @ axes.V @ axes.V.T + centre
         self.validation_error_, self.pca_error_ = (

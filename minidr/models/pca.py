@@ -120,7 +120,7 @@ class PCA(Reconstructing, Mergeable):
         if rows.n > 1 and len((solution := pca_solver.by_svd(rows, self.scale)).axes.variances):
             k, fraction = self._wanted()
             if isinstance(self.n_components, str):
-                k = choose_count(self, self.n_components, rows.T.T @ rows.T, rows.n)
+                k = choose_count(self, self.n_components, rows.root.T @ rows.root, rows.n)
             self._keep_solution(solution, k, fraction)
 
     def _keep_solution(self, solution: Solution, k: int | None, fraction: float) -> None:

@@ -118,7 +118,7 @@ def test_whole_random_networks_match_finite_differences(rng, design, loss, noise
     decoder = autoencoder.decoder(2, 4, design)
     if is_variational:
         network = vae.VariationalNetwork(
-            autoencoder.encoder(4, 4, design), decoder, LOSSES[loss], noise, weight=0.7
+            autoencoder.encoder(4, 4, design), decoder, LOSSES[loss], noise, kl_weight=0.7
         )
     else:
         network = Network(autoencoder.encoder(4, 2, design), decoder, LOSSES[loss], noise)
@@ -152,7 +152,7 @@ def test_dropout_acts_only_in_training_and_noise_has_its_stated_size():
 
 @given(rngs)
 def test_the_kl_term_is_the_mean_log_ratio_of_the_two_densities(rng):
-    network = vae.VariationalNetwork(Sum(Dense(4, 4), Chain()), Dense(2, 4), losses.mse, 0, weight=3)
+    network = vae.VariationalNetwork(Sum(Dense(4, 4), Chain()), Dense(2, 4), losses.mse, 0, kl_weight=3)
     mu, log_variance = rng.uniform(-1, 1, (2, 2))
     H = np.tile([*mu, *log_variance], (100_000, 1))
     Y = network.code(H, rng)

@@ -39,10 +39,10 @@ def same_pca(model, whole):
 @given(numeric_tables(), rngs)
 def test_a_merged_digest_is_a_root_of_the_whole_scatter(X, rng):
     whole = reduce(streaming.merge, (streaming.digest(X[rows]) for rows in batches(len(X), rng)))
-    close(whole.T.T @ whole.T, (len(X) - 1) * np.cov((X - X[0]).T))
+    close(whole.root.T @ whole.root, (len(X) - 1) * np.cov((X - X[0]).T))
     close(whole.origin + whole.shift, X.mean(axis=0), 1e-12)
     close(whole.extremes, [X.min(axis=0), X.max(axis=0)], 0)
-    assert len(whole.T) <= X.shape[1]
+    assert len(whole.root) <= X.shape[1]
 
 
 @given(numeric_tables(), rngs, scales)
