@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Sequence
 
 from ..models.base import Note
-from .outputs import say
-from .parser import build_parser, in_flags
+from .outputs import in_flags, say
+from .parser import build_parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -16,10 +16,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     args = build_parser().parse_args(argv)
+    said: set[str] = set()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Note)  # each command passes on its model's notes_ itself
-            warnings.showwarning = lambda message, *_, **__: say(str(message))
+            warnings.showwarning = lambda message, *_, **__: _pass_on(str(message), said)
             args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
@@ -36,3 +37,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _pass_on(warning: str, said: set[str]) -> None:
+    """Another library's warning, once. matplotlib has one for every character that its font lacks."""
+    if warning.startswith("Glyph") or "does not support" in warning:
+        warning = (
+            "Some characters cannot be drawn. Name a font that has them under font.family, in a matplotlibrc"
+            " file."
+        )
+    if warning not in said:
+        said.add(warning)
+        say(warning)

@@ -15,8 +15,8 @@ from ..tables.columns import Table
 from ..tables.csv_writer import csv_lines
 from ..tables.files import replacing
 from .fitting import Fitted, fit_model, missing_notes
-from .outputs import as_json, check_outputs, plot_format, save_overview, say, score_table
-from .selection import label_columns, not_numbers, select
+from .outputs import as_json, check_outputs, in_flags, plot_format, save_overview, say, score_table
+from .selection import label_columns, not_numbers, refuse_codes, select
 from .source import read_source
 
 HEADLINES = ["explained_variance", "explained_variance_ratio", "eigenvalues", "fit_indices", "alpha"]
@@ -33,7 +33,7 @@ def fit(args: argparse.Namespace) -> None:
         fitted = model, X, source, columns = fit_model(args, notes)
     finally:
         for note in notes:
-            say(note)
+            say(in_flags(note))
     summary = _summary(fitted)
     if args.save:
         save(model, args.save)
@@ -73,20 +73,25 @@ def transform(args: argparse.Namespace) -> None:
     model = load(args.saved).set_output(transform="default")
     if args.unknown:
         model.set_params(unknown=args.unknown)
-    cuts, is_named = getattr(model, "median_cuts_", {}), hasattr(model, "feature_names_in_")
-    numeric = set(getattr(model, "numeric_columns_", model.columns_))
+    as_fitted = getattr(model, "command_line_", {"na": None, "median_cuts": {}, "carried": [], "dropped": []})
+    cuts, is_named = as_fitted["median_cuts"], hasattr(model, "feature_names_in_")
+    if as_fitted["na"] is not None:
+        args.na = [*as_fitted["na"], *(args.na or ())]
     # A column that was text in the fit is text now, even if these rows hold only "01" or "NA".
-    numeric -= {
-        name for name, level in getattr(model, "all_categories_", ()) if isinstance(level, str)
-    } - set(cuts)
+    text = {name for name, level in getattr(model, "all_categories_", ()) if isinstance(level, str)} - set(
+        cuts
+    )
+    numeric = set(getattr(model, "numeric_columns_", model.columns_)) - text
     source = read_source(args, numeric.__contains__ if is_named else None)
     used = model.columns_ if is_named else select(source, args, not_numbers).active
     X = {name: source.table[name] for name in used if name in source.table} or source.table
+    refuse_codes(X, args)
     X |= split_at(X, {name: cut for name, cut in cuts.items() if name in X})
     Y = np.asarray(model.transform(X))
     for note in source.notes + missing_notes(used, X, getattr(model, "missing", "")):
         say(note)
-    scores = score_table(model, Y, source.table, label_columns(source, set(used)))
+    labels = {*label_columns(source, {*used, *as_fitted["dropped"]}), *as_fitted["carried"]}
+    scores = score_table(model, Y, source.table, [name for name in source.table if name in labels])
     if args.scores:
         write_csv(scores, args.scores)
         say(f"Wrote {args.scores}.")

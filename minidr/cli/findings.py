@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import MCA, PCA
 from ..maths.arrays import Vector
+from ..maths.goodness import chi_square_test
 from ..plot.maps import category_names
 from ..tables.columns import Table
 
@@ -22,11 +23,33 @@ def pca_sentences(pca: PCA, count: int) -> list[str]:
 
 
 def mca_sentences(mca: MCA) -> list[str]:
+    """Nothing is read into axes that chance alone would give."""
+    Q, sizes = len(mca.columns_), np.unique([name for name, _ in mca.categories_], return_counts=True)[1] - 1
+    # Summed over all pairs of columns.
+    chi2 = mca.n_rows_ * (Q**2 * np.sum(mca.eigenvalues_**2) - sizes.sum()) / 2
+    if not chi_square_test(chi2, int(sizes.sum() ** 2 - np.sum(sizes**2)) // 2).p_value < 0.05:
+        return [
+            "The categorical columns are no more related than chance would make them, so MCA's axes mean little."
+        ]
     names = category_names(mca.categories_)
     return [
-        _contrast(f"MCA axis {a + 1}", names, G, np.sqrt(contributions))
-        for a, (G, contributions) in enumerate(zip(mca.category_coordinates_.T, mca.contributions_.T))
+        _contrast(
+            f"MCA axis {a + 1}", names, mca.category_coordinates_[:, a], np.sqrt(mca.contributions_[:, a])
+        )
+        for a in np.flatnonzero(mca.explained_variance_ratio_ > 0.01)
     ]
+
+
+def looks_like_counts(table: Table, numeric: list[str]) -> bool:
+    """A few rows with names, and nothing beside them but whole numbers from 0 up."""
+    first = next(iter(table.values()))
+    is_counts = all(table[name].dtype.kind == "i" and table[name].min() >= 0 for name in numeric)
+    return (
+        is_counts
+        and len(numeric) == len(table) - 1
+        and first.dtype == object
+        and len(set(first)) == len(first) <= 50
+    )
 
 
 def _contrast(axis: str, names: Sequence[str], sides: Vector, importance: Vector) -> str:
@@ -41,6 +64,7 @@ def _contrast(axis: str, names: Sequence[str], sides: Vector, importance: Vector
 
 
 def _some(names: list[str]) -> str:
+    names = [f"“{name}”" for name in names]
     shown = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 

@@ -7,22 +7,21 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from .. import CA, CFA, EFA, LDA, MCA, FeatureFilter, Imputer, ScaleScore
-from ..maths.arrays import Vector
 from ..models.cfa_syntax import named_variables
+from ..models.gaps import columns_where
 from ..models.options import options_of
 from ..tables.categories import factorize, is_known, level_name, median_cuts, split_at
 from ..tables.columns import Table, listed
 from . import selection
-from .labels import has_words
-from .selection import Objection, Selection, is_text, select
-from .source import Source, find_columns, read_source
+from .labels import has_words, names_rows
+from .selection import Objection, Selection, is_text, refuse_codes, select
+from .source import Source, find_columns, mentions, read_source
 
-# Why each method might refuse a column. Any other takes numeric columns that vary.
+# Why each method might refuse a column. MCA's depend on its flags, and any other takes numbers that vary.
 OBJECTIONS: dict[type, tuple[Objection, ...]] = {
-    MCA: (selection.uninformative, selection.not_categories),
     CA: (selection.not_numbers, selection.empty, selection.totals),
     ScaleScore: (selection.not_numbers, selection.empty),
-    Imputer: (selection.empty,),
+    Imputer: (selection.empty, selection.unguessable),
     FeatureFilter: (),
 }
 REMEDIES = {
@@ -54,8 +53,9 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
     source, columns = _read_and_select(args, options.get("model"), notes)
     table = source.table
     X = {name: table[name] for name in columns.active}
-    if cls is CA and is_text(first := next(iter(table.values()))) and first is not table[columns.active[0]]:
-        X = {next(iter(table)): np.array([level_name(name) for name in first], object)} | X
+    refuse_codes(X, args)
+    if cls is CA and (first := next(iter(table))) not in X and names_rows(first, table[first]):
+        X = {first: np.array([level_name(name) for name in table[first]], object)} | X
     if "supplementary" in declared:
         X |= {name: table[name] for name in columns.supplementary}
         options["supplementary"] = columns.supplementary or None
@@ -79,32 +79,34 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
     if "exclude" in options:
         options["exclude"] = [_category(word, X) for word in options["exclude"]]
     model = cls(**options).fit(X, table[args.group] if cls is LDA else None)
-    if cuts:
-        model.median_cuts_ = cuts  # saved with the model, so that new rows are split in the same places
+    dropped = find_columns(args.drop, table, "--drop")
+    if cls in (Imputer, FeatureFilter):  # they return the table, so nothing else may fall out of it
+        columns = columns._replace(carried=[name for name in table if name not in {*X, *dropped}])
+    # Saved with the model, so that `minidr transform` treats new rows as these were treated.
+    model.command_line_ = {"na": args.na, "median_cuts": cuts, "carried": columns.carried, "dropped": dropped}
     notes += model.notes_
     return Fitted(model, X, source, columns)
 
 
 def sensible_missing(names: list[str], table: Table, choices: tuple[str, ...]) -> str:
     """A way that uses every answer, if the method has one. Otherwise drop rows, unless over a tenth would go."""
-    is_costly = np.mean(~_complete_rows(names, table)) > 0.1
+    is_costly = np.mean(~np.all([is_known(table[name]) for name in names], axis=0)) > 0.1
     preferred = ["pairwise", "prorate", *["mask", "impute"] * bool(is_costly), "drop"]
     return next(way for way in preferred if way in choices)
 
 
 def missing_notes(names: list[str], table: Table, way: str) -> list[str]:
-    gappy, is_complete = (
-        [name for name in names if not is_known(table[name]).all()],
-        _complete_rows(names, table),
-    )
+    known = np.array([is_known(table[name]) for name in names])
+    gappy = columns_where(~known.all(axis=1), names)
     if not gappy or way not in REMEDIES:
         return []
-    count = f"{np.sum(~is_complete):,} of {len(is_complete):,} rows"
-    return [f"{count} have missing cells, in {listed(gappy)}. {REMEDIES[way]} (--missing {way})."]
-
-
-def _complete_rows(names: list[str], table: Table) -> Vector:
-    return np.all([is_known(table[name]) for name in names], axis=0)
+    count = f"{np.sum(~known.all(axis=0)):,} of {known.shape[1]:,} rows"
+    notes = [f"{count} have missing cells, in {listed(gappy)}. {REMEDIES[way]} (--missing {way})."]
+    if way == "impute" and (blank := (np.flatnonzero(~known.any(axis=0)) + 1).tolist()):
+        notes.append(
+            f"Row(s) {listed(blank)} have no values at all, so their scores are only those of an average row."
+        )
+    return notes
 
 
 def _read_and_select(
@@ -126,7 +128,22 @@ def _read_and_select(
             raise ValueError("Name the column of classes with --group.")
         args.group = labels[0]
         notes.append(f"The classes are those of {args.group!r}.")
-    columns = select(source, args, *((selection.uninformative,) if args.median_split else objections))
+    if args.estimator is MCA:
+        blanks = (
+            selection.empty
+            if getattr(args, "missing", None) == "category"
+            else selection.uninformative_answers
+        )
+        objections = (blanks,) if args.median_split else (blanks, selection.not_categories)
+    first = next(iter(source.table))
+    has_row_names = (
+        args.estimator is CA and not mentions(args.columns, first) and names_rows(first, source.table[first])
+    )
+    if has_row_names:
+        objections = (lambda name, _: "it names the rows" if name == first else None, *objections)
+    columns = select(source, args, *objections)
+    if has_row_names and first in columns.set_aside:
+        columns.set_aside[first] = "it names the rows"
     notes += columns.notes()
     return source, columns
 

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..models.options import ESTIMATORS, options_of
 from ..models.summary import printable
 from ..tables.columns import Table
 from ..tables.files import replacing
@@ -19,6 +21,19 @@ PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
 
 def say(message: str, kind: str = "note") -> None:
     print(f"{kind}: {printable(message)}", file=sys.stderr)
+
+
+def flag_of(option: str) -> str:
+    return "-k" if option == "n_components" else "--" + option.replace("_", "-")
+
+
+def in_flags(message: str) -> str:
+    """Reword a library message for the command line: missing="drop" becomes --missing drop."""
+    options = "|".join({option.name for cls in ESTIMATORS.values() for option in options_of(cls)})
+    message = re.sub(
+        rf'(?<![\w\'])({options})=(?:"(\w+)"|(?=[\dN]))', lambda m: f"{flag_of(m[1])} {m[2] or ''}", message
+    )
+    return re.sub(rf"^({options})(?= must | names )", lambda m: flag_of(m[1]), message)
 
 
 def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
@@ -70,6 +85,10 @@ def plots_without_windows() -> Any:
 def score_table(model: Any, Y: Any, table: Table, carried: list[str]) -> Table:
     """The label columns, then the scores. A label whose name a score has taken is renamed."""
     scores = dict(zip(model.get_feature_names_out(), Y.T))
+    if hasattr(model, "transform_table"):  # a cleaned table keeps its order
+        return {
+            name: scores.get(name, table[name]) for name in table if name in scores or name in carried
+        } | scores
     labels = {}
     for name in carried:
         free = name

@@ -39,7 +39,7 @@ class Page:
         self.parts.append(f'<div class="scroll">{table_as_html(table)}</div>')
 
     def figure(self, ax: Any, caption: str) -> None:
-        picture, width = io.BytesIO(), 80 * ax.figure.get_figwidth()
+        picture, width = io.BytesIO(), 72 * ax.figure.get_figwidth()
         ax.figure.savefig(picture, format="png", dpi=110, pil_kwargs={"compress_level": 3})
         plt.close(ax.figure)
         image = (

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 from .. import __version__, datasets
 from ..models.options import ESTIMATORS, REQUIRED, alternatives, options_of
 from . import commands
+from .outputs import flag_of
 
 EXAMPLES = {
     "pca": "minidr pca iris -k 2 --group species --plot iris.png",
@@ -34,19 +35,6 @@ CLI_HELP = {
 def command_name(estimator: type) -> str:
     """KernelPCA is kernel-pca."""
     return re.sub("(?<=[a-z])(?=[A-Z])", "-", estimator.__name__).lower()
-
-
-def flag_of(option: str) -> str:
-    return "-k" if option == "n_components" else "--" + option.replace("_", "-")
-
-
-def in_flags(message: str) -> str:
-    """Reword a library message for the command line: missing="drop" becomes --missing drop."""
-    options = "|".join({option.name for cls in ESTIMATORS.values() for option in options_of(cls)})
-    message = re.sub(
-        rf'(?<![\w\'])({options})=(?:"(\w+)"|(?=[\dN]))', lambda m: f"{flag_of(m[1])} {m[2] or ''}", message
-    )
-    return re.sub(rf"^({options})(?= must | names )", lambda m: flag_of(m[1]), message)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -99,7 +87,9 @@ def build_parser() -> argparse.ArgumentParser:
         outputs.add_argument(
             "--scores", metavar="OUT.csv", help="Write each row's result, with its label columns."
         )
-        outputs.add_argument("--plot", metavar="OUT.png", help="Draw the main plots, as PNG, PDF or SVG.")
+        outputs.add_argument(
+            "--plot", metavar="OUT.png", help="Draw the main plots, as PNG, JPEG, PDF or SVG."
+        )
         outputs.add_argument("--save", metavar="MODEL.npz", help="Save the model, for `minidr transform`.")
         outputs.add_argument(
             "--json", action="store_true", help="Print the summary as JSON, with every digit."

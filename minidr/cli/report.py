@@ -15,7 +15,7 @@ from . import findings
 from .fitting import missing_notes, sensible_missing
 from .outputs import plots_without_windows
 from .page import Page
-from .selection import Selection, is_text, select, uninformative
+from .selection import Selection, is_text, refuse_codes, select, uninformative
 from .source import Source
 
 MOST_ROWS = 5_000  # the autoencoder and the map use a sample of this many
@@ -42,6 +42,7 @@ def build_report(source: Source, args: argparse.Namespace) -> tuple[str, list[st
         )
     numeric = {name: table[name] for name in columns.active if not is_text(table[name])}
     categorical = {name: table[name] for name in columns.active if is_text(table[name])}
+    refuse_codes(numeric, args)
     if max(len(numeric), len(categorical)) < 2:
         raise ValueError(
             " ".join(["The report needs two numeric columns, or two of text.", *columns.notes()])
@@ -52,6 +53,10 @@ def build_report(source: Source, args: argparse.Namespace) -> tuple[str, list[st
         (name for name in [*categorical, *source.labels] if _can_colour(table, name)), None
     )
     color = {group: table[group]} if group else None
+    if len(numeric) > 1 and findings.looks_like_counts(table, list(numeric)):
+        page.findings.append(
+            "If this is a table of counts, use correspondence analysis (`minidr ca`) in place of what follows."
+        )
     if len(numeric) > 1:
         _principal_components(page, numeric, color, notes)
     if len(categorical) > 1:
@@ -117,7 +122,8 @@ def _handle_missing(page: Page, X: Table, notes: list[str]) -> str:
 
 def _principal_components(page: Page, X: Table, color: Table | None, notes: list[str]) -> None:
     page.heading("Numeric columns: principal components")
-    page.say("Each column is standardised, so that its units do not matter.")
+    page.say(scaled := "Each numeric column is standardised, so that its units do not matter.")
+    notes.append(scaled)
     pca = PCA("parallel", scale="standard").set_params(missing=_handle_missing(page, X, notes)).fit(X)
     advice = getattr(pca, "advice_", None) or parallel_analysis(X)
     pca.set_params(n_components=min(max(2, advice.n_components), 8, len(pca.eigenvalues_))).fit(X)
@@ -132,7 +138,12 @@ def _principal_components(page: Page, X: Table, color: Table | None, notes: list
         plot.scree(pca, parallel=advice), "Bars above the dashed line hold more than chance would give them."
     )
     page.figure(plot.scores(pca, X, color), "Each row on the leading components.")
-    page.figure(plot.correlation_heatmap(X), "Correlations between the columns.")
+    leading = sorted(np.argsort(-pca.cos2_.sum(axis=1))[:60])
+    which = (
+        "columns" if len(leading) == len(X) else f"{len(leading)} columns that the components describe best"
+    )
+    shown = {pca.columns_[j]: X[pca.columns_[j]] for j in leading}
+    page.figure(plot.correlation_heatmap(shown), f"Correlations between the {which}.")
     page.figure(plot.loadings(pca, top=30)[0], "Loadings: each column's correlation with each component.")
 
 

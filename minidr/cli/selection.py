@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..maths.arrays import Vector
+from ..models.gaps import suspected_code
 from ..tables.categories import is_known
 from ..tables.columns import Table, listed
 from ..tables.csv_layout import TOTAL
-from .labels import has_words, kind_of_label
+from .labels import is_label_text, kind_of_label
 from .source import Source, find_columns
 
 MOST_LEVELS = 12  # whole numbers with no more values than this can serve as categories
@@ -60,13 +61,23 @@ def select(source: Source, args: argparse.Namespace, *objections: Objection) -> 
     return selection._replace(carried=[name for name in table if name in labels])
 
 
+def refuse_codes(X: Table, args: argparse.Namespace) -> None:
+    """An undeclared −99 would dominate any analysis. Giving --na at all says that the codes are known."""
+    for name, column in X.items():
+        if args.na is None and not is_text(column) and (code := suspected_code(column)) is not None:
+            raise ValueError(
+                f"Column {name!r} has the value {code:g}, far from all its others, like a code for a missing value. "
+                f"If it is one, pass --na {code:g}. If it is real, pass --na ''."
+            )
+
+
 def label_columns(source: Source, used: set[str]) -> list[str]:
     """The columns outside `used` that tell a reader which row is which."""
     return [
         name
         for place, (name, column) in enumerate(source.table.items())
         if name not in used
-        and (name in source.labels or has_words(column) or kind_of_label(name, column, place == 0))
+        and (name in source.labels or is_label_text(column) or kind_of_label(name, column, place == 0))
     ]
 
 
@@ -85,6 +96,23 @@ def uninformative(name: str, table: Table) -> str | None:
     return "constant" if len(table[name]) > 1 and np.all(values == values[0]) else None
 
 
+def uninformative_answers(name: str, table: Table) -> str | None:
+    reason = uninformative(name, table)
+    has_blanks = reason and not is_known(table[name]).all() and not empty(name, table)
+    return f"{reason} (if a blank is an answer, pass --missing category)" if has_blanks else reason
+
+
+def unguessable(name: str, table: Table) -> str | None:
+    """Comments and tick boxes, in which a blank is not a lost answer."""
+    if not is_text(table[name]) or is_known(table[name]).all():
+        return None
+    values = table[name][is_known(table[name])].tolist()
+    is_odd = len(set(values)) in (1, len(values)) or len(values) < len(table[name]) / 2
+    return (
+        "text that is mostly blank, all alike or all different, and so is left unfilled" if is_odd else None
+    )
+
+
 def not_numbers(name: str, table: Table) -> str | None:
     return "text, and this method takes numbers" if is_text(table[name]) else None
 
@@ -94,7 +122,7 @@ def not_categories(name: str, table: Table) -> str | None:
         return None
     values = np.unique(table[name][is_known(table[name])])
     is_coded = len(values) <= 2 or (len(values) <= MOST_LEVELS and np.all(values == np.floor(values)))
-    is_coded = is_coded and len(values) < len(table[name])
+    is_coded = is_coded and len(values) < is_known(table[name]).sum()
     return None if is_coded else "a measurement, which --median-split would turn into categories"
 
 

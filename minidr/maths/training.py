@@ -61,7 +61,6 @@ def row_losses(network: Network, rows: Rows) -> Vector:
     return np.concatenate([losses.mean(axis=1, dtype=float) for losses in parts])
 
 
-@np.errstate(over="ignore", invalid="ignore")  # divergence is caught below, and reported once
 def train(
     network: Network,
     optimizer: SGD | Adam,

@@ -41,6 +41,10 @@ class CA(NumericEstimator):
         first = to_array(table[table.names[0]])
         if table.is_named and len(table.names) > 2 and all(isinstance(cell, str) for cell in first):
             names, self.columns_ = first, table.names[1:]
+        elif table.is_named and first.dtype.kind in "iu" and len(first) > 3 and set(np.diff(first)) == {1}:
+            self.notes_.append(
+                f"{table.names[0]!r} was taken as counts, but looks like labels. If so, make it text."
+            )
         N, used = self._training_rows(table)
         N, p = self._counts(N), len(self.columns_)
         if p < 2 or not N.any():
@@ -48,6 +52,9 @@ class CA(NumericEstimator):
                 f"CA needs counts in at least two columns, but there are {p} feature(s), with total"
                 f" {N.sum():g}."
             )
+        for margin, M in (("row", N), ("column", N.T)):
+            if min(M.shape) > 2 and M[-1].any() and np.allclose(M[-1], M[:-1].sum(axis=0), rtol=1e-9, atol=0):
+                raise ValueError(f"The last {margin} is the sum of the others. Leave out totals.")
         require_at_most(self.n_components, min(N.shape) - 1, f"a {len(N)} × {p} table can give")
         self.row_names_ = np.array([level_name(level_of(name)) for name in names], object)[used].tolist()
         empty = columns_where(~N.any(axis=0), self.columns_) + columns_where(~N.any(axis=1), self.row_names_)

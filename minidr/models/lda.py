@@ -117,6 +117,10 @@ class LDA(ScaledEstimator):
             if advised
             else float(self.shrinkage or 0)
         )
+        if not self.shrinkage_ and varying > len(X) - g:
+            self.notes_.append(
+                'With more columns than rows, plain LDA ignores most directions. Try shrinkage="auto".'
+            )
         unit = np.where(within.sd > 0, within.sd, np.inf)  # a constant column gets no weight
         self._require_spread(within, unit)
         ratios, self.weights_ = lda.discriminants(within, unit, self.shrinkage_)

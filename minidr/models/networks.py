@@ -70,9 +70,10 @@ class NetworkEstimator(NetworkOptions):
             self._start_at_pca(network, centre, axes)
         optimizer = (Adam if self.optimizer == "adam" else SGD)(network.weights, float(self.learning_rate))
         try:
-            history = training.train(
-                network, optimizer, rows, held_out, self._schedule(n - held), rng, progress("Epoch")
-            )
+            with np.errstate(over="ignore", invalid="ignore"):  # train notices divergence, and says so once
+                history = training.train(
+                    network, optimizer, rows, held_out, self._schedule(n - held), rng, progress("Epoch")
+                )
         except FloatingPointError as error:
             raise ValueError(
                 f"Training diverged: {error}. Use a learning_rate below {self.learning_rate:g}."

@@ -10,7 +10,7 @@ from ..maths import reliability
 from ..maths.arrays import Matrix
 from ..maths.moments import mean_and_covariance
 from ..tables.columns import Columns, Table, listed
-from .gaps import columns_where
+from .gaps import columns_where, suspected_code
 from .numeric import NumericEstimator
 from .options import estimator, option
 
@@ -57,7 +57,17 @@ class ScaleScore(NumericEstimator):
             raise ValueError(
                 f"limits must be the lowest and then the highest answer, as (1, 5), not {self.limits!r}."
             )
+        if self.limits is None and (code := suspected_code(X)) is not None:
+            raise ValueError(
+                f"The answer {code:g} looks like a code for no answer. Make it missing, or if it is real,"
+                " give the limits."
+            )
         self.limits_ = float(limits[0]), float(limits[1])
+        ranges = np.nanmax(X, axis=0).astype(float) - np.nanmin(X, axis=0)
+        if wide := columns_where(ranges > 5 * max(np.median(ranges), 1), self.columns_):
+            self.notes_.append(
+                f"{listed(wide)} range(s) far more widely than the other items, and will swamp the score."
+            )
         keyed = self._keyed(X)
         self.item_means_ = np.nanmean(keyed, axis=0)
         complete = keyed[~np.isnan(keyed).any(axis=1)]
@@ -80,11 +90,13 @@ class ScaleScore(NumericEstimator):
     def _keyed(self, X: Matrix) -> Matrix:
         """The answers, with the reversed items turned round."""
         low, high = self.limits_
-        if self.limits is not None and len(outside := np.argwhere((low > X) | (high < X))):
+        # The training rows may not have reached the ends.
+        margin = 0 if self.limits is not None else high - low
+        if len(outside := np.argwhere((low - margin > X) | (high + margin < X))):
             i, j = outside[0]
             raise ValueError(
-                f"Item {self.columns_[j]!r} has the answer {X[i, j]:g}, outside the limits {low:g} to {high:g}. "
-                "Correct it, or if it is a code for no answer, make it missing."
+                f"Item {self.columns_[j]!r} has the answer {X[i, j]:g}, outside the limits {low:g} to"
+                f" {high:g}. Correct it, or if it is a code for no answer, make it missing."
             )
         X = X.astype(float)
         return np.where(np.isin(self.columns_, self.reversed_), low + high - X, X)

@@ -14,9 +14,9 @@ from .style import (
     RED,
     axis_names,
     chosen,
+    distinct,
     finish,
     one_axes,
-    plain,
     require_panels,
     result,
     several_axes,
@@ -30,7 +30,9 @@ def loadings(
     is_lda = hasattr(model, "within_sd_")
     L = (model.components_ * model.within_sd_).T if is_lda else result(model, "loadings_", "loadings")
     shown = chosen(components, L.shape[1], 3)
-    rows = np.sort(np.argsort(-np.abs(L[:, shown]).max(axis=1), kind="stable")[:top])
+    # Each column's best, in any panel.
+    ranks = (-np.abs(L[:, shown])).argsort(axis=0).argsort(axis=0).min(axis=1)
+    rows = np.sort(np.argsort(ranks, kind="stable")[:top])
     axes = several_axes(ax, 1, len(shown), 2 + 2.6 * len(shown), _height(len(rows)))
     require_panels(axes, len(shown))
     reach = 1.08 * np.nanmax(np.abs(L[:, shown]))
@@ -38,6 +40,7 @@ def loadings(
     for panel, a in zip(axes, shown):
         _draw_bars(panel, L[rows, a], [model.columns_[j] for j in rows] if panel is axes[0] else [])
         panel.set_xlim(-reach, reach)
+        panel.locator_params(axis="x", nbins=4, prune="both")
         finish(
             panel,
             "standardised weight" if is_lda else "loading",
@@ -80,6 +83,6 @@ def _height(bars: int) -> float:
 
 def _draw_bars(ax: Axes, values: Vector, names: Sequence[str]) -> None:
     ax.barh(range(len(values)), values, color=[RED if value < 0 else BLUE for value in values])
-    ax.set_yticks(range(len(names)), [plain(name) for name in names], fontsize=9)
+    ax.set_yticks(range(len(names)), distinct(names, 44), fontsize=9)
     ax.set_ylim(len(values) - 0.4, -0.6)
     ax.axvline(0, color=GREY, linewidth=0.8)

@@ -85,7 +85,10 @@ def loss_curves(model: Any, *, ax: Any = None) -> Axes:
             )
             if curve.min() > 0 and curve.max() > 20 * curve.min():
                 ax.set_yscale("log")
-    ax.axvline(model.best_epoch_, color=GREY, linestyle=":", label=f"kept (epoch {model.best_epoch_})")
+    kept = (
+        f"kept (epoch {model.best_epoch_})" if model.best_epoch_ else "kept the start: no gain beyond chance"
+    )
+    ax.axvline(model.best_epoch_, color=GREY, linestyle=":", label=kept)
     ax.legend(fontsize=9)
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     return finish(ax, "epoch", f"loss ({model.loss})")

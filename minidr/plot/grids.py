@@ -12,7 +12,7 @@ from ..maths.moments import pairwise_correlation
 from ..models.gaps import find_gaps
 from ..tables.categories import is_known
 from ..tables.columns import Columns
-from .style import BLUE, RED, one_axes, plain
+from .style import BLUE, RED, distinct, one_axes, plain
 
 MOST_NAMES, MOST_BANDS = 60, 400
 SIGNED = LinearSegmentedColormap.from_list("signed", ["#8C3A00", RED, "white", BLUE, "#003F63"], 255)
@@ -80,7 +80,11 @@ def missing(X: Any, *, ax: Any = None) -> Axes:
             label=f"missing in each run of about {table.n_rows / MOST_BANDS:,.0f} rows (%)",
             aspect=30,
         )
-    ax.set_yticks(range(len(shown)), [f"{plain(table.names[j])}  {shares[j]:.1%}" for j in shown], fontsize=8)
+    ax.set_yticks(
+        range(len(shown)),
+        [f"{name}  {shares[j]:.1%}" for j, name in zip(shown, distinct([table.names[j] for j in shown]))],
+        fontsize=8,
+    )
     which = "" if len(shown) == len(gaps) else f"the {len(shown)} emptiest of {len(gaps):,} columns"
     ax.set(
         xlabel="row", ylabel=which, title=f"{gaps.sum():,} missing cells, in {gaps.any(axis=0).sum():,} rows"
@@ -119,4 +123,4 @@ def images(
 def _name_ticks(axis: Any, names: Sequence[str], rotation: int = 0) -> None:
     """Every name, or evenly spaced ones if there are too many to read."""
     places: Vector = np.arange(0, len(names), -(-len(names) // MOST_NAMES))
-    axis.set_ticks(places, [plain(names[j], 24) for j in places.tolist()], fontsize=8, rotation=rotation)
+    axis.set_ticks(places, distinct([names[j] for j in places.tolist()], 28), fontsize=8, rotation=rotation)

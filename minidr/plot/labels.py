@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.transforms import IdentityTransform
 
 from ..maths.arrays import Matrix
-from .style import plain
+from .style import distinct
 
 MOST_LABELS = 80
 # From a point to its label, in points.
@@ -68,10 +68,8 @@ class Labels(Artist):
         if are_arrows:
             style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0}
         self.texts = [
-            ax.annotate(
-                plain(name, 30), tuple(point), (0, 0), textcoords="offset points", color=color, **style
-            )
-            for point, name, color in zip(self.points, names, colors)
+            ax.annotate(name, tuple(point), (0, 0), textcoords="offset points", color=color, **style)
+            for point, name, color in zip(self.points, distinct(names[:MOST_LABELS], 44), colors)
         ]
         self.set(zorder=1.5, in_layout=False)
         ax.add_artist(self)

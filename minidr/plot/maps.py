@@ -13,7 +13,7 @@ from ..maths.arrays import Matrix
 from ..tables.categories import Level, level_name
 from .labels import MOST_LABELS, Labels
 from .points import coloring, draw_points
-from .style import BLUE, RED, axis_names, chosen, finish, one_axes, result, side_legend
+from .style import BLUE, RED, axis_names, chosen, distinct, finish, one_axes, result, side_legend
 
 
 def biplot(
@@ -99,7 +99,9 @@ def category_names(categories: Sequence[tuple[str, Level]]) -> list[str]:
     """A value alone if it speaks for itself, and `column: value` if it is short, a number, or found twice."""
     uses = Counter(level for _, level in categories)
     unclear = {name for name, v in categories if uses[v] > 1 or not isinstance(v, str) or len(v) < 3}
-    return [f"{name}: {level_name(v)}" if name in unclear else level_name(v) for name, v in categories]
+    # The answer matters more.
+    short = dict(zip(unclear, (name.replace(r"\$", "$") for name in distinct(list(unclear), 24))))
+    return [f"{short[name]}: {level_name(v)}" if name in unclear else level_name(v) for name, v in categories]
 
 
 def _plane(model: Any, components: Sequence[int] | None) -> list[int]:

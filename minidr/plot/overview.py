@@ -29,6 +29,8 @@ def overview(model: Any, X: Any, color: Any = None) -> Figure:
         return _figure_of(correlation_heatmap(numeric) if numeric and table.is_named else missing(X))
 
     panels: list[Callable[[Any], object]] = [lambda ax: scores(model, X, color, ax=ax)]
+    if hasattr(model, "row_coordinates_") and k > 1:
+        panels.clear()  # the map below shows the rows, with their names
     if hasattr(model, "explained_variance_"):
         panels.insert(0, lambda ax: scree(model, ax=ax))
     if hasattr(model, "history_"):
@@ -52,7 +54,7 @@ def overview(model: Any, X: Any, color: Any = None) -> Figure:
             "ac;bc", figsize=(15, 9.5), width_ratios=[2, 3], layout="constrained"
         )
     else:
-        height = max(5, 0.18 * p) if hasattr(model, "alpha_") else 5
+        height = max(5.5, 0.18 * p) if hasattr(model, "alpha_") else 5.5
         figure, axes = plt.subplot_mosaic(
             "ab"[: len(panels)], figsize=(6.5 * len(panels), height), layout="constrained"
         )

@@ -1,5 +1,6 @@
 """Plots with a point for each row."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from .style import (
     MARKERS,
     axis_names,
     chosen,
+    distinct,
     finish,
     one_axes,
     plain,
@@ -33,6 +35,11 @@ class Coloring(NamedTuple):
     title: str
     values: Vector  # group numbers, or the numbers themselves
     names: list[str] | None
+    has_others: bool = False  # whether the last group pools the smallest ones
+
+    def look(self, g: int) -> dict[str, Any]:
+        is_others = self.has_others and g == MOST_GROUPS - 1
+        return {"color": "#BBBBBB", "marker": "."} if is_others else group_look(g)
 
 
 def coloring(color: Any, n: int) -> Coloring:
@@ -52,7 +59,7 @@ def coloring(color: Any, n: int) -> Coloring:
     largest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: MOST_GROUPS - 1])
     names = [*(level_name(levels[g]) for g in largest), f"({len(levels) - len(largest):,} others)"]
     return Coloring(
-        title, np.where(np.isin(codes, largest), np.searchsorted(largest, codes), len(largest)), names
+        title, np.where(np.isin(codes, largest), np.searchsorted(largest, codes), len(largest)), names, True
     )
 
 
@@ -73,12 +80,22 @@ def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True, fade:
             )
             bar.solids.set_alpha(1)
         return
-    looks = [group_look(g) for g in range(max(1, len(groups.names)))]
+    looks = [groups.look(g) for g in range(max(1, len(groups.names)))]
     for layer in np.array_split(order, min(8, 1 + n // 2000)):  # in turns, so that no group buries the rest
         for g, look in enumerate(looks):
             ax.scatter(*Y[layer[groups.values[layer] == g]].T, **look, **style)
     if legend and groups.names:
-        side_legend(ax, [Line2D([], [], linestyle="", **look) for look in looks], groups.names, groups.title)
+        _draw_legend(ax, groups, of_figure=ax.name == "3d" and len(ax.figure.axes) == 1)
+
+
+def _draw_legend(ax: Any, groups: Coloring, of_figure: bool) -> None:
+    handles = [Line2D([], [], linestyle="", **groups.look(g)) for g in range(len(groups.names or []))]
+    side_legend(ax, handles, groups.names or [], groups.title, of_figure)
+
+
+def _legend_width(groups: Coloring) -> float:
+    """In inches."""
+    return 0.5 + 0.07 * min(28, max(map(len, groups.names or [""])))
 
 
 def group_look(g: int) -> dict[str, Any]:
@@ -89,7 +106,7 @@ def _draw_ellipses(ax: Any, Y: Matrix, groups: Coloring) -> None:
     """Each holds 95% of a normal cloud with its group's mean and covariance; in 3-D, three rings mark it."""
     k, t = Y.shape[1], np.linspace(0, 2 * np.pi, 100)
     radius = {2: 2.4477, 3: 2.7955}[k]  # √χ² at 95%, on k degrees of freedom
-    for g in range(max(1, len(groups.names or []))):
+    for g in range(max(1, len(groups.names or [])) - groups.has_others):
         rows = Y[((groups.values == g) | (groups.names is None)) & ~np.isnan(Y).any(axis=1)]
         if len(rows) > k:
             variances, V = np.linalg.eigh(np.cov(rows.T))
@@ -122,7 +139,7 @@ def embedding(
         table.matrix([table.names[a] for a in shown]).astype(float),
         coloring(color, table.n_rows),
     )
-    ax = one_axes(ax, 7, 5, projection="3d" if len(shown) == 3 else None)
+    ax = one_axes(ax, 6.4 + _legend_width(groups), 5, projection="3d" if len(shown) == 3 else None)
     if len(shown) == 1:
         bars = _draw_histogram(ax, points[:, 0], groups)
         if legend and groups.names:
@@ -189,22 +206,24 @@ def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
             " correlation_heatmap."
         )
     values, groups = table.matrix().astype(float), coloring(color, table.n_rows)
-    axes = several_axes(ax, p, p, max(5, 1.7 * p) + 1.2 * (color is not None), max(5, 1.7 * p))
+    side, names = max(5, 1.7 * p), [textwrap.fill(name, 18) for name in distinct(table.names, 34)]
+    axes = several_axes(ax, p, p, side + _legend_width(groups), side)
     require_panels(axes, p * p)
     axes = axes[: p * p].reshape(p, p)
     for (i, j), panel in np.ndenumerate(axes):
         if i == j:
             _draw_histogram(panel, values[:, j], groups, stretch=True)
         else:
-            draw_points(panel, values[:, [j, i]], groups, legend=(i, j) == (0, p - 1))
-        finish(
-            panel,
-            plain(table.names[j], 20) if i == p - 1 else "",
-            plain(table.names[i], 20) if j == 0 else "",
-        )
+            draw_points(
+                panel, values[:, [j, i]], groups, legend=(i, j) == (0, p - 1) and groups.names is None
+            )
+        finish(panel, names[j] if i == p - 1 else "", names[i] if j == 0 else "")
         panel.tick_params(labelbottom=i == p - 1, labelleft=j == 0, labelsize=8)
         for axis in (panel.xaxis, panel.yaxis):
             axis.set_major_locator(MaxNLocator(3))
+            axis.label.set_fontsize(9)
+    if groups.names:
+        _draw_legend(axes[0, -1], groups, of_figure=True)
     return axes
 
 
@@ -218,4 +237,4 @@ def _draw_histogram(ax: Any, x: Vector, groups: Coloring, stretch: bool = False)
         heights, floor = edges[0] + np.ptp(edges) * heights / max(1, heights.max()), edges[0]
         ax.use_sticky_edges = False
     style = {"baseline": floor, "fill": True, "alpha": 0.55}
-    return [ax.stairs(bars, edges, color=group_look(g)["color"], **style) for g, bars in enumerate(heights)]
+    return [ax.stairs(bars, edges, color=groups.look(g)["color"], **style) for g, bars in enumerate(heights)]

@@ -1,6 +1,8 @@
 """What every figure shares: colours, new axes, legends, and names that stay plain text."""
 
+from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from ..models.summary import printable
 
 # Okabe and Ito's colours for colour-blind readers, then three of Paul Tol's. Markers differ too, for print.
 BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#777777"
-COLORS = [BLUE, "#E69F00", GREEN, "#CC79A7", "#56B4E9", RED, "#222222", "#999933", "#882255", "#BBBBBB"]
+COLORS = [BLUE, "#E69F00", GREEN, "#CC79A7", "#56B4E9", RED, "#222222", "#999933", "#882255", "#332288"]
 MARKERS = "o^sDvP<X>ph"
 
 
@@ -22,6 +24,22 @@ def plain(name: object, most: int = 36) -> str:
     text = printable(str(name))
     text = text if len(text) <= most else f"{text[: most - 12]}…{text[-11:]}"
     return text.replace("$", r"\$")
+
+
+def distinct(names: Sequence[object], most: int = 36) -> list[str]:
+    """`plain` for each. Names that would then look alike keep the stretch in which they differ."""
+    texts = [str(name) for name in names]
+    short = [plain(text, most) for text in texts]
+    for label, count in Counter(short).items():
+        if count > 1:
+            alike = [j for j, other in enumerate(short) if other == label]
+            start = max(0, len(commonprefix([texts[j] for j in alike])) - 4)
+            for j in alike if start > 8 else []:
+                rest = texts[j][start:]
+                short[j] = plain(
+                    f"{texts[j][:8]}…{rest if len(rest) <= most - 9 else rest[: most - 10] + '…'}", most
+                )
+    return short
 
 
 def one_axes(ax: Any, width: float = 6.4, height: float = 4.8, **options: Any) -> Any:
@@ -52,21 +70,21 @@ def finish(ax: Axes, x: str, y: str, title: str = "") -> Axes:
     return ax
 
 
-def side_legend(ax: Axes, handles: Sequence[Any], names: Sequence[object], title: str = "") -> None:
-    """A legend to the right of the axes, where it covers nothing."""
-    gap = 1.12 if ax.name == "3d" else 1.0
-    legend = ax.legend(
-        handles,
-        ["."] * len(names),
-        loc="upper left",
-        bbox_to_anchor=(gap, 1),
-        frameon=False,
-        fontsize=9,
-        handletextpad=0.4,
-    )
+def side_legend(
+    ax: Axes, handles: Sequence[Any], names: Sequence[object], title: str = "", of_figure: bool = False
+) -> None:
+    """A legend to the right of the axes, or of the whole figure, where it covers nothing."""
+    style: dict[str, Any] = {"frameon": False, "fontsize": 9, "handletextpad": 0.4}
+    blanks = ["."] * len(names)
+    if of_figure and ax.figure.get_constrained_layout():
+        legend = ax.figure.legend(handles, blanks, loc="outside right upper", **style)
+    else:
+        legend = ax.legend(
+            handles, blanks, loc="upper left", bbox_to_anchor=(1.12 if ax.name == "3d" else 1, 1), **style
+        )
     legend.set_title(plain(title, 24), prop=FontProperties(size=9))
-    for text, name in zip(legend.get_texts(), names):
-        text.set_text(plain(name, 28))  # afterwards, since matplotlib would skip a name that starts with _
+    for text, name in zip(legend.get_texts(), distinct(names, 28)):
+        text.set_text(name)  # afterwards, since matplotlib would skip a name that starts with _
 
 
 def result(model: Any, name: str, plot: str) -> Any:

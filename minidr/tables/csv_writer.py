@@ -11,7 +11,8 @@ from .categories import factorize
 from .columns import as_table
 from .files import FilePath, replacing
 
-FORMULA = re.compile(r"(?![+-]\d+(\.\d*)?\Z)(\s*[=+\-@]|[\t\r])")
+# Signs alone, and signed numbers, are harmless.
+FORMULA = re.compile(r"(?![+-]+\Z|[+-][\d.,]+([eE][+-]?\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
 def write_csv(table: Any, path: FilePath) -> None:

@@ -63,7 +63,7 @@ def parse(content: Vector, starts: Vector, ends: Vector, mark: str) -> Decimals:
     values *= 1 - 2 * is_negative.view(np.int8)
     is_empty = (lengths == 0) & ~is_negative
     values[is_empty] = np.nan
-    return Decimals(values, is_plain | is_empty, has_mark)
+    return Decimals(values, is_plain | is_empty, has_mark & is_plain)
 
 
 def _divide(m: Vector, power: Vector) -> Vector:

@@ -28,7 +28,7 @@ NEEDS = {
 
 
 def scores_in(path):
-    return matrix({name: x for name, x in read_csv(path).items() if x.dtype.kind == "f"})
+    return matrix({name: x for name, x in sorted(read_csv(path).items()) if x.dtype.kind == "f"})
 
 
 @pytest.mark.parametrize("command", [command_name(cls) for cls in ESTIMATORS.values()])
@@ -157,3 +157,38 @@ def test_the_module_runs_as_a_program():
         [sys.executable, "-m", "minidr", "pca", "iris"], capture_output=True, text=True, check=True
     )
     assert "72.962" in result.stdout and result.stderr.startswith("note: ")
+
+
+def test_a_code_for_missing_is_refused_until_declared_and_then_remembered(run):
+    write_csv(
+        IRIS.data | {"petal_width": np.where(np.arange(150) < 3, -99, IRIS.data["petal_width"])}, "in.csv"
+    )
+    for command in ("pca in.csv", "report in.csv"):
+        assert "--na -99" in run(command, 1).err
+    assert "of 150 rows" in run("pca in.csv --na ''").out
+    run("pca in.csv --na -99 --save m.npz --scores s.csv")
+    assert run("transform m.npz in.csv").out == Path("s.csv").read_text()
+
+
+@pytest.mark.parametrize("flags", ["", "--columns 'sepal*'", "--group batch --drop name"])
+def test_fit_and_transform_write_the_same_labels(run, flags):
+    labels = {"site": ["01", "02", "03"] * 50, "ER": ["+", "-"] * 75, "name": IRIS.labels["species"]}
+    write_csv(labels | {"batch": np.arange(150) % 2} | IRIS.data, "in.csv")
+    run(f"pca in.csv {flags} --save m.npz --scores s.csv")
+    assert run("transform m.npz in.csv").out == Path("s.csv").read_text()
+    assert [read_csv("s.csv")[name].tolist() for name in ("site", "ER")] == [labels["site"], labels["ER"]]
+
+
+def test_the_imputer_returns_the_whole_table_and_invents_no_text(run):
+    Path("in.csv").write_text("a,tick,b,comment,c\n1,Tea,5,,-1.5\n,,,late,2\n3,Tea,7,,\n8,,9,kind,4\n")
+    run("imputer in.csv --columns a --scores s.csv")
+    assert Path("s.csv").read_text().split()[:3] == ["a,tick,b,comment,c", "1.0,Tea,5,,-1.5", "4.0,,,late,2"]
+    run("imputer in.csv --scores s.csv")
+    assert Path("s.csv").read_text().splitlines()[2] == "4.0,,7.0,late,2.0"
+
+
+def test_ca_takes_years_as_names(run):
+    Path("in.csv").write_text("year,none,light,heavy\n2019,5,1,2\n2020,2,6,1\n2022,1,2,7\n")
+    found = json.loads(run("ca in.csv --json").out)
+    close(found["eigenvalues"], [0.2892, 0.2234], 1e-4)
+    assert found["tables"]["Rows"]["row"] == ["2019", "2020", "2022"]

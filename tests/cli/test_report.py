@@ -61,3 +61,13 @@ def test_curved_data_get_the_autoencoder(run):
 )
 def test_tiny_tables_of_one_kind_get_a_report(run, table, phrase):
     assert phrase in report(run, table)
+
+
+def test_nothing_is_read_into_unrelated_categories_and_counts_are_recognised(run):
+    page = report(
+        run, {"a": list("xy") * 18, "b": list("pppqqqrrrsss" * 3), "c": list("u" * 12 + "v" * 12 + "w" * 12)}
+    )
+    assert "no more related than chance" in page and "MCA axis" not in page
+    assert "minidr ca" in report(
+        run, {"hair": list("abcde"), "blue": [9, 2, 30, 4, 1], "brown": [1, 20, 3, 8, 7]}
+    )

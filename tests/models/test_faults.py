@@ -153,3 +153,21 @@ def test_an_unanswered_item_never_counts_as_zero():
     close(scores["prorate"], [20, 6, 13, np.nan])
     close(scores["drop"], [np.nan, 6, 13, np.nan])
     close(scores["impute"][0], 17.5)
+
+
+def test_a_code_for_no_answer_never_becomes_a_limit_or_a_score():
+    answers = np.array([[1, 2], [2, 3], [4, 5], [5, 4]])
+    with pytest.raises(ValueError, match="-99 looks like a code"):
+        ScaleScore(reverse=[1]).fit([*answers, [3, -99]])
+    with pytest.raises(ValueError, match="answer 99"):
+        ScaleScore().fit(answers).transform([[3, 99]])
+
+
+def test_ca_refuses_margins():
+    N = np.array([[5, 1, 2], [2, 6, 1], [1, 2, 7]])
+    for table, margin in (
+        (np.vstack([N, N.sum(axis=0)]), "row"),
+        (np.column_stack([N, N.sum(axis=1)]), "column"),
+    ):
+        with pytest.raises(ValueError, match=f"last {margin} is the sum"):
+            CA().fit(table)

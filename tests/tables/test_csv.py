@@ -129,6 +129,10 @@ def test_every_number_is_the_float_that_python_reads(tmp_path_factory, texts):
     assert [*read_csv(path).values()][0].tolist() == [float(text) for text in texts]
 
 
+def test_whole_numbers_stay_whole_beside_long_decimals(read):
+    assert repr(read("id,class,F\n500,a,-0.25259747642124913\n501,b,0.5\n")["id"]) == "[500, 501]"
+
+
 def test_a_quotation_mark_inside_a_cell_is_only_text(read):
     assert read('a,b\n5" nail,1\n6" nail,2\n  "x, ""y""",3\n')["a"] == ['5" nail', '6" nail', 'x, "y"']
 
@@ -168,7 +172,8 @@ words = st.text('abé ,;"\n\t|$<', max_size=6).map(lambda text: f"w{text}z")
 def test_what_is_written_reads_back(tmp_path_factory, rows):
     path, table = tmp_path_factory.getbasetemp() / "round_trip.csv", dict(zip("abc", map(list, zip(*rows))))
     write_csv(table, path)
-    assert {name: column.tolist() for name, column in read_csv(path).items()} == table
+    # Types too.
+    assert repr({name: column.tolist() for name, column in read_csv(path).items()}) == repr(table)
 
 
 cells = st.sampled_from(
