@@ -125,15 +125,15 @@ def _digest_of(X: Matrix, solution: Solution, scale: Scale) -> Digest:
     """With every axis in hand, C = LLᵀ, so √(n − 1) Lᵀ is a root of ZᵀZ that costs nothing more."""
     n, p = X.shape
     mean, unit = solution.to_Z
-    T = np.sqrt(n - 1) * pca.loadings(solution.axes).T * unit * (solution.column_variances > 0)
+    T = np.sqrt(n - 1) * pca.loadings(solution.axes).T * unit
     bounds = extremes(X) if scale == "minmax" else np.zeros((2, p))
     return Digest(n, mean, np.zeros(p), T, bounds, precision_of(X))
 
 
 def _centring(scale: Scale, X: Matrix, mean: Vector, sd: Vector) -> tuple[Scaling, Vector]:
-    """The map from X to Z, and the variances of Z's columns."""
-    unit = scaling(scale, X, mean, sd).unit
-    return Scaling(mean, unit), np.where(is_constant(mean, sd), 0.0, (sd / unit) ** 2)
+    """The map from X to Z, and the variances of Z's columns. An infinite unit silences a constant column."""
+    unit = np.where(is_constant(mean, sd), np.inf, scaling(scale, X, mean, sd).unit)
+    return Scaling(mean, unit), (sd / unit) ** 2
 
 
 def _tidy(solution: Solution, floor: float, precision: float) -> Solution:
@@ -145,4 +145,5 @@ def _tidy(solution: Solution, floor: float, precision: float) -> Solution:
     is_real = variances > floor * variances[0]
     is_real[:found] &= variances[:found] > cell_noise @ V**2
     V = V[:, is_real[:found]]
-    return solution._replace(axes=Axes(variances[is_real], V * signs(V)))
+    undoable = Scaling(to_Z.origin, np.where(np.isinf(to_Z.unit), 1.0, to_Z.unit))
+    return solution._replace(to_Z=undoable, axes=Axes(variances[is_real], V * signs(V)))

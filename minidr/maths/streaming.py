@@ -39,9 +39,9 @@ def merge(a: Digest, b: Digest) -> Digest:
     gap = (b.origin - a.origin) + (b.shift - a.shift)
     T = _shorten(np.vstack([a.root, b.root, np.sqrt(a.n * b.n / n) * gap]))
     shift = a.shift + gap * b.n / n
-    return Digest(
-        n, a.origin, shift, T, extremes(np.vstack([a.extremes, b.extremes])), max(a.precision, b.precision)
-    )
+    origin = a.origin + shift  # the mean, but rounded
+    bounds, precision = extremes(np.vstack([a.extremes, b.extremes])), max(a.precision, b.precision)
+    return Digest(n, origin, shift - (origin - a.origin), T, bounds, precision)
 
 
 def digest(X: Matrix) -> Digest:
@@ -51,7 +51,8 @@ def digest(X: Matrix) -> Digest:
 
 
 def _digest_block(X: Matrix) -> Digest:
-    origin = X[0].astype(float)
+    # By way of a real row, so that a constant stays exact.
+    origin = X[0] + (X - X[0].astype(float)).mean(axis=0)
     D = X - origin
     shift = D.mean(axis=0)
     # Centred rows are their own root.

@@ -160,3 +160,49 @@ def test_the_kl_term_is_the_mean_log_ratio_of_the_two_densities(rng):
     log_ratio = (Y**2 - (Y - mu) ** 2 / np.exp(log_variance) - log_variance).sum(axis=1) / 2
     close(network.kl[0, 0], log_ratio.mean(), 0.04)
     close(network.forward(H[:1], np.zeros((1, 4)), rng, True).sum(), 3 * network.kl[0, 0])
+
+
+@pytest.mark.parametrize("half", ["encoder", "decoder"])
+@pytest.mark.parametrize("is_variational", [False, True])
+def test_dropout_reaches_both_halves_of_either_network(half, is_variational):
+    def network(rate):
+        design = Design((50,), "tanh", 0, False)
+        designs = {"encoder": design, "decoder": design, half: design._replace(dropout=rate)}
+        halves = (
+            autoencoder.encoder(3, 2 + 2 * is_variational, designs["encoder"]),
+            autoencoder.decoder(2, 3, designs["decoder"]),
+        )
+        built = (
+            vae.VariationalNetwork(*halves, losses.mse, 0, 1)
+            if is_variational
+            else Network(*halves, losses.mse)
+        )
+        built.weights[:] = 0.1 * np.random.default_rng(0).standard_normal(len(built.weights))
+        return built
+
+    def loss(rate, training):
+        return (
+            network(rate).forward(np.ones((4, 3)), np.ones((4, 3)), np.random.default_rng(0), training).sum()
+        )
+
+    assert loss(0.5, False) == loss(0, False) == loss(0, True) != loss(0.5, True)
+
+
+def test_a_vae_can_denoise_too():
+    halves = Sum(Dense(2, 2), Chain()), Sum(Dense(1, 1), Chain())
+    network = vae.VariationalNetwork(*halves, losses.mse, 0.3, 1)
+    network.forward(np.zeros((20_000, 2)), np.zeros((20_000, 1)), np.random.default_rng(0), True)
+    close(network.mu.std(), 0.3, 0.01)
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("shortcut", [False, True])
+def test_training_stays_in_float32_and_computes_no_gradient_for_the_data(loss, shortcut):
+    design, Z = Design((4,), "relu", 0.1, shortcut), np.ones((5, 3), np.float32)
+    encoder, decoder = autoencoder.encoder(3, 4, design), autoencoder.decoder(2, 3, design)
+    assert {a.dtype for d in encoder.dense_layers() for a in (d.W, d.b)} == {np.dtype(np.float32)}
+    assert all(d.dW.shape == d.W.shape and d.db.shape == d.b.shape for d in encoder.dense_layers())
+    network = vae.VariationalNetwork(encoder, decoder, LOSSES[loss], 0.1, 1.0)
+    assert network.forward(Z, Z, np.random.default_rng(0), True).dtype == np.float32
+    dZ = encoder.backward(network.code_backward(decoder.backward(network.dO)))
+    assert (dZ.shape, dZ.dtype) == ((), np.float32)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from minidr import CA, MCA, PCA, describe
 from minidr.maths import mca
+from minidr.maths.ca import ColumnMap
 
 from ..helpers import (
     categorical_tables,
@@ -195,3 +196,33 @@ def test_eta2_and_v_tests_match_their_definitions(rng):
     close(found.eta2["group"], fitted[group].var(axis=0) / Y.var(axis=0))
     close(found.v_test, (fitted - Y.mean(axis=0)) / np.sqrt(Y.var(axis=0) / sizes * (n - sizes) / (n - 1)))
     close(found.correlations["x"], np.corrcoef(Y[:, 0] ** 2, Y.T)[0, 1:])
+
+
+@given(categorical_tables(), rngs)
+def test_weights_count_as_repeated_rows_for_supplementary_variables_too(table, rng):
+    weights = rng.integers(1, 4, len(table["q0"]))
+    table = table | {"extra": np.arange(len(weights)) % 3, "same": np.zeros(len(weights))}
+    weighted = MCA(None, supplementary=["extra", "same"]).fit(table, sample_weight=weights)
+    repeated = MCA(None, supplementary=["extra", "same"]).fit(
+        rows_of(table, np.repeat(np.arange(len(weights)), weights))
+    )
+    close(*(m.supplementary_.v_test @ m.supplementary_.v_test.T for m in (weighted, repeated)))
+    assert not weighted.supplementary_.v_test[-1].any()
+
+
+def test_a_category_that_every_row_chose_has_no_cos2_even_if_rounding_moves_it():
+    columns = ColumnMap(np.ones(1), np.array([[1e-9], [1.0]]), np.array([1 - 1e-15, 0.5]))
+    assert mca.squared_cosines(columns, Q=1).tolist() == [[0], [1]]
+
+
+@given(categorical_tables())
+def test_the_likeliest_answer_is_the_largest_cell_of_the_rank_k_indicator_matrix(table):
+    model, Z = MCA(1).fit(table), indicator_of(table)
+    Y = model.transform(table)
+    rebuilt = Z.mean(axis=0) + Y @ np.linalg.lstsq(Y, Z, rcond=None)[0]  # regress Z on the scores
+    for name, answers in zip(table, model.inverse_transform(Y).T):
+        own = [j for j, (column, _) in enumerate(model.categories_) if column == name]
+        close(
+            [rebuilt[i, model.categories_.index((name, a))] for i, a in enumerate(answers)],
+            rebuilt[:, own].max(axis=1),
+        )

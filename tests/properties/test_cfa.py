@@ -136,3 +136,27 @@ def test_a_large_fixed_covariance_still_finds_a_start_and_an_impossible_model_no
     model = model_of(TWO + "x0 ~~ 3*x4")
     assert cfa.misfit(model, S, cfa_start.start(model, S)) is not None
     assert cfa_start.start(model_of(TWO + "x0 ~~ -9*x0; f ~~ 1*f"), S) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f =~ NA*x0 + x1 + x2 + x3\ng =~ 3*x4 + a*x5 + a*x6 + x7\nf ~~ 9*f",
+        "f =~ x0 + x1 + x2\ng =~ x4 + x5 + x6\nx3 ~~ x7",
+    ],
+)
+def test_the_start_is_near_the_answer_in_every_parameter(text):
+    L = np.kron(np.eye(2), np.full((4, 1), np.sqrt(0.5)))
+    model, S = model_of(text), L @ [[1, 0.5], [0.5, 1]] @ L.T + 0.5 * np.eye(8)
+    order = [int(name[1]) for name in read_model(text, [f"x{j}" for j in range(8)])[1]]
+    S = S[np.ix_(order, order)]
+    start = cfa_start.start(model, S)
+    ratios = start / cfa.estimate(model, S, start).x
+    assert np.all((ratios > 0.65) & (ratios < 1.5))
+
+
+@given(rngs)
+def test_a_factor_without_a_marker_has_loadings_that_sum_to_a_positive_number(rng):
+    signs = rng.permutation([1, 1, 1, -1])
+    X = with_covariance(0.4 * np.outer(signs, signs) + 0.6 * np.eye(4), 50, rng)
+    close(CFA("f =~ NA*x0 + x1 + x2 + x3; f ~~ 1*f").fit(X).loadings_[:, 0], np.sqrt(0.4) * signs, 1e-6)

@@ -1,5 +1,7 @@
 """What must be true of rotations, exploratory factor analysis, and the rules for counting dimensions."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -215,3 +217,56 @@ def test_the_minority_of_items_that_run_backwards_is_found(rng, backwards):
         set(np.flatnonzero(reliability.runs_backwards(planted(rng, r=0.6)[2] * np.outer(signs, signs))))
         == backwards
     )
+
+
+def test_principal_axes_stop_at_a_fixed_point_or_admit_that_they_have_not():
+    R = np.corrcoef(sample(np.random.default_rng(0)).T)
+    with mock.patch.object(efa, "minimize", side_effect=AssertionError):
+        L, psi, converged = efa.extract(R, 2, "paf")
+    close(psi, 1 - (L**2).sum(axis=1), 1e-12)
+    # Here the best loading is infinite, and the iteration only creeps towards the bound.
+    R = np.array([[1, 0.01, 0.01], [0.01, 1, 0], [0.01, 0, 1]])
+    L, psi, has_settled = efa.principal_axes(R, np.full(3, 0.9), 1)
+    close(psi, 1 - (L**2).sum(axis=1), 1e-12)
+    assert converged is True and has_settled is False
+
+
+def test_a_weak_factor_is_kept_and_degrees_of_freedom_are_whole():
+    assert efa.maximum_likelihood(0.1 + 0.9 * np.eye(4), np.full(4, 0.9), 1)[0].shape == (4, 1)
+    assert repr([efa.degrees_of_freedom(24, 4), dimensions.sphericity(np.eye(4), 50).df]) == "[186, 6]"
+
+
+def test_map_tries_up_to_two_fewer_components_than_columns():
+    assert len(dimensions.average_partials(np.corrcoef(sample(np.random.default_rng(0)).T))) == 7
+
+
+@given(rngs, st.sampled_from([1e-4, 1e4]), st.sampled_from([None, "varimax", "promax", "oblimin"]))
+def test_rotation_does_not_depend_on_units(rng, unit, method):
+    A = (planted(rng, 3)[0] + 0.1 * rng.standard_normal((12, 3))) @ orthonormal(rng, 3, 3)
+    turned = rotations.rotate(unit * A, method)
+    close(turned.L / unit, rotations.rotate(A, method).L, 1e-5)
+    assert turned.converged is True
+
+
+def test_fisher_scoring_needs_only_a_few_steps_for_all_the_pairs():
+    codes = np.digitize(sample(np.random.default_rng(0), 2000) * ([1, -1] * 4), [-1, 0, 0.8])
+    with mock.patch.object(polychoric, "cell_probabilities", wraps=polychoric.cell_probabilities) as step:
+        polychoric.polychoric(codes)
+    assert step.call_count <= 8  # bisection alone would take 24
+
+
+@pytest.mark.parametrize(
+    ("loadings", "backwards"),
+    [([0.9, -0.3, -0.3], [0]), ([0.4, 0.4, -0.9, -0.9], [0, 1]), ([0.7, -0.7], [1]), ([0.7, 0.7, 0], [])],
+)
+def test_backwards_is_settled_by_count_then_by_weight_then_by_the_first_item(loadings, backwards):
+    C = np.outer(loadings, loadings)
+    np.fill_diagonal(C, 1)
+    assert np.flatnonzero(reliability.runs_backwards(C)).tolist() == backwards
+
+
+@pytest.mark.parametrize("unit", [1e-16, 1e16])
+def test_reliability_does_not_depend_on_a_common_unit(unit):
+    C = np.cov(sample(np.random.default_rng(0)).T)
+    close(reliability.alpha(unit * C), reliability.alpha(C))
+    close(reliability.item_rest_correlations(unit * C), reliability.item_rest_correlations(C))

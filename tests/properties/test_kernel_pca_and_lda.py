@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from minidr import LDA, PCA, KernelPCA
 from minidr.maths import kernel_pca, lda
 from minidr.maths.kernel_pca import Kernel
+from minidr.maths.linalg import Axes
 
 from ..helpers import close, close_up_to_sign, numeric_tables, orthonormal, rngs, squared_distances
 
@@ -148,3 +149,32 @@ def test_class_means_on_a_line_give_one_axis():
 def test_advised_shrinkage_is_full_for_a_round_cloud_and_fades_with_rows():
     assert lda.advised_shrinkage(np.ones(4), 50, 4) == lda.advised_shrinkage(np.array([1.1, 0.9]), 5, 2) == 1
     close(lda.advised_shrinkage(np.array([3.0, 1.0]), 99, 2), (10 + 16) / (100 * (10 - 16 / 2)))
+
+
+def test_class_means_add_up_over_many_blocks_of_integers():
+    X, y = np.random.default_rng(0).integers(0, 256, (9000, 3)).astype(np.uint8), np.arange(9000) % 4
+    within = lda.within_classes(X, y)
+    close(within.means, [X[y == label].mean(axis=0) for label in range(4)])
+    close(within.sd**2, np.diag(within_and_between(X.astype(float), y)[0]))
+
+
+@given(rngs, st.floats(0.1, 1))
+def test_whitening_is_the_inverse_square_root_of_the_shrunk_covariance(rng, shrinkage):
+    V, variances = orthonormal(rng, 5, 2), np.array([3.0, 2.0])
+    root = lda.whiten(np.eye(5), Axes(variances, V), shrinkage)
+    close(root @ root @ ((1 - shrinkage) * V * variances @ V.T + shrinkage * np.eye(5)), np.eye(5))
+    assert np.linalg.eigvalsh(root).min() > 0
+
+
+def test_a_weak_second_axis_is_kept_beside_a_huge_first_but_rounding_error_is_not():
+    noise, y = np.tile(np.random.default_rng(0).standard_normal((10, 3)), (3, 1)), np.repeat(np.arange(3), 10)
+    line, bend = 1e5 * np.outer(y, [1, 2, 3]), np.outer(y == 1, [1, 0, 0])
+    assert [LDA().fit(noise + line + size * bend, y).n_components_ for size in (0, 1)] == [1, 2]
+
+
+def test_the_way_back_is_ridge_regression_on_bumps_half_as_wide_as_the_cloud():
+    Y = np.linspace(-1, 1, 9)[:, None]
+    way = kernel_pca.learn_way_back(Y, np.abs(Y), 3)
+    F = np.column_stack([np.ones(9), Y, np.exp(-((Y - [-1, 0, 1]) ** 2) / (squared_distances(Y).mean() / 4))])
+    stacked = np.vstack([F, np.sqrt(1e-3) * np.eye(5)[2:]])
+    close(way.coefficients, np.linalg.lstsq(stacked, np.vstack([np.abs(Y), np.zeros((3, 1))]), rcond=None)[0])

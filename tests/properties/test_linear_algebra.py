@@ -103,3 +103,54 @@ def test_the_gram_route_adds_up_many_slabs_of_columns():
     _, sigma, Vt = np.linalg.svd((X - X.mean(axis=0)) / unit, full_matrices=False)
     close(axes.variances[:3], sigma[:3] ** 2 / 5)
     close_up_to_sign(axes.V, Vt[:3].T)
+
+
+@pytest.mark.parametrize("count", [2, 9])
+def test_work_in_threads_keeps_its_order(count):
+    assert arrays.in_threads(lambda x: x * x, range(count)) == [x * x for x in range(count)]
+
+
+@pytest.mark.parametrize("dtype", [float, np.float32, np.uint8])
+@pytest.mark.parametrize("odd_column", ["none", "constant", "far"])
+def test_a_large_table_is_measured_from_zero_only_where_that_is_safe(dtype, odd_column):
+    X = np.random.default_rng(0).integers(0, 200, (40_000, 3)).astype(dtype)
+    X[:, 2] = {"none": X[:, 2], "constant": 7, "far": X[:, 2] % 2 + 200}[odd_column]
+    assert moments.rough_origin(X).any() == (odd_column != "none") and moments.rough_origin(X[:500]).any()
+    assert np.all(
+        np.abs(moments.rough_origin(X[:500]) - X.mean(axis=0, dtype=float)) <= X.std(axis=0, dtype=float)
+    )
+    close(moments.mean_and_covariance(X)[1], np.cov(X.T.astype(float)), 1e-13)
+
+
+def test_a_scaling_divides_by_any_unit():
+    for unit in (1.0, 2.0):
+        close(moments.Scaling(np.ones(2), np.full(2, unit)).apply(np.array([[5, 9]])), [[4 / unit, 8 / unit]])
+
+
+@given(rngs, st.booleans())
+def test_correlations_never_pass_one_and_a_constant_has_none(rng, has_gaps):
+    X = rng.standard_normal((9, 1)) * rng.standard_normal(12) * 10.0 ** rng.integers(-9, 9, 12)
+    X[:, -1], X[0, 0] = 0.1, np.nan if has_gaps else X[0, 0]
+    R = moments.pairwise_correlation(X, X)
+    assert np.abs(R).max() <= 1 and not R[-1].any()
+    close(np.abs(R[:-1, :-1]), np.ones((11, 11)))
+
+
+@pytest.mark.parametrize(("decay", "tries", "is_found"), [(0.5, 8, True), (0.5, 1, False), (0.999, 4, False)])
+@pytest.mark.parametrize("unit", [1e-12, 1e12])
+def test_krylov_claims_an_exact_answer_only_when_it_has_one(decay, tries, is_found, unit):
+    values = unit * decay ** np.arange(200.0)
+    axes = linalg.exact_by_krylov(lambda B: values[:, None] * B, 200, 2, tries)
+    assert (axes is not None) == is_found
+    if is_found:
+        close_up_to_sign(axes.V, np.eye(200, 2), 1e-9)
+        close(axes.V, linalg.exact_by_krylov(lambda B: values[:, None] * B, 200, 2, tries).V, 0)
+
+
+def test_only_a_few_axes_of_a_large_matrix_are_found_without_finding_them_all():
+    A = np.diag(0.8 ** np.arange(1010.0))
+    found = [
+        len(linalg.leading_eigen(M, k).variances) for M, k in ((A, 2), (A, None), (A, 100), (A[:99, :99], 2))
+    ]
+    assert found == [2, 1010, 1010, 99]
+    assert len(pca.axes_by_eigh(A, 2).variances) == 2

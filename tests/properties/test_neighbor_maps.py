@@ -1,5 +1,7 @@
 """Neighbours, affinities, t-SNE and UMAP, against dense n × n versions."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -204,3 +206,59 @@ def test_a_larger_min_dist_spreads_neighbours_out(digits):
         for d in (0.0, 0.8)
     )
     assert np.median(loose) > 4 * np.median(tight)
+
+
+@given(rngs, st.integers(1, 40), st.sampled_from([50, 700, 5003]))
+def test_the_smallest_entries_are_found_among_many(rng, m, n):
+    D = rng.random((4, n))
+    assert (
+        np.sort(neighbors.smallest(D, m), axis=1).tolist()
+        == np.sort(np.argsort(D, axis=1)[:, :m], axis=1).tolist()
+    )
+
+
+def test_each_column_may_have_its_own_huge_offset_and_no_distance_is_negative():
+    X = np.round(np.random.default_rng(0).standard_normal((50, 2)) * 1024) / 1024
+    found = neighbors.nearest(X + [1e9, -1e9], 2, X + [1e9, -1e9]).squared_distance
+    close(found, np.sort(squared_distances(X), axis=1)[:, :2])
+    assert found.min() >= 0
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+def test_tsne_starts_tiny_in_any_units_and_exaggeration_pulls_neighbours_together(unit):
+    X = np.random.default_rng(0).standard_normal((40, 3)) * [5, 1, 1]
+    graph, start = joint(X), unit * X[:, :2]
+    close(tsne.embed(graph, start, 0, 4) * 1e4, X[:, :2] / X[:, 0].std(), 1e-6)
+    pulls = []
+
+    def watched(P, Y, exaggeration=1):
+        pulls.append(exaggeration)
+        return np.full_like(Y, 1e9) * np.sign(Y)
+
+    with mock.patch.object(tsne, "gradient", watched):
+        first = tsne.embed(graph, start, 1, 4)
+        tsne.embed(graph, start, 20, 4)
+    assert pulls[1:] == [4] * 5 + [1] * 15
+    close(np.ptp(first, axis=0), [10, 10], 1e-3)  # however steep the slope, no step is longer than 5
+
+
+def test_the_grid_is_used_for_many_points_and_never_outgrows_its_limit():
+    Y = np.random.default_rng(0).standard_normal((2500, 2)).astype(np.float32)
+    close(repulsion.repulsion(Y).push, repulsion.on_grid(Y).push, 0)
+    assert repulsion.on_grid(Y).push.dtype == repulsion.summed(Y).push.dtype == np.float32
+    for extent in np.geomspace(1e-3, 1e5, 200):
+        nodes = extent / repulsion._spacing(extent) + 4
+        assert 20 <= nodes <= repulsion._fast_size(nodes) <= min(1.25 * nodes, repulsion.MAX_NODES)
+
+
+def test_smoothing_draws_neighbours_together_and_keeps_separate_parts_where_they_were():
+    start = np.array([[0.0, 1], [2, 1], [10, 3], [14, 1]])
+    Y = umap.smoothed(start, np.tile([1, 0, 3, 2], (64, 1))).T
+    expected = np.repeat([[1, 1], [12, 2]], 2, axis=0) + 0.01 * start
+    close(Y, 10 * expected / np.ptp(expected[:, 0]), 1e-6)
+
+
+def test_umaps_forces_stay_finite_and_bounded_when_points_meet():
+    curve = umap.Curve(1.5, 0.9)
+    assert curve.pull(0.0) == 0 and 0 < curve.push(0.0) < np.inf
+    close(umap._move(np.array([1e9]), np.array([1.0, -1, 0])), [4, -4, 0])

@@ -113,3 +113,31 @@ def test_fit_indices_at_their_edges():
     close([goodness.tli(chi_square_test(chi2, 5), null) for chi2 in (5, 25)], [1, 0.6])
     close([goodness.rmsea(chi_square_test(chi2, 5), 100) for chi2 in (3, 25)], [0, 0.2])
     assert chi_square_test(-1e-12, 3) == (0, 3, 1)
+
+
+def test_a_search_that_runs_out_of_steps_still_returns_its_best_point():
+    x, at, converged = minimize(rosenbrock, np.array([-1.2, 1]), steps=8)
+    assert converged is False and at.value == rosenbrock(x).value < rosenbrock(np.array([-1.2, 1])).value
+
+
+def test_a_slightly_wrong_gradient_is_not_convergence_and_a_bound_holds_against_a_gentle_slope():
+    assert not minimize(lambda x: Local(x[0] ** 2, -2 * x, np.eye(1)), np.array([0.01])).converged
+    assert minimize(
+        lambda x: Local(0.1 * x[0], np.array([0.1]), np.eye(1)), np.array([0.3]), lower=0
+    ).converged
+
+
+@pytest.mark.parametrize("rho", [0.5, 0.79, 0.95, 0.9999])
+def test_the_bivariate_normal_at_the_origin_is_the_arcsine_and_is_accurate_near_one(rho):
+    close(distributions.bivariate_normal(*np.array([0, 0, rho]))[0], np.arcsin(rho) / (2 * np.pi), 1e-14)
+    theta = (np.arange(200_000) + 0.5) / 200_000 * np.arcsin(rho)
+    by_midpoints = (
+        np.mean(np.exp((0.8 * np.sin(theta) - 0.82) / np.cos(theta) ** 2)) * np.arcsin(rho) / (2 * np.pi)
+    )
+    close(distributions.bivariate_normal(*np.array([1, 0.8, rho]))[0], by_midpoints, 1e-9)
+
+
+def test_a_tiny_statistic_can_still_have_an_upper_limit_and_a_tiny_excess_lowers_cfi():
+    # On 2 df, P(χ² ≤ x) is about (x/2) exp(−ncp/2) for a small x.
+    close(distributions.noncentrality(1e-6, 2, np.array([1e-7])), [2 * np.log(5)], 1e-5)
+    close(goodness.cfi(chi_square_test(5.5, 5), chi_square_test(60, 10)), 0.99)

@@ -167,3 +167,55 @@ def test_the_randomized_solver_finds_axes_that_stand_out(rng, scale):
     exact, random = (PCA(3, solver=solver, scale=scale).fit(X) for solver in ("svd", "randomized"))
     close(random.components_, exact.components_, 1e-6)
     close(random.explained_variance_ratio_, exact.explained_variance_ratio_)
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(None, 3), ("standard", 3), ("standard", 1.7e9)])
+def test_a_table_that_is_large_both_ways_gets_exact_axes_from_a_few_products(scale, offset):
+    rng = np.random.default_rng(0)
+    Z = rng.standard_normal((1000, 2)) * [9, 5] @ rng.standard_normal((2, 960)) + rng.standard_normal(
+        (1000, 960)
+    )
+    Z = np.round(Z * np.linspace(1, 3, 960) * 1024) / 1024
+    model, exact = PCA(2, scale=scale).fit(Z + offset), PCA(2, scale=scale, solver="eigh").fit(Z)
+    assert model.solver_ == "krylov"
+    close(model.components_, exact.components_)
+    close(model.explained_variance_ratio_, exact.explained_variance_ratio_, 1e-12)
+
+
+def test_if_those_products_do_not_converge_it_forms_the_covariance_matrix_after_all():
+    assert PCA(1).fit(np.random.default_rng(0).standard_normal((900, 880))).solver_ == "eigh"
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (30, 1e-6), (30, 1e6), (1.7e9, 1), (1.7e9, 2.0**-20)])
+def test_the_randomized_solver_adds_up_many_blocks_at_any_offset(offset, unit):
+    Z = np.round(np.random.default_rng(0).standard_normal((20_000, 4)) * [4, 3, 2, 1] * 1024) / 1024 + [
+        0,
+        1,
+        2,
+        3,
+    ]
+    for scale in (None, "standard"):
+        model = PCA(2, solver="randomized", scale=scale).fit((Z + offset) * unit)
+        close(model.explained_variance_ratio_, PCA(2, scale=scale).fit(Z).explained_variance_ratio_, 1e-11)
+    assert model.solver_ == "randomized"
+
+
+@pytest.mark.parametrize("solver", ["auto", "svd"])
+@pytest.mark.parametrize(("scale", "unit"), [(None, 1), ("standard", 1e-4), ("standard", 1e4)])
+@pytest.mark.parametrize(("steps", "rank"), [(0, 1), (1.5, 2)])
+def test_an_axis_is_real_only_if_it_exceeds_the_rounding_of_the_stored_values(
+    solver, scale, unit, steps, rank
+):
+    x, noise = np.random.default_rng(0).standard_normal((2, 500))
+    X = np.column_stack([x, 0.7 * x + steps * 1e3 * np.finfo(np.float32).eps * noise]) + 1e3
+    assert PCA(solver=solver, scale=scale).fit((X * unit).astype(np.float32)).n_components_ == rank
+
+
+def test_a_column_that_varies_only_by_rounding_holds_no_variance():
+    model = PCA().fit(np.column_stack([[1.0, 2, 4, 7], 2.0**70 * np.array([0.1 + 0.2, 0.3, 0.3, 0.3])]))
+    close([model.total_variance_, *model.explained_variance_], [7, 7])
+
+
+def test_a_wide_table_whose_last_axis_is_tiny_keeps_it():
+    X = with_covariance(np.diag([1, 1, 1e-12]), 4) @ orthonormal(np.random.default_rng(0), 9, 3).T
+    close(PCA().fit(X).eigenvalues_ / [1, 1, 1e-12], np.ones(3), 1e-6)

@@ -106,3 +106,10 @@ def test_a_memory_mapped_array_is_never_copied_whole(tmp_path, options):
     tracemalloc.stop()
     assert peak < X.nbytes / 4
     close(Y, PCA(2, scale="standard", **options).fit_transform(np.array(X)))
+
+
+def test_a_digest_keeps_no_row_and_loses_no_digits_of_float32_rows():
+    X = (np.random.default_rng(0).standard_normal((30, 3)) * 100).astype(np.float32)
+    for whole in (streaming.digest(X), reduce(streaming.merge, map(streaming.digest, np.split(X, 30)))):
+        close(whole.origin, X.mean(axis=0, dtype=float), 1e-12)
+        close(whole.root.T @ whole.root, 29 * np.cov(X.T.astype(float)), 1e-12)

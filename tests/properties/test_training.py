@@ -185,3 +185,44 @@ def test_a_vae_on_a_small_table_does_not_collapse_in_any_units(rng, unit):
     assert np.all(model.transform(X).std(axis=0) > 0.5)
     assert model.reconstruction_error(X).mean() < 0.1 * X.var(axis=0).mean()
     close(np.log(model.sample(2000).var(axis=0).sum() / X.var(axis=0).sum()), 0, 0.5)
+
+
+def test_adam_works_through_a_long_vector_and_clears_momentum_that_has_died_away():
+    adam, g = Adam(np.zeros(70_000, np.float32), 0.1), np.ones(70_000, np.float32)
+    adam.step(g)
+    close(adam.w, np.full(70_000, -0.1), 1e-6)
+    adam = Adam(np.zeros(1), 0.1)
+    for step in range(700):
+        adam.step(np.array([float(step == 0)]))
+    assert adam.m[0] == 0
+
+
+def test_steps_use_dropout_and_validation_does_not_but_repeats_its_noise():
+    design, rows = Design((9,), "tanh", 0.5, False), Rows(np.ones((8, 3)), np.ones((8, 3)))
+    network = Network(autoencoder.encoder(3, 2, design), autoencoder.decoder(2, 3, design), losses.mse)
+    autoencoder.start_at_random(network, np.random.default_rng(0), gain=2)
+    calm = training.row_losses(network, rows)
+    assert np.ptp(calm) < 1e-12
+    assert (
+        abs(
+            training.one_epoch(network, Adam(network.weights, 0.0), rows, 8, np.random.default_rng(0))
+            - calm[0]
+        )
+        > 1e-3
+    )
+    network.noise = 1.0
+    close(training.row_losses(network, rows), training.row_losses(network, rows), 0)
+
+
+def test_few_validation_rows_must_show_a_larger_gain():
+    before, scatter = np.full(3, 100.0), np.array([-1.0, 0, 1])  # the standard error is 1/√3
+    assert [training.is_clear_gain(before, before - t / np.sqrt(3) + scatter) for t in (7.4, 7.6)] == [
+        False,
+        True,
+    ]
+
+
+def test_an_axis_weaker_than_the_noise_keeps_a_tenth_of_its_variance_as_signal():
+    heads, decode = vae.pca_maps(Axes(np.array([0.3, 0.0]), np.eye(2)), s2=0.5)
+    close(decode.W**2, np.diag([0.03, 0]))
+    close(np.exp(heads.b[2:]), [0.9, 0.9])
