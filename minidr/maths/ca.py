@@ -40,10 +40,11 @@ def standardised_residuals(N: Matrix) -> tuple[Matrix, Vector]:
 def correspondence_analysis(N: Matrix, active: Vector) -> ColumnMap:
     """Map the columns of N. Only those marked `active` shape the axes, but all count in the masses."""
     S, c = standardised_residuals(N)
-    U, sigma, _ = np.linalg.svd(S[:, active], full_matrices=False)
-    is_real = sigma > 1e-11  # σ is a correlation, at most 1, so rounding error has a fixed size
-    G = ratio(S.T @ U[:, is_real], np.sqrt(c)[:, None])
-    return ColumnMap(sigma[is_real] ** 2, G, c)
+    U, sigma, Vt = np.linalg.svd(S[:, active], full_matrices=False)
+    k = np.sum(sigma > 1e-11)  # σ is a correlation, at most 1, so rounding error has a fixed size
+    StU = S.T @ U[:, :k]  # this places every column
+    StU[active] = Vt[:k].T * sigma[:k]  # the same for the active ones, but accurate however small σ is
+    return ColumnMap(sigma[:k] ** 2, ratio(StU, np.sqrt(c)[:, None]), c)
 
 
 def row_coordinates(N: Matrix, columns: ColumnMap) -> Matrix:

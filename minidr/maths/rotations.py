@@ -33,7 +33,7 @@ class Rotated(NamedTuple):
 def varimax(A: Matrix) -> tuple[Matrix, bool]:
     """T, and whether it converged. Each step takes the orthogonal matrix nearest to the gradient, by SVD."""
     T = np.eye(A.shape[1])
-    for _ in range(5000):
+    for _ in range(100_000):
         L = A @ T
         gradient = A.T @ (L**3 - L * (L**2).mean(axis=0))
         # Adding some of T damps the step, which could otherwise flip between two rotations for ever.

@@ -3,7 +3,7 @@
 from itertools import product
 
 import numpy as np
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from minidr import CA, MCA, PCA, describe
@@ -49,6 +49,7 @@ def test_ca_map_distances_equal_chi_square_distances(N):
 
 
 @given(counts)
+@example(np.array([[16, 25, 28], [10, 19, 27], [23, 22, 1]]))
 def test_rows_and_columns_are_stretched_averages_of_each_other(N):
     model = CA().fit(N)
     F, G, stretch = model.row_coordinates_, model.column_coordinates_, 1 / np.sqrt(model.eigenvalues_)

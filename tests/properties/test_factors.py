@@ -4,7 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from minidr import EFA, ScaleScore, kmo, minimum_average_partial, parallel_analysis
@@ -28,6 +28,7 @@ def sample(rng, n=300):
 
 
 @given(rngs, turns, st.integers(1, 4))
+@example(np.random.default_rng(10**9), "varimax", 4)  # its criterion is almost flat
 def test_rotation_leaves_the_implied_correlations_unchanged(rng, method, k):
     A = rng.uniform(-0.6, 0.6, (12, k))
     L, Phi, converged = rotations.rotate(A, method)
