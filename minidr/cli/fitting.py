@@ -11,7 +11,8 @@ from ..models.cfa_syntax import named_variables
 from ..models.gaps import columns_where
 from ..models.options import options_of
 from ..tables.categories import factorize, is_known, level_name, median_cuts, split_at
-from ..tables.columns import Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Table
 from . import selection
 from .labels import has_words, names_rows
 from .selection import Objection, Selection, is_text, refuse_codes, select

@@ -10,7 +10,8 @@ from ..maths.arrays import Matrix
 from ..maths.moments import mean_and_sd, scaling
 from ..models.neighbor_maps import MISREADING
 from ..tables.categories import factorize, is_known
-from ..tables.columns import Columns, Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns, Table
 from . import findings
 from .fitting import missing_notes, sensible_missing
 from .outputs import plots_without_windows

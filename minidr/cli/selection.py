@@ -9,7 +9,8 @@ import numpy as np
 from ..maths.arrays import Vector
 from ..models.gaps import suspected_code
 from ..tables.categories import is_known
-from ..tables.columns import Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Table
 from ..tables.csv_layout import TOTAL
 from .labels import is_label_text, kind_of_label
 from .source import Source, find_columns

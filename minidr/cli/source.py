@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from .. import datasets
-from ..tables.columns import Table, as_table, listed
+from ..tables.cells import listed
+from ..tables.columns import Table, as_table
 from ..tables.csv_reader import read_csv
 from .labels import is_named_id
 

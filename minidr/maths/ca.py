@@ -44,7 +44,9 @@ def correspondence_analysis(N: Matrix, active: Vector) -> ColumnMap:
     k = np.sum(sigma > 1e-11)  # σ is a correlation, at most 1, so rounding error has a fixed size
     StU = S.T @ U[:, :k]  # this places every column
     StU[active] = Vt[:k].T * sigma[:k]  # the same for the active ones, but accurate however small σ is
-    return ColumnMap(sigma[:k] ** 2, ratio(StU, np.sqrt(c)[:, None]), c)
+    G = ratio(StU, np.sqrt(c)[:, None])
+    G[c > 0] -= c @ G  # zero but for rounding error, which the transition formula would magnify by 1/σ
+    return ColumnMap(sigma[:k] ** 2, G, c)
 
 
 def row_coordinates(N: Matrix, columns: ColumnMap) -> Matrix:

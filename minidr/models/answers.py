@@ -10,7 +10,8 @@ import numpy as np
 from ..maths.arrays import Matrix, Vector
 from ..maths.mca import burt_table
 from ..tables.categories import Factor, Level, level_order
-from ..tables.columns import listed, to_numbers
+from ..tables.cells import listed, to_numbers
+from .gaps import require_values
 
 Category = tuple[str, Level]
 MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
@@ -83,11 +84,24 @@ def looks_like_identifier(n_levels: int, n: int) -> bool:
     return (n_levels == n and n > 4) or n_levels > max(100, n / 2)
 
 
-def identifier_error(name: str, n_levels: int, n: int) -> ValueError:
-    return ValueError(
-        f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like an identifier or a"
-        " measurement. Leave it out, or group its values first (see median_split)."
-    )
+def refuse_identifier(name: str, factor: Factor) -> None:
+    n = int(np.count_nonzero(factor.is_known()))
+    n_levels = len(factor.levels) - (n < len(factor.codes))
+    if looks_like_identifier(n_levels, n):
+        raise ValueError(
+            f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like an identifier or a measurement. "
+            "Leave it out, or group its values first (see median_split)."
+        )
+
+
+def with_commonest(name: str, factor: Factor, weights: Vector) -> Factor:
+    """The factor, with its commonest answer in place of each missing one."""
+    is_known = factor.is_known()
+    if is_known.all():
+        return factor
+    require_values([not is_known.any()], [name])
+    commonest = np.bincount(factor.codes, weights * is_known).argmax()
+    return Factor(factor.levels[:-1], np.where(is_known, factor.codes, commonest))
 
 
 def lookalike_notes(categories: list[Category]) -> list[str]:

@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..maths.arrays import Matrix
-from ..tables.columns import Columns, Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns, Table
 from .options import check_options
 from .scikit_learn import ScikitLearnProtocol
 from .summary import Summary

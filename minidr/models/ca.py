@@ -9,7 +9,8 @@ from ..maths.arrays import Matrix, ratio
 from ..maths.ca import ColumnMap
 from ..maths.linalg import signs
 from ..tables.categories import level_name, level_of
-from ..tables.columns import Columns, Table, library_of, listed, to_array
+from ..tables.cells import library_of, listed, to_array
+from ..tables.columns import Columns, Table
 from .base import require_at_most
 from .gaps import columns_where
 from .numeric import NumericEstimator

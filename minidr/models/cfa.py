@@ -12,7 +12,8 @@ from ..maths.distributions import normal_cdf
 from ..maths.goodness import ChiSquareTest, chi_square_test
 from ..maths.minimize import Minimum
 from ..maths.moments import correlation, mean_and_covariance
-from ..tables.columns import Columns, Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns, Table
 from .base import require_rows
 from .cfa_syntax import as_cells, as_model, read_model, term_key
 from .correlations import require_invertible, require_variation

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from ..maths.cfa import Cells, Model
-from ..tables.columns import listed
+from ..tables.cells import listed
 
 MAX_TERMS = 5_000
 OPERATOR = re.compile(r"=\s?~|~\*~|~~|<~|:=|==|[~|<>=]")

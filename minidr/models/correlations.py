@@ -8,7 +8,8 @@ from ..maths.arrays import Matrix
 from ..maths.linalg import eigen
 from ..maths.moments import pairwise_correlation
 from ..maths.polychoric import polychoric
-from ..tables.columns import Columns, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns
 from .base import require_rows
 from .gaps import columns_where, find_gaps, require_values
 

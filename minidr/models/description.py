@@ -9,7 +9,8 @@ from ..maths.arrays import Matrix, Vector
 from ..maths.association import compare_groups
 from ..maths.moments import pairwise_correlation
 from ..tables.categories import Level, factorize, level_name
-from ..tables.columns import Columns, Table, is_numeric, to_numbers
+from ..tables.cells import is_numeric, to_numbers
+from ..tables.columns import Columns, Table
 from .summary import Summary
 
 

@@ -11,7 +11,8 @@ from ..maths.arrays import Matrix
 from ..maths.dimensions import sphericity
 from ..maths.imputation import GapModel, fill_from_model
 from ..maths.moments import Scaling, correlation, mean_and_sd
-from ..tables.columns import Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Table
 from .correlations import Correlation, correlations, require_invertible
 from .dimensions import choose_count
 from .gaps import columns_where

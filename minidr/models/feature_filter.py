@@ -10,7 +10,8 @@ from ..maths import selection
 from ..maths.arrays import Matrix
 from ..maths.moments import pairwise_correlation
 from ..tables.categories import factorize
-from ..tables.columns import Columns, Table, is_numeric, to_array
+from ..tables.cells import is_numeric, to_array
+from ..tables.columns import Columns, Table
 from .base import require_rows
 from .gaps import find_gaps
 from .options import estimator, option

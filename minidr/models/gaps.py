@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..maths.arrays import Matrix, Vector, blocks, ratio
-from ..tables.columns import Columns, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns
 
 
 @np.errstate(all="ignore")

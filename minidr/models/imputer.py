@@ -9,7 +9,8 @@ import numpy as np
 from ..maths import imputation
 from ..maths.arrays import Matrix
 from ..tables.categories import Level, factorize, level_name
-from ..tables.columns import Columns, Table, is_numeric, listed
+from ..tables.cells import is_numeric, listed
+from ..tables.columns import Columns, Table
 from .gaps import find_gaps, require_values, take_census
 from .options import estimator, option
 from .same_columns import ColumnEstimator

@@ -8,7 +8,8 @@ import numpy as np
 from ..maths import lda
 from ..maths.arrays import EPSILON, Matrix, Vector
 from ..tables.categories import Factor, factorize, labels_array, level_name
-from ..tables.columns import Columns, Table, listed, to_array
+from ..tables.cells import listed, to_array
+from ..tables.columns import Columns, Table
 from .base import require_at_most, require_rows
 from .gaps import columns_where
 from .numeric import ScaledEstimator

@@ -12,7 +12,8 @@ from ..maths.association import v_test
 from ..maths.ca import ColumnMap
 from ..maths.linalg import signs
 from ..tables.categories import Factor, factorize, level_name, level_of
-from ..tables.columns import Columns, Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns, Table
 from . import answers
 from .answers import Answers, Category, Tally
 from .base import missing_cells_error, require_at_most, require_rows
@@ -131,16 +132,11 @@ class MCA(Mergeable):
         used &= weights > 0
         for name, factor in factors.items():
             factor = factor if used.all() else factor.rows(used)
-            is_known = factor.is_known()
-            n_levels, n = len(factor.levels) - (not is_known.all()), int(is_known.sum())
-            if is_whole_table and answers.looks_like_identifier(n_levels, n):
-                raise answers.identifier_error(name, n_levels, n)
-            if self.missing == "impute" and not is_known.all():
-                if n == 0:
-                    raise ValueError(f"There are no values at all in {name!r}. Leave out empty columns.")
-                commonest = np.bincount(factor.codes, weights[used] * is_known).argmax()
-                factor = Factor(factor.levels[:-1], np.where(is_known, factor.codes, commonest))
-            factors[name] = factor
+            if is_whole_table:
+                answers.refuse_identifier(name, factor)
+            factors[name] = (
+                answers.with_commonest(name, factor, weights[used]) if self.missing == "impute" else factor
+            )
         return answers.number_answers(factors, weights[used])
 
     def _factors(self, table: Columns) -> tuple[dict[str, Factor], Vector]:

@@ -12,7 +12,8 @@ from ..maths.losses import LOSSES, Loss, masked
 from ..maths.moments import is_constant, mean_and_sd, scaling
 from ..maths.optimizers import SGD, Adam
 from ..maths.training import Rows
-from ..tables.columns import Columns, Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns, Table
 from .base import require_at_most
 from .gaps import columns_where
 from .layer_table import layer_table

@@ -9,7 +9,8 @@ import numpy as np
 from ..maths import reliability
 from ..maths.arrays import Matrix
 from ..maths.moments import mean_and_covariance
-from ..tables.columns import Columns, Table, listed
+from ..tables.cells import listed
+from ..tables.columns import Columns, Table
 from .gaps import columns_where, suspected_code
 from .numeric import NumericEstimator
 from .options import estimator, option

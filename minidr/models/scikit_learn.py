@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..maths.arrays import Matrix, Vector
-from ..tables.columns import library_of
+from ..tables.cells import library_of
 from .options import options_of
 
 

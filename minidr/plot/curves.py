@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from ..maths.arrays import Vector
 from ..maths.mca import adjusted_inertias
 from ..models.dimensions import Advice
-from .points import group_look
+from .groups import group_look
 from .style import BLUE, GREY, RED, finish, one_axes, result, side_legend
 
 

@@ -11,8 +11,8 @@ from matplotlib.patches import Circle
 
 from ..maths.arrays import Matrix
 from ..tables.categories import Level, level_name
+from .groups import coloring, draw_points
 from .labels import MOST_LABELS, Labels
-from .points import coloring, draw_points
 from .style import BLUE, RED, axis_names, chosen, distinct, finish, one_axes, result, side_legend
 
 

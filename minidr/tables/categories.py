@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..maths.arrays import Vector
-from .columns import Columns, Table, is_categorical, is_missing, is_numeric, library_of, to_array, to_numbers
+from .cells import is_categorical, is_missing, is_numeric, library_of, to_array, to_numbers
+from .columns import Columns, Table
 
 Level = str | int | float | bool | None
 

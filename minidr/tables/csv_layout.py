@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..maths.arrays import Vector
-from .columns import Table, listed, repeated
+from .cells import listed
+from .columns import Table, repeated
 from .csv_cells import is_word, looks_numeric, tidy
 from .csv_grid import Grid, Record
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..maths.arrays import Vector, blocks, in_threads
 from . import csv_cells, decimals
-from .columns import Table, listed
+from .cells import listed
+from .columns import Table
 from .csv_cells import Cells
 from .csv_grid import Grid
 from .csv_layout import TOTAL, Layout, check_totals, find_layout, totals_error

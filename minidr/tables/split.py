@@ -7,7 +7,8 @@ import numpy as np
 
 from ..maths.arrays import Vector
 from .categories import factorize
-from .columns import Columns, as_table, library_of, to_array
+from .cells import library_of, to_array
+from .columns import Columns, as_table
 
 
 def train_test_split(
