@@ -10,5 +10,5 @@ quick = settings(
 settings.register_profile("quick", quick)
 settings.register_profile("deep", quick, max_examples=1250)
 # One failure is enough; do not shrink it.
-settings.register_profile("mutants", quick, phases=[Phase.generate])
+settings.register_profile("mutants", quick, phases=[Phase.explicit, Phase.generate])
 settings.load_profile("quick")

@@ -1,12 +1,14 @@
 """What must be true of any PCA."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import PCA
-from minidr.maths import pca
+from minidr.maths import pca, pca_solver
 
 from ..helpers import close, close_up_to_sign, numeric_tables, orthonormal, rngs, with_covariance
 
@@ -169,7 +171,9 @@ def test_the_randomized_solver_finds_axes_that_stand_out(rng, scale):
     close(random.explained_variance_ratio_, exact.explained_variance_ratio_)
 
 
-@pytest.mark.parametrize(("scale", "offset"), [(None, 3), ("standard", 3), ("standard", 1.7e9)])
+@pytest.mark.parametrize(
+    ("scale", "offset"), [(None, 3), ("minmax", 3), ("standard", 3), ("standard", 1.7e9)]
+)
 def test_a_table_that_is_large_both_ways_gets_exact_axes_from_a_few_products(scale, offset):
     rng = np.random.default_rng(0)
     Z = rng.standard_normal((1000, 2)) * [9, 5] @ rng.standard_normal((2, 960)) + rng.standard_normal(
@@ -219,3 +223,22 @@ def test_a_column_that_varies_only_by_rounding_holds_no_variance():
 def test_a_wide_table_whose_last_axis_is_tiny_keeps_it():
     X = with_covariance(np.diag([1, 1, 1e-12]), 4) @ orthonormal(np.random.default_rng(0), 9, 3).T
     close(PCA().fit(X).eigenvalues_ / [1, 1, 1e-12], np.ones(3), 1e-6)
+
+
+def test_the_randomized_solver_reads_the_data_seven_times_for_its_products():
+    with mock.patch.object(pca_solver, "deviations", wraps=pca_solver.deviations) as passes:
+        PCA(1, solver="randomized").fit(np.random.default_rng(0).standard_normal((100, 90)))
+    assert passes.call_count == 7
+
+
+def test_the_svd_allows_for_rounding_that_grows_with_the_rows():
+    found = [
+        PCA(solver="svd").fit(with_covariance(np.diag([1, tiny]), 2000)).n_components_
+        for tiny in (1e-26, 1e-23)
+    ]
+    assert found == [1, 2]
+
+
+def test_a_change_in_a_column_that_was_constant_counts_as_error_in_its_own_units():
+    model = PCA(1, scale="standard").fit([[1, 5], [2, 5], [4, 5]])
+    close(model.reconstruction_error([[2, 8]]), [3**2 / 2])

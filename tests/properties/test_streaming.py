@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import MCA, PCA
-from minidr.maths import streaming
+from minidr.maths import pca_solver, streaming
 
 from ..helpers import (
     categorical_tables,
@@ -113,3 +113,20 @@ def test_a_digest_keeps_no_row_and_loses_no_digits_of_float32_rows():
     for whole in (streaming.digest(X), reduce(streaming.merge, map(streaming.digest, np.split(X, 30)))):
         close(whole.origin, X.mean(axis=0, dtype=float), 1e-12)
         close(whole.root.T @ whole.root, 29 * np.cov(X.T.astype(float)), 1e-12)
+
+
+def test_a_fit_that_found_only_the_leading_axes_refuses_more_rows():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((1020, 1)) @ rng.standard_normal((1, 1010)) + 0.1 * rng.standard_normal(
+        (1020, 1010)
+    )
+    with pytest.raises(ValueError, match="kept no sums"):
+        PCA(1, solver="eigh").fit(X).partial_fit(X[:5])
+
+
+def test_the_two_parts_of_a_digests_mean_are_added():
+    rows = streaming.digest(np.array([[0.0, 1], [2, 7], [4, 1]]))
+    close(
+        pca_solver.by_svd(rows._replace(origin=rows.origin - 1, shift=rows.shift + 1), None).to_Z.origin,
+        [2, 3],
+    )
