@@ -35,10 +35,7 @@ def main():
             before, start, rest = page.partition(f"<!-- {group} -->\n")
             page = before + start + tables.table(rows) + rest[rest.index("\n<!-- end -->") :]
         (DOCS / "performance.md").write_text(page, "utf-8")
-        if not args.groups:
-            tables.draw_chart(
-                [row for rows in results.values() for row in rows], DOCS / "images" / "speed.png"
-            )
+        tables.draw_chart(page, DOCS / "images" / "speed.png")
 
 
 if __name__ == "__main__":

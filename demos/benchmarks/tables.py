@@ -1,6 +1,9 @@
 """Lay out benchmark results as Markdown tables and as a chart."""
 
+import re
+
 import numpy as np
+from matplotlib.figure import Figure
 
 HEADER = "| Job | minidr | Peer | Ratio | Target | Peak MB (peer) | Quality |\n|---|--:|---|--:|--:|--:|---|"
 
@@ -42,32 +45,26 @@ def table(results):
     return "\n".join(["| Job | Small input | Large input |\n|---|--:|--:|", *rows])
 
 
-def draw_chart(results, path):
-    from matplotlib.figure import Figure
-
-    shown = [result for result in results if result["target"] and result["peer"]]
-    places, ratios = np.arange(len(shown)), [ratio(result) for result in shown]
-    ax = Figure(figsize=(10, 1.2 + 0.27 * len(shown)), layout="constrained").add_subplot()
-    ax.barh(
-        places,
-        np.subtract(ratios, 1),
-        left=1,
-        color=["#0072B2" if r >= 1 else "#D55E00" for r in ratios],
-        label="measured",
+def draw_chart(page, path):
+    """The jobs that have a target, read from the page's own tables so that the two always agree."""
+    jobs, peers, *numbers = zip(
+        *re.findall(r"(?m)^\| ([^|]+) \| [^|]+ \| ([\w-]+), [^|]+ \| ([\d.]+)× \| ([\d.]+)×", page)
     )
-    ax.plot([result["target"] for result in shown], places, "k|", markersize=14, label="target")
-    for place, result, r in zip(places, shown, ratios):
-        ax.text(
-            1.1 * max(r, 1, result["target"]), place, f"{r:.1f}× {result['peer']}", va="center", fontsize=8
-        )
-    ax.set_yticks(places, [result["job"].split(" (")[0] for result in shown], fontsize=8)
+    (ratios, targets), places = np.array(numbers, float), np.arange(len(jobs))
+    ax = Figure(figsize=(10, 1.2 + 0.27 * len(jobs)), layout="constrained").add_subplot()
+    ax.barh(places, ratios - 1, left=1, color="#56B4E9", label="measured")
+    ax.plot(targets, places, "k|", markersize=14, label="target")
+    for place, peer, measured, target in zip(places, peers, ratios, targets):
+        ax.text(1.1 * max(measured, 1, target), place, f"{measured:g}× {peer}", va="center", fontsize=8)
+    ax.set_yticks(places, [job.split(" (")[0] for job in jobs], fontsize=8)
     ax.set(
         xscale="log",
         xlim=(0.3, 5 * max(ratios)),
-        ylim=(len(shown) - 0.4, -0.6),
+        ylim=(len(jobs) - 0.4, -0.6),
         xlabel="the peer's time ÷ minidr's",
     )
-    ax.set_xticks([0.5, 1, 2, 5, 10, 20, 50, 100], ["0.5", "1", "2", "5", "10", "20", "50", "100"])
+    ticks = [0.5, 1, 2, 5, 10, 20, 50, 100]
+    ax.set_xticks(ticks, map(str, ticks))
     ax.axvline(1, color="grey", linewidth=0.8)
     ax.spines[["top", "right"]].set_visible(False)
     ax.legend(loc="upper right", fontsize=8)
