@@ -14,8 +14,8 @@ from ..tables.categories import factorize, is_known, level_name, median_cuts, sp
 from ..tables.cells import listed
 from ..tables.columns import Table
 from . import selection
-from .labels import has_words, names_rows
-from .selection import Objection, Selection, is_text, refuse_codes, select
+from .labels import has_words, is_text, names_rows
+from .selection import Objection, Selection, refuse_codes, select
 from .source import Source, find_columns, mentions, read_source
 
 # Why each method might refuse a column. MCA's depend on its flags, and any other takes numbers that vary.
@@ -80,11 +80,15 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
     if "exclude" in options:
         options["exclude"] = [_category(word, X) for word in options["exclude"]]
     model = cls(**options).fit(X, table[args.group] if cls is LDA else None)
-    dropped = find_columns(args.drop, table, "--drop")
     if cls in (Imputer, FeatureFilter):  # they return the table, so nothing else may fall out of it
-        columns = columns._replace(carried=[name for name in table if name not in {*X, *dropped}])
+        columns = columns._replace(carried=[name for name in table if name not in {*X, *columns.dropped}])
     # Saved with the model, so that `minidr transform` treats new rows as these were treated.
-    model.command_line_ = {"na": args.na, "median_cuts": cuts, "carried": columns.carried, "dropped": dropped}
+    model.command_line_ = {
+        "na": args.na,
+        "median_cuts": cuts,
+        "carried": columns.carried,
+        "dropped": columns.dropped,
+    }
     notes += model.notes_
     return Fitted(model, X, source, columns)
 

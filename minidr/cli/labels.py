@@ -26,6 +26,10 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
+def is_text(column: Vector) -> bool:
+    return column.dtype.kind in "OU"
+
+
 def is_named_id(name: str) -> bool:
     words = _words(name)
     return bool(words) and (words[-1] in ID_WORDS or words[0] == "id")
@@ -36,7 +40,7 @@ def kind_of_label(name: str, column: Vector, is_first: bool) -> str | None:
     words, n = _words(name), len(column)
     if is_named_id(name):
         return "an identifier"
-    if column.dtype.kind in "OU":
+    if is_text(column):
         values = set(column.tolist()) - {None}
         if sum(bool(DATE.fullmatch(value)) for value in values) > 0.8 * len(values):
             return "a date"
@@ -60,19 +64,17 @@ def kind_of_label(name: str, column: Vector, is_first: bool) -> str | None:
 
 def has_words(column: Vector) -> bool:
     """Whether a column is really text, and not numbers that were read as text."""
-    return column.dtype.kind in "OU" and any(is_word(value) for value in set(column.tolist()) - {None})
+    return is_text(column) and any(is_word(value) for value in set(column.tolist()) - {None})
 
 
 def is_label_text(column: Vector) -> bool:
     """Words, or codes such as 007."""
-    return has_words(column) or (
-        column.dtype.kind in "OU" and any(map(CODE.fullmatch, set(column.tolist()) - {None}))
-    )
+    return has_words(column) or (is_text(column) and any(map(CODE.fullmatch, set(column.tolist()) - {None})))
 
 
 def names_rows(name: str, column: Vector) -> bool:
     """Whether the first column of a table of counts holds its rows' names, as years or ages do."""
-    if column.dtype.kind in "OU":
+    if is_text(column):
         return True
     steps = np.diff(column)
     is_series = len(steps) > 2 and steps[0] != 0 and bool(np.all(steps == steps[0]))

@@ -8,15 +8,16 @@ import numpy as np
 from .. import MCA, PCA, UMAP, Autoencoder, Imputer, compare, parallel_analysis, trustworthiness
 from ..maths.arrays import Matrix
 from ..maths.moments import mean_and_sd, scaling
-from ..models.neighbor_maps import MISREADING
+from ..models.neighbor_maps import MISREADING, distinct_rows
 from ..tables.categories import factorize, is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table
 from . import findings
 from .fitting import missing_notes, sensible_missing
+from .labels import is_text
 from .outputs import plots_without_windows
 from .page import Page
-from .selection import Selection, is_text, refuse_codes, select, uninformative
+from .selection import Selection, refuse_codes, select, uninformative
 from .source import Source
 
 MOST_ROWS = 5_000  # the autoencoder and the map use a sample of this many
@@ -173,9 +174,9 @@ def _correspondences(page: Page, X: Table, notes: list[str]) -> None:
 def _curved_methods(page: Page, X: Table, color: Table | None) -> None:
     page.heading("Is there curved structure?")
     matrix = Imputer().fit_transform(X)
-    n, p = matrix.shape
-    rows = np.sort(np.random.default_rng(0).permutation(n)[:MOST_ROWS])
-    if len(np.unique(matrix[rows] @ np.sqrt(np.arange(2, p + 2)))) < FEWEST_ROWS:
+    rows = np.sort(np.random.default_rng(0).permutation(len(matrix))[:MOST_ROWS])
+    sample = matrix[rows]
+    if len(distinct_rows(sample)[0]) < FEWEST_ROWS:
         page.say(
             f"An autoencoder or a neighbour map needs at least {FEWEST_ROWS} different rows to be judged."
         )
@@ -183,11 +184,10 @@ def _curved_methods(page: Page, X: Table, color: Table | None) -> None:
             "Use PCA for the numeric columns: there are too few rows to judge a curved method."
         )
         return
-    page.say(*[f"This part uses a random {len(rows):,} of the rows."] * (n > len(rows)))
-    page.say(
-        *["Missing cells hold their column's mean here."] * (not all(is_known(x).all() for x in X.values()))
-    )
-    sample = matrix[rows]
+    if len(rows) < len(matrix):
+        page.say(f"This part uses a random {len(rows):,} of the rows.")
+    if not all(is_known(x).all() for x in X.values()):
+        page.say("Missing cells hold their column's mean here.")
     _autoencoder(page, sample)
     Z = scaling("standard", sample, *mean_and_sd(sample)).apply(sample)
     Y = UMAP().fit_transform(Z)

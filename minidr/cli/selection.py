@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Vector
 from ..models.gaps import suspected_code
 from ..tables.categories import is_known
 from ..tables.cells import listed
 from ..tables.columns import Table
 from ..tables.csv_layout import TOTAL
-from .labels import is_label_text, kind_of_label
+from .labels import is_label_text, is_text, kind_of_label
 from .source import Source, find_columns
 
 MOST_LEVELS = 12  # whole numbers with no more values than this can serve as categories
@@ -22,6 +21,7 @@ Objection = Callable[[str, Table], str | None]  # why a column does not suit a m
 class Selection(NamedTuple):
     active: list[str]
     supplementary: list[str]
+    dropped: list[str]
     carried: list[str]  # the columns that go along with the scores
     set_aside: dict[str, str]  # each with its reason
 
@@ -53,7 +53,7 @@ def select(source: Source, args: argparse.Namespace, *objections: Objection) -> 
                 set_aside[name] = reason
             else:
                 active.append(name)
-    selection = Selection(active, extra, [], set_aside)
+    selection = Selection(active, extra, dropped, [], set_aside)
     if not active:
         raise ValueError(
             " ".join(["No column is left to analyse.", *selection.notes(), "Name some with --columns."])
@@ -80,10 +80,6 @@ def label_columns(source: Source, used: set[str]) -> list[str]:
         if name not in used
         and (name in source.labels or is_label_text(column) or kind_of_label(name, column, place == 0))
     ]
-
-
-def is_text(column: Vector) -> bool:
-    return column.dtype.kind in "OU"
 
 
 def empty(name: str, table: Table) -> str | None:

@@ -83,8 +83,7 @@ def _ranks(X: Matrix, names: list[str]) -> Matrix:
         if len(levels) > MAX_LEVELS:
             raise ValueError(
                 f"Polychoric correlations are for ratings with at most {MAX_LEVELS} levels, but {names[j]!r}"
-                " has "
-                f'{len(levels)}. Use correlation="pearson".'
+                f' has {len(levels)}. Use correlation="pearson".'
             )
         codes[:, j] = np.where(np.isnan(column), -1, np.searchsorted(levels, column))
     return codes

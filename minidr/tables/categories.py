@@ -70,24 +70,21 @@ def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
     if library == "pyarrow":
         encoded = column.dictionary_encode()
         encoded = encoded.combine_chunks() if hasattr(encoded, "chunks") else encoded
-        return [None, *to_array(encoded.dictionary)], encoded.indices.cast("int64").fill_null(
-            -1
-        ).to_numpy() + 1
+        codes = encoded.indices.cast("int64").fill_null(-1).to_numpy()
+        return [None, *to_array(encoded.dictionary)], codes + 1
     if library == "polars" and not column.dtype.is_numeric():
         values = column.drop_nulls().unique()
         if len(values):
-            return [None, *values], column.replace_strict(
-                values, range(1, len(values) + 1), default=0
-            ).to_numpy()
+            codes = column.replace_strict(values, range(1, len(values) + 1), default=0).to_numpy()
+            return [None, *values], codes
     array = to_array(column)
     if array.ndim != 1:
         raise ValueError(f"Expected one label for each row, but got shape {array.shape}.")
     if array.dtype.kind == "c":
         raise ValueError("Complex data not supported as categories.")
     if array.dtype.kind in "biu" and len(array) and int(array.max()) - int(array.min()) < 1000:
-        return [array.dtype.type(v) for v in range(int(array.min()), int(array.max()) + 1)], np.subtract(
-            array, array.min(), dtype=np.intp, casting="unsafe"
-        )
+        codes = np.subtract(array, array.min(), dtype=np.intp, casting="unsafe")
+        return [array.dtype.type(v) for v in range(int(array.min()), int(array.max()) + 1)], codes
     if array.dtype.kind in "biufmM":
         distinct = np.unique(array)
         return list(distinct), np.searchsorted(distinct, array)

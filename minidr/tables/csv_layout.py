@@ -89,7 +89,7 @@ def totals_error(last_row: list[str]) -> ValueError:
 
 def _separator(lines: Sequence[str]) -> str:
     """The one that cuts most rows into the same number of cells. Ties go against the comma, which may be decimal."""
-    unquoted = re.sub(r'"[^"]*"', "x", "".join(lines[:60]))
+    unquoted = re.sub(r'"[^"]*"', "x", "".join(lines))
     rows = [row for row in unquoted.splitlines() if row.strip(" \t;,|")]
 
     def agreement(separator: str) -> int:
