@@ -4,7 +4,7 @@ import numpy as np
 from _lesson import Lesson
 
 from minidr import VAE, Autoencoder, Imputer, datasets, plot, train_test_split
-from minidr.maths.distributions import normal_quantile
+from minidr.maths.numerics.distributions import normal_quantile
 
 lesson = Lesson(__doc__)
 rng = np.random.default_rng(0)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import minidr
 from minidr import datasets, plot
-from minidr.models.options import ESTIMATORS, REQUIRED, in_words, options_of
+from minidr.models.core.estimator import Estimator
+from minidr.models.core.options import ESTIMATORS, REQUIRED, in_words, options_of
 
 PAGE = Path(__file__).with_name("api.md")
 MARK = "<!-- make_api.py writes the rest from the docstrings. -->\n"
-SHARED = set(dir(minidr.models.base.Estimator))
+SHARED = set(dir(Estimator))
 
 
 def call(name, function):
@@ -39,8 +40,7 @@ def estimator_entry(cls):
     own = [
         (name, f)
         for name, f in inspect.getmembers(cls, inspect.isfunction)
-        if name[0] != "_"
-        and (name not in SHARED or call("", f) != call("", getattr(minidr.models.base.Estimator, name)))
+        if name[0] != "_" and (name not in SHARED or call("", f) != call("", getattr(Estimator, name)))
     ]
     methods = "\n".join(f"- `{call(name, f)}`: {' '.join(prose(f).split())}" for name, f in own)
     table = "\n".join(["| Option | Takes | Default | Meaning |", "|---|---|---|---|", *rows])

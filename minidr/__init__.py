@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import datasets
-from .models.autoencoder import Autoencoder
-from .models.base import Note
-from .models.ca import CA
-from .models.cfa import CFA, likelihood_ratio_test
-from .models.comparison import compare, trustworthiness
-from .models.description import describe
-from .models.dimensions import bartlett, kmo, minimum_average_partial, parallel_analysis
-from .models.efa import EFA
-from .models.feature_filter import FeatureFilter
-from .models.imputer import Imputer
-from .models.kernel_pca import KernelPCA
-from .models.lda import LDA
-from .models.mca import MCA
-from .models.pca import PCA
-from .models.scale_score import ScaleScore
-from .models.storage import load, save
-from .models.tsne import TSNE
-from .models.umap import UMAP
-from .models.vae import VAE
+from .models.analysis.comparison import compare, trustworthiness
+from .models.analysis.description import describe
+from .models.analysis.dimensions import bartlett, kmo, minimum_average_partial, parallel_analysis
+from .models.cleaning.feature_filter import FeatureFilter
+from .models.cleaning.imputer import Imputer
+from .models.core.estimator import Note
+from .models.core.storage import load, save
+from .models.factors.cfa import CFA, likelihood_ratio_test
+from .models.factors.efa import EFA
+from .models.factors.scale_score import ScaleScore
+from .models.linear.ca import CA
+from .models.linear.lda import LDA
+from .models.linear.mca import MCA
+from .models.linear.pca import PCA
+from .models.maps.kernel_pca import KernelPCA
+from .models.maps.tsne import TSNE
+from .models.maps.umap import UMAP
+from .models.neural.autoencoder import Autoencoder
+from .models.neural.vae import VAE
 from .tables.categories import median_split
 from .tables.csv_reader import read_csv
 from .tables.csv_writer import write_csv

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import minidr
-from minidr.models.options import ESTIMATORS
+from minidr.models.core.options import ESTIMATORS
 
 ROOT = Path(minidr.__file__).parent
 MAY_IMPORT = {

@@ -6,7 +6,7 @@ import umap
 from sklearn import manifold
 
 from minidr import PCA, TSNE, UMAP, datasets, trustworthiness
-from minidr.maths import affinities, neighbors, tsne
+from minidr.maths.maps import affinities, neighbors, tsne
 
 from .data import pictures
 from .harness import Job, best_time

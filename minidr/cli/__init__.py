@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from ..models.base import Note
+from ..models.core.estimator import Note
 from .outputs import in_flags, say
 from .parser import build_parser
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from .. import describe, load, save, write_csv
-from ..maths.arrays import Matrix
-from ..models.description import supplementary_tables
-from ..models.summary import Summary
+from ..maths.notation import Matrix
+from ..models.analysis.description import supplementary_tables
+from ..models.core.summary import Summary
 from ..tables.categories import split_at
 from ..tables.columns import Table
 from ..tables.csv_writer import csv_lines

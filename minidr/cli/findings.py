@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import MCA, PCA
-from ..maths.arrays import Vector
-from ..maths.goodness import chi_square_test
+from ..maths.notation import Vector
+from ..maths.numerics.distributions import chi_square_test
 from ..plot.maps import category_names
 from ..tables.columns import Table
 

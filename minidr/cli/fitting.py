@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from .. import CA, CFA, EFA, LDA, MCA, FeatureFilter, Imputer, ScaleScore
-from ..models.cfa_syntax import named_variables
-from ..models.gaps import columns_where
-from ..models.options import options_of
+from ..models.core.gaps import columns_where
+from ..models.core.options import options_of
+from ..models.factors.cfa_syntax import named_variables
 from ..tables.categories import factorize, is_known, level_name, median_cuts, split_at
 from ..tables.cells import listed
 from ..tables.columns import Table

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ..maths.arrays import Vector
-from ..models.answers import looks_like_identifier
+from ..maths.notation import Vector
+from ..models.linear.answers import looks_like_identifier
 from ..tables.csv_cells import CODE, is_word
 
 ID_WORDS = {"id", "ids", "uuid", "guid", "identifier", "caseid", "userid", "rowid", "pid", "mrn"}

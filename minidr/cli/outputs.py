@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ..models.options import ESTIMATORS, options_of
-from ..models.summary import printable
+from ..models.core.options import ESTIMATORS, options_of
+from ..models.core.summary import printable
 from ..tables.columns import Table
 from ..tables.files import replacing
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib import pyplot as plt
 
-from ..models.summary import table_as_html
+from ..models.core.summary import table_as_html
 from ..tables.columns import Table
 
 STYLE = """

@@ -8,7 +8,7 @@ from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from .. import __version__, datasets
-from ..models.options import ESTIMATORS, REQUIRED, alternatives, options_of
+from ..models.core.options import ESTIMATORS, REQUIRED, alternatives, options_of
 from . import commands
 from .outputs import flag_of
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from .. import MCA, PCA, UMAP, Autoencoder, Imputer, compare, parallel_analysis, trustworthiness
-from ..maths.arrays import Matrix
-from ..maths.moments import mean_and_sd, scaling
-from ..models.neighbor_maps import MISREADING, distinct_rows
+from ..maths.large.moments import mean_and_sd
+from ..maths.notation import Matrix
+from ..maths.numerics.scaling import scaling
+from ..models.maps.neighbor_maps import MISREADING, distinct_rows
 from ..tables.categories import factorize, is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.gaps import suspected_code
+from ..models.core.gaps import suspected_code
 from ..tables.categories import is_known
 from ..tables.cells import listed
 from ..tables.columns import Table

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Matrix, Vector, ratio
+from .notation import Matrix, Vector, ratio
 
 
 class ColumnMap(NamedTuple):

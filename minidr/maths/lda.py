@@ -21,10 +21,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import pca_solver
-from .arrays import Matrix, Vector, blocks
-from .linalg import Axes, signs
+from .large import pca_solver
+from .large.blocks import blocks
 from .mca import indicator
+from .notation import Matrix, Vector
+from .numerics.spectrum import Axes, signs
 from .pca import axes_by_svd
 
 

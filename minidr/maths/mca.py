@@ -20,9 +20,10 @@ Le Roux and Rouanet (2010), Multiple Correspondence Analysis.
 
 import numpy as np
 
-from .arrays import Matrix, Vector, blocks, ratio
 from .ca import ColumnMap, correspondence_analysis, standardised_residuals
-from .linalg import eigen
+from .large.blocks import blocks
+from .notation import Matrix, Vector, ratio
+from .numerics.spectrum import eigen
 
 
 def indicator(codes: Matrix, J: int, dtype: type = float) -> Matrix:

@@ -18,9 +18,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Matrix, Vector, blocks, ratio
-from .linalg import Axes, leading_eigen
-from .moments import Scaling
+from .large.blocks import blocks
+from .large.krylov import leading_eigen
+from .notation import Matrix, Vector, ratio
+from .numerics.scaling import Scaling
+from .numerics.spectrum import Axes
 
 
 def axes_by_eigh(C: Matrix, k: int | None = None) -> Axes:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..maths.arrays import Vector
+from ..maths.notation import Vector
 from .maps import category_names
 from .style import (
     BLUE,

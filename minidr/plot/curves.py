@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from ..maths.arrays import Vector
 from ..maths.mca import adjusted_inertias
-from ..models.dimensions import Advice
+from ..maths.notation import Vector
+from ..models.analysis.dimensions import Advice
 from .groups import group_look
 from .style import BLUE, GREY, RED, finish, one_axes, result, side_legend
 

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
-from ..maths.arrays import Matrix, Vector
-from ..maths.moments import pairwise_correlation
-from ..models.gaps import find_gaps
+from ..maths.analysis.correlation import pairwise_correlation
+from ..maths.notation import Matrix, Vector
+from ..models.core.gaps import find_gaps
 from ..tables.categories import is_known
 from ..tables.columns import Columns
 from .style import BLUE, RED, distinct, one_axes, plain

@@ -6,15 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.lines import Line2D
 
-from ..maths.arrays import Matrix, Vector
+from ..maths.notation import Matrix, Vector
 from ..tables.categories import factorize, level_name
 from ..tables.cells import is_numeric, to_numbers
-from .style import (
-    COLORS,
-    MARKERS,
-    plain,
-    side_legend,
-)
+from .style import COLORS, MARKERS, plain, side_legend
 
 MOST_GROUPS = 20
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.transforms import IdentityTransform
 
-from ..maths.arrays import Matrix
+from ..maths.notation import Matrix
 from .style import distinct
 
 MOST_LABELS = 80

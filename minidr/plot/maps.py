@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
-from ..maths.arrays import Matrix
+from ..maths.notation import Matrix
 from ..tables.categories import Level, level_name
 from .groups import coloring, draw_points
 from .labels import MOST_LABELS, Labels

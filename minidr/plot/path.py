@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
-from ..maths.arrays import Vector
+from ..maths.notation import Vector
 from .style import GREY, RED, one_axes, plain, result
 
 LEVEL_GAP = 9  # between a factor and its indicators, in rows

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from ..maths.arrays import Matrix, Vector
+from ..maths.notation import Matrix, Vector
 from ..tables.columns import Columns
 from .groups import Coloring, coloring, draw_legend, draw_points, group_look, legend_width
 from .style import (

@@ -10,8 +10,8 @@ from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 
-from ..maths.arrays import Vector
-from ..models.summary import printable
+from ..maths.notation import Vector
+from ..models.core.summary import printable
 
 # Okabe and Ito's colours for colour-blind readers, then three of Paul Tol's. Markers differ too, for print.
 BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#777777"

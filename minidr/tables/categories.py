@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Vector
+from ..maths.notation import Vector
 from .cells import is_categorical, is_missing, is_numeric, library_of, to_array, to_numbers
 from .columns import Columns, Table
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.arrays import Matrix, Vector
+from ..maths.notation import Matrix, Vector
 
 
 def library_of(value: Any) -> str:

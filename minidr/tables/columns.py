@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.arrays import Matrix, Vector
+from ..maths.notation import Matrix, Vector
 from .cells import as_array, library_of, listed, to_array, to_numbers, unmask
 
 Table = dict[str, Vector]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Vector
+from ..maths.notation import Vector
 
 # These mean "missing" only among numbers. Among text, NA is Namibia and None is an answer.
 MISSING_MARKERS = {

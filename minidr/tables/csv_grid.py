@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Vector, in_threads
+from ..maths.large.blocks import in_threads
+from ..maths.notation import Vector
 
 CHUNK = 2**19  # bytes searched at a time, so that the search stays in the processor's cache
 

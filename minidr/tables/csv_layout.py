@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Vector
+from ..maths.notation import Vector
 from .cells import listed
 from .columns import Table, repeated
 from .csv_cells import is_word, looks_numeric, tidy

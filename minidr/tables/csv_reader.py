@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from ..maths.arrays import Vector, blocks, in_threads
+from ..maths.large.blocks import blocks, in_threads
+from ..maths.notation import Vector
 from . import csv_cells, decimals
 from .cells import listed
 from .columns import Table

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.arrays import Vector, blocks
+from ..maths.large.blocks import blocks
+from ..maths.notation import Vector
 from .categories import factorize
 from .columns import as_table
 from .files import FilePath, replacing

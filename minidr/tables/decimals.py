@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.arrays import Matrix, Vector
+from ..maths.notation import Matrix, Vector
 
 LONGEST = 24  # digits and mark; a multiple of four
 POWERS_OF_TEN = np.array([float(10**d) for d in range(LONGEST + 1)])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.arrays import Vector
+from ..maths.notation import Vector
 from .categories import factorize
 from .cells import library_of, to_array
 from .columns import Columns, as_table

@@ -10,7 +10,7 @@ import pytest
 
 from minidr import MCA, PCA, read_csv, write_csv
 from minidr.cli.parser import EXAMPLES, command_name
-from minidr.models.options import ESTIMATORS
+from minidr.models.core.options import ESTIMATORS
 
 from ..helpers import close, load, matrix, rows_of
 from ..models.cases import CLASSES, NUMBERS

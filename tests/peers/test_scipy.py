@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minidr.maths import distributions, efa
+from minidr.maths.factors import efa
+from minidr.maths.numerics import distributions
 
 from ..helpers import close, load, matrix
 

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import LDA, PCA, KernelPCA
-from minidr.maths import kernel_pca, lda
-from minidr.maths.kernel_pca import Kernel
-from minidr.maths.linalg import Axes
+from minidr.maths import lda
+from minidr.maths.maps import kernel_pca
+from minidr.maths.maps.kernel_pca import Kernel
+from minidr.maths.numerics.spectrum import Axes
 
 from ..helpers import close, close_up_to_sign, numeric_tables, orthonormal, rngs, squared_distances
 

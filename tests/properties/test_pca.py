@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import PCA
-from minidr.maths import pca, pca_solver
+from minidr.maths import pca
+from minidr.maths.large import pca_solver
 
 from ..helpers import close, close_up_to_sign, numeric_tables, orthonormal, rngs, with_covariance
 

@@ -1,0 +1,40 @@
+"""Correlation: how closely do two columns follow a straight line, whatever their units?
+
+    Rⱼₗ = Cⱼₗ / (sdⱼ sdₗ)        from −1 to 1
+
+Where cells are missing, each pair of columns can use the rows that have both.
+"""
+
+import numpy as np
+
+from ..large.moments import mean_and_covariance
+from ..notation import Matrix, ratio
+
+
+def correlation(C: Matrix) -> Matrix:
+    """Rⱼₗ = Cⱼₗ / (sdⱼ sdₗ). A constant column correlates with nothing."""
+    sd = np.sqrt(np.diag(C))
+    return ratio(C, np.outer(sd, sd))
+
+
+def pairwise_correlation(A: Matrix, B: Matrix) -> Matrix:
+    """Correlate each column of A with each of B, over the rows in which neither is NaN.
+
+    With the gaps set to zero, a product with the other side's 0/1 mask sums over just those rows.
+    """
+    if A is B and len(A) > 1 and not np.isnan(A).any():
+        return correlation(mean_and_covariance(A)[1]).clip(-1, 1)
+    (A, in_A), (B, in_B) = _centred_with_mask(A), _centred_with_mask(B)
+    n = in_A.T @ in_B
+    mean_A, mean_B = ratio(A.T @ in_B, n), ratio(in_A.T @ B, n)
+    variance_A = ratio((A**2).T @ in_B, n) - mean_A**2
+    variance_B = ratio(in_A.T @ B**2, n) - mean_B**2
+    covariance = ratio(A.T @ B, n) - mean_A * mean_B
+    return ratio(covariance, np.sqrt(variance_A.clip(0)) * np.sqrt(variance_B.clip(0))).clip(-1, 1)
+
+
+def _centred_with_mask(X: Matrix) -> tuple[Matrix, Matrix]:
+    seen = ~np.isnan(X)
+    first = X[seen.argmax(axis=0), np.arange(X.shape[1])].astype(float)
+    D = np.where(seen, X - first, 0.0)
+    return (D - ratio(D.sum(axis=0), seen.sum(axis=0))) * seen, seen.astype(float)

@@ -1,0 +1,4 @@
+"""Factor analysis: hidden traits behind the columns' correlations.
+
+Read reliability.py, goodness.py and efa.py, then rotations.py and cfa.py.
+"""

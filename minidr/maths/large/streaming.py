@@ -1,0 +1,64 @@
+"""How can PCA be exact when the rows arrive in batches, or sit on different machines?
+
+PCA needs only n, the mean and the scatter ZᵀZ, and these merge. For two batches a and b whose
+means differ by g, the scatter is that within each batch plus that between them:
+
+    ZᵀZ = ZₐᵀZₐ + Z_bᵀZ_b + (nₐ n_b / n) ggᵀ
+
+Here each Z is centred on its own mean. Forming ZᵀZ would lose the small variances to rounding, so
+we keep a root T with TᵀT = ZᵀZ instead. The right side above is AᵀA for the stack
+A = [Tₐ; T_b; √(nₐ n_b / n) gᵀ]. Factor A = QT, with Q orthonormal and T triangular. Then AᵀA = TᵀT,
+so T is the new root, and it never has more than p rows.
+
+Demmel, Grigori, Hoemmen and Langou (2012), Communication-optimal parallel and sequential QR.
+"""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ..notation import Matrix, Vector, precision_of
+from .blocks import blocks
+from .moments import extremes
+
+
+class Digest(NamedTuple):
+    """All that PCA needs to know about some rows."""
+
+    n: int
+    origin: Vector  # the mean is origin + shift, kept apart so that a huge offset costs no digits
+    shift: Vector
+    root: Matrix  # T, (at most p, p)
+    extremes: Matrix  # (2, p): the columns' minima and maxima; only min-max scaling needs them
+    precision: float  # the relative rounding error in the rows as they were stored
+
+
+def merge(a: Digest, b: Digest) -> Digest:
+    """The digest of a's rows and b's rows together."""
+    n = a.n + b.n
+    gap = (b.origin - a.origin) + (b.shift - a.shift)
+    T = _shorten(np.vstack([a.root, b.root, np.sqrt(a.n * b.n / n) * gap]))
+    shift = a.shift + gap * b.n / n
+    origin = a.origin + shift  # the mean, but rounded
+    bounds, precision = extremes(np.vstack([a.extremes, b.extremes])), max(a.precision, b.precision)
+    return Digest(n, origin, shift - (origin - a.origin), T, bounds, precision)
+
+
+def digest(X: Matrix) -> Digest:
+    """Digest any number of rows, a block at a time."""
+    whole = reduce(merge, (_digest_block(X[rows]) for rows in blocks(*X.shape, cells=2**23)))
+    return whole._replace(root=_shorten(whole.root))
+
+
+def _digest_block(X: Matrix) -> Digest:
+    # By way of a real row, so that a constant stays exact.
+    origin = X[0] + (X - X[0].astype(float)).mean(axis=0)
+    D = X - origin
+    shift = D.mean(axis=0)
+    # Centred rows are their own root.
+    return Digest(len(X), origin, shift, D - shift, extremes(X), precision_of(X))
+
+
+def _shorten(A: Matrix) -> Matrix:
+    return np.asarray(np.linalg.qr(A, mode="r")) if len(A) > A.shape[1] else A

@@ -1,0 +1,156 @@
+"""The layers of a neural network, each with its derivative beside it.
+
+A layer maps a batch X to Y. Training needs the gradient of the loss with respect to every weight,
+and the chain rule delivers it one layer at a time, from the last to the first:
+
+    forward:    Y = f(X)                    and remember what backward will need
+    backward:   dX = dY · ∂Y/∂X             given dY, the loss's gradient with respect to Y
+
+That is all there is to backpropagation. A layer with weights also stores their gradients:
+
+    for Y = XW + b:    dW = XᵀdY        db = Σᵢ dYᵢ        dX = dY Wᵀ
+
+`forward` is given a random generator during training, and None otherwise.
+
+Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors.
+"""
+
+import numpy as np
+
+from ..notation import Matrix
+
+Rng = np.random.Generator | None
+
+
+class Layer:
+    """The identity, which is the "linear" activation and the pattern for all other layers."""
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        return X
+
+    def backward(self, dY: Matrix) -> Matrix:
+        return dY
+
+    def dense_layers(self) -> "list[Dense]":
+        """The layers within this one that have weights."""
+        return []
+
+
+class Dense(Layer):
+    """Y = XW + b, in float32, which is ample and twice as fast. autoencoder.start_at_random fills W."""
+
+    def __init__(self, inputs: int, outputs: int, is_first: bool = False) -> None:
+        self.W: Matrix = np.zeros((inputs, outputs), np.float32)
+        self.b: Matrix = np.zeros(outputs, np.float32)
+        self.dW, self.db = np.zeros_like(self.W), np.zeros_like(self.b)
+        self.is_first = is_first
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        self.X = X
+        Y = X @ self.W
+        Y += self.b
+        return Y
+
+    def backward(self, dY: Matrix) -> Matrix:
+        np.matmul(self.X.T, dY, out=self.dW)  # dW = XᵀdY, written where the optimiser will look
+        np.matmul(np.ones(len(dY), dY.dtype), dY, out=self.db)  # db = Σᵢ dYᵢ, which is quicker as a product
+        if self.is_first:  # nothing comes before the data, so skip the largest product
+            return np.zeros((), dY.dtype)
+        return dY @ self.W.T
+
+    def dense_layers(self) -> "list[Dense]":
+        return [self]
+
+
+class ReLU(Layer):
+    """y = max(x, 0), with slope 1 where y > 0 and 0 elsewhere."""
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        self.Y = np.maximum(X, 0)
+        return self.Y
+
+    def backward(self, dY: Matrix) -> Matrix:
+        return dY * (self.Y > 0)
+
+
+class Tanh(Layer):
+    """y = tanh x, with slope 1 − y²."""
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        self.Y = np.tanh(X)
+        return self.Y
+
+    def backward(self, dY: Matrix) -> Matrix:
+        return dY * (1 - self.Y**2)
+
+
+def sigmoid(X: Matrix) -> Matrix:
+    """1 / (1 + e⁻ˣ), written through tanh so that it cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(0.5 * X)
+
+
+class Sigmoid(Layer):
+    """y = sigmoid(x), with slope y(1 − y)."""
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        self.Y = sigmoid(X)
+        return self.Y
+
+    def backward(self, dY: Matrix) -> Matrix:
+        return dY * self.Y * (1 - self.Y)
+
+
+class Dropout(Layer):
+    """In training, silence each unit with probability `rate`, and boost the rest to keep the mean."""
+
+    def __init__(self, rate: float) -> None:
+        self.rate = rate
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        self.gain: Matrix | float = 1.0
+        if rng is not None:
+            is_kept = np.greater_equal(rng.random(X.shape, np.float32), self.rate)
+            self.gain = is_kept.astype(X.dtype) / (1 - self.rate)
+        return X * self.gain
+
+    def backward(self, dY: Matrix) -> Matrix:
+        return dY * self.gain
+
+
+class Chain(Layer):
+    """Layers one after another. The gradient runs back through them in reverse: the chain rule."""
+
+    def __init__(self, *layers: Layer) -> None:
+        self.layers = layers
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        for layer in self.layers:
+            X = layer.forward(X, rng)
+        return X
+
+    def backward(self, dY: Matrix) -> Matrix:
+        for layer in reversed(self.layers):
+            dY = layer.backward(dY)
+        return dY
+
+    def dense_layers(self) -> list[Dense]:
+        return [dense for layer in self.layers for dense in layer.dense_layers()]
+
+
+class Sum(Layer):
+    """Two layers side by side, Y = left(X) + right(X). Both receive dY, and their gradients add."""
+
+    def __init__(self, left: Layer, right: Layer) -> None:
+        self.left, self.right = left, right
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        return self.left.forward(X, rng) + self.right.forward(X, rng)
+
+    def backward(self, dY: Matrix) -> Matrix:
+        return self.left.backward(dY) + self.right.backward(dY)
+
+    def dense_layers(self) -> list[Dense]:
+        return self.left.dense_layers() + self.right.dense_layers()
+
+
+ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "tanh": Tanh, "sigmoid": Sigmoid, "linear": Layer}

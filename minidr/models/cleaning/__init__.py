@@ -1,0 +1,1 @@
+"""Imputer and FeatureFilter, which return a table's own columns. Read imputer.py first."""

@@ -1,0 +1,103 @@
+"""Find the missing cells in a matrix, and work around them without copying it."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...maths.large.blocks import blocks
+from ...maths.notation import Matrix, Vector, ratio
+from ...tables.cells import listed
+from ...tables.columns import Columns
+
+
+@np.errstate(all="ignore")
+def is_clean(X: Matrix) -> bool:
+    """One quick pass rules out NaN, infinity and overflow alike, since each spoils a sum of squares."""
+    if X.dtype.kind != "f":
+        return True
+    return float(np.vdot(X.ravel("K"), X.ravel("K")) if X.flags.forc else np.einsum("ij,ij->", X, X)) < 1e200
+
+
+def find_gaps(X: Matrix, names: Sequence[str]) -> Matrix | None:
+    """Which cells are NaN, or None if none is. Infinite and absurdly large values are errors."""
+    if is_clean(X):
+        return None
+    if X.size and max(float(np.fmax.reduce(X, axis=None)), -float(np.fmin.reduce(X, axis=None))) > 1e100:
+        too_large = columns_where(np.fmax.reduce(np.abs(X), axis=0).astype(float) > 1e100, names)
+        raise ValueError(
+            f"There are infinite values (inf, or beyond 1e100) in {listed(too_large)}. Correct them, or make"
+            " them NaN."
+        )
+    gaps = np.isnan(X)
+    return gaps if gaps.any() else None
+
+
+def suspected_code(values: Matrix) -> float | None:
+    """A number such as −99 or 999, if it lies so far from all the others that it must mean "no value"."""
+    for end in (np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)):
+        if end == -9 or abs(float(end)) in (99, 999, 9999, 99999):
+            rest = np.unique(values[(values != end) & ~np.isnan(values)]).astype(float)
+            if len(rest) > 2 and np.abs(rest - end).min() > 2 * np.ptp(rest):
+                return float(end)
+    return None
+
+
+def columns_where(is_chosen: Any, names: Sequence[str]) -> list[str]:
+    return list(compress(names, is_chosen))
+
+
+def require_values(is_empty: Any, names: Sequence[str]) -> None:
+    if empty := columns_where(is_empty, names):
+        raise ValueError(f"There are no values at all in {listed(empty)}. Leave out empty columns.")
+
+
+def complete_matrix(X: Any) -> Matrix:
+    """A table's numbers, for functions that cannot work around missing cells."""
+    table = Columns(X)
+    matrix = table.matrix()
+    if (gaps := find_gaps(matrix, table.names)) is not None:
+        names = listed(columns_where(gaps.any(axis=0), table.names))
+        raise ValueError(
+            f"There are missing values (NaN) in {names}. Drop those rows, or fill them with Imputer."
+        )
+    return matrix
+
+
+class Census(NamedTuple):
+    in_rows: Vector  # how many cells are missing
+    in_columns: Vector
+    means: Vector  # of each column's known cells
+
+
+def take_census(X: Matrix, names: Sequence[str]) -> Census:
+    """Count the gaps a block at a time."""
+    n, p = X.shape
+    in_rows, in_columns, sums = np.zeros(n, np.int32), np.zeros(p), np.zeros(p)
+    # Measuring from a real value, where the first rows have one, keeps a constant column exact.
+    origin = np.nan_to_num(np.fmax.reduce(X[:1000], axis=0).astype(float), posinf=0, neginf=0)
+    for rows in blocks(n, p, cells=2**16):
+        gaps, D = find_gaps(X[rows], names), X[rows] - origin
+        if gaps is not None:
+            i, j = np.divmod(np.flatnonzero(gaps), p)
+            D[i, j] = 0
+            in_rows[rows] = np.bincount(i, minlength=len(D))
+            in_columns += np.bincount(j, minlength=p)
+        sums += np.ones(len(D)) @ D
+    return Census(in_rows, in_columns.astype(int), origin + ratio(sums, n - in_columns))
+
+
+class Patched:
+    """Some of X's rows, with any gaps filled. It looks enough like an array for PCA to read blocks from it."""
+
+    def __init__(self, X: Matrix, rows: Vector, fills: Vector | float) -> None:
+        self.X, self.rows, self.fills = X, rows, fills
+        self.shape, self.dtype = (len(rows), X.shape[1]), X.dtype
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, chosen: int | slice) -> Matrix:
+        block = self.X[self.rows[chosen]]
+        return np.where(np.isnan(block), np.asarray(self.fills, self.dtype), block)

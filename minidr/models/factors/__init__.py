@@ -1,0 +1,1 @@
+"""ScaleScore, EFA and CFA. Read scale_score.py first, then efa.py."""

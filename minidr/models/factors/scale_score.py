@@ -1,0 +1,131 @@
+"""The ScaleScore estimator. The mathematics is in maths/reliability.py."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
+from typing import Any, Literal
+
+import numpy as np
+
+from ...maths.factors import reliability
+from ...maths.large.moments import mean_and_covariance
+from ...maths.notation import Matrix
+from ...tables.cells import listed
+from ...tables.columns import Columns, Table
+from ..core.gaps import columns_where, suspected_code
+from ..core.numeric import NumericEstimator
+from ..core.options import estimator, option
+
+
+@estimator
+class ScaleScore(NumericEstimator):
+    """One score from the items of a questionnaire scale, with its reliability.
+
+    An unanswered item never counts as zero. Whatever `missing` is, alpha comes from the complete rows.
+
+    Results, for p items:
+        alpha_; alpha_if_dropped_, item_rest_correlations_, item_means_ (p,), all after reversing.
+        limits_: the ends of the rating scale. suspect_items_: those that seem to run the wrong way.
+
+    >>> from minidr import datasets
+    >>> items = {name: v for name, v in datasets.load("bfi").data.items() if name.startswith("A")}
+    >>> round(ScaleScore(reverse=["A1"], limits=(1, 6), missing="prorate").fit(items).alpha_, 3)
+    0.704
+    """
+
+    method: Literal["mean", "sum"] = option("mean", "How the items are combined.")
+    _: KW_ONLY
+    reverse: Sequence[Any] | str | None = option(
+        None, "Items worded in reverse, scored as low + high − answer."
+    )
+    limits: Sequence[float] | None = option(
+        None,
+        "The lowest and highest possible answer. None takes the lowest and highest in the training rows.",
+    )
+    missing: Literal["error", "drop", "impute", "prorate"] = option(  # type: ignore[assignment]
+        "error",
+        'For an unanswered item, "drop" gives the row a NaN score, "impute" fills in the item\'s mean, and '
+        '"prorate" the mean of the row\'s other answers, if at least half of the items were answered.',
+    )
+
+    _choices = '"prorate" to score the answered items, "impute" to fill in means, or "drop" for NaN scores'
+
+    def _fit(self, table: Columns, y: Any) -> None:
+        self._training_rows(table)
+        X = table.matrix()
+        self.n_components_, self.reversed_ = 1, table.resolve(self.reverse, "reverse")
+        limits = (np.nanmin(X), np.nanmax(X)) if self.limits is None else tuple(self.limits)
+        if self.limits is not None and not (len(limits) == 2 and limits[0] < limits[1]):
+            raise ValueError(
+                f"limits must be the lowest and then the highest answer, as (1, 5), not {self.limits!r}."
+            )
+        if self.limits is None and (code := suspected_code(X)) is not None:
+            raise ValueError(
+                f"The answer {code:g} looks like a code for no answer. Make it missing, or if it is real,"
+                " give the limits."
+            )
+        self.limits_ = float(limits[0]), float(limits[1])
+        ranges = np.nanmax(X, axis=0).astype(float) - np.nanmin(X, axis=0)
+        if wide := columns_where(ranges > 5 * max(np.median(ranges), 1), self.columns_):
+            self.notes_.append(
+                f"{listed(wide)} range(s) far more widely than the other items, and will swamp the score."
+            )
+        keyed = self._keyed(X)
+        self.item_means_ = np.nanmean(keyed, axis=0)
+        complete = keyed[~np.isnan(keyed).any(axis=1)]
+        self.n_complete_rows_, p = complete.shape
+        C = mean_and_covariance(complete)[1] if len(complete) > 1 else np.zeros((p, p))
+        self.alpha_, self.alpha_if_dropped_ = reliability.alpha(C), reliability.alpha_if_dropped(C)
+        self.item_rest_correlations_ = reliability.item_rest_correlations(C)
+        self.suspect_items_ = columns_where(reliability.runs_backwards(C), self.columns_)
+        if np.isnan(self.alpha_):
+            self.notes_.append(
+                "There is no alpha: that needs two or more items, and complete rows whose sums differ."
+            )
+        for names, advice in (
+            ([name for name in self.suspect_items_ if name not in self.reversed_], "should be reversed"),
+            ([name for name in self.suspect_items_ if name in self.reversed_], "should not be reversed"),
+        ):
+            if names:
+                self.notes_.append(f"{listed(names)} run(s) against the other items, and probably {advice}.")
+
+    def _keyed(self, X: Matrix) -> Matrix:
+        """The answers, with the reversed items turned round."""
+        low, high = self.limits_
+        # The training rows may not have reached the ends.
+        margin = 0 if self.limits is not None else high - low
+        if len(outside := np.argwhere((low - margin > X) | (high + margin < X))):
+            i, j = outside[0]
+            raise ValueError(
+                f"Item {self.columns_[j]!r} has the answer {X[i, j]:g}, outside the limits {low:g} to"
+                f" {high:g}. Correct it, or if it is a code for no answer, make it missing."
+            )
+        X = X.astype(float)
+        return np.where(np.isin(self.columns_, self.reversed_), low + high - X, X)
+
+    def _transform(self, table: Columns) -> Matrix:
+        X = table.matrix(self.columns_)
+        self._gaps(X)
+        keyed, p = self._keyed(X), X.shape[1]
+        if self.missing == "impute":
+            keyed = np.where(np.isnan(keyed), self.item_means_, keyed)
+        answered = (~np.isnan(keyed)).sum(axis=1, keepdims=True)
+        is_enough = answered >= (p / 2 if self.missing == "prorate" else p)
+        total = np.nansum(keyed, axis=1, keepdims=True)
+        return total * (p if self.method == "sum" else 1) / np.where(is_enough, answered, np.nan)
+
+    def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
+        return ["Score"]
+
+    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+        lines = [f"Cronbach's alpha is {self.alpha_:.3f}, on {self.n_complete_rows_:,} complete rows."]
+        if self.reversed_:
+            source = "the lowest and highest answers given" if self.limits is None else "the limits"
+            lines.append(f"Reversed between {self.limits_[0]:g} and {self.limits_[1]:g}, {source}.")
+        items = {
+            "item": np.array(self.columns_),
+            "reversed": np.where(np.isin(self.columns_, self.reversed_), "yes", ""),
+            "mean": self.item_means_,
+            "correlation with rest": self.item_rest_correlations_,
+            "alpha if dropped": self.alpha_if_dropped_,
+        }
+        return lines, {"Items": items}

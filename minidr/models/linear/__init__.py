@@ -1,0 +1,1 @@
+"""PCA, CA, MCA and LDA. Read `fit` in pca.py first: the others follow its pattern."""

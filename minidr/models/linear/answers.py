@@ -1,0 +1,131 @@
+"""Read a table of categories as MCA needs it: a numbered list of categories, and each row's numbers."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...maths.mca import burt_table
+from ...maths.notation import Matrix, Vector
+from ...tables.categories import Factor, Level, level_order
+from ...tables.cells import listed, to_numbers
+from ..core.gaps import require_values
+
+Category = tuple[str, Level]
+MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
+
+
+class Answers(NamedTuple):
+    categories: list[Category]  # column by column, and sorted within each
+    codes: Matrix  # (n, Q): places in `categories`
+    weights: Vector
+
+
+class Tally(NamedTuple):
+    """All that MCA needs to know about some rows."""
+
+    categories: list[Category]
+    B: Matrix
+    n: int
+    has_whole_weights: bool
+
+
+def number_answers(factors: dict[str, Factor], weights: Vector) -> Answers:
+    categories: list[Category] = []
+    codes = np.empty((len(weights), len(factors)), np.int32, order="F")
+    for q, (name, factor) in enumerate(factors.items()):
+        codes[:, q] = factor.codes + len(categories)
+        categories += [(name, level) for level in factor.levels]
+    return Answers(categories, codes, weights)
+
+
+def tally(answers: Answers) -> Tally:
+    categories, codes, weights = answers
+    require_few(categories)
+    return Tally(categories, burt_table(codes, weights, len(categories)), len(codes), are_whole(weights))
+
+
+def add_tallies(a: Tally, b: Tally, columns: Sequence[str]) -> Tally:
+    """Counts add. A category that only one side has seen was chosen zero times on the other."""
+    column_order = {name: q for q, name in enumerate(columns)}
+    categories = sorted({*a.categories, *b.categories}, key=lambda c: (column_order[c[0]], level_order(c[1])))
+    require_few(categories)
+    place = {category: j for j, category in enumerate(categories)}
+    B = np.zeros((len(categories), len(categories)))
+    for part in (a, b):
+        places = [place[category] for category in part.categories]
+        B[np.ix_(places, places)] += part.B
+    return Tally(categories, B, a.n + b.n, a.has_whole_weights and b.has_whole_weights)
+
+
+def read_weights(sample_weight: Any, n: int) -> Vector:
+    if sample_weight is None:
+        return np.ones(n)
+    weights = to_numbers(sample_weight, "sample_weight").astype(float)
+    if weights.shape != (n,):
+        raise ValueError(
+            f"sample_weight needs one weight for each of the {n} rows, but has shape {weights.shape}."
+        )
+    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+        raise ValueError(
+            f"Weights must be zero or more, but sample_weight is {weights[bad[0]]} in row {bad[0] + 1}."
+        )
+    return weights
+
+
+def are_whole(weights: Vector) -> bool:
+    return bool(np.all(weights == np.floor(weights)))
+
+
+def looks_like_identifier(n_levels: int, n: int) -> bool:
+    """A different value in every row, or in most of many rows."""
+    return (n_levels == n and n > 4) or n_levels > max(100, n / 2)
+
+
+def refuse_identifier(name: str, factor: Factor) -> None:
+    n = int(np.count_nonzero(factor.is_known()))
+    n_levels = len(factor.levels) - (n < len(factor.codes))
+    if looks_like_identifier(n_levels, n):
+        raise ValueError(
+            f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like an identifier or a measurement. "
+            "Leave it out, or group its values first (see median_split)."
+        )
+
+
+def with_commonest(name: str, factor: Factor, weights: Vector) -> Factor:
+    """The factor, with its commonest answer in place of each missing one."""
+    is_known = factor.is_known()
+    if is_known.all():
+        return factor
+    require_values([not is_known.any()], [name])
+    commonest = np.bincount(factor.codes, weights * is_known).argmax()
+    return Factor(factor.levels[:-1], np.where(is_known, factor.codes, commonest))
+
+
+def lookalike_notes(categories: list[Category]) -> list[str]:
+    """Labels such as "yes" and "Yes." may be one answer typed two ways, or may not, so we only say so."""
+    spellings = defaultdict(list)
+    for name, level in categories:
+        if isinstance(level, str):
+            spellings[name, unicodedata.normalize("NFKC", level).casefold().strip().removesuffix(".")].append(
+                level
+            )
+    notes = [
+        f"Column {name!r} has {listed(levels)}, which differ only in case, spacing or a full stop. "
+        "They count as different answers; if they are one, spell them alike."
+        for (name, _), levels in spellings.items()
+        if len(levels) > 1
+    ]
+    return notes[:10]
+
+
+def require_few(categories: list[Category]) -> None:
+    if len(categories) > MAX_CATEGORIES:
+        names, sizes = np.unique([name for name, _ in categories], return_counts=True)
+        raise ValueError(
+            f"There are {len(categories):,} categories, and the limit is {MAX_CATEGORIES:,}. Column"
+            f" {str(names[sizes.argmax()])!r} has the most, {sizes.max():,}. Leave it out, or group its"
+            " values."
+        )

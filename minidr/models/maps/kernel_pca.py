@@ -1,0 +1,94 @@
+"""The KernelPCA estimator. The mathematics is in maths/kernel_pca.py."""
+
+from dataclasses import KW_ONLY
+from typing import Any, Literal
+
+import numpy as np
+
+from ...maths.large.blocks import blocks
+from ...maths.maps import kernel_pca
+from ...maths.maps.kernel_pca import Kernel
+from ...maths.notation import Matrix
+from ...maths.numerics.spectrum import signs
+from ...tables.columns import Columns, Table
+from ..core.numeric import Reconstructing
+from ..core.options import estimator, option
+from ..core.summary import variance_table
+
+MAX_ROWS = 20_000  # the kernel matrix is then 3.2 GB
+
+
+@estimator
+class KernelPCA(Reconstructing):
+    """PCA after a curved map of the rows, which can pull apart shapes such as nested rings.
+
+    It takes at most 20,000 rows, and `inverse_transform` is exact only for the linear kernel.
+
+    Results: embedding_, the training rows' scores; explained_variance_ and explained_variance_ratio_,
+    in the kernel's feature space; gamma_, the value that was used.
+
+    >>> from minidr import datasets
+    >>> KernelPCA(2, scale="standard").fit_transform(datasets.load("iris").data).shape
+    (150, 2)
+    """
+
+    n_components: int | None = option(2, "How many components, or None for all.", above=0)
+    _: KW_ONLY
+    kernel: Literal["rbf", "poly", "linear", "cosine"] = option(
+        "rbf", "How the likeness of two rows is measured."
+    )
+    gamma: float | None = option(
+        None, 'For "rbf" and "poly": larger is more curved. None suits it to the data.', above=0
+    )
+    degree: int = option(3, 'The degree of "poly".', above=0)
+
+    _prefix = "KPC"
+
+    def _fit(self, table: Columns, y: Any) -> None:
+        if table.n_rows > MAX_ROWS:
+            raise ValueError(
+                f"Kernel PCA compares every pair of rows, so its limit is {MAX_ROWS:,} rows, and there are "
+                f"{table.n_rows:,}. Fit it on a sample and transform the rest, or use UMAP or Autoencoder."
+            )
+        X, _ = self._training_rows(table)
+        self._keep(None, int(np.any(X[0] != X)))
+        # Centring costs these two kernels nothing and saves digits. The others depend on the origin.
+        Z = self.rows_ = self._learn_scaling(X, centre=self.kernel in ("rbf", "linear"))
+        self.gamma_ = float(self.gamma or kernel_pca.typical_gamma(Z))
+        try:
+            with np.errstate(over="raise"):
+                axes = kernel_pca.kernel_axes(Z, self._kernel(), self.n_components)
+        except FloatingPointError:
+            raise ValueError(
+                "The kernel overflowed. Use a smaller gamma or degree, or scale the columns."
+            ) from None
+        self._keep(self.n_components, len(axes.variances))
+        Y = axes.weights * (len(Z) - 1) * axes.variances  # K̃u / σ = σu
+        flips = signs(Z.T @ Y if self.kernel == "linear" else Y)  # ZᵀY lies along PCA's axes
+        self.axes_, self.embedding_ = axes._replace(weights=axes.weights * flips), Y * flips
+        self.explained_variance_, self.explained_variance_ratio_ = axes.variances, axes.variances / axes.total
+        self.way_back_ = kernel_pca.learn_way_back(
+            self.embedding_, Z, 0 if self.kernel == "linear" else min(len(Z), 200)
+        )
+
+    def _kernel(self) -> Kernel:
+        return Kernel(self.kernel, self.gamma_, int(self.degree))
+
+    def _encode(self, X: Matrix) -> Matrix:
+        Z = self.scaling_.apply(X)
+        parts = blocks(len(Z), len(self.rows_), cells=2**22)
+        return np.vstack(
+            [kernel_pca.scores(Z[rows], self.rows_, self._kernel(), self.axes_) for rows in parts]
+        )
+
+    def _decode(self, Y: Matrix) -> Matrix:
+        return self.way_back_.features(Y) @ self.way_back_.coefficients
+
+    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+        gamma = f" with gamma {self.gamma_:.4g}" if self.kernel in ("rbf", "poly") else ""
+        variance = variance_table(
+            self._output_names(), self.explained_variance_, self.explained_variance_ratio_
+        )
+        return [
+            f"The kernel is {self.kernel}{gamma}. Percentages are of the variance in its feature space."
+        ], {"Variance": variance}

@@ -1,0 +1,108 @@
+"""What t-SNE and UMAP share: distinct rows, their neighbours, a start, and the placing of new rows."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from ...maths.large import pca_solver
+from ...maths.maps.neighbors import nearest
+from ...maths.maps.placement import place
+from ...maths.notation import Matrix, Vector
+from ...tables.columns import Columns, Table
+from ..core.estimator import require_rows
+from ..core.numeric import ScaledEstimator
+from ..core.options import option
+from ..core.summary import values_table
+
+MISREADING = (
+    "Trust which points are neighbours. The sizes of clusters, and the gaps between them, mean little."
+)
+
+
+def distinct_rows(Z: Matrix) -> tuple[Vector, Vector]:
+    """The first row of each kind, and for every row which kind it is."""
+    Z = np.ascontiguousarray(Z)
+    first_seen: dict[int, list[int]] = {}
+    original = np.arange(len(Z))
+    for i, row in enumerate(Z):
+        alike = first_seen.setdefault(hash((row + 0.0).tobytes()), [])  # adding zero turns −0.0 into 0.0
+        original[i] = next((j for j in alike if np.array_equal(Z[j], row)), i)
+        if original[i] == i:
+            alike.append(i)
+    firsts, kind = np.unique(original, return_inverse=True)
+    return firsts, kind
+
+
+@dataclass(eq=False, repr=False)
+class NeighborMap(ScaledEstimator):
+    """A subclass writes `_neighborhood`, `_ties` and `_embed`. Copies of a row are mapped as one point."""
+
+    _: KW_ONLY
+    random_state: int | None = option(0, "The seed for the start and for any sampling.", at_least=0)
+
+    def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
+        """`fit`, and return `embedding_`."""
+        return self._output(self.fit(X, y, **fit_options).embedding_.copy(), X)
+
+    def _neighborhood(self, n: int) -> int:
+        """How many neighbours each of n distinct rows gets, with a note if that is fewer than was asked."""
+        raise NotImplementedError
+
+    def _ties(self, squared_distance: Matrix) -> Matrix:
+        raise NotImplementedError
+
+    def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
+        raise NotImplementedError
+
+    def _measures(self) -> dict[str, float]:
+        raise NotImplementedError
+
+    def _points(self, Z: Matrix) -> Matrix:
+        """Scaled rows, as points whose Euclidean distances are the ones that count."""
+        return Z
+
+    def _fit(self, table: Columns, y: Any) -> None:
+        X, used = self._training_rows(table)
+        Z = self._points(self._learn_scaling(X, centre=False))
+        firsts, kind = distinct_rows(Z)
+        require_rows(len(firsts), 3, " that are not identical")
+        self.rows_ = Z = Z if len(firsts) == len(Z) else Z[firsts]
+        self.n_components_ = k = int(self.get_params()["n_components"])
+        self.n_iter_ = int(self.get_params()["max_iter"])
+        self.n_neighbors_ = self._neighborhood(len(Z))
+        rng = np.random.default_rng(self.random_state)
+        index, squared = nearest(Z, self.n_neighbors_)
+        ties = self._ties(squared)
+        del squared
+        self.positions_ = self._embed(index, ties, self._start(Z, k, rng), rng)
+        self.embedding_ = np.full((table.n_rows, k), np.nan)
+        self.embedding_[used] = self.positions_[kind]
+
+    def _start(self, Z: Matrix, k: int, rng: np.random.Generator) -> Matrix:
+        """Principal components keep the large-scale layout. A little noise opens any dimension that they lack."""
+        solution = pca_solver.by_eigh(Z, k, None)
+        V = solution.axes.V[:, :k]
+        start = 0.001 * rng.standard_normal((len(Z), k))
+        if V.size:
+            start[:, : V.shape[1]] += (Z @ V - solution.to_Z.origin @ V) / np.sqrt(solution.axes.variances[0])
+        return start
+
+    def _transform(self, table: Columns) -> Matrix:
+        return self._for_each_row(table, self._encode, cells=2**23)  # each block prepares the search afresh
+
+    def _encode(self, X: Matrix) -> Matrix:
+        Z = self._points(self.scaling_.apply(X))
+        index, squared = nearest(self.rows_, self.n_neighbors_, Z)
+        Y = place(self.positions_[index], self._ties(squared))
+        for nearby in index.T[:3]:  # a row that was in the fit goes back to its own place
+            is_copy = (self.rows_[nearby] == Z).all(axis=1)
+            Y[is_copy] = self.positions_[nearby[is_copy]]
+        return Y
+
+    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+        copies = self.n_rows_ - len(self.rows_)
+        lines = [MISREADING] + [f"{copies:,} row(s) repeat an earlier one, and share its place."] * bool(
+            copies
+        )
+        return lines, {"Fit": values_table(self._measures())}

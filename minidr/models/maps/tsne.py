@@ -1,0 +1,58 @@
+"""The TSNE estimator. The mathematics is in maths/tsne.py."""
+
+from dataclasses import KW_ONLY
+
+import numpy as np
+
+from ...maths.maps import affinities, tsne
+from ...maths.notation import Matrix
+from ..core.options import estimator, option
+from ..core.progress import progress
+from .neighbor_maps import NeighborMap
+
+
+@estimator
+class TSNE(NeighborMap):
+    """A t-SNE map, which keeps each row beside its nearest neighbours. `transform` places new rows on it.
+
+    Results: embedding_ (n, k); kl_divergence_, lower for a better map; perplexity_, the value that was used.
+
+    >>> from minidr import datasets
+    >>> TSNE().fit(datasets.load("iris").data).kl_divergence_ < 0.2
+    True
+    """
+
+    n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=3)
+    _: KW_ONLY
+    perplexity: float = option(30.0, "About how many neighbours each row attends to.", above=0)
+    early_exaggeration: float | None = option(
+        None,
+        "How much stronger attraction is while clusters form. None gives 2 to 6, by the number of rows.",
+        at_least=1,
+    )
+    max_iter: int = option(400, "How many steps to take in all.", above=0)
+
+    _prefix = "TSNE"
+
+    def _neighborhood(self, n: int) -> int:
+        self.perplexity_ = float(max(1, min(self.perplexity, (n - 1) / 2)))
+        if self.perplexity_ < self.perplexity:
+            self.notes_.append(
+                f"Perplexity was reduced from {self.perplexity:g} to {self.perplexity_:.3g}, to suit {n}"
+                " distinct rows."
+            )
+        return min(n - 1, int(3 * self.perplexity_))  # ties beyond that are too faint to matter
+
+    def _ties(self, squared_distance: Matrix) -> Matrix:
+        return affinities.perplexity_ties(squared_distance, self.perplexity_)
+
+    def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
+        P = affinities.joint_probabilities(index, ties)
+        # Too much exaggeration crushes a small map into a point, and its start is lost.
+        exaggeration = float(self.early_exaggeration or np.clip(len(start) / 300, 2, 6))
+        Y = tsne.embed(P, start, int(self.max_iter), exaggeration, progress("t-SNE step"))
+        self.kl_divergence_ = tsne.kl_divergence(P, Y)
+        return Y
+
+    def _measures(self) -> dict[str, float]:
+        return {"perplexity": self.perplexity_, "KL divergence": self.kl_divergence_}

@@ -1,0 +1,66 @@
+"""The UMAP estimator. The mathematics is in maths/umap.py."""
+
+from dataclasses import KW_ONLY
+from typing import Literal
+
+import numpy as np
+
+from ...maths.maps import affinities, umap
+from ...maths.notation import Matrix, ratio
+from ..core.options import estimator, option
+from ..core.progress import progress
+from .neighbor_maps import NeighborMap
+
+
+@estimator
+class UMAP(NeighborMap):
+    """A UMAP map, whose graph of neighbours matches the data's. `transform` places new rows on it.
+
+    Results: embedding_ (n, k); a_ and b_, which shape the curve that `min_dist` asks for.
+
+    >>> from minidr import datasets
+    >>> UMAP().fit_transform(datasets.load("iris").data).shape
+    (150, 2)
+    """
+
+    n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=1000)
+    _: KW_ONLY
+    n_neighbors: int = option(
+        15, "How many rows, itself included, make up a row's neighbourhood.", at_least=2
+    )
+    min_dist: float = option(0.1, "How close neighbours may come on the map.", at_least=0, at_most=1)
+    metric: Literal["euclidean", "cosine"] = option("euclidean", '"cosine" compares rows by direction alone.')
+    negative_sample_rate: int = option(8, "How many random rows push each row at each step.", above=0)
+    max_iter: int = option(1000, "How many steps to take.", above=0)
+
+    _prefix = "UMAP"
+
+    def _points(self, Z: Matrix) -> Matrix:
+        return ratio(Z, np.linalg.norm(Z, axis=1, keepdims=True)) if self.metric == "cosine" else Z
+
+    def _neighborhood(self, n: int) -> int:
+        if self.n_neighbors > n:
+            self.notes_.append(
+                f"n_neighbors was reduced from {self.n_neighbors} to {n}, the number of distinct rows."
+            )
+        return int(min(self.n_neighbors, n)) - 1
+
+    def _ties(self, squared_distance: Matrix) -> Matrix:
+        is_cosine = self.metric == "cosine"  # between unit rows, 1 − cos is half the squared distance
+        return affinities.fuzzy_ties((squared_distance / 2) ** 2 if is_cosine else squared_distance)
+
+    def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
+        graph = affinities.fuzzy_union(index, ties)
+        self.a_, self.b_ = curve = umap.fit_curve(float(self.min_dist))
+        return umap.embed(
+            graph,
+            start,
+            curve,
+            int(self.max_iter),
+            int(self.negative_sample_rate),
+            rng,
+            progress("UMAP step"),
+        )
+
+    def _measures(self) -> dict[str, float]:
+        return {"neighbours": self.n_neighbors_ + 1, "min_dist": self.min_dist, "a": self.a_, "b": self.b_}

@@ -1,0 +1,1 @@
+"""The autoencoder and the VAE. Their shared `fit` is in networks.py."""

@@ -1,0 +1,49 @@
+"""The Autoencoder estimator. The mathematics is in maths/autoencoder.py."""
+
+from dataclasses import KW_ONLY
+
+import numpy as np
+
+from ...maths.neural import autoencoder
+from ...maths.neural.autoencoder import Affine, Network
+from ...maths.neural.layers import ACTIVATIONS, Chain
+from ...maths.neural.losses import Loss
+from ...maths.notation import Vector, ratio
+from ...maths.numerics.spectrum import Axes
+from ..core.options import estimator, option
+from .network_options import Activation
+from .networks import NetworkEstimator
+
+
+@estimator
+class Autoencoder(NetworkEstimator):
+    """A neural network that squeezes each row into a short code, and can follow curves that PCA cannot.
+
+    Results:
+        history_: each epoch's "loss" and "validation_loss", in scaled units. best_epoch_: 0 is the start.
+        validation_error_, pca_error_: the mean squared error on the validation rows, and PCA's at the same k.
+        n_directions_used_: below n_components if the codes have collapsed. n_parameters_.
+
+    >>> t = np.linspace(-1, 1, 500)
+    >>> model = Autoencoder(1).fit(np.column_stack([t, t**2, t**3]))
+    >>> model.validation_error_ < 0.1 * model.pca_error_
+    True
+    """
+
+    _: KW_ONLY
+    code_activation: Activation = option(
+        "linear", "The codes' activation. A PCA start is exact only if it is linear."
+    )
+
+    def _network(self, loss: Loss) -> Network:
+        p, k = len(self.columns_), self.n_components_
+        encoder = Chain(autoencoder.encoder(p, k, self.design_), ACTIVATIONS[self.code_activation]())
+        return Network(encoder, autoencoder.decoder(k, p, self.design_), loss, float(self.noise))
+
+    def _linear_maps(self, axes: Axes) -> tuple[Affine, Affine]:
+        return autoencoder.pca_maps(axes)
+
+    def _directions_used(self, code_variances: Vector, axes: Axes) -> int:
+        """Count those with at least a fifth of the share that PCA's axis has, or of an equal share."""
+        shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, axes.variances))
+        return int(np.sum(shares > np.clip(pca_shares, 1e-9, 1 / len(shares)) / 5))

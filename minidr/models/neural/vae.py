@@ -1,0 +1,66 @@
+"""The VAE estimator. The mathematics is in maths/vae.py."""
+
+from dataclasses import KW_ONLY
+
+import numpy as np
+
+from ...maths.neural import autoencoder, vae
+from ...maths.neural.autoencoder import Affine, Network
+from ...maths.neural.losses import Loss
+from ...maths.notation import Matrix, Vector
+from ...maths.numerics.spectrum import Axes
+from ..core.options import estimator, option
+from .networks import NetworkEstimator
+
+
+@estimator
+class VAE(NetworkEstimator):
+    """A variational autoencoder: its codes fill a standard normal, so that it can make new rows.
+
+    `transform` gives each row's posterior mean. The results are those of Autoencoder, and the losses in
+    `history_` include the KL term.
+
+    >>> from minidr import datasets
+    >>> VAE(2, scale="standard").fit(datasets.load("iris").data).sample(5).shape
+    (5, 4)
+    """
+
+    _: KW_ONLY
+    beta: float = option(
+        1.0, "The weight of the KL term. Above 1 gives tidier codes and blurrier rows.", at_least=0
+    )
+
+    def sample(self, n: int = 1, random_state: int | None = 0) -> Matrix:
+        """n new rows in the original units: the decoder's means for codes drawn from N(0, I)."""
+        self._require_fit()
+        if not isinstance(n, int | np.integer) or n < 1:
+            raise ValueError(f"n must be a whole number above 0, not {n!r}.")
+        return self.inverse_transform(
+            np.random.default_rng(random_state).standard_normal((n, self.n_components_))
+        )
+
+    def _noise_variance(self) -> float:
+        return float(self.beta) * vae.noise_variance(self.pca_variances_, len(self.columns_))
+
+    def _network(self, loss: Loss) -> Network:
+        p, k, s2 = len(self.columns_), self.n_components_, self._noise_variance()
+        # The weight that makes each loss a negative log-likelihood; mae is one for Laplace noise.
+        weight = {
+            "bce": self.beta,
+            "huber": s2,
+            "cosine": s2,
+            "mae": (self.beta * s2 / 2) ** 0.5,
+            "mse": 2 * s2,
+        }
+        encoder, decoder = (
+            autoencoder.encoder(p, 2 * k, self.design_),
+            autoencoder.decoder(k, p, self.design_),
+        )
+        return vae.VariationalNetwork(encoder, decoder, loss, float(self.noise), float(weight[self.loss]))
+
+    def _linear_maps(self, axes: Axes) -> tuple[Affine, Affine]:
+        return vae.pca_maps(axes, self._noise_variance())
+
+    def _directions_used(self, code_variances: Vector, axes: Axes) -> int:
+        """The prior has variance 1, so means that vary by under a hundredth of that say almost nothing."""
+        return int(np.sum(code_variances > 0.01))
