@@ -90,16 +90,23 @@ def imputer_job(strategy, peer, n, p):
     )
 
 
-def file_job(name, table, path, target=None):
+def file_jobs(name, table, path):
     write_csv(table, path)
 
     def quality(ours, theirs):
         numeric = {name: x for name, x in ours.items() if x.dtype != object}
         return agree(np.nan_to_num(matrix(numeric)), theirs[list(numeric)].fillna(0))
 
-    return Job(
-        f"read_csv, {name}", lambda: read_csv(path), "pandas", lambda: pd.read_csv(path), quality, target
-    )
+    def ours():
+        return read_csv(path)
+
+    def loadtxt():
+        """It cannot read a gap as a number, so a mixed file is only cut into strings."""
+        is_numbers = all(np.asarray(x).dtype.kind == "f" for x in table.values())
+        return np.loadtxt(path, float if is_numbers else object, delimiter=",", quotechar='"', skiprows=1)
+
+    yield Job(f"read_csv, {name}", ours, "np.loadtxt", loadtxt)
+    yield Job(f"read_csv, {name}", ours, "pandas", lambda: pd.read_csv(path), quality)
 
 
 def jobs():
@@ -122,11 +129,11 @@ def jobs():
     )
     with tempfile.TemporaryDirectory() as folder:
         X = numbers(100_000, 50)
-        yield file_job("100,000×50 numbers of 6 decimals", named(X.round(6)), f"{folder}/a.csv", 0.5)
-        yield file_job("100,000×50 numbers of 17 digits", named(X), f"{folder}/a.csv", 0.5)
+        yield from file_jobs("100,000×50 numbers of 6 decimals", named(X.round(6)), f"{folder}/a.csv")
+        yield from file_jobs("100,000×50 numbers of 17 digits", named(X), f"{folder}/a.csv")
         gappy = named(np.where(X[:, :20] > 9, np.nan, X[:, :20].round(2)))
-        yield file_job("100,000×25 with gaps and text", gappy | answers(100_000, 5), f"{folder}/a.csv")
-        yield file_job("400×12", named(X[:400, :12].round(3)), f"{folder}/a.csv")
+        yield from file_jobs("100,000×25 with gaps and text", gappy | answers(100_000, 5), f"{folder}/a.csv")
+        yield from file_jobs("400×12", named(X[:400, :12].round(3)), f"{folder}/a.csv")
         scores = named(X[:, :10])
         yield Job(
             "write_csv, 100,000×10",

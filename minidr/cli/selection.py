@@ -10,7 +10,7 @@ from ..models.core.gaps import suspected_code
 from ..tables.categories import is_known
 from ..tables.cells import listed
 from ..tables.columns import Table
-from ..tables.csv_layout import TOTAL
+from ..tables.totals import ends_in_sum, names_a_total
 from .labels import is_label_text, is_text, kind_of_label
 from .source import Source, find_columns
 
@@ -126,7 +126,5 @@ def not_categories(name: str, table: Table) -> str | None:
 def totals(name: str, table: Table) -> str | None:
     """A margin of a table of counts, which is not one more category."""
     others = [column for other, column in table.items() if other != name and not is_text(column)]
-    is_sum = (
-        name == list(table)[-1] and len(others) > 1 and np.allclose(np.nansum(others, axis=0), table[name])
-    )
-    return "the rows' totals" if is_sum or TOTAL.fullmatch(name) else None
+    is_sum = name == list(table)[-1] and ends_in_sum(np.array([*others, table[name]]), rtol=1e-5)
+    return "the rows' totals" if is_sum or names_a_total(name) else None

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,7 @@ MISSING_MARKERS = {
     "missing",
 }
 MISSING_MARKERS |= {"", ".", "..", "-", "--", "–", "—", "?", "\\n"}
+USUAL_GAPS = ("", "NA", "N/A", "#N/A", ".", "..", "?")  # looked for first, as they stand
 
 NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(([.,'’ \u00a0\u202f])\d{2,3})*[.,'’ \u00a0\u202f]\d{3}([.,]\d+)?")
@@ -39,11 +40,11 @@ class Cells(NamedTuple):
 
     name: str
     texts: Sequence[str]
-    line: Callable[[int], int]  # where each cell stands in the file
+    lines: Sequence[int]  # where each cell stands in the file
 
     def where(self, text: str) -> str:
         row = [cell.strip() for cell in self.texts].index(text)
-        return f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {self.line(row)})"
+        return f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {self.lines[row]})"
 
 
 def looks_numeric(text: str) -> bool:
@@ -55,17 +56,24 @@ def is_word(text: str, na: Collection[str] = ()) -> bool:
     return not (looks_numeric(text) or text.lower() in MISSING_MARKERS or text in na)
 
 
-def python_numbers(texts: Sequence[str], na: Collection[str]) -> Vector | None:
-    """The cells, if they are only gaps and numbers that Python reads as they stand. Otherwise None."""
-    gaps = dict.fromkeys(["", "NA", *na], "nan")
+def plain_numbers(texts: Iterable[str], mark: str, na: Collection[str]) -> Vector | None:
+    """The cells, if they are only gaps and numbers that `float` reads and that are no codes. Otherwise None.
+
+    `mark` is the decimal mark, or "" while that is in doubt.
+    """
+    gaps = dict.fromkeys([*USUAL_GAPS, *na], "nan")
+    texts = [gaps.get(text, text) for text in map(str.strip, texts)]
+    spelling = "\n" + "\n".join(texts)
+    if "_" in spelling or not spelling.isascii() or (mark != "." and "." in spelling):
+        return None
+    if mark == ",":
+        texts = [text.replace(",", ".") for text in texts]
     try:
-        values = np.array([gaps.get(text.strip(), text) for text in texts], float)
+        values = _narrowed(np.array(texts, float), spelling)
     except ValueError:
         return None
-    joined = "\n" + "\n".join(texts)
-    if "_" in joined or not joined.isascii() or re.search(r"\n[ \t]*(0\d|[+-]?\d{16})", joined):
-        return None
-    return _narrowed(values, joined)
+    may_be_codes = "." not in spelling and re.search(r"\n(0\d|\d{16})", spelling)
+    return None if may_be_codes else values
 
 
 def holds_numbers(cells: Cells, na: Collection[str]) -> bool:

@@ -4,21 +4,10 @@ A sum over rows, such as XᵀX = Σ xᵢxᵢᵀ, can be added up block by block.
 arrays then stay in the processor's cache, and data on disk never have to fit in memory.
 """
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections.abc import Iterator
 
 
 def blocks(n: int, width: int, *, cells: int = 2**21, most_rows: int = 4096) -> Iterator[slice]:
     """Cut n rows, each `width` long, into slices of about `cells` cells, or fewer."""
     height = min(most_rows, max(1, cells // max(width, 1)))
     return (slice(start, min(start + height, n)) for start in range(0, n, height))
-
-
-def in_threads(work: Callable[[Any], Any], parts: Sequence[Any]) -> list[Any]:
-    """[work(part) for part in parts], on up to four cores. Matrix products use every core without this."""
-    if len(parts) < 4:
-        return [work(part) for part in parts]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
-        return list(threads.map(work, parts))

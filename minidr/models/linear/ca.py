@@ -11,6 +11,7 @@ from ...maths.numerics.spectrum import signs
 from ...tables.categories import level_name, level_of
 from ...tables.cells import library_of, listed, to_array
 from ...tables.columns import Columns, Table
+from ...tables.totals import ends_in_sum
 from ..core.estimator import require_at_most
 from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
@@ -54,7 +55,7 @@ class CA(NumericEstimator):
                 f" {N.sum():g}."
             )
         for margin, M in (("row", N), ("column", N.T)):
-            if min(M.shape) > 2 and M[-1].any() and np.allclose(M[-1], M[:-1].sum(axis=0), rtol=1e-9, atol=0):
+            if min(M.shape) > 2 and ends_in_sum(M):
                 raise ValueError(f"The last {margin} is the sum of the others. Leave out totals.")
         require_at_most(self.n_components, min(N.shape) - 1, f"a {len(N)} × {p} table can give")
         self.row_names_ = np.array([level_name(level_of(name)) for name in names], object)[used].tolist()

@@ -110,11 +110,6 @@ def test_the_gram_route_adds_up_many_slabs_of_columns():
     close_up_to_sign(axes.V, Vt[:3].T)
 
 
-@pytest.mark.parametrize("count", [2, 9])
-def test_work_in_threads_keeps_its_order(count):
-    assert blocks.in_threads(lambda x: x * x, range(count)) == [x * x for x in range(count)]
-
-
 @pytest.mark.parametrize("dtype", [float, np.float32, np.uint8])
 @pytest.mark.parametrize("odd_column", ["none", "constant", "far"])
 def test_a_large_table_is_measured_from_zero_only_where_that_is_safe(dtype, odd_column):
