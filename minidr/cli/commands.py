@@ -82,7 +82,9 @@ def transform(args: argparse.Namespace) -> None:
         cuts
     )
     numeric = set(getattr(model, "numeric_columns_", model.columns_)) - text
-    source = read_source(args, numeric.__contains__ if is_named else None)
+    # A model that no command has noted this for shows by its categories where NA is a label.
+    keep_na = {name: (name, "NA") in model.all_categories_ for name in text} | as_fitted.get("keep_na", {})
+    source = read_source(args, numeric.__contains__ if is_named else None, keep_na)
     used = model.columns_ if is_named else select(source, args, not_numbers).active
     X = {name: source.table[name] for name in used if name in source.table} or source.table
     refuse_codes(X, args)

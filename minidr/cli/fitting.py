@@ -85,6 +85,7 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
     # Saved with the model, so that `minidr transform` treats new rows as these were treated.
     model.command_line_ = {
         "na": args.na,
+        "keep_na": source.keep_na,
         "median_cuts": cuts,
         "carried": columns.carried,
         "dropped": columns.dropped,

@@ -119,6 +119,7 @@ def _add_input(command: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="Whether a row names the columns."
     )
+    group.add_argument("--skip-rows", type=int, metavar="N", help="The number of lines above the table.")
     group.add_argument("--text", help="Columns to read as text, even if they look like numbers.", **NAMES)
     group.add_argument("--na", help="Further values that mean missing.", **NAMES | {"metavar": "VALUE"})
 

@@ -3,7 +3,7 @@
 import argparse
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from .. import datasets
@@ -17,9 +17,14 @@ class Source(NamedTuple):
     table: Table
     labels: Collection[str]  # the columns that a bundled data set declares to be labels
     notes: list[str]  # what was skipped in reading
+    keep_na: dict[str, bool]  # for each text column, whether a bare NA was read as a label
 
 
-def read_source(args: argparse.Namespace, is_wanted: Callable[[str], bool] | None = None) -> Source:
+def read_source(
+    args: argparse.Namespace,
+    is_wanted: Callable[[str], bool] | None = None,
+    keep_na: Mapping[str, bool] | None = None,
+) -> Source:
     """Columns that will not be analysed are read as text, so that a flaw in one of them stops nothing."""
     if not os.path.exists(args.file):
         if args.file not in datasets.names():
@@ -27,7 +32,7 @@ def read_source(args: argparse.Namespace, is_wanted: Callable[[str], bool] | Non
                 f"There is no file {args.file!r}. The bundled data sets are {', '.join(datasets.names())}."
             )
         data, labels, _ = datasets.load(args.file)
-        return Source(as_table(data) | labels, list(labels), [])
+        return Source(as_table(data) | labels, list(labels), [], {})
 
     def is_text(name: str) -> bool:
         if mentions(args.text, name) or mentions(args.drop, name):
@@ -39,6 +44,7 @@ def read_source(args: argparse.Namespace, is_wanted: Callable[[str], bool] | Non
         return bool(args.columns) or is_named_id(name)
 
     notes: list[str] = []
+    keep_na = dict(keep_na or {})
     separator = "\t" if args.separator in ("tab", r"\t") else args.separator
     table = read_csv(
         args.file,
@@ -46,12 +52,14 @@ def read_source(args: argparse.Namespace, is_wanted: Callable[[str], bool] | Non
         separator=separator,
         decimal=args.decimal,
         header=args.header,
+        skip_rows=args.skip_rows,
         text=is_text,
         na=args.na or (),
+        keep_na=keep_na,
         notes=notes,
     )
     find_columns(args.text, table, "--text")
-    return Source(table, [], notes)
+    return Source(table, [], notes, keep_na)
 
 
 def mentions(words: Sequence[str] | None, name: str) -> bool:

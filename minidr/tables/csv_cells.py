@@ -1,6 +1,7 @@
 """Decide whether a column of CSV cells is numbers or text, and never guess where a guess could be wrong."""
 
 import re
+import string
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -9,30 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from ..maths.notation import Vector
+from .csv_rows import QUOTED_NA, Rows
 
-# These mean "missing" only among numbers. Among text, NA is Namibia and None is an answer.
-MISSING_MARKERS = {
-    "na",
-    "n/a",
-    "n.a.",
-    "#n/a",
-    "#na",
-    "<na>",
-    "nan",
-    "-nan",
-    "null",
-    "none",
-    "nil",
-    "missing",
-}
-MISSING_MARKERS |= {"", ".", "..", "-", "--", "–", "—", "?", "\\n"}
-USUAL_GAPS = ("", "NA", "N/A", "#N/A", ".", "..", "?")  # looked for first, as they stand
+# These mean "missing" only among numbers. Among text, None is an answer, and NA is for `na_is_label` to judge.
+MISSING_MARKERS = {"na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "none", "nil", "missing", "\\n"}
+MISSING_MARKERS |= {"", ".", "..", "...", "…", ":", "-", "--", "–", "—", "?"}
+MISSING_MARKERS |= {"#n/a", "#na", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}  # spreadsheets
+MISSING_MARKERS |= {"#spill!", "#calc!", "#error!", "#nv", "#wert!", "#n/d", "#valeur!", "err:502"}
+MISSING_MARKERS |= {f".{letter}" for letter in string.ascii_lowercase}  # Stata and SAS
+USUAL_GAPS = ("", "NA", "N/A", "#N/A", ".", "..", ":", "?")  # looked for first, as they stand
 
 NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(([.,'’ \u00a0\u202f])\d{2,3})*[.,'’ \u00a0\u202f]\d{3}([.,]\d+)?")
 # 1,234 is a thousand in London and about one in Paris.
 EITHER_WAY = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero, or its last digits
+CAPITAL_CODE = re.compile(r"[A-Z]{2,5}")
+CAPITAL_WORDS = {"YES", "TRUE", "FALSE", "MALE", "HIGH", "LOW", "GOOD", "BAD", "OFF", "PASS", "FAIL"}
 
 
 class Cells(NamedTuple):
@@ -40,11 +34,11 @@ class Cells(NamedTuple):
 
     name: str
     texts: Sequence[str]
-    lines: Sequence[int]  # where each cell stands in the file
+    rows: Rows  # where each cell stands in the file
 
     def where(self, text: str) -> str:
         row = [cell.strip() for cell in self.texts].index(text)
-        return f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {self.lines[row]})"
+        return f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {self.rows.lines[row]})"
 
 
 def looks_numeric(text: str) -> bool:
@@ -138,9 +132,27 @@ def to_numbers(cells: Cells, decimal: str, na: Collection[str]) -> Vector:
     return _narrowed(np.array([value_of[raw] for raw in cells.texts]), "".join(value_of))
 
 
-def to_text(texts: Sequence[str], na: Collection[str]) -> Vector:
-    """Labels, and None for an empty cell."""
-    label_of = {raw: None if raw.strip() in ("", *na) else tidy(raw) for raw in set(texts)}
+def are_capital_codes(labels: Collection[str]) -> bool:
+    """Whether labels are like FR, DE or EMEA, among which NA is Namibia or North America."""
+    others = set(labels) - {"", "NA"}
+    return bool(others) and all(map(CAPITAL_CODE.fullmatch, others)) and not others & CAPITAL_WORDS
+
+
+def na_is_label(cells: Cells, na: Collection[str]) -> bool:
+    """Whether a bare NA is one of a text column's labels: only among codes that are themselves bare."""
+    distinct = set(cells.texts)
+    labels = {text.strip() for text in distinct} - {"", "NA", *na}
+    if QUOTED_NA in distinct or not are_capital_codes(labels):
+        return False
+    row, code = next((i, text) for i, text in enumerate(cells.texts) if text.strip() in labels)
+    return f'"{code}"' not in cells.rows.texts[row]
+
+
+def to_text(texts: Sequence[str], na: Collection[str], keep_na: bool) -> Vector:
+    """Labels, and None for a missing one."""
+    gaps = {"", *na} if keep_na else {"", "NA", *na}
+    label_of = {raw: None if raw.strip() in gaps else tidy(raw) for raw in set(texts)}
+    label_of[QUOTED_NA] = None if "NA" in na else "NA"
     return np.fromiter(map(label_of.__getitem__, texts), object, len(texts))
 
 

@@ -12,6 +12,8 @@ import numpy as np
 
 from ..maths.notation import Vector
 
+# Both libraries drop a cell's quotes, so "NA" is told from a bare NA by a character that no line can hold.
+QUOTED_NA = "NA\r"
 LEADING_ZERO = re.compile(r"0(?<![\d.]0)\d")
 
 
@@ -25,6 +27,10 @@ class Rows(NamedTuple):
     def part(self, start: int, stop: int | None = None) -> "Rows":
         return Rows(self.texts[start:stop], self.lines[start:stop], self.separator)
 
+    def follows_gap(self, i: int) -> bool:
+        """Whether a blank row lies between row i and the one before it."""
+        return self.lines[i] - self.texts[i].count("\n") > self.lines[i - 1] + 1
+
     def cells(self) -> list[list[str]]:
         return list(csv.reader(self.texts, delimiter=self.separator))
 
@@ -36,7 +42,7 @@ class Rows(NamedTuple):
                 raise ValueError(
                     f"Ragged rows: line {line} has {len(cells)} cells, but the table has {width} columns."
                     " Remove the line if it is a note, add any cells that it lacks, or quote text that holds"
-                    " the separator."
+                    " the separator. Lines above the header can be skipped (--skip-rows N; skip_rows=N)."
                 )
         return list(zip(*rows))[:width]
 
@@ -58,11 +64,20 @@ class Rows(NamedTuple):
         return [table[name] for name, _ in fields]
 
 
+def used(cells: list[str]) -> int:
+    """How many cells a row has, not counting empty ones at its end."""
+    return next((j + 1 for j in reversed(range(len(cells))) if cells[j].strip()), 0)
+
+
 def find_rows(lines: list[str], separator: str, start: int) -> Rows:
     """The rows from lines[start] on. Each is one line, unless a quoted cell runs on to the next."""
     between = re.escape(separator)
     blank = re.compile(rf'(?:\s|{between}|"\s*"(?!"))*+')
-    stray_quote = re.compile(rf'"(?:(?<=[^"{between}]")[^"{between}]|(?<= "))')
+    after_space = "" if separator == " " else '|(?<= ")'
+    stray_quote = re.compile(rf'"(?:(?<=[^"{between}]")[^"{between}]{after_space})')
+    quoted_na = re.compile(rf'(?<![^{between}])"NA"(?![^{between}])')
+    if separator in " \t":  # R's write.table writes a quotation mark inside a cell as \"
+        lines = [re.sub(r'\\"(?!\t|$)', '""', line) if "\\" in line else line for line in lines]
     rows = Rows([], [], separator)
     while start < len(lines):
         text, stop = lines[start], start + 1
@@ -71,6 +86,8 @@ def find_rows(lines: list[str], separator: str, start: int) -> Rows:
             text = "\n".join(lines[start:stop])
             if stray_quote.search(text):
                 text = _requoted(text, between)
+            if '"NA"' in text:
+                text = quoted_na.sub(f'"{QUOTED_NA}"', text)
         if text[:1].isalnum() or not blank.fullmatch(text):
             rows.texts.append(text)
             rows.lines.append(stop)

@@ -10,6 +10,8 @@ from ..maths.large.blocks import blocks
 from ..maths.notation import Vector
 from .categories import factorize
 from .columns import as_table
+from .csv_cells import are_capital_codes
+from .csv_trimmings import NOTE
 from .files import FilePath, replacing
 
 # Signs alone, and signed numbers, are harmless.
@@ -19,7 +21,8 @@ FORMULA = re.compile(r"(?![+-]+\Z|[+-][\d.,]+([eE][+-]?\d+)?\Z)(\s*[=+\-@]|[\t\r
 def write_csv(table: Any, path: FilePath) -> None:
     """Write a table as UTF-8 with commas, replacing `path` only once the whole file is written.
 
-    Numbers keep every digit. Missing cells are empty (NA in a row that would otherwise be blank).
+    Numbers keep every digit. Missing cells are empty (NA in a row that would otherwise be skipped),
+    and the text "NA" is quoted.
     Text that a spreadsheet would take for a formula gets a leading apostrophe.
     """
     with replacing(path) as scratch, open(scratch, "w", encoding="utf-8", newline="") as file:
@@ -29,12 +32,21 @@ def write_csv(table: Any, path: FilePath) -> None:
 def csv_lines(table: Any) -> Iterator[str]:
     columns = as_table(table)
     n = len(next(iter(columns.values())))
-    blank = "," * (len(columns) - 1)
-    all_missing = ",".join("NA" if column.dtype.kind == "f" else "" for column in columns.values())
+    gaps = [_gap(column) for column in columns.values()]
     yield ",".join(map(_text_cell, columns)) + "\n"
     for rows in blocks(n, len(columns)):
-        lines = map(",".join, zip(*(_cells(column[rows]) for column in columns.values())))
-        yield from ((all_missing if line == blank else line) + "\n" for line in lines)
+        for cells in zip(*(_cells(column[rows]) for column in columns.values())):
+            first = cells[0]
+            would_be_skipped = not any(cells[1:]) and (not first or NOTE.match(first.strip('"')))
+            yield ",".join([first or gaps[0], *gaps[1:]] if would_be_skipped else cells) + "\n"
+
+
+def _gap(column: Vector) -> str:
+    """NA, unless that would read back as one of the column's codes."""
+    if column.dtype.kind in "iuf":
+        return "NA"
+    labels = [level for level in factorize(column).levels if isinstance(level, str)]
+    return "" if are_capital_codes(labels) and "NA" not in labels else "NA"
 
 
 def _cells(column: Vector) -> list[str]:
@@ -54,4 +66,5 @@ def _cells(column: Vector) -> list[str]:
 def _text_cell(text: str) -> str:
     text = "'" + text if FORMULA.match(text) else text
     # Semicolons and tabs are quoted too: some spreadsheets split on them, which could expose a formula.
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text
+    needs_quotes = text == "NA" or re.search(r'^\s*#|[",;\t\r\n]', text)  # bare, a gap and a comment
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text

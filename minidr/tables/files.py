@@ -1,20 +1,31 @@
 """Write a file completely, or not at all."""
 
 import os
+import re
 import shutil
+import sys
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 FilePath = str | os.PathLike[str]
+DESCRIPTOR = re.compile(r"/(?:dev|proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<number>\d+)")
+MOST_LINKS = 40
 
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
-    """Yield a scratch path to write to. It takes the place of `path` only if all goes well."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must not be replaced
-        yield Path(path)
+    """Yield a scratch path to write to. It takes the place of `path` only if all goes well.
+
+    A stream, such as a pipe or /dev/stdout, is added to instead, even if it leads to a file.
+    """
+    if (stream := _stream(path)) is not None:
+        with tempfile.TemporaryDirectory() as folder:
+            scratch = Path(folder, "output")
+            yield scratch
+            _send(scratch, stream)
         return
     target = Path(path).resolve()
     if not target.parent.is_dir():
@@ -28,3 +39,24 @@ def replacing(path: FilePath) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _stream(path: FilePath) -> int | FilePath | None:
+    """The descriptor of ours that a path stands for, or the path if it is some other stream, or else None."""
+    link = Path(path)
+    for _ in range(MOST_LINKS):  # one at a time, since the last leads on to the file behind the stream
+        link = link.parent.resolve() / link.name
+        if found := DESCRIPTOR.fullmatch(str(link)):
+            is_ours = found["process"] in (None, str(os.getpid())) and link.exists()
+            return int(found["number"]) if is_ours else path
+        if not link.is_symlink():
+            break
+        link = link.parent / link.readlink()
+    return path if os.path.exists(path) and not os.path.isfile(path) else None
+
+
+def _send(scratch: Path, stream: int | FilePath) -> None:
+    for printed in filter(None, (sys.stdout, sys.stderr)):  # what was printed earlier comes first
+        printed.flush()
+    with open(scratch, "rb") as source, open(stream, "ab", closefd=not isinstance(stream, int)) as target:
+        shutil.copyfileobj(source, target)

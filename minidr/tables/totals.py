@@ -8,6 +8,10 @@ from ..maths.notation import Matrix, Vector
 from .columns import Table
 
 TOTAL = re.compile(r"((grand|column|overall) )?(totals?|sum|mean|average|summe|gesamt)\W*", re.IGNORECASE)
+# Beside these, "average" or "total" is one more grade.
+GRADE = re.compile(
+    r"(very )?(good|poor|bad|fair|excellent|high|low|partial)|(above|below).average", re.IGNORECASE
+)
 
 
 def names_a_total(label: str | None) -> bool:
@@ -25,9 +29,25 @@ def ends_in_totals(table: Table) -> bool:
     """Whether a table's last row sums up the others, by its label or by its numbers."""
     numeric = [column for column in table.values() if column.dtype != object]
     labels = [column for column in table.values() if column.dtype == object]
-    is_labelled = any(names_a_total(column[-1]) and column[-1] not in column[:-1] for column in labels)
+    is_labelled = any(_labels_a_total(column, numeric) for column in labels)
     sums = [ends_in_sum(column, rtol=1e-4) for column in numeric if _is_telling(column)]
     return bool(numeric and is_labelled) or (sum(sums) >= 2 and sum(sums) > len(sums) / 2)
+
+
+def _labels_a_total(labels: Vector, numeric: list[Vector]) -> bool:
+    """Among names, the word is enough. Among categories it could be one of them, so the numbers must agree."""
+    if not names_a_total(labels[-1]):
+        return False
+    above = [label for label in labels[:-1] if label is not None]
+    if labels[-1] in above or any(map(GRADE.fullmatch, set(above))):
+        return False
+    return len(set(above)) == len(above) or sum(map(_ends_in_summary, numeric)) >= len(numeric) / 2
+
+
+def _ends_in_summary(column: Vector) -> bool:
+    """Whether the last cell is the sum or the mean of the others, perhaps rounded."""
+    above = column[:-1][np.isfinite(column[:-1])]
+    return len(above) > 0 and bool(np.isclose(column[-1], [above.sum(), above.mean()], rtol=0.02).any())
 
 
 def _is_telling(column: Vector) -> bool:

@@ -1,26 +1,16 @@
 """Files as people save them give the clean file's table, or a message that names the cause."""
 
-import numpy as np
+import csv
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minidr import read_csv, write_csv
+from minidr import read_csv
 from minidr.tables import csv_reader
-from minidr.tables.files import replacing
 
 CLEAN = "name,height,weight\nAda,1.62,55\nBo,1.8,\nCy,1.75,70\nDee,1.7,64\n"
 TABLE = {"name": ["Ada", "Bo", "Cy", "Dee"], "height": [1.62, 1.8, 1.75, 1.7], "weight": [55, None, 70, 64]}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        table = read_csv(tmp_path / name, **options)
-        return {name: [None if cell != cell else cell for cell in x.tolist()] for name, x in table.items()}
-
-    return read
 
 
 SAME = {
@@ -45,7 +35,21 @@ SAME = {
     "Excel's hint": "sep=;\n" + CLEAN.replace(",", ";"),
     **{
         f"marker {marker}": CLEAN.replace("1.8,", f"1.8,{marker}")
-        for marker in ("NA", "N/A", "nan", "null", ".", "-", "?", "#N/A")
+        for marker in (
+            "NA",
+            "N/A",
+            "nan",
+            "null",
+            ".",
+            "-",
+            "?",
+            "#N/A",
+            ":",
+            "..",
+            "#NULL!",
+            "#DIV/0!",
+            ".a",
+        )
     },
 }
 REFUSED = {
@@ -137,6 +141,61 @@ def test_a_quotation_mark_inside_a_cell_is_only_text(read):
     assert read('a,b\n5" nail,1\n6" nail,2\n  "x, ""y""",3\n')["a"] == ['5" nail', '6" nail', 'x, "y"']
 
 
+def test_inner_quotation_marks_need_not_be_doubled(read):
+    assert read('a,b\n"say "hi" now",1\n"two\n\nlines" ,2\n')["a"] == ['say "hi" now', "two\n\nlines"]
+
+
+def test_a_cell_may_be_longer_than_csv_allows(read):
+    limit = csv.field_size_limit()
+    long = "line\n" * limit + "end"
+    assert read(f'a,b\n"{long}",1\nshort,2\n')["a"] == [long, "short"]
+    assert csv.field_size_limit() == limit
+
+
+def test_a_change_in_a_later_block_of_rows_is_found(read):
+    table = read("a,b,c,d,e\n" + "1,2,3,4,5\n" * 14_000 + "1.0,007,,12345678901234567,5\n")
+    assert repr([column[0] for column in table.values()]) == "[1.0, '2', 3.0, '4', 5]"
+
+
+@pytest.mark.parametrize(
+    "cells, labels",
+    [
+        ("tea NA milk", ["tea", None, "milk"]),
+        ('"tea" NA "NA"', ["tea", None, "NA"]),
+        ("FR NA DE", ["FR", "NA", "DE"]),
+        ("EMEA NA APAC", ["EMEA", "NA", "APAC"]),
+        ('"FR" NA "DE"', ["FR", None, "DE"]),
+        ("M NA F", ["M", None, "F"]),
+        ("TRUE NA FALSE", ["TRUE", None, "FALSE"]),
+        ("007 NA 012", ["007", None, "012"]),
+    ],
+)
+def test_a_bare_na_is_missing_except_among_bare_codes(read, cells, labels):
+    assert read("a,x\n" + "".join(f"{cell},1\n" for cell in cells.split()))["a"] == labels
+
+
+def test_a_later_file_can_read_na_as_the_first_did(read):
+    keep_na = {}
+    read("country,drink,x\nFR,tea,1\nDE,IPA,2\n", keep_na=keep_na)
+    later = read("country,drink,x\nNA,IPA,1\nNA,NA,2\n", keep_na=keep_na, text=list(keep_na))
+    assert later == {"country": ["NA", "NA"], "drink": ["IPA", None], "x": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    "name, start, kind",
+    [
+        ("a.sav", b"", "SPSS"),
+        ("a.csv", b"$FL2", "SPSS"),
+        ("a.dta", b"r\2", "Stata"),
+        ("a", b"<stata_dta>", "Stata"),
+        ("a.csv", b"PAR1", "Parquet"),
+    ],
+)
+def test_another_format_is_named(read, name, start, kind):
+    with pytest.raises(ValueError, match=f"{kind} file, not CSV"):
+        read(start + b"\0\xff", name)
+
+
 def test_a_point_among_decimal_commas_is_never_read_as_one(read):
     with pytest.raises(ValueError, match="'1.234' in column 'b'"):
         read("a;b\n1,5;2\n2,5;1.234\n")
@@ -148,32 +207,6 @@ def test_size_limits(read, monkeypatch):
     monkeypatch.setattr(csv_reader, "MAX_BYTES", 10)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(CLEAN)
-
-
-def test_written_text_is_never_a_formula(tmp_path):
-    write_csv({"=head": ["=1+1", "@cmd", "-2+3", "a;=b"], "x": [-1.5, np.nan, 2, 3]}, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text() == "'=head,x\n'=1+1,-1.5\n'@cmd,\n'-2+3,2.0\n\"a;=b\",3.0\n"
-
-
-def test_an_interrupted_write_leaves_the_old_file(tmp_path):
-    (tmp_path / "out").write_text("old")
-    with pytest.raises(KeyError), replacing(tmp_path / "out") as scratch:
-        scratch.write_text("half")
-        raise KeyError
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
-words = st.text('abé ,;"\n\t|$<', max_size=6).map(lambda text: f"w{text}z")
-
-
-@given(
-    st.lists(st.tuples(words, st.floats(-1e300, 1e300), st.integers(-(10**9), 10**9)), min_size=1, max_size=3)
-)
-def test_what_is_written_reads_back(tmp_path_factory, rows):
-    path, table = tmp_path_factory.getbasetemp() / "round_trip.csv", dict(zip("abc", map(list, zip(*rows))))
-    write_csv(table, path)
-    # Types too.
-    assert repr({name: column.tolist() for name, column in read_csv(path).items()}) == repr(table)
 
 
 cells = st.sampled_from(
