@@ -10,6 +10,7 @@ from .csv_cells import is_word, looks_numeric
 from .csv_rows import Rows
 
 YEAR = re.compile(r"(18|19|20)\d\d|2100")
+SURVEY_HEADINGS = {"Open-Ended Response", "Start Date", "Response ID", "ResponseID"}  # never answers
 Sample = Sequence[Sequence[str]]  # a few rows' cells, by column
 
 
@@ -32,7 +33,7 @@ def column_names(top: list[str], sample: Sample, line: int, na: Sequence[str], i
 
 def heads_numbers(top: list[str], sample: Sample, na: Sequence[str] = ()) -> bool:
     """Whether a row has a word above a column of numbers, or a run of years above other numbers."""
-    if any(is_word(name, na) and _is_numeric(column, na) for name, column in zip(top, sample)):
+    if any(is_word(name, na) and is_numeric(column, na) for name, column in zip(top, sample)):
         return True
     numerals = [(name, column) for name, column in zip(top, sample) if looks_numeric(name)]
     if len(numerals) < 2 or not all(YEAR.fullmatch(name) for name, _ in numerals):
@@ -40,7 +41,8 @@ def heads_numbers(top: list[str], sample: Sample, na: Sequence[str] = ()) -> boo
     steps = [int(b) - int(a) for (a, _), (b, _) in pairwise(numerals)]
     below = [cell for _, column in numerals for cell in column]
     is_run = (min(steps) > 0 or max(steps) < 0) and min(map(abs, steps)) <= 10
-    return is_run and sum(bool(YEAR.fullmatch(cell)) for cell in below) < len(below) / 2
+    is_over_years = sum(bool(YEAR.fullmatch(cell)) for cell in below) >= len(below) / 2
+    return is_run and (not is_over_years or steps[:2] == [1, 1])
 
 
 def count_import_rows(rows: Rows) -> int:
@@ -56,9 +58,10 @@ def refuse_second_header(names: list[str], sample: Sample, line: int, na: Sequen
     words = [column for column in sample if is_word(column[0], na) and column[0] not in column[1:]]
     is_survey = not any(map(looks_numeric, row)) and (
         sum(map(_is_survey_heading, words)) > 1
-        or "Open-Ended Response" in row
         or (row[0] == "" and any(map(_is_survey_heading, words)))
         or (row[0] == "" and names[0].replace(" ", "") == "RespondentID")
+        or not SURVEY_HEADINGS.isdisjoint(row)
+        or set(row) == {"Response", ""}
     )
     if is_survey or _is_units(sample, na):
         raise ValueError(
@@ -76,17 +79,17 @@ def _is_survey_heading(column: Sequence[str]) -> bool:
 def _is_units(sample: Sample, na: Sequence[str]) -> bool:
     if sum(is_word(column[0], na) for column in sample) < 2:
         return False
-    tops = [column[0] for column in sample if len(column) > 2 and _is_numeric(column[1:], na)]
+    tops = [column[0] for column in sample if len(column) > 2 and is_numeric(column[1:], na)]
     return sum(is_word(top, na) for top in tops) > 1 and not any(map(looks_numeric, tops))
 
 
 def _looks_like_data(top: list[str], sample: Sample, na: Sequence[str]) -> bool:
     if heads_numbers(top, sample, na):
         return False
-    over_numbers = [name for name, column in zip(top, sample) if _is_numeric(column, na)]
+    over_numbers = [name for name, column in zip(top, sample) if is_numeric(column, na)]
     recurs = all(name in column or not name for name, column in zip(top, sample))
     return any(map(looks_numeric, over_numbers)) if over_numbers else recurs
 
 
-def _is_numeric(texts: Sequence[str], na: Sequence[str]) -> bool:
+def is_numeric(texts: Sequence[str], na: Sequence[str] = ()) -> bool:
     return sum(map(looks_numeric, texts)) > 4 * sum(is_word(text, na) for text in texts)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from . import csv_trimmings as trimmings
-from .csv_cells import CODE, looks_numeric, tidy
+from .csv_cells import CODE, is_word, looks_numeric, tidy
 from .csv_header import column_names, count_import_rows, refuse_second_header
 from .csv_rows import Rows, find_rows, used
 
@@ -98,7 +99,8 @@ def _are_spaced_numbers(rows: list[list[str]]) -> bool:
         return False
     columns = [set(column) - {"NA"} for column in zip(*rows[1:])]
     is_numeric = [all(looks_numeric(c) and not CODE.fullmatch(c) for c in column) for column in columns]
-    return all(is_numeric) or sum(is_numeric[1:]) > 1
+    has_decimals = any("." in cell for column in compress(columns, is_numeric) for cell in column)
+    return all(is_numeric) or sum(is_numeric[1:]) > 1 or has_decimals
 
 
 def _usual_width(head: list[list[str]]) -> int:
@@ -117,7 +119,7 @@ def _with_triangle_filled(rows: Rows) -> Rows:
         steps = rows.part(start, start + MAX_COLUMNS).cells()
         height = next((i for i, cells in enumerate(steps) if len(cells) != sizes[start] + i), len(steps))
         width = max(sizes[start] + height - 1, sizes[start - 1] if start else 0)
-        is_numbers = all(looks_numeric(cells[used(cells) - 1].strip()) for cells in steps[1:height])
+        is_numbers = not any(is_word(cells[used(cells) - 1].strip()) for cells in steps[1:height])
         if is_numbers and height >= width - 2:
             for i in range(height):
                 rows.texts[start + i] += rows.separator * (width - len(steps[i]))

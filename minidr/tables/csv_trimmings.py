@@ -4,18 +4,21 @@ Being short is never enough to make a row a trimming, since a row of data can be
 """
 
 import re
+from itertools import compress
 
 from .cells import listed
 from .csv_cells import is_word, looks_numeric
-from .csv_header import heads_numbers
+from .csv_header import YEAR, heads_numbers, is_numeric
 from .csv_rows import Rows, used
 
 # How a note under a table begins.
 NOTE = re.compile(
     r"(# |##|\*+ |©|copyright\b|data extracted on\b|data from database:|special value$"
+    r"|note\. |\(\S\) .*\.$"
     r"|((data )?sources?|(foot)?notes?|legend|last updated?|quellen?|fuente|fonte|bron)\s?:)",
     re.IGNORECASE,
 )
+COMMENT_OR_BLANK = re.compile(r'\s*(#|$)|"#[^"]*"[,;\t]+$')  # a spreadsheet may have quoted and padded it
 LONGEST_FOOTER = 200  # rows
 
 
@@ -32,7 +35,7 @@ def skipped(rows: Rows, kind: str) -> list[str]:
 
 def end_of_comments(lines: list[str], start: int) -> int:
     """The first line from `start` on that is not blank and does not begin with #."""
-    return next((i for i in range(start, len(lines)) if lines[i].lstrip()[:1] not in ("", "#")), start)
+    return next((i for i in range(start, len(lines)) if not COMMENT_OR_BLANK.match(lines[i])), start)
 
 
 def settle_comments(
@@ -47,14 +50,26 @@ def settle_comments(
             break
         rows.texts.insert(0, text)
         rows.lines.insert(0, comments.pop()[0])
-    marked = [i for i, text in enumerate(rows.texts) if text.startswith(("# ", "##"))]
+    marked = [i for i, text in enumerate(rows.texts) if text[0] == "#"]
     for i in reversed(marked):
-        if rows.texts[i].count(rows.separator) < width - 1 and len(rows.texts) > 1:
+        if _is_comment(rows.part(i, i + 1).cells()[0], width) and len(rows.texts) > 1:
             comments.append((rows.lines.pop(i), rows.texts.pop(i)))
     comments.sort()
     left_out = Rows([text for _, text in comments], [line for line, _ in comments], rows.separator)
     notes += skipped(left_out, "comments")
     return rows
+
+
+def _is_comment(cells: list[str], width: int) -> bool:
+    """Whether a line that begins with #, among the rows, is not one of them."""
+    has_numbers = any(looks_numeric(cell.strip()) for cell in cells[1:])
+    is_prose = cells[0].startswith("# ") and _is_sentence(cells) and not has_numbers
+    return len(cells) < width or (is_prose and width > 1)
+
+
+def _is_sentence(cells: list[str]) -> bool:
+    """Whether a row is one cell, or was cut only at the commas of a sentence."""
+    return all(cell.startswith(" ") for cell in cells[1:] if cell)
 
 
 def _opens_table(head: list[list[str]], width: int, header: bool | None) -> bool:
@@ -69,18 +84,21 @@ def _opens_table(head: list[list[str]], width: int, header: bool | None) -> bool
 
 def _starts_with_header(rows: list[list[str]]) -> bool:
     top, *below = ([cell.strip() for cell in cells] for cells in rows)
+    if any(looks_numeric(cell) and not YEAR.fullmatch(cell) for cell in top):
+        return False
     return heads_numbers(top, list(zip(*(cells for cells in below if len(cells) >= used(top)))))
 
 
 def lacks_row_heading(head: Rows, width: int) -> bool:
     """Whether the first row names every column but that of the rows' names, as R's write.table has it."""
     top, *below = head.cells()
-    is_like_r = head.separator in " \t" or head.texts[0].startswith('"')
+    row_names = [cells[0] for cells in below]
+    # Among bare commas, the cell too many is more likely a decimal comma.
+    is_like_r = head.separator != "," or head.texts[0].startswith('"') or top[:2] == row_names[:2]
     if not (is_like_r and below and len(top) == used(top) == width - 1):
         return False
     if width == 2 and not (head.texts[0].startswith('"') and any(map(looks_numeric, below[0]))):  # a title
         return False
-    row_names = [cells[0] for cells in below]
     is_named = all(row_names) and len(set(row_names)) == len(below)
     return is_named and not head.follows_gap(1) and not _starts_with_header([cells[1:] for cells in below])
 
@@ -88,14 +106,9 @@ def lacks_row_heading(head: Rows, width: int) -> bool:
 def count_titles(head: Rows, width: int, header: bool | None) -> int:
     """How many rows lie above the table."""
     rows = head.cells()
-
-    def is_set_apart(i: int) -> bool:
-        """Whether a blank row or a change of shape comes just above row i."""
-        return head.follows_gap(i) or len(rows[i - 1]) < width
-
-    # A full row that is set apart, and that clearly heads numbers, is the header whatever is above it.
+    # A full row that clearly heads numbers is the header, if no row above it is full.
     full = next((i for i, cells in enumerate(rows) if used(cells) == width and all(cells[1:width])), 0)
-    if header is not False and full and is_set_apart(full) and _starts_with_header(rows[full:]):
+    if header is not False and _starts_with_header(rows[full:]):
         return full
     # Otherwise a title is words that stop well short of the table's right edge.
     for i, cells in enumerate(rows):
@@ -105,39 +118,47 @@ def count_titles(head: Rows, width: int, header: bool | None) -> int:
             break
     else:
         return 0
-    if header is False:  # no header marks where the table starts, so something else must
-        return max((j for j in range(1, i + 1) if is_set_apart(j)), default=0)
+    if header is False:  # no header marks where the table starts, so a blank row or a change of shape must
+        return max((j for j in range(1, i + 1) if head.follows_gap(j) or len(rows[j - 1]) < width), default=0)
     return i
 
 
 def without_footer(rows: Rows, width: int, notes: list[str]) -> Rows:
-    """A footer has no row like data in it. It begins as a note does, or else is prose that is set apart."""
-    n = len(rows.texts)
-    end = n
+    """A footer has no row like data in it. It begins as a note does, or else is set apart from the table."""
+    n = end = len(rows.texts)
+    first_rows = rows.part(0, min(20, (n + 1) // 2)).cells()
+    numeric = [is_numeric([cell.strip() for cell in column]) for column in zip(*first_rows)]
     has_prose = False
     for i in range(n - 1, max(0, n - LONGEST_FOOTER), -1):
         (cells,) = rows.part(i, i + 1).cells()
-        label = cells[0].strip()
-        is_note = bool(NOTE.match(label))
-        if width == 1 or _could_be_data(cells, width, is_note):
+        if width == 1 or _could_be_data(cells, width, numeric):
             break
-        is_prose = is_note or len(label.split()) > 2 or label.endswith(":") or label.lower() == "source"
+        label = cells[0].strip()
+        is_prose = len(label.split()) > 2 or label.endswith(":") or label.lower() == "source"
         has_prose |= is_prose
-        is_only_gap = rows.follows_gap(i) and not any(map(rows.follows_gap, range(1, i)))
-        if is_note or (is_prose and len(cells) < width) or (has_prose and is_only_gap):
+        is_cut_short = len(cells) < width
+        is_double_spaced = i > 1 and all(map(rows.follows_gap, range(1, i)))
+        is_set_apart = rows.follows_gap(i) and not is_double_spaced
+        if _is_note(cells) or (is_cut_short and is_prose) or (is_set_apart and (is_cut_short or has_prose)):
             end = i
+            has_prose = True
     notes += skipped(rows.part(end), "a footer")
     return rows.part(0, end)
 
 
-def _could_be_data(cells: list[str], width: int, is_note: bool) -> bool:
-    if len(cells) < width:
-        return any(map(looks_numeric, cells[1:]))
-    rest = [cell for cell in cells[1:] if cell.strip()]
-    if is_note and all(cell.startswith(" ") for cell in rest):  # a sentence with commas in it
+def _is_note(cells: list[str]) -> bool:
+    label = cells[0].strip()
+    return bool(NOTE.match(label)) and (label.endswith(":") or _is_sentence(cells))
+
+
+def _could_be_data(cells: list[str], width: int, numeric: list[bool]) -> bool:
+    if _is_note(cells):
         return False
-    is_wide = used(cells) == width or len(rest) > 1
-    return is_wide or looks_numeric(cells[0]) or not all(is_word(cell.strip()) for cell in rest)
+    filled = [cell.strip() for cell in cells[1:] if cell.strip()]
+    if not all(map(is_word, filled)):  # a number, or a mark for a missing one
+        return True
+    is_wide = len(cells) >= width and (used(cells) == width or len(filled) > 1)
+    return is_wide and not any(is_word(cell.strip()) for cell in compress(cells, numeric))
 
 
 def without_flags(rows: Rows, corner: str, notes: list[str]) -> Rows:

@@ -41,7 +41,9 @@ def _labels_a_total(labels: Vector, numeric: list[Vector]) -> bool:
     above = [label for label in labels[:-1] if label is not None]
     if labels[-1] in above or any(map(GRADE.fullmatch, set(above))):
         return False
-    return len(set(above)) == len(above) or sum(map(_ends_in_summary, numeric)) >= len(numeric) / 2
+    are_grades = labels[-1].lower() == "average" and len(above) <= 5
+    are_names = len(set(above)) == len(above) and not are_grades
+    return are_names or sum(map(_ends_in_summary, numeric)) > len(numeric) / 2
 
 
 def _ends_in_summary(column: Vector) -> bool:

@@ -13,6 +13,8 @@ ABOVE = {
     "padded comments": "# one,,\n#two,,\n",
     "World Bank": '"Data Source","World Development Indicators",\n\n"Last Updated Date","2024-06-28",\n\n',
     "Eurostat": "Data extracted on 1 May,,\nDataset:,GDP,\n,,\nTime frequency,,Annual\n,,\n",
+    "quoted comments": '"# one, two",,\n' * 40,
+    "no gap": "Dataset: GDP,,\nUnit,Percent,\n",
     "a title with a comma": "Growth, by country\n",
 }
 BELOW = {
@@ -24,7 +26,11 @@ BELOW = {
     "legend": ",,\nSpecial value,,\n:,not available,\np,provisional,\n",
     "World Bank": ",,\n,,\nData from database: World Development Indicators,,\nLast Updated: 06/28/2024,,\n",
     "OECD": "Data extracted on 12 Jan 2024 from OECD.Stat,,\n",
-    "comments": "# end\n",
+    "comments": "#end\n# really, the end\n",
+    "in two cells": ",,\nSource:,Eurostat,nama_10\nLast update:,2024,\n",
+    "a sentence with commas": "\nFigures are rounded, and may not add, see annex\n",
+    "footnotes": "(1) Provisional.,,\nNote. N = 200,,\n",
+    "one word": "\nEurostat\n",
 }
 EXPORTS = {f"above: {kind}": (text + YEARS, BY_YEAR) for kind, text in ABOVE.items()}
 EXPORTS |= {f"below: {kind}": (YEARS + text, BY_YEAR) for kind, text in BELOW.items()}
@@ -73,7 +79,14 @@ def test_one_column_is_not_cut_at_its_spaces(read, column):
 
 
 @pytest.mark.parametrize(
-    "second", ["Response,Open-Ended Response", "Response,Response", ",Response", "How often?,Which brand?"]
+    "second",
+    [
+        "Response,Open-Ended Response",
+        "Response,Response",
+        ",Response",
+        "How often?,Which brand?",
+        "Start Date,Your brand",
+    ],
 )
 def test_a_second_header_is_refused(read, second):
     with pytest.raises(ValueError, match="Line 2 .*second header"):
@@ -90,9 +103,11 @@ def test_a_second_header_is_refused(read, second):
         ("# made today\n# x,y\n1,2\n3,4\n", None, [1, 3]),
         ("grade,a,b\ngood,3,10\npoor,1,8\naverage,2,9\n", None, ["good", "poor", "average"]),
         ("size,a,b\nbig,3,1\nbig,5,8\nsmall,1,4\naverage,2,9\n", None, ["big", "big", "small", "average"]),
+        ("rate,a,b\nfast,3,1\nslow,5,8\naverage,2,9\n", None, ["fast", "slow", "average"]),
         ("geo,a,b\nChad,1,2\nTrinidad and Tobago,,\n", None, ["Chad", "Trinidad and Tobago"]),
         ("name,a,b\nAda,1,2\n\nBo,,\n", None, ["Ada", "Bo"]),
         ("name,a,b\nAda,1,2\nNote: Bo,3,\n", None, ["Ada", "Note: Bo"]),
+        ("a,b\nx,1\nNote: y,tea\nz,milk\nw,tea\n", None, ["x", "Note: y", "z", "w"]),
         ("result,age\nResponse,54\nStable,61\n", None, ["Response", "Stable"]),
     ],
 )
