@@ -4,7 +4,7 @@ import numpy as np
 from _lesson import Lesson
 
 from minidr import PCA, datasets, plot
-from minidr.maths.pca import axes_by_eigh, axes_by_svd
+from minidr.maths import pca as textbook
 
 lesson = Lesson(__doc__)
 rng = np.random.default_rng(0)
@@ -98,8 +98,7 @@ lesson.say(
 lesson.save(ax, "turning")
 
 lesson.section("5. Two routes, one answer")
-Z = cloud - cloud.mean(axis=0)
-by_eigh, by_svd = axes_by_eigh(Z.T @ Z / (len(Z) - 1)), axes_by_svd(Z, len(Z))
+by_eigh, by_svd = textbook.by_eigh(cloud), textbook.by_svd(cloud)
 print("  eigenvalues of the covariance matrix:", by_eigh.variances.round(6))
 print("  squared singular values over n − 1:  ", by_svd.variances.round(6))
 print("  cosines between their axes, up to sign:", np.abs((by_eigh.V * by_svd.V).sum(axis=0)).round(6))

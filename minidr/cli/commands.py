@@ -73,8 +73,8 @@ def transform(args: argparse.Namespace) -> None:
     model = load(args.saved).set_output(transform="default")
     if args.unknown:
         model.set_params(unknown=args.unknown)
-    as_fitted = getattr(model, "command_line_", {"na": None, "median_cuts": {}, "carried": [], "dropped": []})
-    cuts, is_named = as_fitted["median_cuts"], hasattr(model, "feature_names_in_")
+    as_fitted = model.command_line_ or {"na": None, "median_cuts": {}, "carried": [], "dropped": []}
+    cuts, is_named = as_fitted["median_cuts"], model.has_names_
     if as_fitted["na"] is not None:
         args.na = [*as_fitted["na"], *(args.na or ())]
     # A column that was text in the fit is text now, even if these rows hold only "01" or "NA".

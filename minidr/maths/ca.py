@@ -6,12 +6,12 @@ masses). If rows and columns were independent, P would be rcᵀ. The standardise
     Sᵢⱼ = (Pᵢⱼ − rᵢcⱼ) / √(rᵢcⱼ)
 
 have Σ Sᵢⱼ² = χ² / total, which is called the inertia. The SVD S = U diag(σ) Vᵀ splits it among
-axes, λ = σ² each, as PCA splits variance. Rows and columns are then drawn at
+axes, λ = σ² each, as PCA splits variance. Rows are then drawn at F, and columns at G:
 
-    F = Uσ / √r = SV / √r        G = Vσ / √c = SᵀU / √c
+    Fᵢₐ = Uᵢₐσₐ / √rᵢ        Gⱼₐ = Vⱼₐσₐ / √cⱼ
 
-so that the distance between two rows is the chi-square distance between their profiles (each
-row divided by its sum), and likewise for two columns.
+On that map two rows are as far apart as their profiles (each row divided by its sum) are by the
+chi-square distance, which divides each squared difference by the column's mass. So are two columns.
 
 Greenacre (2017), Correspondence Analysis in Practice.
 """
@@ -30,33 +30,41 @@ class ColumnMap(NamedTuple):
 
 
 def standardised_residuals(N: Matrix) -> tuple[Matrix, Vector]:
-    """S, and the column masses c. An empty row or column has no residuals."""
+    """S, and the column masses c. `ratio` divides, but gives 0 for an empty row or column."""
     P = N / N.sum()
     r, c = P.sum(axis=1), P.sum(axis=0)
     expected = np.outer(r, c)
     return ratio(P - expected, np.sqrt(expected)), c
 
 
-def correspondence_analysis(N: Matrix, active: Vector) -> ColumnMap:
-    """Map the columns of N. Only those marked `active` shape the axes, but all count in the masses."""
+def by_svd(N: Matrix) -> ColumnMap:
+    """The chi-square SVD."""
     S, c = standardised_residuals(N)
-    U, sigma, Vt = np.linalg.svd(S[:, active], full_matrices=False)
-    k = np.sum(sigma > 1e-11)  # σ is a correlation, at most 1, so rounding error has a fixed size
-    StU = S.T @ U[:, :k]  # this places every column
-    StU[active] = Vt[:k].T * sigma[:k]  # the same for the active ones, but accurate however small σ is
-    G = ratio(StU, np.sqrt(c)[:, None])
-    G[c > 0] -= c @ G  # zero but for rounding error, which the transition formula would magnify by 1/σ
+    _, sigma, Vt = np.linalg.svd(S, full_matrices=False)
+    return column_map(sigma, Vt.T * sigma, c)
+
+
+def column_map(sigma: Vector, V_sigma: Matrix, c: Vector) -> ColumnMap:
+    """G = Vσ / √c, on the axes that hold any inertia."""
+    k = np.sum(sigma > 1e-11)  # σ is at most 1, so anything smaller than this is rounding error
+    G = ratio(V_sigma[:, :k], np.sqrt(c)[:, None])
+    G[c > 0] -= c @ G  # the average column is at 0 but for rounding error, which F would magnify by 1/σ
     return ColumnMap(sigma[:k] ** 2, G, c)
 
 
 def row_coordinates(N: Matrix, columns: ColumnMap) -> Matrix:
-    """The transition formula, F = profiles · G / √λ.
+    """F, by the transition formula: put U = SV / σ into its definition, and F = profiles · G / √λ.
 
     A row sits at the average of the columns, weighted by its counts and stretched by 1/√λ.
-    It works for new rows too. An empty row has no profile, and is left at the origin.
+    That places new rows too. An empty row has no profile, and is left at the origin.
     """
     profiles = ratio(N, N.sum(axis=1, keepdims=True))
-    return profiles @ columns.G / np.sqrt(columns.inertias)
+    return profiles @ columns.G / np.sqrt(columns.inertias)  # (rows, k)
+
+
+def reconstruct(F: Matrix, columns: ColumnMap) -> Matrix:
+    """The rows' profiles from k axes: the average profile c, corrected by each axis. All the axes make it exact."""
+    return columns.c * (1 + F @ (columns.G / np.sqrt(columns.inertias)).T)  # (rows, columns)
 
 
 def contributions(columns: ColumnMap) -> Matrix:

@@ -21,12 +21,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .large import pca_solver
 from .large.blocks import blocks
 from .mca import indicator
 from .notation import Matrix, Vector
 from .numerics.spectrum import Axes, signs
-from .pca import axes_by_svd
 
 
 class Within(NamedTuple):
@@ -38,22 +36,16 @@ class Within(NamedTuple):
     axes: Axes  # of W, with each column divided by its sd
 
 
-def within_classes(X: Matrix, labels: Vector) -> Within:
-    """PCA of each row's difference from its class's mean. `labels` numbers the classes from 0."""
-    (n, p), sizes = X.shape, np.bincount(labels)
-    g = len(sizes)
-    firsts = X[np.unique(labels, return_index=True)[1]].astype(float)  # origins that keep constants exact
-    D, sums = np.empty((n, p)), np.zeros((g, p))
-    for rows in blocks(n, p, cells=2**16):
-        np.subtract(X[rows], firsts[labels[rows]], out=D[rows])
-        sums += indicator(labels[rows, None], g).T @ D[rows]
-    shifts = sums / sizes[:, None]
-    for rows in blocks(n, p, cells=2**16):
-        D[rows] -= shifts[labels[rows]]
-    solution = pca_solver.solve(D, n - g, "standard")
-    # W divides by n − g, since g means were estimated.
-    sd = solution.to_Z.unit * (solution.column_variances > 0) * np.sqrt((n - 1) / (n - g))
-    return Within(firsts + shifts, sizes, sd, solution.axes)
+def class_means(X: Matrix, labels: Vector) -> Matrix:
+    """(g, p), for `labels` that number the classes from 0."""
+    sizes = np.bincount(labels)
+    # Measuring from each class's first row keeps the mean of a constant exact.
+    firsts = X[np.unique(labels, return_index=True)[1]].astype(float)
+    sums = np.zeros_like(firsts)
+    for rows in blocks(*X.shape, cells=2**16):
+        members = indicator(labels[rows, None], len(sizes))  # (rows, g)
+        sums += members.T @ (X[rows] - firsts[labels[rows]])
+    return firsts + sums / sizes[:, None]
 
 
 def whiten(A: Matrix, axes: Axes, shrinkage: float) -> Matrix:
@@ -75,7 +67,8 @@ def discriminants(within: Within, unit: Vector, shrinkage: float) -> Axes:
     means, sizes, _, W_axes = within
     gaps = (means - sizes @ means / sizes.sum()) / unit
     white = whiten(gaps, W_axes, shrinkage)
-    ratios, V = axes_by_svd(np.sqrt(sizes)[:, None] * white, n=len(sizes))
+    _, sigma, Vt = np.linalg.svd(np.sqrt(sizes)[:, None] * white, full_matrices=False)
+    ratios, V = sigma**2 / (len(sizes) - 1), Vt.T
     k = int(np.sum(ratios[: len(sizes) - 1] > max(1e-14 * ratios[0], 1e-20)))
     weights = (whiten(V[:, :k].T, W_axes, shrinkage) / unit).T  # W^(−1/2) V, since that matrix is symmetric
     return Axes(ratios[:k], weights * signs(weights))

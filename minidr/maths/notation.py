@@ -33,8 +33,3 @@ EPSILON = float(np.finfo(np.float64).eps)  # the relative rounding error of one 
 def ratio(top: Matrix, bottom: Matrix | float) -> Matrix:
     """top / bottom, and 0 where bottom is 0: an empty category or a constant column has no share."""
     return top / np.where(bottom == 0, np.inf, bottom)
-
-
-def precision_of(X: Matrix) -> float:
-    """The relative rounding error in X as it was stored: float32 has about 7 digits, float64 16."""
-    return float(np.finfo(X.dtype).eps) if X.dtype.kind == "f" else EPSILON

@@ -1,67 +1,62 @@
 """Principal component analysis: along which orthogonal directions do the data vary most?
 
-For centred data Z (n rows, p columns), the variance along a unit vector v is vᵀCv, where
-C = ZᵀZ / (n − 1). At a maximum its gradient, 2Cv, has no part along the sphere ‖v‖ = 1, so
+Centre the table X, (n, p), to get Z. Its variance along a unit vector v is vᵀCv, where C = ZᵀZ / (n − 1).
+At a maximum the gradient, 2Cv, can only point along v itself, since v may not grow. So
 
-    Cv = λv, and the variance along v is vᵀCv = λ.
+    Cv = λv,   and the variance along v is vᵀCv = λ
 
-The axes are therefore the eigenvectors V of C, and the scores are Y = ZV. If Z = U diag(σ) Vᵀ, then
-C = V diag(σ² / (n − 1)) Vᵀ. So the SVD finds the same axes without forming C, in which small
-variances drown in rounding error.
+The axes are the eigenvectors V of C. The first k give scores Y = ZV, from which Z ≈ YVᵀ. No other
+k directions lose less, and what is lost is the sum of the other λ.
 
-Keeping k axes, Z ≈ YVᵀ. No k directions lose less, and what is lost is the sum of the other λ.
-
-Jolliffe (2002), Principal Component Analysis. pca_solver.py chooses among the routes below.
+Jolliffe (2002), Principal Component Analysis.
 """
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from .large.blocks import blocks
-from .large.krylov import leading_eigen
-from .notation import Matrix, Vector, ratio
-from .numerics.scaling import Scaling
-from .numerics.spectrum import Axes
+Matrix = np.ndarray
+Vector = np.ndarray
 
 
-def axes_by_eigh(C: Matrix, k: int | None = None) -> Axes:
-    """Solve Cv = λv. Costs p³ however many rows there are, so it suits tall data."""
-    return leading_eigen(C, k)
+class Components(NamedTuple):
+    mean: Vector  # (p,)
+    variances: Vector  # λ, largest first
+    V: Matrix  # an axis in each column
 
 
-def axes_by_svd(Z: Matrix, n: int) -> Axes:
-    """Factor Z itself. Slower, but variances far below the largest stay accurate.
-
-    n is passed in because any shorter matrix with the same ZᵀZ can stand in for Z (streaming.py).
-    """
-    _, sigma, Vt = np.linalg.svd(Z, full_matrices=False)
-    return Axes(sigma**2 / (n - 1), Vt.T)
-
-
-def axes_by_gram(X: Matrix, to_Z: Scaling, k: int | None = None) -> Axes:
-    """Solve the n × n problem in place of the p × p one, which suits wide data.
-
-    If ZZᵀu = σ²u, then ZᵀZ(Zᵀu) = σ²(Zᵀu): the same eigenvalue, with v along Zᵀu.
-    Z is made from X a slab of columns at a time, so the data are never copied whole.
-    """
-    n, p = X.shape
-
-    def slabs() -> Iterator[Matrix]:
-        for columns in blocks(p, n):
-            yield Scaling(to_Z.origin[columns], to_Z.unit[columns]).apply(X[:, columns])
-
-    gram = np.zeros((n, n))
-    for Z in slabs():
-        gram += Z @ Z.T
-    variances, U = leading_eigen(gram / (n - 1), k)
-    V = np.hstack([U[:, :k].T @ Z for Z in slabs()]).T  # ZᵀU, (p, k)
-    return Axes(variances, ratio(V, np.linalg.norm(V, axis=0)))
+def by_eigh(X: Matrix) -> Components:
+    """The axes are the eigenvectors of the covariance matrix: Cv = λv."""
+    mean = X.mean(axis=0)
+    Z = X - mean  # (n, p)
+    C = Z.T @ Z / (len(X) - 1)  # (p, p)
+    variances, V = np.linalg.eigh(C)  # smallest first
+    return Components(mean, variances[::-1], V[:, ::-1])
 
 
-def loadings(axes: Axes) -> Matrix:
+def by_svd(X: Matrix) -> Components:
+    """If Z = U diag(σ) Vᵀ, then C = V diag(σ² / (n − 1)) Vᵀ: the same axes, without forming C."""
+    mean = X.mean(axis=0)
+    _, sigma, Vt = np.linalg.svd(X - mean, full_matrices=False)
+    return Components(mean, sigma**2 / (len(X) - 1), Vt.T)
+
+
+def scores(X: Matrix, mean: Vector, V: Matrix) -> Matrix:
+    """How far each row lies along each of the k axes in V. Pass V[:, :k] to keep the first k."""
+    return (X - mean) @ V  # (n, k)
+
+
+def reconstruct(Y: Matrix, mean: Vector, V: Matrix) -> Matrix:
+    """Walk that far along each axis from the mean: the nearest that k axes come to each row."""
+    return mean + Y @ V.T  # (n, p)
+
+
+# That is all of PCA. The rest helps to read its result.
+
+
+def loadings(variances: Vector, V: Matrix) -> Matrix:
     """L = V√λ, so that C ≈ LLᵀ. For standardised data, Lⱼₐ is column j's correlation with score a."""
-    return axes.V * np.sqrt(axes.variances)
+    return V * np.sqrt(variances)
 
 
 def contributions(L: Matrix) -> Matrix:
@@ -70,11 +65,11 @@ def contributions(L: Matrix) -> Matrix:
 
 
 def squared_cosines(L: Matrix, column_variances: Vector) -> Matrix:
-    """Each axis's share of a column, (p, k). Over all the axes these sum to 1."""
-    return ratio(L**2, column_variances[:, None])
+    """Each axis's share of a column, (p, k). Over all the axes these sum to 1, or for a constant column to 0."""
+    return L**2 / np.where(column_variances > 0, column_variances, np.inf)[:, None]
 
 
 def components_for_fraction(variances: Vector, total: float, fraction: float) -> int:
-    """The fewest axes that hold this fraction of the total variance."""
+    """The fewest axes that hold this fraction of the total variance, give or take rounding."""
     falls_short = np.cumsum(variances) < (fraction - 1e-12) * total
     return int(falls_short.sum()) + 1

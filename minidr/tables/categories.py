@@ -25,6 +25,14 @@ class Factor(NamedTuple):
         """The factor of just these rows."""
         return _tidy(self.levels, self.codes[chosen])
 
+    def commonest(self, weights: Vector | float = 1.0) -> Level:
+        """The value that most rows have, or the first in a tie. None if no row has any."""
+        return self.levels[np.bincount(self.codes, weights * self.is_known()).argmax()]
+
+    def filled(self, level: Level) -> "Factor":
+        """The factor, with this value in place of each missing one."""
+        return _tidy([level if own is None else own for own in self.levels], self.codes)
+
 
 def factorize(column: Any) -> Factor:
     """1 and 1.0 are one level; "1" and "01" are two more."""

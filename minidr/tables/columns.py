@@ -41,10 +41,24 @@ class Columns:
                 f"The table is empty: 0 {empty}(s) (shape={shape}) while a minimum of 1 is required."
             )
 
-    def rename(self, names: Sequence[str]) -> None:
-        """Call the columns by these names, in order."""
-        self.names = list(names)
-        self.position = {name: j for j, name in enumerate(self.names)}
+    def matched(self, inputs: list[str], needed: list[str], by_name: bool, model: str) -> "Columns":
+        """Line the columns up with those of a model's training table, `inputs`, of which it reads `needed`."""
+        if self.is_named and by_name:
+            if absent := [name for name in needed if name not in self.position]:
+                raise ValueError(
+                    f"The table lacks {listed(absent)}, which the model was fitted on. Add or rename columns."
+                )
+        elif self.is_named and set(self.names) == set(inputs):
+            pass  # x0, x1, … mean the same in any order
+        elif len(self.names) in (len(inputs), len(needed)):
+            self.names = list(inputs if len(self.names) == len(inputs) else needed)
+            self.position = {name: j for j, name in enumerate(self.names)}
+        else:
+            raise ValueError(
+                f"X has {len(self.names)} features, but {model} is expecting "
+                f"{len(inputs)} features as input: {listed(inputs)}."
+            )
+        return self
 
     def resolve(self, wanted: Any, option: str) -> list[str]:
         """The names of the columns that an option lists, by name or by position."""

@@ -46,8 +46,8 @@ def count_above(eigenvalues: Vector, thresholds: Vector) -> int:
 
 def average_partials(R: Matrix) -> Vector:
     """Velicer's criterion with 0, 1, 2, … components removed, for as long as every column has variance left."""
-    variances, V = axes = eigen(R)
-    L = loadings(axes._replace(variances=variances.clip(0)))
+    variances, V = eigen(R)
+    L = loadings(variances.clip(0), V)
     p, left, averages = len(R), R.copy(), []
     for a in range(p - 1):
         if left.diagonal().min() < 1e-10:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..large import pca_solver
+from ..large import principal
 from ..large.blocks import blocks
 from ..maps.neighbors import smallest, tie_breaker
 from ..notation import Matrix, Vector, ratio
@@ -55,8 +55,8 @@ def iterative_pca(X: Matrix, k: int, standardise: bool) -> GapModel:
     filled = fill_from_model(X, model)  # with no axes yet, this fills in the means
     n_gaps = np.isnan(X).sum()
     for _ in range(200 if k > 0 else 0):
-        solution = pca_solver.by_eigh(filled / unit, k, None)
-        variances, V = solution.first(min(k, solution.axes.V.shape[1]))
+        solution = principal.by_eigh(filled / unit, k)
+        variances, V = solution.axes.first(k)
         # A filled cell leaves no residual, so the noise is measured on fewer cells than it seems.
         free_cells = max(p - k - n_gaps / n, (p - k) / 4)  # in each row
         s2 = max((solution.column_variances.sum() - variances.sum()) / free_cells, 1e-8)

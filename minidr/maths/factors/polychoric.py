@@ -17,7 +17,7 @@ correlation coefficient.
 import numpy as np
 
 from ..large.blocks import blocks
-from ..mca import burt_table
+from ..large.burt import burt_in_blocks
 from ..notation import Matrix, Vector
 from ..numerics.distributions import bivariate_normal, normal_quantile
 
@@ -41,7 +41,7 @@ def polychoric(codes: Matrix) -> Matrix:
     """R for ratings coded 0, 1, 2, …, with −1 for a missing answer."""
     n, p = codes.shape
     slots = codes.max() + 2  # slot 0 collects an item's missing answers, and is then cut off
-    B = burt_table(codes + 1 + slots * np.arange(p), np.ones(n), p * slots)
+    B = burt_in_blocks(codes + 1 + slots * np.arange(p), np.ones(n), p * slots)
     tables = B.reshape(p, slots, p, slots)[:, 1:, :, 1:]  # every cross-table
     counts = B.diagonal().reshape(p, slots)[:, 1:]
     shares = counts / counts.sum(axis=1, keepdims=True)

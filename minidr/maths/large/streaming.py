@@ -18,7 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..notation import Matrix, Vector, precision_of
+from ..notation import Matrix, Vector
+from ..numerics.rounding import storage_noise
 from .blocks import blocks
 from .moments import extremes
 
@@ -30,8 +31,8 @@ class Digest(NamedTuple):
     origin: Vector  # the mean is origin + shift, kept apart so that a huge offset costs no digits
     shift: Vector
     root: Matrix  # T, (at most p, p)
-    extremes: Matrix  # (2, p): the columns' minima and maxima; only min-max scaling needs them
-    precision: float  # the relative rounding error in the rows as they were stored
+    extremes: Matrix  # (2, p): the columns' minima and maxima; NaN if they were not looked for
+    noise: Vector  # each column's variance that may be only rounding error (numerics/rounding.py)
 
 
 def merge(a: Digest, b: Digest) -> Digest:
@@ -41,8 +42,9 @@ def merge(a: Digest, b: Digest) -> Digest:
     T = _shorten(np.vstack([a.root, b.root, np.sqrt(a.n * b.n / n) * gap]))
     shift = a.shift + gap * b.n / n
     origin = a.origin + shift  # the mean, but rounded
-    bounds, precision = extremes(np.vstack([a.extremes, b.extremes])), max(a.precision, b.precision)
-    return Digest(n, origin, shift - (origin - a.origin), T, bounds, precision)
+    bounds = extremes(np.vstack([a.extremes, b.extremes]))
+    noise = (a.n * a.noise + b.n * b.noise) / n
+    return Digest(n, origin, shift - (origin - a.origin), T, bounds, noise)
 
 
 def digest(X: Matrix) -> Digest:
@@ -56,8 +58,9 @@ def _digest_block(X: Matrix) -> Digest:
     origin = X[0] + (X - X[0].astype(float)).mean(axis=0)
     D = X - origin
     shift = D.mean(axis=0)
-    # Centred rows are their own root.
-    return Digest(len(X), origin, shift, D - shift, extremes(X), precision_of(X))
+    Z = D - shift  # centred rows are their own root
+    noise = storage_noise(X, origin, np.einsum("ij,ij->j", Z, Z) / len(Z))
+    return Digest(len(X), origin, shift, Z, extremes(X), noise)
 
 
 def _shorten(A: Matrix) -> Matrix:

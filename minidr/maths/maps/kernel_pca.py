@@ -1,6 +1,6 @@
 """Kernel PCA: what would PCA find after bending the data into a much larger space?
 
-PCA needs only the rows' inner products (pca.axes_by_gram). A kernel K(a, b) = φ(a)·φ(b) gives the
+PCA needs only the rows' inner products (large/principal.py). A kernel K(a, b) = φ(a)·φ(b) gives the
 inner products of some features φ without ever computing φ, so PCA of φ(X) needs only the n × n K.
 
     centre the features:    K̃ᵢⱼ = Kᵢⱼ − (mean of row i) − (mean of column j) + (mean of K)

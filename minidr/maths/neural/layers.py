@@ -6,18 +6,19 @@ and the chain rule delivers it one layer at a time, from the last to the first:
     forward:    Y = f(X)                    and remember what backward will need
     backward:   dX = dY · ∂Y/∂X             given dY, the loss's gradient with respect to Y
 
-That is all there is to backpropagation. A layer with weights also stores their gradients:
+That is all there is to backpropagation. A layer with weights also stores their gradients. In
+Y = XW + b, the weight Wⱼₗ moves each Yᵢₗ by Xᵢⱼ, so dWⱼₗ = Σᵢ Xᵢⱼ dYᵢₗ. The same reasoning gives all three:
 
-    for Y = XW + b:    dW = XᵀdY        db = Σᵢ dYᵢ        dX = dY Wᵀ
+    dW = XᵀdY        db = Σᵢ dYᵢ        dX = dY Wᵀ
 
-`forward` is given a random generator during training, and None otherwise.
+`forward` is given a random generator during training, and None otherwise. Only Dropout and Noise use it.
 
 Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors.
 """
 
 import numpy as np
 
-from ..notation import Matrix
+from ..notation import Matrix, Vector
 
 Rng = np.random.Generator | None
 
@@ -37,25 +38,19 @@ class Layer:
 
 
 class Dense(Layer):
-    """Y = XW + b, in float32, which is ample and twice as fast. autoencoder.start_at_random fills W."""
+    """Y = XW + b, in float32, which is ample and twice as fast. The weights are zero until they are drawn."""
 
-    def __init__(self, inputs: int, outputs: int, is_first: bool = False) -> None:
+    def __init__(self, inputs: int, outputs: int) -> None:
         self.W: Matrix = np.zeros((inputs, outputs), np.float32)
-        self.b: Matrix = np.zeros(outputs, np.float32)
-        self.dW, self.db = np.zeros_like(self.W), np.zeros_like(self.b)
-        self.is_first = is_first
+        self.b: Vector = np.zeros(outputs, np.float32)
 
     def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
-        self.X = X
-        Y = X @ self.W
-        Y += self.b
-        return Y
+        self.X = X  # (n, inputs)
+        return X @ self.W + self.b
 
     def backward(self, dY: Matrix) -> Matrix:
-        np.matmul(self.X.T, dY, out=self.dW)  # dW = XᵀdY, written where the optimiser will look
-        np.matmul(np.ones(len(dY), dY.dtype), dY, out=self.db)  # db = Σᵢ dYᵢ, which is quicker as a product
-        if self.is_first:  # nothing comes before the data, so skip the largest product
-            return np.zeros((), dY.dtype)
+        self.dW = self.X.T @ dY
+        self.db = dY.sum(axis=0)
         return dY @ self.W.T
 
     def dense_layers(self) -> "list[Dense]":
@@ -100,28 +95,11 @@ class Sigmoid(Layer):
         return dY * self.Y * (1 - self.Y)
 
 
-class Dropout(Layer):
-    """In training, silence each unit with probability `rate`, and boost the rest to keep the mean."""
-
-    def __init__(self, rate: float) -> None:
-        self.rate = rate
-
-    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
-        self.gain: Matrix | float = 1.0
-        if rng is not None:
-            is_kept = np.greater_equal(rng.random(X.shape, np.float32), self.rate)
-            self.gain = is_kept.astype(X.dtype) / (1 - self.rate)
-        return X * self.gain
-
-    def backward(self, dY: Matrix) -> Matrix:
-        return dY * self.gain
-
-
 class Chain(Layer):
     """Layers one after another. The gradient runs back through them in reverse: the chain rule."""
 
     def __init__(self, *layers: Layer) -> None:
-        self.layers = layers
+        self.layers = list(layers)
 
     def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
         for layer in self.layers:
@@ -137,20 +115,33 @@ class Chain(Layer):
         return [dense for layer in self.layers for dense in layer.dense_layers()]
 
 
-class Sum(Layer):
-    """Two layers side by side, Y = left(X) + right(X). Both receive dY, and their gradients add."""
+class Dropout(Layer):
+    """In training, silence each unit with probability `rate`, and boost the rest to keep the mean."""
 
-    def __init__(self, left: Layer, right: Layer) -> None:
-        self.left, self.right = left, right
+    def __init__(self, rate: float) -> None:
+        self.rate = rate
 
     def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
-        return self.left.forward(X, rng) + self.right.forward(X, rng)
+        self.gain: Matrix | float = 1.0
+        if rng is not None:
+            is_kept = rng.random(X.shape, np.float32) >= self.rate
+            self.gain = is_kept.astype(X.dtype) / (1 - self.rate)
+        return X * self.gain
 
     def backward(self, dY: Matrix) -> Matrix:
-        return self.left.backward(dY) + self.right.backward(dY)
+        return dY * self.gain
 
-    def dense_layers(self) -> list[Dense]:
-        return self.left.dense_layers() + self.right.dense_layers()
+
+class Noise(Layer):
+    """In training, add Gaussian noise. An autoencoder that begins with this must learn to remove it."""
+
+    def __init__(self, size: float) -> None:
+        self.size = size
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        if rng is None:
+            return X
+        return X + self.size * rng.standard_normal(X.shape, np.float32)
 
 
 ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "tanh": Tanh, "sigmoid": Sigmoid, "linear": Layer}

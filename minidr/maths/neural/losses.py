@@ -47,10 +47,13 @@ def bce(O: Matrix, T: Matrix) -> tuple[Matrix, Matrix]:
 
 def cosine(O: Matrix, T: Matrix) -> tuple[Matrix, Matrix]:
     """With unit rows ô and t̂, ∂cos/∂o = (t̂ − cos · ô) / ‖o‖. Every cell carries its row's loss."""
-    length_O, length_T = (np.sqrt((A * A).sum(axis=1, keepdims=True) + 1e-12) for A in (O, T))
+    length_O = np.sqrt((O * O).sum(axis=1, keepdims=True) + 1e-12)  # never quite 0, so that we can divide
+    length_T = np.sqrt((T * T).sum(axis=1, keepdims=True) + 1e-12)
     unit_O, unit_T = O / length_O, T / length_T
     cos = (unit_O * unit_T).sum(axis=1, keepdims=True)
-    return np.broadcast_to(1 - cos, O.shape), -O.shape[1] * (unit_T - cos * unit_O) / length_O
+    d_cos = (unit_T - cos * unit_O) / length_O
+    p = O.shape[1]  # the sum counts each row's loss p times
+    return np.broadcast_to(1 - cos, O.shape), -p * d_cos
 
 
 def masked(loss: Loss) -> Loss:

@@ -18,35 +18,36 @@ Kingma and Welling (2014), Auto-encoding variational Bayes.
 import numpy as np
 
 from ..notation import Matrix, Vector
-from ..numerics.spectrum import Axes
-from .autoencoder import Affine, Network
-from .layers import Layer
+from ..pca import Components
+from .autoencoder import Autoencoder
+from .layers import Layer, Rng
 from .losses import Loss
+from .pca_start import Affine
 
 
-class VariationalNetwork(Network):
+class VariationalAutoencoder(Autoencoder):
     """An autoencoder whose encoder has 2k outputs: k means, then k log-variances."""
 
-    def __init__(self, encoder: Layer, decoder: Layer, loss: Loss, noise: float, kl_weight: float) -> None:
-        super().__init__(encoder, decoder, loss, noise)
+    def __init__(self, encoder: Layer, decoder: Layer, loss: Loss, kl_weight: float) -> None:
+        super().__init__(encoder, decoder, loss)
         self.kl_weight = kl_weight
 
-    def code(self, H: Matrix, rng: np.random.Generator) -> Matrix:
-        self.mu, log_variance = np.hsplit(H, 2)
+    def forward(self, Z: Matrix, T: Matrix, rng: Rng = None) -> Matrix:
+        self.mu, log_variance = np.hsplit(self.encoder.forward(Z, rng), 2)  # each (n, k)
         self.sigma = np.exp(log_variance / 2)
-        self.epsilon = rng.standard_normal(self.mu.shape, np.float32)
-        self.kl = (self.mu**2 + self.sigma**2 - 1 - log_variance).sum(axis=1, keepdims=True) / 2  # (n, 1)
-        return self.mu + self.sigma * self.epsilon
+        draws = rng or np.random.default_rng(0)  # outside training ε repeats, so that epochs compare fairly
+        self.epsilon = draws.standard_normal(self.mu.shape, np.float32)
+        Y = self.mu + self.sigma * self.epsilon
+        losses, self.dO = self.loss(self.decoder.forward(Y, rng), T)
+        kl = (self.mu**2 + self.sigma**2 - 1 - log_variance).sum(axis=1, keepdims=True) / 2  # (n, 1)
+        return losses + self.kl_weight * kl / T.shape[1]  # a row's KL, shared among its cells
 
-    def code_backward(self, dY: Matrix) -> Matrix:
+    def backward(self) -> None:
+        dY = self.decoder.backward(self.dO / self.dO.size)
         d_kl = self.kl_weight / self.dO.size  # the mean loss changes by this much per unit of a row's KL
         d_mu = dY + d_kl * self.mu
         d_log_variance = dY * self.sigma * self.epsilon / 2 + d_kl * (self.sigma**2 - 1) / 2
-        return np.hstack([d_mu, d_log_variance])
-
-    def forward(self, Z: Matrix, T: Matrix, rng: np.random.Generator, training: bool) -> Matrix:
-        reconstruction = super().forward(Z, T, rng, training)  # calls `code`, which sets self.kl
-        return reconstruction + self.kl_weight / T.shape[1] * self.kl  # a row's KL, shared among its cells
+        self.encoder.backward(np.hstack([d_mu, d_log_variance]))
 
 
 def noise_variance(variances: Vector, p: int) -> float:
@@ -58,15 +59,18 @@ def noise_variance(variances: Vector, p: int) -> float:
     return max(1 - float(variances.sum()) / p, 0.01)
 
 
-def pca_maps(axes: Axes, s2: float) -> tuple[Affine, Affine]:
+def pca_maps(pca: Components, s2: float) -> tuple[Affine, Affine]:
     """The best linear VAE for noise s², which is probabilistic PCA (Tipping and Bishop, 1999).
 
     Of an axis's variance λ, the signal is λ − s². The decoder is V√signal, the means are
-    zV√signal / λ, and each code's variance is the share of noise, 1 − signal / λ.
+    (z − mean)V√signal / λ, and each code's variance is the share of noise, 1 − signal / λ.
     """
-    variances = np.maximum(axes.variances, 1e-12)
+    variances = np.maximum(pca.variances, 1e-12)
     signal = np.maximum(variances - s2, variances / 10)  # a weak axis keeps a little, to grow from
-    means = axes.V * np.sqrt(signal) / variances
-    log_variances = np.log(np.maximum(1 - signal / variances, 1e-6))
-    heads = Affine(np.hstack([means, 0 * means]), np.concatenate([0 * signal, log_variances]))
-    return heads, Affine((axes.V * np.sqrt(signal)).T, 0.0)
+    L = pca.V * np.sqrt(signal)
+    to_mu = L / variances
+    log_variances = np.log(np.maximum(1 - signal / variances, 1e-6))  # the same for every row
+    heads = Affine(
+        np.hstack([to_mu, np.zeros_like(to_mu)]), np.concatenate([-pca.mean @ to_mu, log_variances])
+    )
+    return heads, Affine(L.T, pca.mean)

@@ -26,10 +26,8 @@ class Scaling(NamedTuple):
         Z = X - self.origin
         return Z if np.all(self.unit == 1) else np.divide(Z, self.unit, out=Z)
 
-    def undo(self, Z: Matrix, out: Matrix | None = None) -> Matrix:
-        X = np.multiply(Z, self.unit, out=out)
-        X += self.origin
-        return X
+    def undo(self, Z: Matrix) -> Matrix:
+        return Z * self.unit + self.origin
 
 
 def scaling(scale: Scale, X: Matrix, mean: Vector, sd: Vector) -> Scaling:
@@ -47,3 +45,12 @@ def scaling(scale: Scale, X: Matrix, mean: Vector, sd: Vector) -> Scaling:
 def is_constant(mean: Vector, sd: Vector) -> Vector:
     """Columns that vary by no more than rounding, as 0.1 + 0.2 differs from 0.3."""
     return sd <= 2 * EPSILON * np.abs(mean)
+
+
+def centring(scale: Scale, X: Matrix, mean: Vector, sd: Vector) -> tuple[Scaling, Vector]:
+    """The map from X to PCA's Z, and the variances of Z's columns. An infinite unit silences a constant column.
+
+    Only the ranges of X's columns are read, so its extremes can stand in for it.
+    """
+    unit = np.where(is_constant(mean, sd), np.inf, scaling(scale, X, mean, sd).unit)
+    return Scaling(mean, unit), (sd / unit) ** 2

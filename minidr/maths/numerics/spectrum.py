@@ -13,6 +13,9 @@ class Axes(NamedTuple):
     variances: Vector
     V: Matrix
 
+    def first(self, k: int) -> "Axes":
+        return Axes(self.variances[:k], self.V[:, :k])
+
 
 def eigen(A: Matrix) -> Axes:
     """Every eigenvalue and eigenvector of a symmetric matrix."""

@@ -10,7 +10,7 @@ from ...maths.notation import Matrix
 from ...maths.numerics.spectrum import eigen
 from ...tables.cells import listed
 from ...tables.columns import Columns
-from ..core.estimator import require_rows
+from ..core.checks import require_rows
 from ..core.gaps import columns_where, find_gaps, require_values
 
 Correlation = Literal["pearson", "polychoric"]

@@ -1,4 +1,4 @@
-"""How many components or factors to keep. The mathematics is in maths/dimensions.py."""
+"""How many components or factors to keep. The mathematics is in maths/analysis/dimensions.py."""
 
 from typing import Any, NamedTuple
 

@@ -1,8 +1,8 @@
-"""The FeatureFilter. The mathematics is in maths/selection.py."""
+"""The FeatureFilter. The mathematics is in maths/cleaning/selection.py."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from ...maths.notation import Matrix
 from ...tables.categories import factorize
 from ...tables.cells import is_numeric, to_array
 from ...tables.columns import Columns, Table
-from ..core.estimator import require_rows
+from ..core.checks import require_rows
+from ..core.estimator import afresh
 from ..core.gaps import find_gaps
-from ..core.options import estimator, option
+from ..core.options import estimator, option, result
 from .same_columns import ColumnEstimator
 
 MAX_COLUMNS = 10_000  # their correlation matrix is then 800 MB
@@ -47,7 +48,13 @@ class FeatureFilter(ColumnEstimator):
         0.95, "Drop a column that correlates more with an earlier one.", above=0, at_most=1
     )
 
-    def _fit(self, table: Columns, y: Any) -> None:
+    kept_: list[str] = result()
+    dropped_: dict[str, str] = result()
+
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
         require_rows(table.n_rows, 2)
         self.numeric_columns_ = [name for name in self.columns_ if is_numeric(table[name])]
         if len(self.numeric_columns_) > MAX_COLUMNS:
@@ -72,6 +79,7 @@ class FeatureFilter(ColumnEstimator):
                 else "only numeric ones are ranked"
             )
             self.notes_.append(f"Kept {self.n_components_} columns, not {self.n_components}: {why}.")
+        return self
 
     def _fault(self, column: Any) -> str | None:
         if is_numeric(column):

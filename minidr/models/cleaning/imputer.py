@@ -1,8 +1,8 @@
-"""The Imputer. The mathematics is in maths/imputation.py."""
+"""The Imputer. The mathematics is in maths/cleaning/imputation.py."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from ...maths.notation import Matrix
 from ...tables.categories import Level, factorize, level_name
 from ...tables.cells import is_numeric, listed
 from ...tables.columns import Columns, Table
+from ..core.estimator import afresh
 from ..core.gaps import find_gaps, require_values, take_census
-from ..core.options import estimator, option
+from ..core.options import estimator, option, result
 from .same_columns import ColumnEstimator
 
 
@@ -36,19 +37,27 @@ class Imputer(ColumnEstimator):
     n_neighbors: int = option(5, 'How many rows "knn" averages.', above=0)
     n_components: int = option(2, 'How many components "pca" uses.', above=0)
 
-    def _fit(self, table: Columns, y: Any) -> None:
+    n_missing_: dict[str, int] = result()
+    fill_values_: dict[str, Level] = result()
+    donors_: Matrix | None = result(None)  # the training rows, for "knn"
+    gap_model_: imputation.GapModel | None = result(None)  # for "pca"
+
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
         self.numeric_columns_ = numeric = [name for name in self.columns_ if is_numeric(table[name])]
         self.n_components_ = len(self.columns_)
-        self.fill_values_: dict[str, Level] = dict.fromkeys(self.columns_)
+        self.fill_values_ = dict.fromkeys(self.columns_)
         self.n_missing_ = dict.fromkeys(self.columns_, 0)
         for name in self._categorical():
             factor = factorize(table[name])
             is_known = factor.is_known()
             require_values([not is_known.any()], [name])
-            self.fill_values_[name] = factor.levels[np.bincount(factor.codes[is_known]).argmax()]
+            self.fill_values_[name] = factor.commonest()
             self.n_missing_[name] = int(np.sum(~is_known))
         if not numeric:
-            return
+            return self
         X = table.matrix(numeric).astype(float, copy=False)
         census = take_census(X, numeric)
         require_values(census.in_columns == len(X), numeric)
@@ -59,6 +68,7 @@ class Imputer(ColumnEstimator):
             self.donors_ = X.copy()
         elif self.strategy == "pca":
             self.gap_model_ = imputation.iterative_pca(X, self.n_components, standardise=True)
+        return self
 
     def _categorical(self) -> list[str]:
         numeric = set(self.numeric_columns_)
@@ -70,10 +80,8 @@ class Imputer(ColumnEstimator):
             return numbers
         columns = dict(zip(self.numeric_columns_, numbers.T))
         for name in self._categorical():
-            levels, codes = factorize(table[name])
-            columns[name] = np.array([self.fill_values_[name] if v is None else v for v in levels], object)[
-                codes
-            ]
+            levels, codes = factorize(table[name]).filled(self.fill_values_[name])
+            columns[name] = np.array(levels, object)[codes]
         return np.column_stack([columns[name].astype(object) for name in self.columns_])
 
     def _filled_numbers(self, table: Columns) -> Matrix:
@@ -81,9 +89,9 @@ class Imputer(ColumnEstimator):
         gaps = find_gaps(X, self.numeric_columns_)
         if gaps is None:
             return X.astype(float)
-        if self.strategy == "knn":
-            return imputation.fill_from_neighbors(X, self.donors_, self.n_neighbors)
-        if self.strategy == "pca":
+        if self.donors_ is not None:
+            return imputation.fill_from_neighbors(X, self.donors_, self.options_.n_neighbors)
+        if self.gap_model_ is not None:
             return imputation.fill_from_model(X, self.gap_model_)
         return np.where(gaps, np.array([self.fill_values_[name] for name in self.numeric_columns_], float), X)
 
@@ -91,22 +99,20 @@ class Imputer(ColumnEstimator):
         return self.columns_
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        gappy = [name for name, count in self.n_missing_.items() if count]
-        found = (
-            f"{sum(self.n_missing_.values()):,} cells were missing, in {listed(gappy)}."
-            if gappy
-            else "No cell was missing."
-        )
-        how = {"knn": f"the {self.n_neighbors} nearest rows", "pca": "iterative PCA"}.get(self.strategy)
-        fills = [
-            how
-            if how and name in self.numeric_columns_
-            else value
-            if isinstance(value, float)
-            else level_name(value)
-            for name, value in self.fill_values_.items()
-        ]
-        table = {"column": self.columns_, "missing": list(self.n_missing_.values())}
-        return [found], {
-            "Filled": {k: np.array(v) for k, v in table.items()} | {"filled with": np.array(fills, object)}
+        found = "No cell was missing."
+        if gappy := [name for name, count in self.n_missing_.items() if count]:
+            found = f"{sum(self.n_missing_.values()):,} cells were missing, in {listed(gappy)}."
+        table = {
+            "column": np.array(self.columns_),
+            "missing": np.array(list(self.n_missing_.values())),
+            "filled with": np.array([self._filled_with(name) for name in self.columns_], object),
         }
+        return [found], {"Filled": table}
+
+    def _filled_with(self, name: str) -> str | float:
+        if name in self.numeric_columns_ and self.donors_ is not None:
+            return f"the {self.options_.n_neighbors} nearest rows"
+        if name in self.numeric_columns_ and self.gap_model_ is not None:
+            return "iterative PCA"
+        value = self.fill_values_[name]
+        return value if isinstance(value, float) else level_name(value)

@@ -7,12 +7,15 @@ import numpy as np
 
 from ...tables.columns import Table
 from ..core.estimator import Estimator
+from ..core.options import declared, result
 
 
+@declared
 class ColumnEstimator(Estimator):
     """`transform` gives floats if every column is numeric, and otherwise an array of objects."""
 
-    numeric_columns_: list[str]
+    numeric_columns_: list[str] = result()
+
     _input_tags = {"allow_nan": True, "string": True}
 
     def transform_table(self, X: Any) -> Table:

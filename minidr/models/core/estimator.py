@@ -1,16 +1,17 @@
-"""What all estimators share: fitting as one step, matching columns by name, and saying what was done."""
+"""What all estimators share: a fit as one step, columns matched by name, and scikit-learn's methods."""
 
+import copy
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Self
+from functools import wraps
+from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
 import numpy as np
 
-from ...maths.notation import Matrix
-from ...tables.cells import listed
+from ...maths.notation import Matrix, Vector
 from ...tables.columns import Columns, Table
-from .options import check_options
-from .scikit_learn import ScikitLearnProtocol
+from . import scikit_learn
+from .options import check_options, declared, options_of, result, results_of
 from .summary import Summary
 
 
@@ -18,18 +19,29 @@ class Note(UserWarning):
     """Something that a fit changed or found, and that its user should know. Also kept in `notes_`."""
 
 
-class Estimator(ScikitLearnProtocol):
-    """A subclass declares its options, and writes `_fit`, `_transform` and `_summary`."""
+@declared
+class Estimator:
+    """A subclass declares its options and results, and writes `fit`, `_transform` and `_summary`.
 
-    columns_: list[str]  # the columns that the model reads
-    n_components_: int
-    n_rows_: int  # how many rows it was fitted on
-    notes_: list[str]
+    Options may be changed after a fit, to take effect at the next. So all but `fit` read `options_`.
+    """
+
+    options_: Self = result()  # an unfitted copy, with the options that the fit ran with
+    inputs_: list[str] = result()  # every column of the training table
+    has_names_: bool = result()  # False if those are only x0, x1, …
+    columns_: list[str] = result()  # the columns that the model reads
+    n_components_: int = result()
+    n_rows_: int = result()  # how many rows it was fitted on
+    notes_: list[str] = result()
+    command_line_: dict[str, Any] | None = result(None)  # what a command chose, for `minidr transform`
+
     _prefix: ClassVar[str] = "Dim"  # its outputs are Dim1, Dim2, …
+    _input_tags: ClassVar[dict[str, bool]] = {}
+    _needs_labels: ClassVar[bool] = False
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        return self._refit(X, lambda model, table: model._fit(table, y))
+        raise NotImplementedError
 
     def transform(self, X: Any) -> Any:
         """The reduced rows, (n, k). Named columns are matched by name, and others by position."""
@@ -46,9 +58,6 @@ class Estimator(ScikitLearnProtocol):
         size = f"{self.n_rows_:,} rows and {len(self.columns_):,} columns"
         return Summary(f"{type(self).__name__} of {size}", lines + self.notes_, tables)
 
-    def _fit(self, table: Columns, y: Any) -> None:
-        raise NotImplementedError
-
     def _transform(self, table: Columns) -> Matrix:
         raise NotImplementedError
 
@@ -56,61 +65,63 @@ class Estimator(ScikitLearnProtocol):
         """Sentences, and tables by title."""
         raise NotImplementedError
 
-    def _refit(self, X: Any, learn: Callable[[Self, Columns], None]) -> Self:
-        """Let a blank model learn from X, and take over its results."""
-        table = Columns(X)
-        model = self._blank()
-        model.columns_, model.n_features_in_, model.n_rows_ = (
-            list(table.names),
-            len(table.names),
-            table.n_rows,
-        )
-        if table.is_named:
-            model.feature_names_in_ = np.array(table.names, object)
-        learn(model, table)
-        return self._become(model)
+    # Steps of a fit.
 
     def _blank(self) -> Self:
+        """A model with the same options, ready for its results."""
         check_options(self)
         model = type(self)(**self.get_params())
+        model.options_ = type(self)(**{name: copy.copy(value) for name, value in self.get_params().items()})
         model.notes_ = []
         return model
 
     def _become(self, model: Self) -> Self:
-        for stale in self._results():
-            delattr(self, stale)
+        """Take over another model's results, and pass on its notes."""
+        for stale in results_of(self):
+            vars(self).pop(stale.name, None)
         vars(self).update(vars(model))
         for note in self.notes_:
-            warnings.warn(note, Note, stacklevel=4)
+            warnings.warn(note, Note, stacklevel=3)
         return self
 
-    def _results(self) -> dict[str, Any]:
-        """Everything that a fit learned: the attributes whose names end in an underscore."""
-        return {name: value for name, value in vars(self).items() if name.endswith("_")}
+    def _read(self, X: Any) -> Columns:
+        """The training table, whose columns are remembered."""
+        table = Columns(X)
+        self.inputs_, self.columns_ = list(table.names), list(table.names)
+        self.has_names_, self.n_rows_ = table.is_named, table.n_rows
+        return table
+
+    def _set_aside(self, table: Columns, supplementary: Any) -> dict[str, Any]:
+        """Take the supplementary columns out of those that shape the fit, and return them."""
+        extra = table.resolve(supplementary, "supplementary")
+        self.columns_ = [name for name in table.names if name not in extra]
+        if not self.columns_:
+            raise ValueError("Every column is supplementary, so none is left to analyse.")
+        return {name: table[name] for name in extra}
+
+    def _count(self, wanted: int | None, available: int) -> int:
+        """Set n_components_, never past the number of dimensions that the data really have."""
+        if available == 0:
+            raise ValueError(
+                "The rows do not differ, so there is nothing to reduce. Check the columns that were chosen."
+            )
+        if wanted is not None and wanted > available:
+            self.notes_.append(
+                f"Kept {available} of the {wanted} components asked for: the data span no more."
+            )
+        self.n_components_ = min(int(wanted or available), available)
+        return self.n_components_
+
+    # Steps of using a fit.
+
+    def _require_fit(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise scikit_learn.not_fitted(type(self).__name__)
 
     def _match(self, X: Any) -> Columns:
-        self._require_fit()
-        return self._match_columns(X)
-
-    def _match_columns(self, X: Any) -> Columns:
         """X with its columns under the names that they had in the fit."""
-        table = Columns(X)
-        fitted = list(getattr(self, "feature_names_in_", (f"x{j}" for j in range(self.n_features_in_))))
-        if table.is_named and hasattr(self, "feature_names_in_"):
-            if absent := [name for name in self.columns_ if name not in table.position]:
-                raise ValueError(
-                    f"The table lacks {listed(absent)}, which the model was fitted on. Add or rename columns."
-                )
-        elif table.is_named and set(table.names) == set(fitted):
-            pass  # x0, x1, … mean the same in any order
-        elif len(table.names) in (len(fitted), len(self.columns_)):
-            table.rename(fitted if len(table.names) == len(fitted) else self.columns_)
-        else:
-            raise ValueError(
-                f"X has {len(table.names)} features, but {type(self).__name__} is expecting "
-                f"{len(fitted)} features as input: {listed(fitted)}."
-            )
-        return table
+        self._require_fit()
+        return Columns(X).matched(self.inputs_, self.columns_, self.has_names_, type(self).__name__)
 
     def _scores(self, Y: Any) -> Matrix:
         """The argument of `inverse_transform`, checked."""
@@ -126,47 +137,84 @@ class Estimator(ScikitLearnProtocol):
 
     def _by_component(self, values: Matrix, **labels: Any) -> Table:
         """A table of label columns, then a column of `values` for each component."""
-        return {name: np.asarray(column) for name, column in labels.items()} | dict(
-            zip(self._output_names(), values.T)
-        )
+        table = {name: np.asarray(column) for name, column in labels.items()}
+        return table | dict(zip(self._output_names(), values.T))
 
-    def _set_aside(self, table: Columns, supplementary: Any) -> list[str]:
-        """Take the supplementary columns out of those that shape the fit."""
-        extra = table.resolve(supplementary, "supplementary")
-        self.columns_ = [name for name in table.names if name not in extra]
-        if not self.columns_:
-            raise ValueError("Every column is supplementary, so none is left to analyse.")
-        return extra
+    def _output(self, Y: Matrix, X: Any) -> Any:
+        """Y in the container that set_output, or scikit-learn's global setting, asks for."""
+        container = self._container() or scikit_learn.default_container()
+        return Y if container == "default" else scikit_learn.as_frame(container, Y, self._output_names(), X)
 
-    def _keep(self, wanted: int | None, available: int) -> int:
-        """Set n_components_, never past the number of dimensions that the data really have."""
-        if available == 0:
-            raise ValueError(
-                "The rows do not differ, so there is nothing to reduce. Check the columns that were chosen."
-            )
-        if wanted is not None and wanted > available:
-            self.notes_.append(
-                f"Kept {available} of the {wanted} components asked for: the data span no more."
-            )
-        self.n_components_ = min(int(wanted or available), available)
-        return self.n_components_
+    def _container(self) -> str | None:
+        return vars(self).get("_sklearn_output_config", {}).get("transform")
+
+    # scikit-learn's protocol.
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The options, by name."""
+        return {option.name: getattr(self, option.name) for option in options_of(self)}
+
+    def set_params(self, **options: Any) -> Self:
+        """Change options. They are checked, and take effect, at the next `fit`."""
+        known = self.get_params()
+        for name, value in options.items():
+            if name not in known:
+                raise ValueError(f"{type(self).__name__} has no option {name!r}. It has {', '.join(known)}.")
+            setattr(self, name, value)
+        return self
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Make `transform` return a "pandas" or "polars" data frame, or an array ("default")."""
+        if transform not in (None, "default", "pandas", "polars"):
+            raise ValueError(f"transform must be 'default', 'pandas' or 'polars', not {transform!r}.")
+        if transform is not None:
+            self._sklearn_output_config = {"transform": transform}  # the name that sklearn.clone copies
+        return self
+
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:
+        """The names of the columns that `transform` returns."""
+        self._require_fit()
+        if input_features is not None:
+            if len(input_features) != len(self.inputs_):
+                raise ValueError(f"input_features should have length equal to {len(self.inputs_)}.")
+            if self.has_names_ and list(input_features) != self.inputs_:
+                raise ValueError("input_features is not equal to feature_names_in_.")
+        return np.array(self._output_names(input_features), object)
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.inputs_)
+
+    @property
+    def feature_names_in_(self) -> Vector:
+        if not self.has_names_:
+            raise AttributeError("The training table had no column names.")
+        return np.array(self.inputs_, object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "n_components_" in vars(self)
+
+    def __sklearn_tags__(self) -> Any:
+        allows_nan = self.get_params().get("missing") != "error"
+        return scikit_learn.tags({"allow_nan": allows_nan, **self._input_tags}, self._needs_labels)
+
+    def __repr__(self) -> str:
+        values = [(option, repr(getattr(self, option.name))) for option in options_of(self)]
+        changed = [f"{option.name}={text}" for option, text in values if text != repr(option.default)]
+        return f"{type(self).__name__}({', '.join(changed)})"
 
 
-def require_rows(n: int, least: int, reason: str = "") -> None:
-    if n < least:
-        raise ValueError(
-            f"At least {least} usable rows are needed{reason}, but there are {n} (n_samples={n})."
-        )
+Model = TypeVar("Model", bound=Estimator)
+Arguments = ParamSpec("Arguments")
 
 
-def require_at_most(k: int | None, most: int, what: str) -> None:
-    if k is not None and k > most:
-        raise ValueError(
-            f"n_components={k} is more than the {most} that {what}. Ask for {max(most, 1)} or fewer."
-        )
+def afresh(
+    fit: Callable[Concatenate[Model, Arguments], Model],
+) -> Callable[Concatenate[Model, Arguments], Model]:
+    """Run `fit` on a blank copy, so that an earlier fit leaves nothing behind, and survives a failure."""
 
+    @wraps(fit)
+    def fit_a_blank_copy(self: Model, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Model:
+        return self._become(fit(self._blank(), *args, **kwargs))
 
-def missing_cells_error(names: Sequence[str], choices: str) -> ValueError:
-    return ValueError(
-        f"There are missing values (NaN or empty cells) in {listed(names)}. Pass missing={choices}."
-    )
+    return fit_a_blank_copy

@@ -1,4 +1,4 @@
-"""Find the missing cells in a matrix, and work around them without copying it."""
+"""Find the missing cells in a matrix, without copying it."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -86,18 +86,3 @@ def take_census(X: Matrix, names: Sequence[str]) -> Census:
             in_columns += np.bincount(j, minlength=p)
         sums += np.ones(len(D)) @ D
     return Census(in_rows, in_columns.astype(int), origin + ratio(sums, n - in_columns))
-
-
-class Patched:
-    """Some of X's rows, with any gaps filled. It looks enough like an array for PCA to read blocks from it."""
-
-    def __init__(self, X: Matrix, rows: Vector, fills: Vector | float) -> None:
-        self.X, self.rows, self.fills = X, rows, fills
-        self.shape, self.dtype = (len(rows), X.shape[1]), X.dtype
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, chosen: int | slice) -> Matrix:
-        block = self.X[self.rows[chosen]]
-        return np.where(np.isnan(block), np.asarray(self.fills, self.dtype), block)

@@ -1,41 +1,42 @@
-"""What estimators of numeric tables share: missing cells, scaling, and working a block of rows at a time."""
+"""What estimators of numeric tables share: their ways with missing cells, and the option to scale."""
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from dataclasses import KW_ONLY, fields
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from ...maths.large.blocks import blocks
+from ...maths.large.blocks import blocks, rows_on_demand
 from ...maths.large.moments import mean_and_sd
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling, scaling
 from ...tables.columns import Columns
-from .estimator import Estimator, missing_cells_error, require_rows
-from .gaps import Patched, columns_where, find_gaps, is_clean, require_values, take_census
-from .options import option
+from .checks import missing_cells_error, require_rows
+from .estimator import Estimator
+from .gaps import columns_where, find_gaps, is_clean, require_values, take_census
+from .options import declared, option, result
 
-Missing = Literal["error", "drop", "impute"]
 MISSING_HELP = (
     'What to do about empty cells. "drop" fits on the complete rows and gives the others NaN scores; '
     '"impute" fills in the training means.'
 )
+REMEDIES = {
+    "drop": "to fit on the complete rows",
+    "impute": "to fill in means",
+    "mask": "to train on the known cells",
+    "pairwise": "to use every answer",
+    "prorate": "to score the answered items",
+}
 
 
-@dataclass(eq=False, repr=False)
+@declared
 class NumericEstimator(Estimator):
-    """A subclass writes `_fit_matrix` and `_encode`, which see complete numeric rows in their original units."""
+    """A subclass writes `_encode`, which sees numeric rows in their original units."""
 
     _: KW_ONLY
-    missing: Missing = option("error", MISSING_HELP)
+    missing: Literal["error", "drop", "impute"] = option("error", MISSING_HELP)
 
-    _choices = '"drop" to fit on the complete rows, or "impute" to fill the gaps'
-
-    def _fit(self, table: Columns, y: Any) -> None:
-        self._fit_matrix(self._training_rows(table)[0])
-
-    def _fit_matrix(self, X: Matrix) -> None:
-        raise NotImplementedError
+    fill_values_: Vector | None = result(None)  # the training means, for missing="impute"
 
     def _encode(self, X: Matrix) -> Matrix:
         raise NotImplementedError
@@ -43,95 +44,78 @@ class NumericEstimator(Estimator):
     def _transform(self, table: Columns) -> Matrix:
         return self._for_each_row(table, self._encode)
 
-    def _training_rows(self, table: Columns, least: int = 2, in_blocks: bool = False) -> tuple[Matrix, Any]:
+    def _training_rows(self, table: Columns, least: int = 2, on_demand: bool = False) -> tuple[Matrix, Any]:
         """The matrix to fit, and which of the table's rows it holds.
 
-        With `in_blocks`, a tall matrix that has gaps is not copied, but patched as each block is read.
+        With `on_demand`, a tall matrix that has gaps is not copied, but patched as each block is read.
         """
-        X, reason = table.matrix(self.columns_), ""
-        used: Any = slice(None)
-        census = None if self.missing != "impute" and is_clean(X) else take_census(X, self.columns_)
+        X = table.matrix(self.columns_)
+        census = take_census(X, self.columns_) if self.missing == "impute" or not is_clean(X) else None
         if census is not None and self.missing == "impute":
             self.fill_values_ = census.means
         if census is None or not census.in_columns.any():
-            rows: Any = X
-        elif self.missing == "error":
-            raise missing_cells_error(columns_where(census.in_columns, self.columns_), self._choices)
-        else:
-            require_values((census.in_columns == len(X)) & (least > 0), self.columns_)
-            most_gaps = {"drop": 0, "impute": X.shape[1]}.get(self.missing, X.shape[1] - 1)
-            used, reason = np.flatnonzero(census.in_rows <= most_gaps), ", with few enough missing cells"
-            rows = Patched(X, used, census.means if self.missing == "impute" else np.nan)
-            rows = rows if in_blocks and len(rows) >= X.shape[1] else rows[:]
-        require_rows(len(rows), least, reason)
-        self.n_rows_ = len(rows)
-        return rows, used
+            require_rows(len(X), least)
+            self.n_rows_ = len(X)
+            return X, slice(None)
+        if self.missing == "error":
+            raise self._gaps_error(census.in_columns)
+        if least > 0:
+            require_values(census.in_columns == len(X), self.columns_)
 
-    def _gaps(self, X: Matrix) -> Matrix | None:
-        gaps = find_gaps(X, self.columns_)
-        if gaps is not None and self.missing == "error":
-            raise missing_cells_error(columns_where(gaps.any(axis=0), self.columns_), self._choices)
-        return gaps
+        p = X.shape[1]
+        most_gaps = {"drop": 0, "impute": p}.get(self.missing, p - 1)
+        used = np.flatnonzero(census.in_rows <= most_gaps)
+        require_rows(len(used), least, ", with few enough missing cells")
+        self.n_rows_ = len(used)
+
+        def patched(rows: int | slice) -> Matrix:
+            block = X[used[rows]]
+            if self.missing == "impute":
+                return np.where(np.isnan(block), census.means.astype(X.dtype), block)
+            return block
+
+        return (rows_on_demand(patched, (len(used), p), X.dtype) if on_demand else patched(slice(None))), used
 
     def _for_each_row(
         self, table: Columns, compute: Callable[[Matrix], Matrix], cells: int = 2**19
     ) -> Matrix:
         """Apply `compute` a block at a time, with missing cells treated as they were in the fit."""
         X = table.matrix(self.columns_)
-        result = None
+        results = None
         for rows in blocks(*X.shape, cells=cells):
             block, gaps = X[rows], self._gaps(X[rows])
-            if gaps is not None and self.missing == "impute":
+            if gaps is not None and self.fill_values_ is not None:
                 values = compute(np.where(gaps, self.fill_values_, block))
-            elif gaps is not None and self.missing == "drop":
+            elif gaps is not None and self.options_.missing == "drop":
                 values = compute(np.where(gaps, 0, block))  # any number will do: these rows are blanked
                 values[gaps.any(axis=1)] = np.nan
             else:  # any other way with gaps is the subclass's own
                 values = compute(block)
-            result = np.empty((len(X), *values.shape[1:])) if result is None else result
-            result[rows] = values
-        assert result is not None
-        return result
+            if results is None:
+                results = np.empty((len(X), *values.shape[1:]))
+            results[rows] = values
+        assert results is not None
+        return results
+
+    def _gaps(self, X: Matrix) -> Matrix | None:
+        gaps = find_gaps(X, self.columns_)
+        if gaps is not None and self.options_.missing == "error":
+            raise self._gaps_error(gaps.any(axis=0))
+        return gaps
+
+    def _gaps_error(self, has_gaps: Any) -> ValueError:
+        [ways] = [get_args(declaration.type) for declaration in fields(self) if declaration.name == "missing"]
+        choices = ", or ".join(f'"{way}" {REMEDIES[way]}' for way in ways if way != "error")
+        return missing_cells_error(columns_where(has_gaps, self.columns_), choices)
 
 
-@dataclass(eq=False, repr=False)
-class ScaledEstimator(NumericEstimator):
-    """A numeric estimator whose answer depends on the columns' units, and so offers to scale them."""
-
-    _: KW_ONLY
-    scale: Scale = option(
+def scale_option() -> Any:
+    return option(
         None, 'Put columns on a common scale: "standard" (mean 0, variance 1) or "minmax" (from 0 to 1).'
     )
 
-    def _learn_scaling(self, X: Matrix, centre: bool = True) -> Matrix:
-        """Learn `scaling_` from the training rows, and return them scaled."""
-        mean, sd = mean_and_sd(X)
-        origin, unit = scaling(self.scale, X, mean, sd)
-        self.scaling_ = Scaling(mean if centre else origin, unit)
-        return self.scaling_.apply(X)
 
-
-class Reconstructing(ScaledEstimator):
-    """A scaled estimator that can also go back, through `_decode`."""
-
-    def _decode(self, Y: Matrix) -> Matrix:
-        """Rows in the units of `scaling_`, rebuilt from their scores."""
-        raise NotImplementedError
-
-    def inverse_transform(self, Y: Any) -> Matrix:
-        """Rebuild rows from their scores, in the original units, with columns in the order of `columns_`."""
-        scores = self._scores(Y)
-        X = np.empty((len(scores), len(self.columns_)))
-        for rows in blocks(*X.shape, cells=2**18):
-            self.scaling_.undo(self._decode(scores[rows]), out=X[rows])
-        return X
-
-    def reconstruction_error(self, X: Any) -> Vector:
-        """Each row's mean squared error after reducing and rebuilding it, in scaled units."""
-
-        def errors(block: Matrix) -> Vector:
-            squares = (self.scaling_.apply(block) - self._decode(self._encode(block))) ** 2
-            known = (~np.isnan(block)).sum(axis=1)
-            return np.nansum(squares, axis=1) / np.where(known, known, np.nan)
-
-        return self._for_each_row(self._match(X), errors)
+def learn_scaling(X: Matrix, scale: Scale, centre: bool) -> Scaling:
+    mean, sd = mean_and_sd(X)
+    origin, unit = scaling(scale, X, mean, sd)
+    return Scaling(mean if centre else origin, unit)

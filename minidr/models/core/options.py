@@ -1,8 +1,12 @@
-"""Declare an estimator's options once: for its constructor, its checks, its docstring and its command.
+"""Declare an estimator's options and results, once each.
 
-@estimator
-class Example(Estimator):
-    rate: float = option(0.1, "How far each step goes.", above=0)
+    @estimator
+    class Example(Estimator):
+        rate: float = option(0.1, "How far each step goes.", above=0)
+        weights_: Matrix = result()
+
+From its options come its constructor, its checks, its docstring and its command. Its results are what
+a fit keeps, and all that a model file holds.
 """
 
 import inspect
@@ -28,10 +32,21 @@ def option(default: Any, help: str, **limits: float) -> Any:
     return field(default=default, metadata={"help": help, "limits": limits})
 
 
-@dataclass_transform(eq_default=False)
+def result(default: Any = MISSING, init: Literal[False] = False) -> Any:
+    """Something that a fit keeps. Give a default for one that some fits lack."""
+    return field(default=default, init=init)
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(result,))
+def declared(cls: type[T]) -> type[T]:
+    """Gather the declarations of a class that estimators build on."""
+    return dataclass(eq=False, repr=False)(cls)
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(result,))
 def estimator(cls: type[T]) -> type[T]:
     """Give a class a constructor that stores its options untouched, and list them in its docstring."""
-    cls = dataclass(eq=False, repr=False)(cls)
+    cls = declared(cls)
     lines = [
         textwrap.fill(f"{o.name}: {o.metadata['help']}", 96, subsequent_indent="    ")
         for o in options_of(cls)
@@ -46,7 +61,11 @@ def estimator(cls: type[T]) -> type[T]:
 
 def options_of(cls: Any) -> list[Field[Any]]:
     """A class's options, positional ones first."""
-    return sorted(fields(cls), key=lambda option: bool(option.kw_only))
+    return sorted((f for f in fields(cls) if f.init), key=lambda option: bool(option.kw_only))
+
+
+def results_of(cls: Any) -> list[Field[Any]]:
+    return [f for f in fields(cls) if not f.init]
 
 
 def alternatives(kind: Any) -> list[Any]:
@@ -56,12 +75,12 @@ def alternatives(kind: Any) -> list[Any]:
 
 def check_options(model: Any) -> None:
     """Raise ValueError for the first option that its declared type and limits do not allow."""
-    for declared in fields(model):
-        value, limits = getattr(model, declared.name), declared.metadata["limits"]
-        if value is not declared.default and not _allows(declared.type, limits, value):
+    for option in options_of(model):
+        value, limits = getattr(model, option.name), option.metadata["limits"]
+        if value is not option.default and not _allows(option.type, limits, value):
             bounds = " and ".join(f"{word.replace('_', ' ')} {limit:g}" for word, limit in limits.items())
-            wanted = in_words(declared.type) + (f" ({bounds})" if bounds else "")
-            raise ValueError(f"{declared.name} must be {wanted}, not {value!r}.")
+            wanted = in_words(option.type) + (f" ({bounds})" if bounds else "")
+            raise ValueError(f"{option.name} must be {wanted}, not {value!r}.")
 
 
 def _allows(kind: Any, limits: dict[str, float], value: Any) -> bool:

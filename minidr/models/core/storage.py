@@ -1,41 +1,29 @@
 """Model files: one .npz holding a JSON header and plain arrays, and never a pickle.
 
-docs/files.md gives the format. A fitted model is its options and its attributes that end in an
-underscore, so renaming or reshaping one of those needs a new VERSION, and a migration in `load`.
+docs/files.md gives the format. A file holds an estimator's declared options and results (options.py).
+It names no class but the estimator: a record is stored as a plain tuple, and its declared type restores it.
+So to rename or reshape a result, or to reorder a record's fields, needs a new VERSION and a migration.
 """
 
 import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import MISSING
+from typing import Any, get_type_hints
 
 import numpy as np
 
-from ...maths.ca import ColumnMap
-from ...maths.cleaning.imputation import GapModel
-from ...maths.factors.cfa import Cells, Model
-from ...maths.large.streaming import Digest
-from ...maths.maps.kernel_pca import KernelAxes, WayBack
-from ...maths.neural.autoencoder import Design
 from ...maths.notation import Matrix
-from ...maths.numerics.scaling import Scaling
 from ...tables.files import FilePath, replacing
-from ..analysis.description import Description
-from ..analysis.dimensions import Advice
-from ..linear.answers import Tally
-from ..neural.units import Units
+from . import migrations
 from .estimator import Estimator
-from .options import ESTIMATORS, check_options
+from .options import ESTIMATORS, alternatives, results_of
 from .summary import PrintedTable
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 8_000_000_000
-RECORDS: dict[str, Any] = {
-    record.__name__: record
-    for record in (Advice, Cells, ColumnMap, Description, Design, Digest, GapModel)
-    + (KernelAxes, Model, Scaling, Tally, Units, WayBack)
-}
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, RuntimeError)
 
 
 def save(model: Estimator, path: FilePath) -> None:
@@ -45,14 +33,16 @@ def save(model: Estimator, path: FilePath) -> None:
             f"save takes one of minidr's estimators and then a path, but got a {type(model).__name__}."
         )
     model._require_fit()
+    results = {declared.name: getattr(model, declared.name) for declared in results_of(model)}
+    results["options_"] = model.options_.get_params()
     arrays: dict[str, Any] = {}
     header = {
         "format": "minidr",
         "version": VERSION,
         "estimator": type(model).__name__,
         "options": _encode(model.get_params(), arrays),
-        "results": _encode(model._results(), arrays),
-        "output": getattr(model, "_sklearn_output_config", {}).get("transform"),
+        "results": _encode(results, arrays),
+        "output": model._container(),
     }
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     with replacing(path) as scratch, open(scratch, "wb") as file:
@@ -77,28 +67,33 @@ def load(path: FilePath) -> Any:
                     )
                 else:
                     return _rebuild(header, arrays)
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            OSError,
-            LookupError,
-            ValueError,
-            TypeError,
-            RuntimeError,
-        ):
+        except DAMAGE:
             problem = "is not a minidr model file, or is truncated or damaged. Save or copy it again"
     raise ValueError(f"{path} {problem}.")
 
 
 def _rebuild(header: dict[str, Any], arrays: Mapping[str, Matrix]) -> Any:
-    model = ESTIMATORS[header["estimator"]](**_decode(header["options"], arrays))
-    check_options(model)
-    vars(model).update(
-        {name: v for name, v in _decode(header["results"], arrays).items() if name.endswith("_")}
-    )
-    model._require_fit()
+    cls = ESTIMATORS[header["estimator"]]
+    options, results = _decode(header["options"], arrays), _decode(header["results"], arrays)
+    if header["version"] == 1:
+        results = migrations.from_version_1(header["estimator"], options, results)
+    model = cls(**results.pop("options_"))._blank().set_params(**options)
+    for declared in results_of(cls):
+        if declared.name in results:
+            setattr(model, declared.name, _restored(results[declared.name], declared.type))
+        elif declared.default is MISSING and declared.name != "options_":
+            raise LookupError(declared.name)
     return model.set_output(transform=header["output"])
+
+
+def _restored(value: Any, declared: Any) -> Any:
+    """A plain tuple as the record, and a plain dict as the table, that its declaration calls for."""
+    for kind in alternatives(declared):
+        if isinstance(value, tuple) and hasattr(kind, "_fields"):
+            return kind(*map(_restored, value, get_type_hints(kind).values()))
+        if isinstance(value, dict) and kind is PrintedTable:
+            return PrintedTable(value)
+    return value
 
 
 def _encode(value: Any, arrays: dict[str, Any]) -> Any:
@@ -108,24 +103,15 @@ def _encode(value: Any, arrays: dict[str, Any]) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, np.ndarray) and value.dtype != object:
-        arrays[name := f"array{len(arrays)}"] = value
+        name = f"array{len(arrays)}"
+        arrays[name] = value
         return {"array": name}
     if isinstance(value, Mapping):
-        return {
-            "table" if isinstance(value, PrintedTable) else "dict": {
-                k: _encode(v, arrays) for k, v in value.items()
-            }
-        }
-    if type(value) in RECORDS.values():
-        return {type(value).__name__: {k: _encode(v, arrays) for k, v in value._asdict().items()}}
+        return {"dict": {name: _encode(part, arrays) for name, part in value.items()}}
     items = [_encode(item, arrays) for item in value]
-    return (
-        {"objects": items}
-        if isinstance(value, np.ndarray)
-        else {"tuple": items}
-        if isinstance(value, tuple)
-        else items
-    )
+    if isinstance(value, np.ndarray):
+        return {"objects": items}
+    return {"tuple": items} if isinstance(value, tuple) else items
 
 
 def _decode(value: Any, arrays: Mapping[str, Matrix]) -> Any:
@@ -140,4 +126,5 @@ def _decode(value: Any, arrays: Mapping[str, Matrix]) -> Any:
         items = _decode(list(content), arrays)
         return tuple(items) if kind == "tuple" else np.array(items, object)
     parts = {name: _decode(part, arrays) for name, part in dict(content).items()}
-    return parts if kind == "dict" else PrintedTable(parts) if kind == "table" else RECORDS[kind](**parts)
+    # Version 1 had two more kinds: "table", and a record's name with its fields in order.
+    return parts if kind in ("dict", "table") else tuple(parts.values())

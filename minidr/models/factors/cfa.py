@@ -1,8 +1,8 @@
-"""The CFA estimator. The mathematics is in maths/cfa.py."""
+"""The CFA estimator. The mathematics is in maths/factors/cfa.py."""
 
 from collections.abc import Sequence
 from itertools import combinations, product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from ...maths.notation import Matrix, Vector
 from ...maths.numerics.distributions import ChiSquareTest, chi_square_test, normal_cdf
 from ...maths.numerics.minimize import Minimum
 from ...tables.cells import listed
-from ...tables.columns import Columns, Table
+from ...tables.columns import Table
 from ..analysis.correlations import require_invertible, require_variation
-from ..core.estimator import require_rows
+from ..core.checks import require_rows
+from ..core.estimator import afresh
 from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
-from ..core.options import REQUIRED, estimator, option
+from ..core.options import REQUIRED, estimator, option, result
 from ..core.summary import PrintedTable, values_table
 from .cfa_syntax import as_cells, as_model, read_model, term_key
 
@@ -48,21 +49,24 @@ class CFA(NumericEstimator):
         REQUIRED, "The model, in lavaan's syntax: a line such as `f =~ x1 + x2 + x3` for each factor."
     )
 
-    def modification_indices(self) -> PrintedTable:
-        """How far chi-square would fall (mi), and the term move (change), if each absent or fixed term were freed."""
-        self._require_fit()
-        written = zip(*(self.parameters_[part].tolist() for part in ("lhs", "op", "rhs")))
-        is_free = {term_key(*term): bool(row.any()) for term, row in zip(written, self.pattern_.K)}
-        terms = [(factor, "=~", name) for factor, name in product(self.factors_, self.columns_)]
-        terms += [(a, "~~", b) for names in (self.columns_, self.factors_) for a, b in combinations(names, 2)]
-        terms = [term for term in terms if not is_free.get(term_key(*term))]
-        extra = as_cells(terms, self.columns_ + self.factors_)
-        fall, change = cfa.modification_indices(self.pattern_, self.covariance_, self.estimates_, extra)
-        order = np.argsort(-fall, kind="stable")[: np.sum(~np.isnan(fall))]
-        lhs, op, rhs = np.array(terms, str).reshape(-1, 3)[order].T
-        return PrintedTable(lhs=lhs, op=op, rhs=rhs, mi=self.n_rows_ * fall[order], change=change[order])
+    factors_: list[str] = result()
+    parameters_: PrintedTable = result()
+    fit_indices_: dict[str, Any] = result()
+    loadings_: Matrix = result()
+    factor_correlations_: Matrix = result()
+    covariance_: Matrix = result()
+    implied_covariance_: Matrix = result()
+    residual_correlations_: Matrix = result()
+    improper_: list[str] = result()
+    mean_: Vector = result()
+    weights_: Matrix = result()  # from centred rows to scores
+    pattern_: cfa.Model = result()
+    estimates_: Vector = result()  # of the free parameters
 
-    def _fit(self, table: Columns, y: Any) -> None:
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
         terms, self.columns_, self.factors_ = read_model(self.model, table.position)
         model = self.pattern_ = as_model(terms, self.columns_, self.factors_)
         p, self.n_components_ = model.p, len(self.factors_)
@@ -103,6 +107,21 @@ class CFA(NumericEstimator):
         sd = np.sqrt(np.where(Omega.diagonal() > 0, Omega.diagonal(), np.nan))[p:]
         self.loadings_, self.factor_correlations_ = loadings[:p, p:], Omega[p:, p:] / np.outer(sd, sd)
         self._flag_improper(P)
+        return self
+
+    def modification_indices(self) -> PrintedTable:
+        """How far chi-square would fall (mi), and the term move (change), if each absent or fixed term were freed."""
+        self._require_fit()
+        written = zip(*(self.parameters_[part].tolist() for part in ("lhs", "op", "rhs")))
+        is_free = {term_key(*term): bool(row.any()) for term, row in zip(written, self.pattern_.K)}
+        terms = [(factor, "=~", name) for factor, name in product(self.factors_, self.columns_)]
+        terms += [(a, "~~", b) for names in (self.columns_, self.factors_) for a, b in combinations(names, 2)]
+        terms = [term for term in terms if not is_free.get(term_key(*term))]
+        extra = as_cells(terms, self.columns_ + self.factors_)
+        fall, change = cfa.modification_indices(self.pattern_, self.covariance_, self.estimates_, extra)
+        order = np.argsort(-fall, kind="stable")[: np.sum(~np.isnan(fall))]
+        lhs, op, rhs = np.array(terms, str).reshape(-1, 3)[order].T
+        return PrintedTable(lhs=lhs, op=op, rhs=rhs, mi=self.n_rows_ * fall[order], change=change[order])
 
     def _estimate(self, names: Vector) -> Minimum:
         model, S = self.pattern_, self.covariance_

@@ -1,19 +1,20 @@
-"""The ScaleScore estimator. The mathematics is in maths/reliability.py."""
+"""The ScaleScore estimator. The mathematics is in maths/factors/reliability.py."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from ...maths.factors import reliability
 from ...maths.large.moments import mean_and_covariance
-from ...maths.notation import Matrix
+from ...maths.notation import Matrix, Vector
 from ...tables.cells import listed
 from ...tables.columns import Columns, Table
+from ..core.estimator import afresh
 from ..core.gaps import columns_where, suspected_code
 from ..core.numeric import NumericEstimator
-from ..core.options import estimator, option
+from ..core.options import estimator, option, result
 
 
 @estimator
@@ -47,9 +48,19 @@ class ScaleScore(NumericEstimator):
         '"prorate" the mean of the row\'s other answers, if at least half of the items were answered.',
     )
 
-    _choices = '"prorate" to score the answered items, "impute" to fill in means, or "drop" for NaN scores'
+    alpha_: float = result()
+    alpha_if_dropped_: Vector = result()
+    item_rest_correlations_: Vector = result()
+    item_means_: Vector = result()
+    limits_: tuple[float, float] = result()
+    reversed_: list[str] = result()
+    suspect_items_: list[str] = result()
+    n_complete_rows_: int = result()
 
-    def _fit(self, table: Columns, y: Any) -> None:
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
         self._training_rows(table)
         X = table.matrix()
         self.n_components_, self.reversed_ = 1, table.resolve(self.reverse, "reverse")
@@ -87,12 +98,13 @@ class ScaleScore(NumericEstimator):
         ):
             if names:
                 self.notes_.append(f"{listed(names)} run(s) against the other items, and probably {advice}.")
+        return self
 
     def _keyed(self, X: Matrix) -> Matrix:
         """The answers, with the reversed items turned round."""
         low, high = self.limits_
         # The training rows may not have reached the ends.
-        margin = 0 if self.limits is not None else high - low
+        margin = 0 if self.options_.limits is not None else high - low
         if len(outside := np.argwhere((low - margin > X) | (high + margin < X))):
             i, j = outside[0]
             raise ValueError(
@@ -106,12 +118,12 @@ class ScaleScore(NumericEstimator):
         X = table.matrix(self.columns_)
         self._gaps(X)
         keyed, p = self._keyed(X), X.shape[1]
-        if self.missing == "impute":
+        if self.options_.missing == "impute":
             keyed = np.where(np.isnan(keyed), self.item_means_, keyed)
         answered = (~np.isnan(keyed)).sum(axis=1, keepdims=True)
-        is_enough = answered >= (p / 2 if self.missing == "prorate" else p)
+        is_enough = answered >= (p / 2 if self.options_.missing == "prorate" else p)
         total = np.nansum(keyed, axis=1, keepdims=True)
-        return total * (p if self.method == "sum" else 1) / np.where(is_enough, answered, np.nan)
+        return total * (p if self.options_.method == "sum" else 1) / np.where(is_enough, answered, np.nan)
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         return ["Score"]
@@ -119,7 +131,7 @@ class ScaleScore(NumericEstimator):
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         lines = [f"Cronbach's alpha is {self.alpha_:.3f}, on {self.n_complete_rows_:,} complete rows."]
         if self.reversed_:
-            source = "the lowest and highest answers given" if self.limits is None else "the limits"
+            source = "the lowest and highest answers given" if self.options_.limits is None else "the limits"
             lines.append(f"Reversed between {self.limits_[0]:g} and {self.limits_[1]:g}, {source}.")
         items = {
             "item": np.array(self.columns_),

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...maths.large.burt import burt_in_blocks
 from ...maths.mca import burt_table
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Factor, Level, level_order
 from ...tables.cells import listed, to_numbers
-from ..core.gaps import require_values
 
 Category = tuple[str, Level]
 MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
@@ -41,10 +41,12 @@ def number_answers(factors: dict[str, Factor], weights: Vector) -> Answers:
     return Answers(categories, codes, weights)
 
 
-def tally(answers: Answers) -> Tally:
+def tally(answers: Answers, Z: Matrix | None = None) -> Tally:
+    """Count the pairs of answers, from the indicator matrix if that is at hand."""
     categories, codes, weights = answers
     require_few(categories)
-    return Tally(categories, burt_table(codes, weights, len(categories)), len(codes), are_whole(weights))
+    B = burt_in_blocks(codes, weights, len(categories)) if Z is None else burt_table(Z, weights)
+    return Tally(categories, B, len(codes), are_whole(weights))
 
 
 def add_tallies(a: Tally, b: Tally, columns: Sequence[str]) -> Tally:
@@ -92,16 +94,6 @@ def refuse_identifier(name: str, factor: Factor) -> None:
             f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like an identifier or a measurement. "
             "Leave it out, or group its values first (see median_split)."
         )
-
-
-def with_commonest(name: str, factor: Factor, weights: Vector) -> Factor:
-    """The factor, with its commonest answer in place of each missing one."""
-    is_known = factor.is_known()
-    if is_known.all():
-        return factor
-    require_values([not is_known.any()], [name])
-    commonest = np.bincount(factor.codes, weights * is_known).argmax()
-    return Factor(factor.levels[:-1], np.where(is_known, factor.codes, commonest))
 
 
 def lookalike_notes(categories: list[Category]) -> list[str]:

@@ -1,21 +1,22 @@
 """The CA estimator. The mathematics is in maths/ca.py."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ...maths import ca
 from ...maths.ca import ColumnMap
-from ...maths.notation import Matrix, ratio
+from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
 from ...tables.categories import level_name, level_of
 from ...tables.cells import library_of, listed, to_array
-from ...tables.columns import Columns, Table
+from ...tables.columns import Table
 from ...tables.totals import ends_in_sum
-from ..core.estimator import require_at_most
+from ..core.checks import require_at_most
+from ..core.estimator import afresh
 from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
-from ..core.options import estimator, option
+from ..core.options import estimator, option, result
 from ..core.summary import variance_table
 
 
@@ -36,9 +37,23 @@ class CA(NumericEstimator):
 
     n_components: int | None = option(None, "How many axes, or None for all.", above=0)
 
+    row_names_: list[str] = result()
+    row_coordinates_: Matrix = result()
+    column_coordinates_: Matrix = result()
+    contributions_: Matrix = result()
+    cos2_: Matrix = result()
+    chi2_: float = result()
+    eigenvalues_: Vector = result()
+    explained_variance_: Vector = result()
+    explained_variance_ratio_: Vector = result()
+    map_: ColumnMap = result()
+
     _input_tags = {"positive_only": True}
 
-    def _fit(self, table: Columns, y: Any) -> None:
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
         names = table.source.index if library_of(table.source) == "pandas" else range(1, table.n_rows + 1)
         first = to_array(table[table.names[0]])
         if table.is_named and len(table.names) > 2 and all(isinstance(cell, str) for cell in first):
@@ -63,8 +78,9 @@ class CA(NumericEstimator):
         if empty:
             self.notes_.append(f"There are no counts for {listed(empty)}, which are left at the origin.")
 
-        found = ca.correspondence_analysis(N, np.ones(p, bool))
-        k = self._keep(self.n_components, len(found.inertias))
+        found = ca.by_svd(N)
+
+        k = self._count(self.n_components, len(found.inertias))
         G = found.G[:, :k] * signs(found.G[:, :k])
         self.map_ = ColumnMap(found.inertias[:k], G, found.c)
         self.column_coordinates_, self.row_coordinates_ = G, self._encode(N)
@@ -73,6 +89,7 @@ class CA(NumericEstimator):
         self.eigenvalues_, self.chi2_ = found.inertias, float(N.sum() * found.inertias.sum())
         self.explained_variance_ = found.inertias[:k]
         self.explained_variance_ratio_ = found.inertias[:k] / found.inertias.sum()
+        return self
 
     def _counts(self, N: Matrix) -> Matrix:
         if negative := columns_where((N < 0).any(axis=0), self.columns_):

@@ -1,24 +1,28 @@
 """The LDA estimator. The mathematics is in maths/lda.py."""
 
 from dataclasses import KW_ONLY
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from ...maths import lda
+from ...maths.large.blocks import rows_on_demand
 from ...maths.notation import EPSILON, Matrix, Vector
+from ...maths.numerics.scaling import Scale
 from ...tables.categories import Factor, factorize, labels_array, level_name
 from ...tables.cells import listed, to_array
 from ...tables.columns import Columns, Table
-from ..core.estimator import require_at_most, require_rows
+from ..core.checks import require_at_most, require_rows
+from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.numeric import ScaledEstimator
-from ..core.options import estimator, option
+from ..core.numeric import NumericEstimator, scale_option
+from ..core.options import estimator, option, result
 from ..core.summary import variance_table
+from . import pca_routes
 
 
 @estimator
-class LDA(ScaledEstimator):
+class LDA(NumericEstimator):
     """Linear discriminant analysis: the directions that best separate known classes. Fit it with `fit(X, y)`.
 
     Its scores do not depend on the columns' units, so `scale` changes nothing.
@@ -38,6 +42,7 @@ class LDA(ScaledEstimator):
         None, "How many axes, or None for all: one fewer than the classes.", above=0
     )
     _: KW_ONLY
+    scale: Scale = scale_option()
     shrinkage: float | Literal["auto"] | None = option(
         None,
         "Shrink the correlations within classes towards zero by this share. It helps when rows are few.",
@@ -45,8 +50,46 @@ class LDA(ScaledEstimator):
         at_most=1,
     )
 
+    classes_: Vector = result()
+    priors_: Vector = result()
+    means_: Matrix = result()
+    mean_: Vector = result()
+    within_sd_: Vector = result()
+    shrinkage_: float = result()
+    components_: Matrix = result()
+    explained_variance_: Vector = result()
+    explained_variance_ratio_: Vector = result()
+    weights_: Matrix = result()  # for every axis, however many were kept
+    centres_: Matrix = result()  # the class means on those axes
+
     _prefix = "LD"
     _needs_labels = True
+
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X, and their classes y."""
+        table = self._read(X)
+        rows, classes = self._labelled_rows(table, y)
+        (n, p), g = rows.shape, len(classes.levels)
+        require_rows(n, g + 1, f" for {g} classes")
+        require_at_most(self.n_components, min(g - 1, p), f"{g} classes and {p} feature(s) can give")
+
+        within = _within_classes(rows, classes.codes)
+        self.n_rows_, self.priors_ = n, within.sizes / n
+        self.mean_ = within.means[0] + self.priors_ @ (within.means - within.means[0])
+        self.shrinkage_ = self._shrinkage(within)
+        unit = np.where(within.sd > 0, within.sd, np.inf)  # a constant column gets no weight
+        self._require_spread(within, unit)
+        ratios, weights = lda.discriminants(within, unit, self.shrinkage_)
+        if not len(ratios):
+            raise ValueError("The classes all have the same mean, so no direction separates them.")
+
+        k = self._count(self.n_components, len(ratios))
+        self.classes_, self.means_, self.within_sd_ = labels_array(classes.levels), within.means, within.sd
+        self.weights_, self.components_ = weights, weights[:, :k].T.copy()
+        self.centres_ = (within.means - self.mean_) @ weights
+        self.explained_variance_, self.explained_variance_ratio_ = ratios[:k], ratios[:k] / ratios.sum()
+        return self
 
     def predict_proba(self, X: Any) -> Matrix:
         """Each row's probability of each of `classes_`, using every axis, however many `transform` returns."""
@@ -81,59 +124,36 @@ class LDA(ScaledEstimator):
             raise ValueError(f"X has {n} rows, but y has {len(factor.codes)} labels.")
         return factor
 
-    def _fit(self, table: Columns, y: Any) -> None:
-        factor = self._labels(y, table.n_rows)
+    def _labelled_rows(self, table: Columns, y: Any) -> tuple[Matrix, Factor]:
+        classes = self._labels(y, table.n_rows)
         X, used = self._training_rows(table)
-        factor = factor.rows(np.arange(table.n_rows)[used])
-        if not (is_known := factor.is_known()).all():
+        classes = classes.rows(np.arange(table.n_rows)[used])
+        if not (is_known := classes.is_known()).all():
             if self.missing == "error":
                 raise ValueError(
                     f'y has {np.sum(~is_known)} missing labels (NaN or None). Pass missing="drop" to skip'
                     " those rows."
                 )
-            X, factor = X[is_known], factor.rows(is_known)
-        (self.n_rows_, p), g = X.shape, len(factor.levels)
+            X, classes = X[is_known], classes.rows(is_known)
+        g = len(classes.levels)
         if g < 2:
             raise ValueError(f"LDA needs at least two classes, but y has {g} class.")
-        if fractions := [
-            level for level in factor.levels if isinstance(level, float) and g > max(20, len(X) / 2)
-        ]:
+        fractions = [level for level in classes.levels if isinstance(level, float)]
+        if fractions and g > max(20, len(X) / 2):
             raise ValueError(
                 f"Unknown label type: y looks continuous ({listed(fractions, 3)}). LDA needs classes."
             )
-        require_rows(len(X), g + 1, f" for {g} classes")
-        require_at_most(self.n_components, min(g - 1, p), f"{g} classes and {p} feature(s) can give")
+        return X, classes
 
-        within = lda.within_classes(X, factor.codes)
-        self.classes_, self.means_, self.priors_ = (
-            labels_array(factor.levels),
-            within.means,
-            within.sizes / len(X),
-        )
-        self.mean_ = within.means[0] + self.priors_ @ (within.means - within.means[0])
-        advised = self.shrinkage == "auto"
+    def _shrinkage(self, within: lda.Within) -> float:
         varying = max(1, int(np.count_nonzero(within.sd)))
-        self.shrinkage_ = (
-            lda.advised_shrinkage(within.axes.variances, len(X), varying)
-            if advised
-            else float(self.shrinkage or 0)
-        )
-        if not self.shrinkage_ and varying > len(X) - g:
+        if self.shrinkage == "auto":
+            return lda.advised_shrinkage(within.axes.variances, self.n_rows_, varying)
+        if not self.shrinkage and varying > self.n_rows_ - len(within.sizes):
             self.notes_.append(
                 'With more columns than rows, plain LDA ignores most directions. Try shrinkage="auto".'
             )
-        unit = np.where(within.sd > 0, within.sd, np.inf)  # a constant column gets no weight
-        self._require_spread(within, unit)
-        ratios, self.weights_ = lda.discriminants(within, unit, self.shrinkage_)
-        if not len(ratios):
-            raise ValueError("The classes all have the same mean, so no direction separates them.")
-        k = self._keep(self.n_components, len(ratios))
-        self.components_, self.centres_ = (
-            self.weights_[:, :k].T.copy(),
-            (within.means - self.mean_) @ self.weights_,
-        )
-        self.explained_variance_, self.explained_variance_ratio_ = ratios[:k], ratios[:k] / ratios.sum()
-        self.within_sd_ = within.sd
+        return float(self.shrinkage or 0)
 
     def _require_spread(self, within: lda.Within, unit: Vector) -> None:
         """A direction that differs between classes but never within them would need an infinite weight."""
@@ -177,3 +197,14 @@ class LDA(ScaledEstimator):
                 self.centres_[:, : self.n_components_], **{"class": classes, "prior": self.priors_}
             ),
         }
+
+
+def _within_classes(X: Matrix, labels: Vector) -> lda.Within:
+    """PCA of each row's difference from its class's mean."""
+    means, sizes = lda.class_means(X, labels), np.bincount(labels)
+    n, g = len(X), len(sizes)
+    differences = rows_on_demand(lambda rows: X[rows] - means[labels[rows]], X.shape, np.dtype(float))
+    solution = pca_routes.solve(differences, n - g, "standard")
+    # W divides by n − g, since g means were estimated.
+    sd = solution.to_Z.unit * (solution.column_variances > 0) * np.sqrt((n - 1) / (n - g))
+    return lda.Within(means, sizes, sd, solution.axes)

@@ -9,22 +9,26 @@ import numpy as np
 
 from ...maths import pca
 from ...maths.factors import rotations
-from ...maths.large import pca_solver, streaming
+from ...maths.large import streaming
 from ...maths.large.moments import mean_and_covariance
-from ...maths.large.pca_solver import Solution, Solver
-from ...maths.notation import Matrix
+from ...maths.large.streaming import Digest
+from ...maths.notation import Matrix, Vector
+from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, relate, supplementary_tables
-from ..analysis.dimensions import choose_count
-from ..core.batches import Mergeable
-from ..core.estimator import require_at_most
-from ..core.numeric import Reconstructing
-from ..core.options import estimator, option
+from ..analysis.dimensions import Advice, choose_count
+from ..core import batches, rebuilding
+from ..core.checks import require_at_most
+from ..core.estimator import afresh
+from ..core.numeric import NumericEstimator, scale_option
+from ..core.options import estimator, option, result
 from ..core.summary import variance_table
+from . import pca_routes
+from .pca_routes import Solution, Solver
 
 
 @estimator
-class PCA(Reconstructing, Mergeable):
+class PCA(NumericEstimator):
     """Principal component analysis: the orthogonal directions along which numeric columns vary most.
 
     Results, for p columns and k components:
@@ -47,9 +51,11 @@ class PCA(Reconstructing, Mergeable):
         above=0,
     )
     _: KW_ONLY
+    scale: Scale = scale_option()
     solver: Solver = option(
         "auto",
-        '"auto" is exact, by "eigh" where that is accurate and otherwise "svd". "randomized" approximates.',
+        '"auto" is exact, by "eigh" where that is accurate and otherwise "svd". "power" and "jacobi" get '
+        'the same by hand, for small tables. "randomized" approximates.',
     )
     whiten: bool = option(False, "Give every score a variance of 1.")
     rotation: rotations.Rotation = option(None, "Rotate the loadings to make them easier to read.")
@@ -60,44 +66,66 @@ class PCA(Reconstructing, Mergeable):
         0, "The seed for the randomized solver and parallel analysis.", at_least=0
     )
 
+    mean_: Vector = result()
+    scaling_: Scaling = result()
+    column_variances_: Vector = result()  # after scaling
+    total_variance_: float = result()
+    eigenvalues_: Vector = result()
+    explained_variance_: Vector = result()
+    explained_variance_ratio_: Vector = result()
+    components_: Matrix = result()
+    loadings_: Matrix = result()
+    contributions_: Matrix = result()
+    cos2_: Matrix = result()
+    component_correlations_: Matrix = result()
+    weights_: Matrix = result()  # from a centred row, in its own units, to its scores
+    score_units_: Vector = result()  # what whitening divided each score by
+    solver_: str = result()
+    supplementary_: Description | None = result(None)
+    advice_: Advice | None = result(None)
+    digest_: Digest | None = result(None)
+
     _prefix = "PC"
+
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
+        extra = self._set_aside(table, self.supplementary)
+        rows, _ = self._training_rows(table, on_demand=True)
+        k, fraction = self._wanted()
+
+        if isinstance(self.n_components, str):
+            k = choose_count(self, self.n_components, mean_and_covariance(rows)[1], len(rows))
+        solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state)
+
+        self._keep(solution, k, fraction)
+        if len(rows) > rows.shape[1]:  # a wide table's digest would be the table itself
+            self.digest_ = solution.digest
+        if extra:
+            self.supplementary_ = relate(self._transform(table), extra)
+        return self
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Add a batch of rows. The result is that of one `fit` on all the rows so far."""
 
-        def digest_of(model: Self, table: Columns) -> streaming.Digest | None:
+        def digest_of(model: Self, table: Columns) -> Digest | None:
             rows, _ = model._training_rows(table, least=0)
             model._wanted()
             return streaming.digest(rows) if len(rows) else None
 
-        return self._add_batch(X, digest_of)
+        return batches.add_batch(self, X, digest_of)
 
-    def _fit(self, table: Columns, y: Any) -> None:
-        extra = self._set_aside(table, self.supplementary)
-        X, _ = self._training_rows(table, in_blocks=True)
-        k, fraction = self._wanted()
-        if isinstance(self.n_components, str):
-            k = choose_count(self, self.n_components, mean_and_covariance(X)[1], len(X))
-        if self.solver == "randomized":
-            if k is None:
-                raise ValueError('solver="randomized" needs a whole number for n_components.')
-            solution = pca_solver.by_random_projection(
-                X, k, self.scale, np.random.default_rng(self.random_state)
-            )
-        elif self.solver == "svd":
-            solution = pca_solver.by_svd(streaming.digest(X), self.scale)
-        elif self.solver == "eigh":
-            solution = pca_solver.by_eigh(X, k, self.scale)
-        else:
-            solution = pca_solver.solve(X, k, self.scale, fraction)
-        self._keep_solution(solution, k, fraction)
-        # A wide table's digest would be the table itself.
-        if solution.digest is not None and len(X) > X.shape[1]:
-            self.digest_ = solution.digest
-        if extra:
-            self.supplementary_: Description | None = relate(
-                self._transform(table), {name: table[name] for name in extra}
-            )
+    merge = batches.merge
+    inverse_transform = rebuilding.inverse_transform
+    reconstruction_error = rebuilding.reconstruction_error
+
+    def _encode(self, X: Matrix) -> Matrix:
+        return pca.scores(X, self.mean_, self.weights_)
+
+    def _decode(self, Y: Matrix) -> Matrix:
+        in_own_units = self.scaling_.unit[:, None] * self.components_.T * self.score_units_
+        return pca.reconstruct(Y, self.mean_, in_own_units)
 
     def _wanted(self) -> tuple[int | None, float]:
         """n_components as a count, or else as a fraction of the variance."""
@@ -113,67 +141,59 @@ class PCA(Reconstructing, Mergeable):
             )
         return None, float(k)
 
-    def _merge_digests(self, a: streaming.Digest, b: streaming.Digest) -> streaming.Digest:
-        return streaming.merge(a, b)
-
-    def _finish(self) -> None:
-        rows = self.digest_
-        self.n_rows_ = rows.n
-        if rows.n > 1 and len((solution := pca_solver.by_svd(rows, self.scale)).axes.variances):
-            k, fraction = self._wanted()
-            if isinstance(self.n_components, str):
-                k = choose_count(self, self.n_components, rows.root.T @ rows.root, rows.n)
-            self._keep_solution(solution, k, fraction)
-
-    def _keep_solution(self, solution: Solution, k: int | None, fraction: float) -> None:
-        total = self.total_variance_ = float(solution.column_variances.sum())
-        self.eigenvalues_, self.solver_ = solution.axes.variances, solution.route
+    def _keep(self, solution: Solution, k: int | None, fraction: float) -> None:
+        self.scaling_, self.column_variances_, axes, self.solver_, _ = solution
+        self.mean_, self.eigenvalues_ = self.scaling_.origin, axes.variances
+        self.total_variance_ = float(self.column_variances_.sum())
         if fraction < 1:
-            k = min(pca.components_for_fraction(self.eigenvalues_, total, fraction), len(self.eigenvalues_))
-        axes = solution.first(self._keep(k, solution.axes.V.shape[1]))
-        self.scaling_, self.mean_ = solution.to_Z, solution.to_Z.origin
-        self.loadings_, variances = pca.loadings(axes), axes.variances.copy()
-        self.components_ = axes.V.T.copy()
-        self.component_correlations_ = np.eye(self.n_components_)
-        weights = self.components_.T
+            enough = pca.components_for_fraction(axes.variances, self.total_variance_, fraction)
+            k = min(enough, len(axes.variances))
+        variances, V = axes.first(self._count(k, axes.V.shape[1]))
+        L, Phi, weights = pca.loadings(variances, V), np.eye(len(variances)), V
+
         if self.rotation is not None:
-            self.loadings_, self.component_correlations_, converged = rotations.rotate(
-                self.loadings_, self.rotation
-            )
+            L, Phi, converged = rotations.rotate(L, self.rotation)
             if not converged:
                 self.notes_.append(f"The {self.rotation} rotation did not converge. Try fewer components.")
-            variances = rotations.factor_variances(self.loadings_, self.component_correlations_)
-            self.components_ = (self.loadings_ / np.sqrt(variances)).T.copy()
-            weights = np.linalg.pinv(self.components_)  # rotated axes are no longer orthogonal
-        self.explained_variance_, self.explained_variance_ratio_ = variances, variances / total
-        self.contributions_ = pca.contributions(self.loadings_)
-        self.cos2_ = pca.squared_cosines(
-            self.loadings_ @ self.component_correlations_, solution.column_variances
-        )
-        self.column_variances_ = solution.column_variances
+            variances = rotations.factor_variances(L, Phi)
+            V = L / np.sqrt(variances)
+            weights = np.linalg.pinv(V.T)  # rotated axes are no longer orthogonal
+
+        self.components_, self.loadings_, self.component_correlations_ = V.T.copy(), L, Phi
+        self.explained_variance_ = variances.copy()
+        self.explained_variance_ratio_ = variances / self.total_variance_
+        self.contributions_ = pca.contributions(L)
+        self.cos2_ = pca.squared_cosines(L @ Phi, self.column_variances_)
         self.score_units_ = np.sqrt(variances) if self.whiten else np.ones_like(variances)
         # Scaling and whitening are folded into the weights, to save two passes over the data.
         self.weights_ = np.ascontiguousarray(weights / self.scaling_.unit[:, None] / self.score_units_)
-        self.supplementary_ = None
 
-    def _encode(self, X: Matrix) -> Matrix:
-        return (X - self.mean_) @ self.weights_
+    def _add_digests(self, a: Digest, b: Digest) -> Digest:
+        return streaming.merge(a, b)
 
-    def _decode(self, Y: Matrix) -> Matrix:
-        return (Y * self.score_units_) @ self.components_
+    def _fit_digest(self, digest: Digest) -> None:
+        self.n_rows_ = digest.n
+        if digest.n < 2:
+            return
+        solution = pca_routes.from_digest(digest, self.scale)
+        if len(solution.axes.variances):
+            k, fraction = self._wanted()
+            if isinstance(self.n_components, str):
+                k = choose_count(self, self.n_components, digest.root.T @ digest.root, digest.n)
+            self._keep(solution, k, fraction)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         names = self._output_names()
         scaled = {None: "centred but not scaled", "standard": "standardised", "minmax": "scaled from 0 to 1"}
         lines = [
-            f"Columns are {scaled[self.scale]}. The {len(names)} component(s) kept hold "
+            f"Columns are {scaled[self.options_.scale]}. The {len(names)} component(s) kept hold "
             f"{self.explained_variance_ratio_.sum():.1%} of the variance."
         ]
         tables = {
             "Variance": variance_table(names, self.explained_variance_, self.explained_variance_ratio_),
             "Loadings": self._by_component(self.loadings_, column=self.columns_),
         }
-        if self.rotation in ("promax", "oblimin"):
+        if self.options_.rotation in ("promax", "oblimin"):
             tables["Component correlations"] = self._by_component(
                 self.component_correlations_, component=names
             )

@@ -1,25 +1,28 @@
-"""The KernelPCA estimator. The mathematics is in maths/kernel_pca.py."""
+"""The KernelPCA estimator. The mathematics is in maths/maps/kernel_pca.py."""
 
 from dataclasses import KW_ONLY
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from ...maths.large.blocks import blocks
 from ...maths.maps import kernel_pca
 from ...maths.maps.kernel_pca import Kernel
-from ...maths.notation import Matrix
+from ...maths.notation import Matrix, Vector
+from ...maths.numerics.scaling import Scale, Scaling
 from ...maths.numerics.spectrum import signs
-from ...tables.columns import Columns, Table
-from ..core.numeric import Reconstructing
-from ..core.options import estimator, option
+from ...tables.columns import Table
+from ..core import rebuilding
+from ..core.estimator import afresh
+from ..core.numeric import NumericEstimator, learn_scaling, scale_option
+from ..core.options import estimator, option, result
 from ..core.summary import variance_table
 
 MAX_ROWS = 20_000  # the kernel matrix is then 3.2 GB
 
 
 @estimator
-class KernelPCA(Reconstructing):
+class KernelPCA(NumericEstimator):
     """PCA after a curved map of the rows, which can pull apart shapes such as nested rings.
 
     It takes at most 20,000 rows, and `inverse_transform` is exact only for the linear kernel.
@@ -34,6 +37,7 @@ class KernelPCA(Reconstructing):
 
     n_components: int | None = option(2, "How many components, or None for all.", above=0)
     _: KW_ONLY
+    scale: Scale = scale_option()
     kernel: Literal["rbf", "poly", "linear", "cosine"] = option(
         "rbf", "How the likeness of two rows is measured."
     )
@@ -42,18 +46,32 @@ class KernelPCA(Reconstructing):
     )
     degree: int = option(3, 'The degree of "poly".', above=0)
 
+    embedding_: Matrix = result()
+    explained_variance_: Vector = result()
+    explained_variance_ratio_: Vector = result()
+    gamma_: float = result()
+    scaling_: Scaling = result()
+    rows_: Matrix = result()  # the training rows, scaled
+    axes_: kernel_pca.KernelAxes = result()
+    way_back_: kernel_pca.WayBack = result()
+
     _prefix = "KPC"
 
-    def _fit(self, table: Columns, y: Any) -> None:
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
         if table.n_rows > MAX_ROWS:
             raise ValueError(
                 f"Kernel PCA compares every pair of rows, so its limit is {MAX_ROWS:,} rows, and there are "
                 f"{table.n_rows:,}. Fit it on a sample and transform the rest, or use UMAP or Autoencoder."
             )
-        X, _ = self._training_rows(table)
-        self._keep(None, int(np.any(X[0] != X)))
+        rows, _ = self._training_rows(table)
+        self._count(None, int(np.any(rows[0] != rows)))
+
         # Centring costs these two kernels nothing and saves digits. The others depend on the origin.
-        Z = self.rows_ = self._learn_scaling(X, centre=self.kernel in ("rbf", "linear"))
+        self.scaling_ = learn_scaling(rows, self.scale, centre=self.kernel in ("rbf", "linear"))
+        Z = self.rows_ = self.scaling_.apply(rows)
         self.gamma_ = float(self.gamma or kernel_pca.typical_gamma(Z))
         try:
             with np.errstate(over="raise"):
@@ -62,7 +80,8 @@ class KernelPCA(Reconstructing):
             raise ValueError(
                 "The kernel overflowed. Use a smaller gamma or degree, or scale the columns."
             ) from None
-        self._keep(self.n_components, len(axes.variances))
+
+        self._count(self.n_components, len(axes.variances))
         Y = axes.weights * (len(Z) - 1) * axes.variances  # K̃u / σ = σu
         flips = signs(Z.T @ Y if self.kernel == "linear" else Y)  # ZᵀY lies along PCA's axes
         self.axes_, self.embedding_ = axes._replace(weights=axes.weights * flips), Y * flips
@@ -70,9 +89,13 @@ class KernelPCA(Reconstructing):
         self.way_back_ = kernel_pca.learn_way_back(
             self.embedding_, Z, 0 if self.kernel == "linear" else min(len(Z), 200)
         )
+        return self
+
+    inverse_transform = rebuilding.inverse_transform
+    reconstruction_error = rebuilding.reconstruction_error
 
     def _kernel(self) -> Kernel:
-        return Kernel(self.kernel, self.gamma_, int(self.degree))
+        return Kernel(self.options_.kernel, self.gamma_, int(self.options_.degree))
 
     def _encode(self, X: Matrix) -> Matrix:
         Z = self.scaling_.apply(X)
@@ -82,13 +105,14 @@ class KernelPCA(Reconstructing):
         )
 
     def _decode(self, Y: Matrix) -> Matrix:
-        return self.way_back_.features(Y) @ self.way_back_.coefficients
+        return self.scaling_.undo(self.way_back_.features(Y) @ self.way_back_.coefficients)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        gamma = f" with gamma {self.gamma_:.4g}" if self.kernel in ("rbf", "poly") else ""
+        kernel = self.options_.kernel
+        gamma = f" with gamma {self.gamma_:.4g}" if kernel in ("rbf", "poly") else ""
         variance = variance_table(
             self._output_names(), self.explained_variance_, self.explained_variance_ratio_
         )
-        return [
-            f"The kernel is {self.kernel}{gamma}. Percentages are of the variance in its feature space."
-        ], {"Variance": variance}
+        return [f"The kernel is {kernel}{gamma}. Percentages are of the variance in its feature space."], {
+            "Variance": variance
+        }

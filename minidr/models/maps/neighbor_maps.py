@@ -1,19 +1,21 @@
 """What t-SNE and UMAP share: distinct rows, their neighbours, a start, and the placing of new rows."""
 
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from dataclasses import KW_ONLY
+from typing import Any, Self
 
 import numpy as np
 
-from ...maths.large import pca_solver
 from ...maths.maps.neighbors import nearest
 from ...maths.maps.placement import place
 from ...maths.notation import Matrix, Vector
+from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.columns import Columns, Table
-from ..core.estimator import require_rows
-from ..core.numeric import ScaledEstimator
-from ..core.options import option
+from ..core.checks import require_rows
+from ..core.estimator import afresh
+from ..core.numeric import NumericEstimator, learn_scaling, scale_option
+from ..core.options import declared, option, result
 from ..core.summary import values_table
+from ..linear import pca_routes
 
 MISREADING = (
     "Trust which points are neighbours. The sizes of clusters, and the gaps between them, mean little."
@@ -34,12 +36,44 @@ def distinct_rows(Z: Matrix) -> tuple[Vector, Vector]:
     return firsts, kind
 
 
-@dataclass(eq=False, repr=False)
-class NeighborMap(ScaledEstimator):
+@declared
+class NeighborMap(NumericEstimator):
     """A subclass writes `_neighborhood`, `_ties` and `_embed`. Copies of a row are mapped as one point."""
 
     _: KW_ONLY
+    scale: Scale = scale_option()
     random_state: int | None = option(0, "The seed for the start and for any sampling.", at_least=0)
+
+    embedding_: Matrix = result()
+    n_iter_: int = result()
+    n_neighbors_: int = result()
+    scaling_: Scaling = result()
+    rows_: Matrix = result()  # the distinct training rows, scaled
+    positions_: Matrix = result()  # and their places
+
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        table = self._read(X)
+        rows, used = self._training_rows(table)
+        self.scaling_ = learn_scaling(rows, self.scale, centre=False)
+        Z = self._points(self.scaling_.apply(rows))
+        firsts, kind = distinct_rows(Z)
+        require_rows(len(firsts), 3, " that are not identical")
+        self.rows_ = Z = Z if len(firsts) == len(Z) else Z[firsts]
+        self.n_components_ = k = int(self.get_params()["n_components"])
+        self.n_iter_ = int(self.get_params()["max_iter"])
+        self.n_neighbors_ = self._neighborhood(len(Z))
+
+        rng = np.random.default_rng(self.random_state)
+        index, squared = nearest(Z, self.n_neighbors_)
+        ties = self._ties(squared)
+        del squared
+        self.positions_ = self._embed(index, ties, self._start(Z, k, rng), rng)
+
+        self.embedding_ = np.full((table.n_rows, k), np.nan)
+        self.embedding_[used] = self.positions_[kind]
+        return self
 
     def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
         """`fit`, and return `embedding_`."""
@@ -62,26 +96,9 @@ class NeighborMap(ScaledEstimator):
         """Scaled rows, as points whose Euclidean distances are the ones that count."""
         return Z
 
-    def _fit(self, table: Columns, y: Any) -> None:
-        X, used = self._training_rows(table)
-        Z = self._points(self._learn_scaling(X, centre=False))
-        firsts, kind = distinct_rows(Z)
-        require_rows(len(firsts), 3, " that are not identical")
-        self.rows_ = Z = Z if len(firsts) == len(Z) else Z[firsts]
-        self.n_components_ = k = int(self.get_params()["n_components"])
-        self.n_iter_ = int(self.get_params()["max_iter"])
-        self.n_neighbors_ = self._neighborhood(len(Z))
-        rng = np.random.default_rng(self.random_state)
-        index, squared = nearest(Z, self.n_neighbors_)
-        ties = self._ties(squared)
-        del squared
-        self.positions_ = self._embed(index, ties, self._start(Z, k, rng), rng)
-        self.embedding_ = np.full((table.n_rows, k), np.nan)
-        self.embedding_[used] = self.positions_[kind]
-
     def _start(self, Z: Matrix, k: int, rng: np.random.Generator) -> Matrix:
         """Principal components keep the large-scale layout. A little noise opens any dimension that they lack."""
-        solution = pca_solver.by_eigh(Z, k, None)
+        solution = pca_routes.solve(Z, k, solver="eigh")
         V = solution.axes.V[:, :k]
         start = 0.001 * rng.standard_normal((len(Z), k))
         if V.size:

@@ -1,4 +1,4 @@
-"""The TSNE estimator. The mathematics is in maths/tsne.py."""
+"""The TSNE estimator. The mathematics is in maths/maps/tsne.py."""
 
 from dataclasses import KW_ONLY
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ...maths.maps import affinities, tsne
 from ...maths.notation import Matrix
-from ..core.options import estimator, option
+from ..core.options import estimator, option, result
 from ..core.progress import progress
 from .neighbor_maps import NeighborMap
 
@@ -31,6 +31,9 @@ class TSNE(NeighborMap):
         at_least=1,
     )
     max_iter: int = option(400, "How many steps to take in all.", above=0)
+
+    kl_divergence_: float = result()
+    perplexity_: float = result()
 
     _prefix = "TSNE"
 

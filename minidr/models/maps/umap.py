@@ -1,4 +1,4 @@
-"""The UMAP estimator. The mathematics is in maths/umap.py."""
+"""The UMAP estimator. The mathematics is in maths/maps/umap.py."""
 
 from dataclasses import KW_ONLY
 from typing import Literal
@@ -7,7 +7,7 @@ import numpy as np
 
 from ...maths.maps import affinities, umap
 from ...maths.notation import Matrix, ratio
-from ..core.options import estimator, option
+from ..core.options import estimator, option, result
 from ..core.progress import progress
 from .neighbor_maps import NeighborMap
 
@@ -33,10 +33,13 @@ class UMAP(NeighborMap):
     negative_sample_rate: int = option(8, "How many random rows push each row at each step.", above=0)
     max_iter: int = option(1000, "How many steps to take.", above=0)
 
+    a_: float = result()
+    b_: float = result()
+
     _prefix = "UMAP"
 
     def _points(self, Z: Matrix) -> Matrix:
-        return ratio(Z, np.linalg.norm(Z, axis=1, keepdims=True)) if self.metric == "cosine" else Z
+        return ratio(Z, np.linalg.norm(Z, axis=1, keepdims=True)) if self.options_.metric == "cosine" else Z
 
     def _neighborhood(self, n: int) -> int:
         if self.n_neighbors > n:
@@ -46,7 +49,9 @@ class UMAP(NeighborMap):
         return int(min(self.n_neighbors, n)) - 1
 
     def _ties(self, squared_distance: Matrix) -> Matrix:
-        is_cosine = self.metric == "cosine"  # between unit rows, 1 − cos is half the squared distance
+        is_cosine = (
+            self.options_.metric == "cosine"
+        )  # between unit rows, 1 − cos is half the squared distance
         return affinities.fuzzy_ties((squared_distance / 2) ** 2 if is_cosine else squared_distance)
 
     def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
@@ -63,4 +68,9 @@ class UMAP(NeighborMap):
         )
 
     def _measures(self) -> dict[str, float]:
-        return {"neighbours": self.n_neighbors_ + 1, "min_dist": self.min_dist, "a": self.a_, "b": self.b_}
+        return {
+            "neighbours": self.n_neighbors_ + 1,
+            "min_dist": self.options_.min_dist,
+            "a": self.a_,
+            "b": self.b_,
+        }

@@ -1,18 +1,17 @@
-"""The Autoencoder estimator. The mathematics is in maths/autoencoder.py."""
+"""The Autoencoder estimator. The mathematics is in maths/neural/."""
 
 from dataclasses import KW_ONLY
 
 import numpy as np
 
-from ...maths.neural import autoencoder
-from ...maths.neural.autoencoder import Affine, Network
+from ...maths.neural import autoencoder, pca_start
 from ...maths.neural.layers import ACTIVATIONS, Chain
 from ...maths.neural.losses import Loss
+from ...maths.neural.pca_start import Affine
 from ...maths.notation import Vector, ratio
-from ...maths.numerics.spectrum import Axes
+from ...maths.pca import Components
 from ..core.options import estimator, option
-from .network_options import Activation
-from .networks import NetworkEstimator
+from .networks import Activation, NetworkEstimator
 
 
 @estimator
@@ -35,15 +34,15 @@ class Autoencoder(NetworkEstimator):
         "linear", "The codes' activation. A PCA start is exact only if it is linear."
     )
 
-    def _network(self, loss: Loss) -> Network:
+    def _network(self, loss: Loss) -> autoencoder.Autoencoder:
         p, k = len(self.columns_), self.n_components_
-        encoder = Chain(autoencoder.encoder(p, k, self.design_), ACTIVATIONS[self.code_activation]())
-        return Network(encoder, autoencoder.decoder(k, p, self.design_), loss, float(self.noise))
+        encoder = Chain(self.design_.encoder(p, k), ACTIVATIONS[self.options_.code_activation]())
+        return autoencoder.Autoencoder(encoder, self.design_.decoder(k, p), loss)
 
-    def _linear_maps(self, axes: Axes) -> tuple[Affine, Affine]:
-        return autoencoder.pca_maps(axes)
+    def _linear_maps(self, components: Components) -> tuple[Affine, Affine]:
+        return pca_start.pca_maps(components)
 
-    def _directions_used(self, code_variances: Vector, axes: Axes) -> int:
+    def _directions_used(self, code_variances: Vector) -> int:
         """Count those with at least a fifth of the share that PCA's axis has, or of an equal share."""
-        shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, axes.variances))
+        shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, self.pca_variances_))
         return int(np.sum(shares > np.clip(pca_shares, 1e-9, 1 / len(shares)) / 5))

@@ -1,103 +1,173 @@
-"""The steps of a fit that the autoencoder and the VAE share."""
+"""The options and the fit that the autoencoder and the VAE share."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
+from typing import Any, Literal, Self
 
 import numpy as np
 
+from ...maths import pca
 from ...maths.cleaning import imputation
-from ...maths.large import pca_solver
 from ...maths.large.blocks import blocks
 from ...maths.large.moments import mean_and_sd
-from ...maths.neural import autoencoder, training
-from ...maths.neural.autoencoder import Affine, Network
+from ...maths.neural import autoencoder, pca_start
+from ...maths.neural.layers import Chain, Noise
 from ...maths.neural.losses import LOSSES, Loss, masked
-from ...maths.neural.optimizers import SGD, Adam
-from ...maths.neural.training import Rows
+from ...maths.neural.pca_start import Affine
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.scaling import is_constant, scaling
-from ...maths.numerics.spectrum import Axes
+from ...maths.numerics.scaling import Scale, Scaling, is_constant, scaling
+from ...maths.pca import Components
 from ...tables.cells import listed
-from ...tables.columns import Columns, Table
-from ..core.estimator import require_at_most
+from ...tables.columns import Table
+from ..core import rebuilding
+from ..core.checks import require_at_most
+from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.progress import progress
+from ..core.numeric import MISSING_HELP, NumericEstimator, scale_option
+from ..core.options import declared, option, result
 from ..core.summary import values_table
+from ..linear import pca_routes
+from .assembly import Design, hidden_widths, schedule
 from .layer_table import layer_table
-from .network_options import NetworkOptions
+from .trainer import Rows, train
 from .units import Units
 
+Activation = Literal["relu", "tanh", "sigmoid", "linear"]
 
-class NetworkEstimator(NetworkOptions):
+
+@declared
+class NetworkEstimator(NumericEstimator):
     """A subclass writes `_network`, `_linear_maps` and `_directions_used`."""
+
+    n_components: int = option(2, "How many numbers in a row's code.", above=0)
+    _: KW_ONLY
+    scale: Scale = scale_option()
+    hidden: Sequence[int] | None = option(
+        None,
+        "The encoder's hidden widths, which the decoder mirrors. None chooses two from the table's width.",
+        above=0,
+    )
+    activation: Activation = option("relu", "The hidden layers' activation.")
+    dropout: float = option(0.0, "The share of hidden units silenced at each step.", at_least=0, below=1)
+    noise: float = option(
+        0.0, "Learn to remove Gaussian noise of this many typical standard deviations.", at_least=0
+    )
+    loss: Literal["mse", "mae", "huber", "bce", "cosine"] = option(
+        "mse", "How a rebuilt row is compared with the real one."
+    )
+    start: Literal["pca", "random"] = option(
+        "pca", 'Begin as PCA and learn what it misses, or from "random" weights.'
+    )
+    optimizer: Literal["adam", "sgd"] = option(
+        "adam", "Adam, or stochastic gradient descent with momentum 0.9."
+    )
+    epochs: int | None = option(
+        None, "The most passes over the rows. None allows about 10,000 steps.", at_least=0
+    )
+    batch_size: int | None = option(
+        None, "Rows in each step. None gives 32 to 256, by the number of rows.", above=0
+    )
+    learning_rate: float = option(0.002, "The size of each step.", above=0)
+    validation_fraction: float = option(
+        0.1,
+        "The share of rows held out to decide when to stop. 0 turns early stopping off.",
+        at_least=0,
+        below=1,
+    )
+    patience: int | None = option(
+        None, "Epochs without progress before stopping. None waits 500 to 2,000 steps.", above=0
+    )
+    missing: Literal["error", "drop", "impute", "mask"] = option(  # type: ignore[assignment]
+        "error", MISSING_HELP + ' "mask" trains on the known cells, and can then `fill` the others.'
+    )
+    random_state: int | None = option(0, "The seed for the start, the split and the batches.", at_least=0)
+
+    history_: dict[str, Vector] = result()
+    best_epoch_: int = result()
+    validation_error_: float = result()
+    pca_error_: float = result()
+    n_directions_used_: int = result()
+    n_parameters_: int = result()
+    n_validation_rows_: int = result()
+    design_: Design = result()
+    weights_: Vector = result()  # each dense layer's W and then its b, from the first layer to the last
+    scaling_: Scaling = result()
+    units_: Units = result()
+    pca_variances_: Vector = result()
+    gap_model_: imputation.GapModel | None = result(None)  # for missing="mask"
 
     _prefix = "Code"
 
+    @afresh
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        X, _ = self._training_rows(self._read(X))
+        (n, p), k = X.shape, int(self.n_components)
+        require_at_most(k, p, f"{p} feature(s) can give")
+        is_from_pca = self.start == "pca"
+        self.design_ = Design(
+            hidden_widths(self.hidden, p, k), self.activation, float(self.dropout), is_from_pca
+        )
+
+        rng = np.random.default_rng(self.random_state)
+        held = self.n_validation_rows_ = min(int(np.ceil(self.validation_fraction * n)), n - 2)
+        everything = self._prepare(X, rng.permutation(n) if held else np.arange(n))
+        held_out, rows = everything.part(slice(held)), everything.part(slice(held, None))
+        # For a random start PCA is only a yardstick, and a large sample of the rows gives it well enough.
+        components = _principal_axes(rows if is_from_pca else rows.sample(max(10_000, 20 * p)), k)
+        self.pca_variances_ = components.variances
+
+        network = self._untrained()
+        # Behind a silenced last layer, large weights cost nothing. Otherwise start small, as PyTorch does.
+        autoencoder.start_at_random(network, rng, gain=2 if is_from_pca else 1 / 3)
+        if is_from_pca:
+            self._start_at_pca(network, components)
+        validation = held_out
+        if self.noise:  # validation rows are spoiled once, so that epochs compare fairly
+            spoil = Noise(float(self.noise))
+            network.encoder = Chain(spoil, network.encoder)
+            validation = Rows(spoil.forward(held_out.Z, np.random.default_rng(0)), held_out.targets)
+        plan = schedule(n - held, self.epochs, self.batch_size, self.patience)
+        rate = float(self.learning_rate)
+        history = train(network, rows, validation if held else None, self.optimizer, rate, plan, rng)
+
+        self.weights_, self.n_parameters_ = network.weights, len(network.weights)
+        self.best_epoch_ = history.best_epoch
+        stays_pca = is_from_pca and not history.is_clear_gain
+        if stays_pca:
+            self.best_epoch_ = 0
+            self._start_at_pca(network, components)
+        self._assess(held_out if held else rows, rows, components)
+        if stays_pca:  # the held-out rows can now improve the axes
+            self._start_at_pca(network, _principal_axes(everything, k))
+        curves = {"loss": history.training, "validation_loss": history.validation}
+        self.history_ = {name: self.units_.of_loss() * np.array(curve) for name, curve in curves.items()}
+        return self
+
+    inverse_transform = rebuilding.inverse_transform
+    reconstruction_error = rebuilding.reconstruction_error
+
     def fill(self, X: Any) -> Matrix:
         """X, in its own units, with each missing cell replaced by the network's estimate. Needs missing="mask"."""
-        if self.missing != "mask":
+        table = self._match(X)
+        if self.gap_model_ is None:
             raise ValueError('fill needs a model that was fitted with missing="mask".')
 
         def filled(block: Matrix) -> Matrix:
-            return np.where(np.isnan(block), self.scaling_.undo(self._decode(self._encode(block))), block)
+            return np.where(np.isnan(block), self._decode(self._encode(block)), block)
 
-        return self._for_each_row(self._match(X), filled)
+        return self._for_each_row(table, filled)
 
-    def _network(self, loss: Loss) -> Network:
+    def _network(self, loss: Loss) -> autoencoder.Autoencoder:
         raise NotImplementedError
 
-    def _linear_maps(self, axes: Axes) -> tuple[Affine, Affine]:
+    def _linear_maps(self, components: Components) -> tuple[Affine, Affine]:
         """The encoder and the decoder to start from, given the principal axes."""
         raise NotImplementedError
 
-    def _directions_used(self, code_variances: Vector, axes: Axes) -> int:
+    def _directions_used(self, code_variances: Vector) -> int:
         """How many of the codes' principal directions carry information."""
         raise NotImplementedError
-
-    def _fit(self, table: Columns, y: Any) -> None:
-        X, _ = self._training_rows(table)
-        n, p = X.shape
-        require_at_most(self.n_components, p, f"{p} feature(s) can give")
-        self.design_ = self._design(p)
-        rng = np.random.default_rng(self.random_state)
-        self.n_validation_rows_ = held = min(int(np.ceil(self.validation_fraction * n)), n - 2)
-        Z, T = self._prepare(X, rng.permutation(n) if held else np.arange(n))
-        rows, held_out = Rows(Z[held:], T[held:]), Rows(Z[:held], T[:held]) if held else None
-
-        # For a random start PCA is only a yardstick, and a large sample of the rows gives it well enough.
-        centre, axes = self._principal_axes(
-            rows.Z if self.start == "pca" else _sample(rows.Z, max(10_000, 20 * p))
-        )
-        self.pca_variances_ = axes.variances
-        network = self._build()
-        # Behind a silenced last layer, large weights cost nothing. Otherwise start small, as PyTorch does.
-        autoencoder.start_at_random(network, rng, gain=2 if self.start == "pca" else 1 / 3)
-        if self.start == "pca":
-            self._start_at_pca(network, centre, axes)
-        optimizer = (Adam if self.optimizer == "adam" else SGD)(network.weights, float(self.learning_rate))
-        try:
-            with np.errstate(over="ignore", invalid="ignore"):  # train notices divergence, and says so once
-                history = training.train(
-                    network, optimizer, rows, held_out, self._schedule(n - held), rng, progress("Epoch")
-                )
-        except FloatingPointError as error:
-            raise ValueError(
-                f"Training diverged: {error}. Use a learning_rate below {self.learning_rate:g}."
-            ) from None
-
-        self.weights_, self.n_parameters_, self.best_epoch_ = (
-            network.weights,
-            len(network.weights),
-            history.best_epoch,
-        )
-        if self.start == "pca" and not history.is_clear_gain:
-            self.best_epoch_ = 0
-            self._start_at_pca(network, centre, axes)
-        self._assess(held_out or rows, rows, centre, axes)
-        # The held-out rows can now improve the axes.
-        if self.start == "pca" and self.best_epoch_ == 0 and held:
-            self._start_at_pca(network, *self._principal_axes(Z))
-        curves = {"loss": history.training, "validation_loss": history.validation}
-        self.history_ = {name: self.units_.of_loss() * np.array(curve) for name, curve in curves.items()}
 
     def _prepare(self, X: Matrix, order: Vector) -> Rows:
         """Learn the units, and return the rows in this order, as the network should see them."""
@@ -110,7 +180,7 @@ class NetworkEstimator(NetworkOptions):
             # So that guesses cannot stretch the scale.
             X = filled.clip(np.nanmin(X, axis=0), np.nanmax(X, axis=0))
         mean, sd = mean_and_sd(X)
-        self._keep(self.n_components, 0 if is_constant(mean, sd).all() else self.n_components)
+        self._count(self.n_components, 0 if is_constant(mean, sd).all() else self.n_components)
         self.scaling_ = scaling(self.scale, X, mean, sd)
         size = float(np.sqrt(np.mean((sd / self.scaling_.unit) ** 2)))
         self.units_ = Units(self.scaling_.apply(mean), size, self.loss)
@@ -128,25 +198,18 @@ class NetworkEstimator(NetworkOptions):
         return Rows(Z, T if gaps is None else np.where(gaps[order], np.float32(np.nan), T))
 
     def _inputs(self, X: Matrix) -> Matrix:
-        return self.units_.inputs(X if self.scale is None else self.scaling_.apply(X))
+        return self.units_.inputs(X if self.options_.scale is None else self.scaling_.apply(X))
 
-    def _principal_axes(self, Z: Matrix) -> tuple[Vector, Axes]:
-        """The mean and k axes. If the data span fewer, the rest are zero, and their codes start unused."""
-        solution = pca_solver.by_eigh(Z, self.n_components, None)
-        variances, V = solution.first(min(self.n_components, solution.axes.V.shape[1]))
-        spare = self.n_components - len(variances)
-        return solution.to_Z.origin, Axes(np.pad(variances, (0, spare)), np.pad(V, ((0, 0), (0, spare))))
+    def _start_at_pca(self, network: autoencoder.Autoencoder, components: Components) -> None:
+        encode, decode = self._linear_maps(components)
+        pca_start.start_at(network, encode, self.units_.as_decoder(decode))
 
-    def _start_at_pca(self, network: Network, centre: Vector, axes: Axes) -> None:
-        encode, decode = self._linear_maps(axes)
-        encode = Affine(encode.W, encode.b - centre @ encode.W)
-        autoencoder.start_at(network, encode, self.units_.as_decoder(Affine(decode.W, centre)))
+    def _untrained(self) -> autoencoder.Autoencoder:
+        loss = LOSSES[self.units_.loss]
+        return self._network(loss if self.gap_model_ is None else masked(loss))
 
-    def _build(self) -> Network:
-        return self._network(masked(LOSSES[self.loss]) if self.missing == "mask" else LOSSES[self.loss])
-
-    def _trained(self) -> Network:
-        network = self._build()
+    def _trained(self) -> autoencoder.Autoencoder:
+        network = self._untrained()
         network.weights[:] = self.weights_
         return network
 
@@ -155,26 +218,27 @@ class NetworkEstimator(NetworkOptions):
         return self._trained().encoder.forward(Z.astype(float, copy=False))[:, : self.n_components_]
 
     def _encode(self, X: Matrix) -> Matrix:
-        if self.missing != "mask":
+        if self.gap_model_ is None:
             return self._codes(self._inputs(X))
         codes = self._codes(self._inputs(imputation.fill_from_model(X, self.gap_model_)))
         codes[np.isnan(X).all(axis=1)] = np.nan
         return codes
 
     def _decode(self, Y: Matrix) -> Matrix:
-        return self.units_.rows(self._trained().decoder.forward(Y))
+        return self.scaling_.undo(self.units_.rows(self._trained().decoder.forward(Y)))
 
-    def _assess(self, judged: Rows, trained_on: Rows, centre: Vector, axes: Axes) -> None:
+    def _assess(self, judged: Rows, trained_on: Rows, components: Components) -> None:
         """Set the network's squared error beside PCA's on the same rows, and look for collapsed codes."""
-        Z, known = _sample(judged.Z, 2000), ~np.isnan(_sample(judged.targets, 2000))
-        by_network = self.units_.inputs(self._decode(self._codes(Z)))
-        by_pca = (Z - centre) @ axes.V @ axes.V.T + centre
-        self.validation_error_, self.pca_error_ = (
-            self.units_.size**2 * float(np.mean((rebuilt - Z) ** 2, where=known))
-            for rebuilt in (by_network, by_pca)
+        (Z, targets), (mean, _, V) = judged.sample(2000), components
+
+        def error(rebuilt: Matrix) -> float:
+            return self.units_.size**2 * float(np.mean((rebuilt - Z) ** 2, where=~np.isnan(targets)))
+
+        self.validation_error_ = error(self._inputs(self._decode(self._codes(Z))))
+        self.pca_error_ = error(pca.reconstruct(pca.scores(Z, mean, V), mean, V))
+        self.n_directions_used_ = self._directions_used(
+            pca.by_eigh(self._codes(trained_on.sample(500).Z)).variances
         )
-        spread = np.atleast_2d(np.cov(self._codes(_sample(trained_on.Z, 500)).T))
-        self.n_directions_used_ = self._directions_used(np.linalg.eigvalsh(spread)[::-1], axes)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         k, epochs = self.n_components_, len(self.history_["loss"])
@@ -202,10 +266,13 @@ class NetworkEstimator(NetworkOptions):
             "Error": values_table(
                 {type(self).__name__: self.validation_error_, "PCA": self.pca_error_}, "model"
             ),
-            "Layers": layer_table(self._build()),
+            "Layers": layer_table(self._untrained()),
         }
 
 
-def _sample(Z: Matrix, least: int) -> Matrix:
-    """At least this many evenly spaced rows, or all of them."""
-    return Z[:: max(1, len(Z) // least)]
+def _principal_axes(rows: Rows, k: int) -> Components:
+    """The mean and k axes. If the data span fewer, the rest are zero, and their codes start unused."""
+    solution = pca_routes.solve(rows.Z, k, solver="eigh")
+    variances, V = solution.axes.first(k)
+    spare = k - V.shape[1]
+    return Components(solution.to_Z.origin, np.pad(variances, (0, spare)), np.pad(V, ((0, 0), (0, spare))))

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ...maths.neural.autoencoder import Affine
 from ...maths.neural.layers import sigmoid
+from ...maths.neural.pca_start import Affine
 from ...maths.notation import Matrix, Vector
 
 
@@ -39,7 +37,7 @@ class Units(NamedTuple):
 
     def as_decoder(self, to_z: Affine) -> Affine:
         """Turn a linear map that gives z into one that gives the decoder's outputs."""
-        intercept = self.targets(np.zeros(len(self.centre)) + to_z.b)
+        intercept = self.targets(to_z.b)
         if self.loss == "bce":  # near its middle, sigmoid(o) ≈ 1/2 + o/4
             return Affine(4 * self.size * to_z.W, 4 * (intercept - 0.5))
         return Affine(to_z.W, intercept)

@@ -1,14 +1,14 @@
-"""The VAE estimator. The mathematics is in maths/vae.py."""
+"""The VAE estimator. The mathematics is in maths/neural/vae.py."""
 
 from dataclasses import KW_ONLY
 
 import numpy as np
 
-from ...maths.neural import autoencoder, vae
-from ...maths.neural.autoencoder import Affine, Network
+from ...maths.neural import vae
 from ...maths.neural.losses import Loss
+from ...maths.neural.pca_start import Affine
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.spectrum import Axes
+from ...maths.pca import Components
 from ..core.options import estimator, option
 from .networks import NetworkEstimator
 
@@ -40,27 +40,19 @@ class VAE(NetworkEstimator):
         )
 
     def _noise_variance(self) -> float:
-        return float(self.beta) * vae.noise_variance(self.pca_variances_, len(self.columns_))
+        return float(self.options_.beta) * vae.noise_variance(self.pca_variances_, len(self.columns_))
 
-    def _network(self, loss: Loss) -> Network:
-        p, k, s2 = len(self.columns_), self.n_components_, self._noise_variance()
+    def _network(self, loss: Loss) -> vae.VariationalAutoencoder:
+        p, k = len(self.columns_), self.n_components_
+        beta, s2 = self.options_.beta, self._noise_variance()
         # The weight that makes each loss a negative log-likelihood; mae is one for Laplace noise.
-        weight = {
-            "bce": self.beta,
-            "huber": s2,
-            "cosine": s2,
-            "mae": (self.beta * s2 / 2) ** 0.5,
-            "mse": 2 * s2,
-        }
-        encoder, decoder = (
-            autoencoder.encoder(p, 2 * k, self.design_),
-            autoencoder.decoder(k, p, self.design_),
-        )
-        return vae.VariationalNetwork(encoder, decoder, loss, float(self.noise), float(weight[self.loss]))
+        weight = {"bce": beta, "huber": s2, "cosine": s2, "mae": (beta * s2 / 2) ** 0.5, "mse": 2 * s2}
+        encoder, decoder = self.design_.encoder(p, 2 * k), self.design_.decoder(k, p)
+        return vae.VariationalAutoencoder(encoder, decoder, loss, float(weight[self.units_.loss]))
 
-    def _linear_maps(self, axes: Axes) -> tuple[Affine, Affine]:
-        return vae.pca_maps(axes, self._noise_variance())
+    def _linear_maps(self, components: Components) -> tuple[Affine, Affine]:
+        return vae.pca_maps(components, self._noise_variance())
 
-    def _directions_used(self, code_variances: Vector, axes: Axes) -> int:
+    def _directions_used(self, code_variances: Vector) -> int:
         """The prior has variance 1, so means that vary by under a hundredth of that say almost nothing."""
         return int(np.sum(code_variances > 0.01))

@@ -1,0 +1,22 @@
+"""The Burt table (mca.py) of more rows than an indicator matrix could hold.
+
+B = ZᵀZ is a sum over rows, so it can be added up in blocks, and Z never has to exist whole.
+"""
+
+import numpy as np
+
+from .. import mca
+from ..notation import Matrix, Vector
+from .blocks import blocks
+
+
+def burt_in_blocks(codes: Matrix, weights: Vector, J: int) -> Matrix:
+    """B, (J, J), from the answers' codes, (n, Q)."""
+    B = np.zeros((J, J))
+    for rows in blocks(len(codes), J, cells=max(2**18, J * J)):
+        if np.all(weights[rows] == 1):  # plain counts are exact in float32, which is twice as fast
+            Z = mca.indicator(codes[rows], J, np.float32)
+            B += Z.T @ Z
+        else:
+            B += mca.burt_table(mca.indicator(codes[rows], J), weights[rows])
+    return B

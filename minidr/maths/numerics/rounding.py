@@ -1,0 +1,51 @@
+"""Which principal axes are real, and which are only rounding error?
+
+Computers keep about 16 digits: ε ≈ 10⁻¹⁶. If λ₁ is the largest variance, then a variance λ is found
+
+    by eigh, from ZᵀZ or ZZᵀ,   with relative error about ε λ₁/λ
+    by the SVD, from Z,         with relative error about ε √(λ₁/λ)
+
+So eigh, which is several times faster, has six correct digits, and some to spare, down to λ = 10⁻⁸ λ₁.
+The data were rounded too, when they were stored, and no axis can be trusted below that noise.
+
+Trefethen and Bau (1997), Numerical Linear Algebra, lecture 31.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..notation import EPSILON, Matrix, Vector
+from .scaling import Scaling
+from .spectrum import Axes, signs
+
+EIGH_FLOOR = 1e-8
+
+
+class Decomposition(NamedTuple):
+    """PCA of a scaled table, by any route."""
+
+    to_Z: Scaling  # centres and scales rows
+    column_variances: Vector  # of Z
+    axes: Axes
+
+
+def svd_floor(n: int, p: int) -> float:
+    """The SVD's counterpart of EIGH_FLOOR. Errors in a sum of n terms grow like √n."""
+    return (100 * EPSILON) ** 2 * max(n, p)
+
+
+def storage_noise(X: Matrix, mean: Vector, variances: Vector) -> Vector:
+    """The most variance that rounding can have added to each column of X: float32 has 7 digits, float64 16."""
+    precision = float(np.finfo(X.dtype).eps) if X.dtype.kind == "f" else EPSILON
+    return (precision / 2) ** 2 * (mean**2 + variances)  # a stored x is off by up to precision · |x| / 2
+
+
+def real_axes(axes: Axes, floor: float, noise: Vector) -> Axes:
+    """The axes above floor · λ₁ and above the noise in Z's columns, with their signs settled."""
+    variances, V = axes
+    found = V.shape[1]  # there may be more variances than vectors
+    is_real = variances > floor * variances[0]
+    is_real[:found] &= variances[:found] > noise @ V**2  # along v, noise has variance Σⱼ noiseⱼ vⱼ²
+    V = V[:, is_real[:found]]
+    return Axes(variances[is_real], V * signs(V))

@@ -1,0 +1,25 @@
+"""Refusals that several estimators share."""
+
+from collections.abc import Sequence
+
+from ...tables.cells import listed
+
+
+def require_rows(n: int, least: int, reason: str = "") -> None:
+    if n < least:
+        raise ValueError(
+            f"At least {least} usable rows are needed{reason}, but there are {n} (n_samples={n})."
+        )
+
+
+def require_at_most(k: int | None, most: int, what: str) -> None:
+    if k is not None and k > most:
+        raise ValueError(
+            f"n_components={k} is more than the {most} that {what}. Ask for {max(most, 1)} or fewer."
+        )
+
+
+def missing_cells_error(names: Sequence[str], choices: str) -> ValueError:
+    return ValueError(
+        f"There are missing values (NaN or empty cells) in {listed(names)}. Pass missing={choices}."
+    )

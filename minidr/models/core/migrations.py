@@ -1,0 +1,47 @@
+"""Bring the results in an older model file up to today's declarations. Records are plain tuples here."""
+
+from typing import Any
+
+import numpy as np
+
+Values = dict[str, Any]
+
+
+def from_version_1(estimator: str, options: Values, results: Values) -> Values:
+    results["options_"] = dict(options)
+    names = results.pop("feature_names_in_", None)
+    results["has_names_"] = names is not None
+    results["inputs_"] = [f"x{j}" for j in range(results["n_features_in_"])] if names is None else list(names)
+    if estimator == "PCA" and results.get("digest_"):
+        results["digest_"] = _pca_digest(results)
+    if estimator == "MCA" and options["missing"] == "impute":
+        results["fill_values_"] = _commonest_answers(results)
+    return results
+
+
+def _pca_digest(results: Values) -> tuple[Any, ...]:
+    """Version 1 kept the data's precision in place of each column's noise, and zeros for unknown extremes."""
+    n, origin, shift, root, extremes, precision = results["digest_"]
+    noise = (precision / 2) ** 2 * (origin**2 + (root**2).sum(axis=0) / n)
+    if results["solver_"] == "eigh":
+        root = _with_lost_variance(root, n, results)
+    return n, origin, shift, root, extremes if extremes.any() else np.full_like(extremes, np.nan), noise
+
+
+def _with_lost_variance(root: Any, n: int, results: Values) -> Any:
+    """Its root also left out the axes too small for eigh. They lie at right angles to the rest, and hold the rest."""
+    variances, (_, unit) = results["column_variances_"], results["scaling_"]
+    lost = variances.sum() - results["eigenvalues_"].sum()
+    spare = np.count_nonzero(variances) - len(root)
+    if spare <= 0 or lost < 1e-13 * variances.sum():
+        return root
+    constants = np.eye(len(unit))[variances == 0]
+    directions = np.linalg.svd(np.vstack([root / unit, constants]))[2][-spare:]
+    return np.vstack([root, np.sqrt((n - 1) * lost / spare) * directions * unit])
+
+
+def _commonest_answers(results: Values) -> Values:
+    """Version 1 read them from the categories' masses. Of equals, the first wins."""
+    _, _, masses = results["map_"]
+    heaviest_last = np.argsort(-masses, kind="stable")[::-1]
+    return dict(results["all_categories_"][j] for j in heaviest_last)
