@@ -13,7 +13,9 @@ from ..maths.notation import Matrix, Vector
 
 
 def library_of(value: Any) -> str:
-    return type(value).__module__.partition(".")[0]
+    """The package that the value's class comes from, or for a subclass of a data frame, its parent."""
+    packages = [cls.__module__.partition(".")[0] for cls in type(value).__mro__]
+    return next((name for name in packages if name in ("pandas", "polars", "pyarrow")), packages[0])
 
 
 def listed(values: Iterable[Any], most: int = 6) -> str:

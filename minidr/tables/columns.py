@@ -8,6 +8,7 @@ import numpy as np
 
 from ..maths.notation import Matrix, Vector
 from .cells import as_array, library_of, listed, to_array, to_numbers, unmask
+from .rows import aligned, index_of, is_default, stored_index
 
 Table = dict[str, Vector]
 
@@ -26,6 +27,8 @@ class Columns:
         keys = _keys(X)
         self.is_named = keys is not None
         self.source: Any = X if self.is_named else _as_2d_array(X)
+        if isinstance(X, Mapping):
+            self.source = aligned(X, X, "a column")
         self.keys = list(range(self.source.shape[1])) if keys is None else keys
         self.names = [f"x{j}" for j in self.keys] if keys is None else [str(key) for key in keys]
         self.position = {name: j for j, name in enumerate(self.names)}
@@ -60,6 +63,22 @@ class Columns:
             )
         return self
 
+    def row_names(self) -> list[str] | None:
+        """The rows' names, if the table has an index that does more than count them."""
+        index = index_of(self.source)
+        if index is not None:
+            labels = None if is_default(index) else list(index)
+        elif library_of(self.source) == "pyarrow" and (
+            stored := stored_index(self.source, self.source.column_names)
+        ):
+            levels = [self.source[name].to_pylist() for name in stored]
+            labels = list(zip(*levels))
+        else:
+            labels = None
+        return labels and [
+            ", ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in labels
+        ]
+
     def resolve(self, wanted: Any, option: str) -> list[str]:
         """The names of the columns that an option lists, by name or by position."""
         names = []
@@ -83,7 +102,8 @@ class Columns:
         """These columns as numbers, with NaN for missing cells. Nothing is copied that need not be."""
         names = self.names if names is None else list(names)
         whole = self.source
-        if library_of(whole) == "pandas" and all(_is_plain(dtype) for dtype in set(whole.dtypes)):
+        is_whole_frame = library_of(whole) == "pandas" and whole.shape[1] == len(self.names)
+        if is_whole_frame and all(_is_plain(dtype) for dtype in set(whole.dtypes)):
             whole = whole.to_numpy()
         if isinstance(whole, np.ndarray) and _is_plain(whole.dtype):
             return whole if names == self.names else whole[:, [self.position[name] for name in names]]
@@ -110,7 +130,9 @@ def _keys(X: Any) -> list[Any] | None:
     if isinstance(X, np.ndarray):
         return None if X.dtype.names is None else list(X.dtype.names)
     if library_of(X) in ("pandas", "polars", "pyarrow") and hasattr(X, "columns"):
-        return list(X.column_names if library_of(X) == "pyarrow" else X.columns)
+        names = list(X.column_names if library_of(X) == "pyarrow" else X.columns)
+        index = stored_index(X, names)
+        return [name for name in names if name not in index]
     return None
 
 

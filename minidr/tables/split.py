@@ -9,6 +9,7 @@ from ..maths.notation import Vector
 from .categories import factorize
 from .cells import library_of, to_array
 from .columns import Columns, as_table
+from .rows import aligned
 
 
 def train_test_split(
@@ -29,6 +30,8 @@ def train_test_split(
             f"Pass one or more tables with the same number of rows; these have {sorted(lengths)}."
         )
     n = lengths.pop()
+    tables = tuple(aligned(table, tables[0], "a table") for table in tables)
+    stratify = aligned(stratify, tables[0], "stratify")
     n_test = int(np.ceil(round(test_size * n, 9))) if isinstance(test_size, float) else test_size
     if not 0 < n_test < n:
         raise ValueError(

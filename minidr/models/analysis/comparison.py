@@ -10,6 +10,7 @@ from ...maths.maps import neighbors
 from ...maths.notation import Matrix
 from ...maths.numerics.scaling import Scale, scaling
 from ...tables.columns import Columns
+from ...tables.rows import aligned
 from ...tables.split import train_test_split
 from ..core.gaps import complete_matrix
 from ..core.summary import PrintedTable
@@ -25,7 +26,7 @@ def trustworthiness(X: Any, embedding: Any, n_neighbors: int = 5) -> float:
     >>> trustworthiness([[0, 0], [1, 0], [3, 0], [7, 0], [15, 0]], [[0], [1], [3], [7], [15]], n_neighbors=2)
     1.0
     """
-    A, Y = complete_matrix(X), complete_matrix(embedding)
+    A, Y = complete_matrix(X), complete_matrix(aligned(embedding, X, "the embedding"))
     if len(A) != len(Y):
         raise ValueError(f"X has {len(A)} rows, but the embedding has {len(Y)}.")
     if not (isinstance(n_neighbors, int | np.integer) and 0 < n_neighbors < len(A) / 2):
@@ -62,7 +63,7 @@ def compare(
     named = list(models.items()) if isinstance(models, Mapping) else _named(list(models))
     if not named:
         raise ValueError("Pass at least one model to compare.")
-    names, matrix = Columns(X).names, complete_matrix(X)
+    names, matrix, y = Columns(X).names, complete_matrix(X), aligned(y, X, "y")
     if scale == "auto":
         scales = {
             getattr(model, "scale", None) for _, model in named if not getattr(model, "_needs_labels", False)

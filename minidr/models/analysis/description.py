@@ -11,6 +11,7 @@ from ...maths.notation import Matrix, Vector
 from ...tables.categories import Level, factorize, level_name
 from ...tables.cells import is_numeric, to_numbers
 from ...tables.columns import Columns, Table
+from ...tables.rows import aligned
 from ..core.summary import Summary
 
 
@@ -64,7 +65,7 @@ def describe(scores: Any, table: Any) -> Description:
     >>> describe(scores, flowers.labels).eta2["species"].round(2).tolist()
     [0.93, 0.17]
     """
-    Y, others = Columns(scores).matrix().astype(float), Columns(table)
+    Y, others = Columns(scores).matrix().astype(float), Columns(aligned(table, scores, "the table"))
     if len(Y) != others.n_rows:
         raise ValueError(f"There are {len(Y)} rows of scores, but the table has {others.n_rows}.")
     return relate(Y, {name: others[name] for name in others.names})

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ...maths.large.burt import burt_in_blocks
 from ...maths.mca import burt_table
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Factor, Level, level_order
-from ...tables.cells import listed, to_numbers
+from ...tables.cells import listed
 
 Category = tuple[str, Level]
 MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
@@ -60,21 +60,6 @@ def add_tallies(a: Tally, b: Tally, columns: Sequence[str]) -> Tally:
         places = [place[category] for category in part.categories]
         B[np.ix_(places, places)] += part.B
     return Tally(categories, B, a.n + b.n, a.has_whole_weights and b.has_whole_weights)
-
-
-def read_weights(sample_weight: Any, n: int) -> Vector:
-    if sample_weight is None:
-        return np.ones(n)
-    weights = to_numbers(sample_weight, "sample_weight").astype(float)
-    if weights.shape != (n,):
-        raise ValueError(
-            f"sample_weight needs one weight for each of the {n} rows, but has shape {weights.shape}."
-        )
-    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
-        raise ValueError(
-            f"Weights must be zero or more, but sample_weight is {weights[bad[0]]} in row {bad[0] + 1}."
-        )
-    return weights
 
 
 def are_whole(weights: Vector) -> bool:

@@ -12,6 +12,7 @@ from ...maths.numerics.scaling import Scale
 from ...tables.categories import Factor, factorize, labels_array, level_name
 from ...tables.cells import listed, to_array
 from ...tables.columns import Columns, Table
+from ...tables.rows import aligned
 from ..core.checks import require_at_most, require_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
@@ -108,7 +109,7 @@ class LDA(NumericEstimator):
     def score(self, X: Any, y: Any) -> float:
         """The share of rows whose class is predicted correctly, among those with a class and a prediction."""
         predicted = self.predict(X)
-        actual, guessed = self._labels(y, len(predicted)), factorize(predicted)
+        actual, guessed = self._labels(aligned(y, X, "y"), len(predicted)), factorize(predicted)
         is_right = (
             np.array(actual.levels, object)[actual.codes] == np.array(guessed.levels, object)[guessed.codes]
         )
@@ -125,7 +126,7 @@ class LDA(NumericEstimator):
         return factor
 
     def _labelled_rows(self, table: Columns, y: Any) -> tuple[Matrix, Factor]:
-        classes = self._labels(y, table.n_rows)
+        classes = self._labels(aligned(y, table.source, "y"), table.n_rows)
         X, used = self._training_rows(table)
         classes = classes.rows(np.arange(table.n_rows)[used])
         if not (is_known := classes.is_known()).all():

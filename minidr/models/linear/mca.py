@@ -22,6 +22,7 @@ from ..core.estimator import Estimator, afresh
 from ..core.gaps import require_values
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
+from ..core.weights import read_weights, require_some_weight
 from . import answers
 from .answers import Answers, Category, Tally
 
@@ -92,9 +93,8 @@ class MCA(Estimator):
         """Learn from the rows of X. A row of weight 2 counts as two rows."""
         table = self._read(X)
         extra = self._set_aside(table, self.supplementary)
-        weights = answers.read_weights(sample_weight, table.n_rows)
-        if not weights.any():
-            raise ValueError("Every sample weight is zero. Give at least two rows a weight.")
+        weights = read_weights(sample_weight, table)
+        require_some_weight(weights)
         read = self._answers(table, weights, is_whole_table=True)
         self._check(read)
 
@@ -114,7 +114,7 @@ class MCA(Estimator):
         """Add a batch of rows, with new categories or not. The result is that of one `fit` on all rows so far."""
 
         def tally_of(model: Self, table: Columns) -> Tally | None:
-            read = model._answers(table, answers.read_weights(sample_weight, table.n_rows))
+            read = model._answers(table, read_weights(sample_weight, table))
             return answers.tally(read) if len(read.codes) else None
 
         return batches.add_batch(self, X, tally_of)

@@ -1,0 +1,32 @@
+"""Is there anything here, or would chance have given as much?
+
+Shuffle each column on its own. Every column keeps its values, however skewed, rare or gappy they are,
+but whatever linked one column to another is gone. So a statistic of the shuffled table shows what chance
+alone gives on columns like these. A real one that beats 95% of such draws is unlikely to be chance.
+
+Buja and Eyuboglu (1992), Remarks on parallel analysis.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..notation import Matrix
+
+
+def shuffled(X: Matrix, rng: np.random.Generator) -> Matrix:
+    """A copy with each column's known cells in a new order. Gaps (NaN) stay where they are."""
+    mixed = rng.permuted(X, axis=0)
+    gaps = np.isnan(X)
+    if gaps.any():
+        known_cells = mixed.T[~np.isnan(mixed.T)]  # column by column
+        mixed[gaps] = np.nan
+        mixed.T[~gaps.T] = known_cells
+    return mixed
+
+
+def by_chance(
+    statistic: Callable[[Matrix], Matrix | float], X: Matrix, draws: int, rng: np.random.Generator
+) -> Matrix:
+    """The statistic of each of `draws` shuffled copies of X, a row for each."""
+    return np.array([statistic(shuffled(X, rng)) for _ in range(draws)])
