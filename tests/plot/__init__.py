@@ -1,0 +1,1 @@
+"""Figures draw what they are given, with labels that fit and stay text."""

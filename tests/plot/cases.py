@@ -1,0 +1,29 @@
+"""A table with awkward names, and a call of each plot on it."""
+
+import numpy as np
+
+from minidr import CA, CFA, PCA, Autoencoder, ScaleScore, compare, parallel_analysis, plot
+
+from ..helpers import load, matrix
+
+IRIS, SPECIES = load("iris").data, load("iris").labels["species"]
+ODD = dict(zip(["$x^$", "_hidden", "a $5 $6", "long " * 30], IRIS.values()))
+GROUPS = np.array(["$\\bad$", "_first", "plain"])[np.arange(150) // 50]
+pca = PCA(3, scale="standard").fit(ODD)
+SINGLE = {
+    "correlation_heatmap": lambda ax: plot.correlation_heatmap(ODD, pca.transform(ODD), ax=ax),
+    "scree": lambda ax: plot.scree(pca, parallel=parallel_analysis(ODD), ax=ax),
+    "scores": lambda ax: plot.scores(pca, ODD, GROUPS, ellipses=True, ax=ax),
+    "scores by number": lambda ax: plot.scores(pca, ODD, IRIS["petal_length"], components=(3, 1), ax=ax),
+    "one score": lambda ax: plot.scores(pca, ODD, GROUPS, components=[2], ax=ax),
+    "biplot": lambda ax: plot.biplot(pca, ODD, color=GROUPS, ax=ax),
+    "correlation_circle": lambda ax: plot.correlation_circle(PCA(supplementary=["_hidden"]).fit(ODD), ax=ax),
+    "category_map": lambda ax: plot.category_map(CA().fit(matrix(ODD)[::20]), ax=ax),
+    "contributions": lambda ax: plot.contributions(pca, component=2, ax=ax),
+    "loss_curves": lambda ax: plot.loss_curves(Autoencoder(epochs=3).fit(ODD), ax=ax),
+    "error_curves": lambda ax: plot.error_curves(compare({"$a^$": PCA()}, ODD, n_components=[1, 2]), ax=ax),
+    "missing": lambda ax: plot.missing(ODD | {"gappy": np.where(np.arange(150) % 9, "x", None)}, ax=ax),
+    "items": lambda ax: plot.items(ScaleScore().fit(ODD), ax=ax),
+    "path_diagram": lambda ax: plot.path_diagram(CFA("$f^$ =~ $x^$ + _hidden + a $5 $6").fit(ODD), ax=ax),
+    "images": lambda ax: plot.images(load("mnist").data[:12], (28, 28), names=["$a^$", "b"], ax=ax),
+}
