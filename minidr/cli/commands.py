@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from typing import Any
 
 import numpy as np
 
-from .. import describe, load, save, write_csv
+from .. import EFA, MCA, describe, load, save, write_csv
 from ..maths.notation import Matrix
 from ..models.analysis.description import supplementary_tables
+from ..models.cleaning.same_columns import ColumnEstimator
+from ..models.core.protocols import HasCategories, HasSupplementary, Model
 from ..models.core.summary import Summary
-from ..tables.categories import split_at
+from ..models.maps.neighbor_maps import NeighborMap
+from ..tables.categories import Level, split_at
 from ..tables.columns import Table
 from ..tables.csv_writer import csv_lines
 from ..tables.files import replacing
@@ -48,21 +50,21 @@ def fit(args: argparse.Namespace) -> None:
         return
     about = {"method": type(model).__name__, "options": model.get_params(), "n_rows": model.n_rows_}
     about |= {"n_components": model.n_components_, "columns": model.columns_, "set_aside": columns.set_aside}
-    results = {name: getattr(model, f"{name}_") for name in HEADLINES if hasattr(model, f"{name}_")}
+    results = {name: vars(model)[f"{name}_"] for name in HEADLINES if f"{name}_" in vars(model)}
     print(as_json(about | results | {"notes": notes, "summary": summary.lines, "tables": summary.tables}))
 
 
-def _scores(model: Any, X: Table) -> Matrix:
-    return model.embedding_ if hasattr(model, "positions_") else model.transform(X)
+def _scores(model: Model, X: Table) -> Matrix:
+    return model.embedding_ if isinstance(model, NeighborMap) else model.transform(X)
 
 
 def _summary(fitted: Fitted) -> Summary:
     model, X, source, columns = fitted
     summary = model.summary()
-    if columns.supplementary and not hasattr(model, "supplementary_"):
+    if columns.supplementary and not isinstance(model, HasSupplementary):
         related = describe(_scores(model, X), {name: source.table[name] for name in columns.supplementary})
         summary.tables |= supplementary_tables(related, model.get_feature_names_out())
-    if hasattr(model, "compare_factors") and len(model.columns_) <= 200:  # each row of it is another fit
+    if isinstance(model, EFA) and len(model.columns_) <= 200:  # each row of it is another fit
         summary.tables["Numbers of factors"] = model.compare_factors()
     return summary
 
@@ -78,19 +80,17 @@ def transform(args: argparse.Namespace) -> None:
     if as_fitted["na"] is not None:
         args.na = [*as_fitted["na"], *(args.na or ())]
     # A column that was text in the fit is text now, even if these rows hold only "01" or "NA".
-    text = {name for name, level in getattr(model, "all_categories_", ()) if isinstance(level, str)} - set(
-        cuts
-    )
-    numeric = set(getattr(model, "numeric_columns_", model.columns_)) - text
+    text = {name for name, level in _categories(model) if isinstance(level, str)} - set(cuts)
+    numeric = set(model.numeric_columns_ if isinstance(model, ColumnEstimator) else model.columns_) - text
     # A model that no command has noted this for shows by its categories where NA is a label.
-    keep_na = {name: (name, "NA") in model.all_categories_ for name in text} | as_fitted.get("keep_na", {})
+    keep_na = {name: (name, "NA") in _categories(model) for name in text} | as_fitted.get("keep_na", {})
     source = read_source(args, numeric.__contains__ if is_named else None, keep_na)
     used = model.columns_ if is_named else select(source, args, not_numbers).active
     X = {name: source.table[name] for name in used if name in source.table} or source.table
     refuse_codes(X, args)
     X |= split_at(X, {name: cut for name, cut in cuts.items() if name in X})
     Y = np.asarray(model.transform(X))
-    for note in source.notes + missing_notes(used, X, getattr(model, "missing", "")):
+    for note in source.notes + missing_notes(used, X, model.options_.get_params().get("missing", "")):
         say(note)
     labels = {*label_columns(source, {*used, *as_fitted["dropped"]}), *as_fitted["carried"]}
     scores = score_table(model, Y, source.table, [name for name in source.table if name in labels])
@@ -99,6 +99,13 @@ def transform(args: argparse.Namespace) -> None:
         say(f"Wrote {args.scores}.")
     else:
         sys.stdout.writelines(csv_lines(scores))
+
+
+def _categories(model: Model) -> list[tuple[str, Level]]:
+    """Every (column, value) that the fit met, even those that an MCA was told to exclude."""
+    if isinstance(model, MCA):
+        return model.all_categories_
+    return model.categories_ if isinstance(model, HasCategories) else []
 
 
 def report(args: argparse.Namespace) -> None:

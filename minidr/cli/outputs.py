@@ -11,7 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from ..models.cleaning.same_columns import ColumnEstimator
 from ..models.core.options import ESTIMATORS, options_of
+from ..models.core.protocols import Model
 from ..models.core.summary import printable
 from ..tables.columns import Table
 from ..tables.files import replacing
@@ -63,7 +65,7 @@ def plot_format(path: str) -> str:
     return suffix
 
 
-def save_overview(model: Any, X: Table, color: Table | None, path: str) -> None:
+def save_overview(model: Model, X: Table, color: Table | None, path: str) -> None:
     from matplotlib import pyplot
 
     figure = plots_without_windows().overview(model, X, color)
@@ -82,10 +84,10 @@ def plots_without_windows() -> Any:
     return plot
 
 
-def score_table(model: Any, Y: Any, table: Table, carried: list[str]) -> Table:
+def score_table(model: Model, Y: Any, table: Table, carried: list[str]) -> Table:
     """The label columns, then the scores. A label whose name a score has taken is renamed."""
     scores = dict(zip(model.get_feature_names_out(), Y.T))
-    if hasattr(model, "transform_table"):  # a cleaned table keeps its order
+    if isinstance(model, ColumnEstimator):  # a cleaned table keeps its order
         return {
             name: scores.get(name, table[name]) for name in table if name in scores or name in carried
         } | scores

@@ -128,7 +128,7 @@ def _principal_components(page: Page, X: Table, color: Table | None, notes: list
     page.say(scaled := "Each numeric column is standardised, so that its units do not matter.")
     notes.append(scaled)
     pca = PCA("parallel", scale="standard").set_params(missing=_handle_missing(page, X, notes)).fit(X)
-    advice = getattr(pca, "advice_", None) or parallel_analysis(X)
+    advice = pca.advice_ or parallel_analysis(X)
     pca.set_params(n_components=min(max(2, advice.n_components), 8, len(pca.eigenvalues_))).fit(X)
     sentences = [
         findings.count_sentence(advice.n_components, pca),

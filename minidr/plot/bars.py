@@ -7,6 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..maths.notation import Vector
+from ..models.core.protocols import (
+    HasCategories,
+    HasContributions,
+    HasLoadings,
+    numeric_columns,
+)
+from ..models.factors.scale_score import ScaleScore
+from ..models.linear.lda import LDA
 from .maps import category_names
 from .style import (
     BLUE,
@@ -17,18 +25,22 @@ from .style import (
     distinct,
     finish,
     one_axes,
+    require,
     require_panels,
-    result,
     several_axes,
 )
 
 
 def loadings(
-    model: Any, *, components: Sequence[int] | int | None = None, top: int = 60, ax: Any = None
+    model: HasLoadings | LDA, *, components: Sequence[int] | int | None = None, top: int = 60, ax: Any = None
 ) -> Vector:
     """Signed loadings, a panel for each component, for the `top` columns. For LDA, the standardised weights."""
-    is_lda = hasattr(model, "within_sd_")
-    L = (model.components_ * model.within_sd_).T if is_lda else result(model, "loadings_", "loadings")
+    require(model, HasLoadings | LDA, "loadings", "loadings")
+    if isinstance(model, LDA):
+        L, measure = model.standardized_weights(), "standardised weight"
+    else:
+        L, measure = model.loadings_, "loading"
+    names = numeric_columns(model)
     shown = chosen(components, L.shape[1], 3)
     # Each column's best, in any panel.
     ranks = (-np.abs(L[:, shown])).argsort(axis=0).argsort(axis=0).min(axis=1)
@@ -38,23 +50,26 @@ def loadings(
     reach = 1.08 * np.nanmax(np.abs(L[:, shown]))
     which = "" if len(rows) == len(L) else f"the largest {len(rows)} of {len(L):,} columns"
     for panel, a in zip(axes, shown):
-        _draw_bars(panel, L[rows, a], [model.columns_[j] for j in rows] if panel is axes[0] else [])
+        _draw_bars(panel, L[rows, a], [names[j] for j in rows] if panel is axes[0] else [])
         panel.set_xlim(-reach, reach)
         panel.locator_params(axis="x", nbins=4, prune="both")
         finish(
             panel,
-            "standardised weight" if is_lda else "loading",
+            measure,
             which * (panel is axes[0]),
             axis_names(model)[a],
         )
     return axes
 
 
-def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = None) -> Axes:
+def contributions(model: HasContributions, *, component: int = 1, top: int = 10, ax: Any = None) -> Axes:
     """The columns or categories that shape one axis most, against the line where all would contribute equally."""
-    shares = 100 * result(model, "contributions_", "contributions")
+    require(model, HasContributions, "contributions", "contributions")
+    shares = 100 * model.contributions_
     [a] = chosen(component, model.n_components_, 1)
-    names = category_names(model.categories_) if hasattr(model, "categories_") else model.columns_
+    names = model.columns_
+    if isinstance(model, HasCategories) and not isinstance(model, HasLoadings):
+        names = category_names(model.categories_)
     rows = np.argsort(-shares[:, a], kind="stable")[:top]
     ax = one_axes(ax, 6.4, _height(len(rows)))
     _draw_bars(ax, shares[rows, a], [names[j] for j in rows])
@@ -63,9 +78,10 @@ def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = No
     return finish(ax, "contribution (%)", "", f"Contributions to {axis_names(model)[a]}")
 
 
-def items(model: Any, *, ax: Any = None) -> Axes:
+def items(model: ScaleScore, *, ax: Any = None) -> Axes:
     """How well each item of a ScaleScore agrees with the rest. A negative bar runs the wrong way."""
-    correlations = result(model, "item_rest_correlations_", "items")
+    require(model, ScaleScore, "items", "a scale's items")
+    correlations = model.item_rest_correlations_
     ax = one_axes(ax, 6.4, _height(len(correlations)))
     _draw_bars(
         ax,

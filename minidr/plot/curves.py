@@ -8,22 +8,28 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from ..maths.mca import adjusted_inertias
 from ..maths.notation import Vector
 from ..models.analysis.dimensions import Advice
+from ..models.core.protocols import (
+    HasHistory,
+    HasSpectrum,
+    HasVariance,
+    advice_of,
+)
 from .groups import group_look
-from .style import BLUE, GREY, RED, finish, one_axes, result, side_legend
+from .style import BLUE, GREY, RED, finish, one_axes, require, side_legend
 
 
-def scree(model: Any, *, parallel: Advice | None = None, top: int = 30, ax: Any = None) -> Axes:
+def scree(model: HasVariance, *, parallel: Advice | None = None, top: int = 30, ax: Any = None) -> Axes:
     """Each component's variance, and their running total.
 
     With `parallel`, from parallel_analysis, the bars are the eigenvalues of the correlations, and a
     line shows those of random data. A model fitted with n_components="parallel" brings its own.
     """
+    require(model, HasVariance, "scree", "variances")
     variances, total = _spectrum(model)
-    if parallel is None and getattr(model, "n_components", None) == "parallel":
-        parallel = getattr(model, "advice_", None)
+    if parallel is None and model.options_.n_components == "parallel":
+        parallel = advice_of(model)
     if parallel is not None:
         variances, total = parallel.eigenvalues, parallel.eigenvalues.sum()
     variances = variances[:top]
@@ -59,23 +65,19 @@ def scree(model: Any, *, parallel: Advice | None = None, top: int = 30, ax: Any 
     return finish(ax, "component", "variance (eigenvalue)")
 
 
-def _spectrum(model: Any) -> tuple[Vector, float]:
+def _spectrum(model: HasVariance) -> tuple[Vector, float]:
     """All the variances that the model knows, and the total that they are shares of."""
-    kept, shares = result(model, "explained_variance_", "scree"), model.explained_variance_ratio_
-    if hasattr(model, "correlation_"):
-        return np.linalg.eigvalsh(model.correlation_)[::-1], len(model.correlation_)
+    kept, shares = model.explained_variance_, model.explained_variance_ratio_
     total = kept[0] / shares[0] if shares[0] else 0
-    if getattr(model, "correction", None):
-        return adjusted_inertias(model.eigenvalues_, len(model.columns_)), total
-    return getattr(model, "eigenvalues_", kept), total
+    return model.spectrum() if isinstance(model, HasSpectrum) else kept, total
 
 
-def loss_curves(model: Any, *, ax: Any = None) -> Axes:
+def loss_curves(model: HasHistory, *, ax: Any = None) -> Axes:
     """A network's training and validation loss by epoch, with the epoch whose weights were kept."""
-    history = result(model, "history_", "loss_curves")
+    require(model, HasHistory, "loss_curves", "a history of training")
     ax = one_axes(ax)
     for name, label, color in (("loss", "training", BLUE), ("validation_loss", "validation", RED)):
-        if len(curve := history[name]):
+        if len(curve := model.history_[name]):
             ax.plot(
                 np.arange(1, len(curve) + 1),
                 curve,
@@ -91,7 +93,7 @@ def loss_curves(model: Any, *, ax: Any = None) -> Axes:
     ax.axvline(model.best_epoch_, color=GREY, linestyle=":", label=kept)
     ax.legend(fontsize=9)
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    return finish(ax, "epoch", f"loss ({model.loss})")
+    return finish(ax, "epoch", f"loss ({model.options_.loss})")
 
 
 def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax: Any = None) -> Axes:

@@ -10,14 +10,23 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
 from ..maths.notation import Matrix
+from ..models.core.protocols import (
+    HasCategories,
+    HasCorrelations,
+    HasLoadings,
+    Model,
+    numeric_columns,
+    supplementary_of,
+)
+from ..models.linear.ca import CA
 from ..tables.categories import Level, level_name
 from .groups import coloring, draw_points
 from .labels import MOST_LABELS, Labels
-from .style import BLUE, RED, axis_names, chosen, distinct, finish, one_axes, result, side_legend
+from .style import BLUE, RED, axis_names, chosen, distinct, finish, one_axes, require, side_legend
 
 
 def biplot(
-    model: Any,
+    model: HasLoadings,
     X: Any,
     color: Any = None,
     *,
@@ -26,7 +35,8 @@ def biplot(
     ax: Any = None,
 ) -> Axes:
     """The rows' scores, with the `top` longest loadings as arrows, all stretched alike to match the cloud."""
-    L, plane = result(model, "loadings_", "biplot"), _plane(model, components)
+    require(model, HasLoadings, "biplot", "loadings")
+    L, plane, columns = model.loadings_, _plane(model, components), numeric_columns(model)
     Y = np.asarray(model.transform(X))[:, plane]
     longest = _furthest(L[:, plane])[:top]
     arrows = L[longest][:, plane]
@@ -34,19 +44,20 @@ def biplot(
     ax = one_axes(ax, 8.5, 6.5)
     draw_points(ax, Y, coloring(color, len(Y)), fade=0.6)
     _draw_arrows(ax, arrows, "#666666")
-    Labels(ax, arrows, [model.columns_[j] for j in longest], ["black"] * len(arrows), are_arrows=True)
+    Labels(ax, arrows, [columns[j] for j in longest], ["black"] * len(arrows), are_arrows=True)
     return _finish_plane(ax, model, plane, _counted("Scores and loadings", len(arrows), len(L), "columns"))
 
 
 def correlation_circle(
-    model: Any, *, components: Sequence[int] | None = None, top: int = 60, ax: Any = None
+    model: HasCorrelations, *, components: Sequence[int] | None = None, top: int = 60, ax: Any = None
 ) -> Axes:
     """Each column's correlations with two principal components. Near the circle, they describe it fully."""
-    result(model, "column_variances_", "correlation_circle")
+    require(model, HasCorrelations, "correlation_circle", "principal components")
     plane = _plane(model, components)
-    R = (np.sign(model.loadings_ @ model.component_correlations_) * np.sqrt(model.cos2_))[:, plane]
+    R, columns = model.score_correlations()[:, plane], numeric_columns(model)
+    supplementary = supplementary_of(model)
     longest = _furthest(R)[:top]
-    extra = model.supplementary_.correlations if model.supplementary_ else {}
+    extra = supplementary.correlations if supplementary else {}
     extra_R = np.array([values[plane] for values in extra.values()]).reshape(-1, 2)
     ax = one_axes(ax, 7, 6.5)
     ax.add_patch(Circle((0, 0), 1, fill=False, color="#BBBBBB"))
@@ -54,7 +65,7 @@ def correlation_circle(
     if extra:
         _draw_arrows(ax, extra_R, RED)
         side_legend(ax, [Line2D([], [], color=color) for color in (BLUE, RED)], ["active", "supplementary"])
-    names = [*extra, *(model.columns_[j] for j in longest)]
+    names = [*extra, *(columns[j] for j in longest)]
     Labels(
         ax,
         np.vstack([extra_R, R[longest]]),
@@ -67,18 +78,20 @@ def correlation_circle(
     return ax
 
 
-def category_map(model: Any, *, components: Sequence[int] | None = None, ax: Any = None) -> Axes:
+def category_map(
+    model: HasCategories | CA, *, components: Sequence[int] | None = None, ax: Any = None
+) -> Axes:
     """The categories of an MCA, with any supplementary ones; or the rows and columns of a CA."""
-    result(model, "map_", "category_map")
+    require(model, HasCategories | CA, "category_map", "categories")
     plane = _plane(model, components)
-    if hasattr(model, "row_coordinates_"):
+    if isinstance(model, CA):
         layers = {"columns": model.column_coordinates_, "rows": model.row_coordinates_}
         names = [*model.columns_, *model.row_names_]
     else:
         layers, categories = {"active": model.category_coordinates_}, model.categories_
-        if model.supplementary_ is not None:
-            layers["supplementary"] = model.supplementary_.coordinates
-            categories = categories + model.supplementary_.categories
+        if supplementary := supplementary_of(model):
+            layers["supplementary"] = supplementary.coordinates
+            categories = categories + supplementary.categories
         names = category_names(categories)
     ax = one_axes(ax, 10, 8.5)
     dots = [
@@ -104,7 +117,7 @@ def category_names(categories: Sequence[tuple[str, Level]]) -> list[str]:
     return [f"{short[name]}: {level_name(v)}" if name in unclear else level_name(v) for name, v in categories]
 
 
-def _plane(model: Any, components: Sequence[int] | None) -> list[int]:
+def _plane(model: Model, components: Sequence[int] | None) -> list[int]:
     plane = chosen(components, model.n_components_, 2)
     if len(plane) != 2:
         raise ValueError(
@@ -140,7 +153,7 @@ def _counted(title: str, shown: int, total: int, what: str) -> str:
     return title if shown == total else f"{title} (the furthest {shown} of {total:,} {what})"
 
 
-def _finish_plane(ax: Axes, model: Any, plane: list[int], title: str) -> Axes:
+def _finish_plane(ax: Axes, model: Model, plane: list[int], title: str) -> Axes:
     """Equal units on both axes, since these maps are read by distances and angles."""
     for line in (ax.axhline, ax.axvline):
         line(0, color="#DDDDDD", linewidth=0.8, zorder=0)

@@ -6,6 +6,21 @@ from typing import Any
 from matplotlib import pyplot as plt
 from matplotlib.figure import Figure
 
+from ..models.cleaning.feature_filter import FeatureFilter
+from ..models.cleaning.imputer import Imputer
+from ..models.core.protocols import (
+    HasCategories,
+    HasCorrelations,
+    HasHistory,
+    HasLoadings,
+    HasVariance,
+    Model,
+)
+from ..models.factors.cfa import CFA
+from ..models.factors.efa import EFA
+from ..models.factors.scale_score import ScaleScore
+from ..models.linear.ca import CA
+from ..models.linear.lda import LDA
 from ..tables.columns import Columns
 from .bars import items, loadings
 from .curves import loss_curves, scree
@@ -13,40 +28,41 @@ from .grids import correlation_heatmap, heatmap, missing
 from .maps import category_map, correlation_circle
 from .path import path_diagram
 from .points import scores
-from .style import result
+from .style import require
 
 
-def overview(model: Any, X: Any, color: Any = None) -> Figure:
+def overview(model: Model, X: Any, color: Any = None) -> Figure:
     """One figure with the main plots for any fitted model and its table, as the command line's --plot draws."""
-    k, p = result(model, "n_components_", "overview"), len(model.columns_)
-    if hasattr(model, "parameters_"):
+    require(model, Model, "overview")
+    k, p = model.n_components_, len(model.columns_)
+    if isinstance(model, CFA):
         return _figure_of(path_diagram(model))
-    if hasattr(model, "n_missing_"):
+    if isinstance(model, Imputer):
         return _figure_of(missing(X))
-    if hasattr(model, "dropped_"):
+    if isinstance(model, FeatureFilter):
         table = Columns(X)
         numeric = {name: table[name] for name in model.numeric_columns_}
         return _figure_of(correlation_heatmap(numeric) if numeric and table.is_named else missing(X))
 
     panels: list[Callable[[Any], object]] = [lambda ax: scores(model, X, color, ax=ax)]
-    if hasattr(model, "row_coordinates_") and k > 1:
+    if isinstance(model, CA) and k > 1:
         panels.clear()  # the map below shows the rows, with their names
-    if hasattr(model, "explained_variance_"):
+    if isinstance(model, HasVariance):
         panels.insert(0, lambda ax: scree(model, ax=ax))
-    if hasattr(model, "history_"):
+    if isinstance(model, HasHistory):
         panels.insert(0, lambda ax: loss_curves(model, ax=ax))
-    if hasattr(model, "alpha_"):
+    if isinstance(model, ScaleScore):
         panels.insert(0, lambda ax: items(model, ax=ax))
-    if hasattr(model, "communalities_"):
+    if isinstance(model, EFA):
         factors = list(model.get_feature_names_out())
         panels.append(
             lambda ax: heatmap(model.loadings_, model.columns_, factors, label="loading", limit=1, ax=ax)
         )
-    elif hasattr(model, "column_variances_") and k > 1:
+    elif isinstance(model, HasCorrelations) and k > 1:
         panels.append(lambda ax: correlation_circle(model, top=30, ax=ax))
-    elif hasattr(model, "loadings_") or hasattr(model, "within_sd_"):
+    elif isinstance(model, HasLoadings | LDA):
         panels.append(lambda ax: loadings(model, components=1, top=30, ax=ax))
-    elif hasattr(model, "map_") and k > 1:
+    elif isinstance(model, HasCategories | CA) and k > 1:
         panels.append(lambda ax: category_map(model, ax=ax))
 
     if len(panels) == 3:  # the last has labels, and needs the most room
@@ -54,7 +70,7 @@ def overview(model: Any, X: Any, color: Any = None) -> Figure:
             "ac;bc", figsize=(15, 9.5), width_ratios=[2, 3], layout="constrained"
         )
     else:
-        height = max(5.5, 0.18 * p) if hasattr(model, "alpha_") else 5.5
+        height = max(5.5, 0.18 * p) if isinstance(model, ScaleScore) else 5.5
         figure, axes = plt.subplot_mosaic(
             "ab"[: len(panels)], figsize=(6.5 * len(panels), height), layout="constrained"
         )

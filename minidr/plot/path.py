@@ -9,17 +9,19 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
 from ..maths.notation import Vector
-from .style import GREY, RED, one_axes, plain, result
+from ..models.factors.cfa import CFA
+from .style import GREY, RED, one_axes, plain, require
 
 LEVEL_GAP = 9  # between a factor and its indicators, in rows
 
 
-def path_diagram(model: Any, *, standardized: bool = True, ax: Any = None) -> Axes:
+def path_diagram(model: CFA, *, standardized: bool = True, ax: Any = None) -> Axes:
     """Factors in ovals and columns in boxes, with loadings on straight arrows and covariances on curved ones.
 
     A dashed arrow is fixed by the model. Beside each box is its residual variance.
     """
-    table = result(model, "parameters_", "path_diagram")
+    require(model, CFA, "path_diagram", "paths")
+    table = model.parameters_
     values = table["standardized" if standardized else "estimate"]
     terms = list(
         zip(table["lhs"].tolist(), table["op"].tolist(), table["rhs"].tolist(), values, table["se"] == 0)

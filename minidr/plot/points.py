@@ -8,6 +8,11 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from ..maths.notation import Matrix, Vector
+from ..models.core.estimator import Estimator
+from ..models.core.protocols import (
+    KeepsRows,
+    Model,
+)
 from ..tables.columns import Columns
 from .groups import Coloring, coloring, draw_legend, draw_points, group_look, legend_width
 from .style import (
@@ -17,8 +22,8 @@ from .style import (
     finish,
     one_axes,
     plain,
+    require,
     require_panels,
-    result,
     several_axes,
     side_legend,
 )
@@ -82,7 +87,7 @@ def embedding(
 
 
 def scores(
-    model: Any,
+    model: Model,
     X: Any = None,
     color: Any = None,
     *,
@@ -92,10 +97,13 @@ def scores(
     ax: Any = None,
 ) -> Any:
     """The rows of X on a model's axes. Without X, the training rows of a model that has an `embedding_`."""
-    result(model, "n_components_", "scores")
-    if X is None and not hasattr(model, "embedding_"):
+    require(model, Model, "scores")
+    if X is not None:
+        Y = np.asarray(model.transform(X))
+    elif isinstance(model, KeepsRows):
+        Y = model.embedding_
+    else:
         raise TypeError(f"{type(model).__name__} does not keep its rows. Pass the table as X.")
-    Y = model.embedding_ if X is None else np.asarray(model.transform(X))
     names = axis_names(model)
     return embedding(Y, color, components=components, names=names, ellipses=ellipses, legend=legend, ax=ax)
 
@@ -110,7 +118,7 @@ def embeddings(maps: Mapping[str, Any], color: Any = None, *, X: Any = None, ax:
     require_panels(axes, len(maps))
     for place, (panel, (title, source)) in enumerate(zip(axes, maps.items())):
         has_legend = place == columns - 1
-        if hasattr(source, "transform") and hasattr(source, "summary"):
+        if isinstance(source, Estimator):
             scores(source, X, color, legend=has_legend, ax=panel)
         else:
             embedding(source, color, legend=has_legend, ax=panel)

@@ -11,6 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 
 from ..maths.notation import Vector
+from ..models.core.estimator import Estimator
+from ..models.core.protocols import (
+    HasVariance,
+    Model,
+)
 from ..models.core.summary import printable
 
 # Okabe and Ito's colours for colour-blind readers, then three of Paul Tol's. Markers differ too, for print.
@@ -87,14 +92,13 @@ def side_legend(
         text.set_text(name)  # afterwards, since matplotlib would skip a name that starts with _
 
 
-def result(model: Any, name: str, plot: str) -> Any:
-    """One of a fitted model's results, or an error that says why this plot cannot be drawn."""
-    if not hasattr(model, "_require_fit"):
+def require(model: object, offer: Any, plot: str, what: str = "scores") -> None:
+    """Raise an error that says why, unless this is a fitted model with `what` the plot draws."""
+    if not isinstance(model, Estimator):
         raise TypeError(f"plot.{plot} takes a fitted minidr model, not a {type(model).__name__}.")
     model._require_fit()
-    if not hasattr(model, name):
-        raise TypeError(f"plot.{plot} needs a model with {name}, and {type(model).__name__} has none.")
-    return getattr(model, name)
+    if not isinstance(model, offer):
+        raise TypeError(f"plot.{plot} needs a model with {what}, and {type(model).__name__} has none.")
 
 
 def chosen(components: Sequence[int] | int | None, k: int, usual: int) -> list[int]:
@@ -107,8 +111,9 @@ def chosen(components: Sequence[int] | int | None, k: int, usual: int) -> list[i
     return [a - 1 for a in numbers]
 
 
-def axis_names(model: Any) -> list[str]:
+def axis_names(model: Model) -> list[str]:
     """PC1 (30.3%), …, with percentages where the model has them."""
     names = [plain(name) for name in model.get_feature_names_out()]
-    shares = getattr(model, "explained_variance_ratio_", None)
-    return names if shares is None else [f"{name} ({share:.1%})" for name, share in zip(names, shares)]
+    if not isinstance(model, HasVariance):
+        return names
+    return [f"{name} ({share:.1%})" for name, share in zip(names, model.explained_variance_ratio_)]

@@ -120,6 +120,10 @@ class EFA(NumericEstimator):
         self.weights_ = efa.score_weights(R, self.loadings_, self.factor_correlations_)
         return self
 
+    def spectrum(self) -> Vector:
+        """The eigenvalues of the correlation matrix, largest first."""
+        return np.linalg.eigvalsh(self.correlation_)[::-1]
+
     def sorted_loadings(self, cutoff: float = 0.3) -> PrintedTable:
         """The columns grouped by their main factor, largest first, with loadings below the cutoff masked."""
         self._require_fit()

@@ -91,6 +91,10 @@ class CA(NumericEstimator):
         self.explained_variance_ratio_ = found.inertias[:k] / found.inertias.sum()
         return self
 
+    def spectrum(self) -> Vector:
+        """The inertias of all the axes, kept or not."""
+        return self.eigenvalues_
+
     def _counts(self, N: Matrix) -> Matrix:
         if negative := columns_where((N < 0).any(axis=0), self.columns_):
             raise ValueError(

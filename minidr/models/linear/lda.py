@@ -115,6 +115,11 @@ class LDA(NumericEstimator):
         )
         return float(is_right[actual.is_known() & guessed.is_known()].mean())
 
+    def standardized_weights(self) -> Matrix:
+        """The weights, (p, k), for columns measured in their standard deviations within classes."""
+        self._require_fit()
+        return (self.components_ * self.within_sd_).T
+
     def _labels(self, y: Any, n: int) -> Factor:
         if y is None:
             raise ValueError(
@@ -191,9 +196,7 @@ class LDA(NumericEstimator):
             "Variance": variance_table(
                 self._output_names(), self.explained_variance_, self.explained_variance_ratio_
             ),
-            "Standardised weights": self._by_component(
-                (self.components_ * self.within_sd_).T, column=self.columns_
-            ),
+            "Standardised weights": self._by_component(self.standardized_weights(), column=self.columns_),
             "Class means": self._by_component(
                 self.centres_[:, : self.n_components_], **{"class": classes, "prior": self.priors_}
             ),

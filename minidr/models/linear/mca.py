@@ -134,6 +134,12 @@ class MCA(Estimator):
         likeliest[np.isnan(scores).any(axis=1)] = None
         return likeliest
 
+    def spectrum(self) -> Vector:
+        """The inertias of all the axes, kept or not, after any correction."""
+        if self.options_.correction is None:
+            return self.eigenvalues_
+        return mca.adjusted_inertias(self.eigenvalues_, len(self.columns_))
+
     def _check(self, read: Answers) -> None:
         J, Q = len(read.categories), len(self.columns_)
         require_rows(len(read.codes), 2)

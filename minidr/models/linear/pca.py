@@ -120,6 +120,14 @@ class PCA(NumericEstimator):
     inverse_transform = rebuilding.inverse_transform
     reconstruction_error = rebuilding.reconstruction_error
 
+    def spectrum(self) -> Vector:
+        """The variances of all the axes that were found, before any rotation."""
+        return self.eigenvalues_
+
+    def score_correlations(self) -> Matrix:
+        """The correlation of each column with each score, (p, k)."""
+        return np.sign(self.loadings_ @ self.component_correlations_) * np.sqrt(self.cos2_)
+
     def _encode(self, X: Matrix) -> Matrix:
         return pca.scores(X, self.mean_, self.weights_)
 
