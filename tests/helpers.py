@@ -19,12 +19,25 @@ THREE_FACTORS = """
 """
 
 
-def close(actual, expected, tolerance=1e-8):
-    """Equal in shape, and in value to within `tolerance` times the larger of 1 and the largest expected."""
+def close(actual, expected, tolerance=1e-8, *, size=None, equal_nan=False):
+    """Equal in shape, and in value to within `tolerance` times the largest expected value.
+
+    Zeros have no size, so if nothing else is expected then the tolerance is absolute. If what is expected
+    may be mere rounding error, give the `size` of the numbers that it came from.
+    """
+    __tracebackhide__ = True
     actual, expected = np.asarray(actual, float), np.asarray(expected, float)
-    assert expected.ndim == 0 or actual.shape == expected.shape
-    size = np.abs(expected[np.isfinite(expected)]).max(initial=1)
-    np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance * size)
+    if expected.ndim and actual.shape != expected.shape:
+        raise AssertionError(f"got shape {actual.shape}, but expected {expected.shape}")
+    if size is None:
+        size = np.abs(expected[np.isfinite(expected)]).max(initial=0) or 1
+    if not np.isclose(actual, expected, rtol=0, atol=tolerance * size, equal_nan=equal_nan).all():
+        with (
+            np.printoptions(precision=6, threshold=36, edgeitems=2, linewidth=100),
+            np.errstate(all="ignore"),
+        ):
+            gap = np.abs(actual - expected).max()
+            raise AssertionError(f"off by {gap:.3g}. Got\n{actual}\nbut expected\n{expected}")
 
 
 def matrix(table):

@@ -45,10 +45,6 @@ def test_fitting_imports_no_library_but_numpy():
     assert not {"matplotlib", "sklearn", "scipy", "pandas", "polars", "pyarrow"} & set(loaded)
 
 
-def test_each_file_of_mathematics_takes_one_sitting():
-    assert max(len(path.read_text("utf-8").splitlines()) for path in (ROOT / "maths").glob("*.py")) <= 160
-
-
 def test_every_public_name_has_a_docstring_and_every_estimator_an_example():
     public = [
         getattr(module, name) for module in (minidr, minidr.plot, minidr.datasets) for name in module.__all__

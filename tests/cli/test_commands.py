@@ -115,7 +115,7 @@ def test_mca_takes_its_options_and_keeps_codes_as_text_for_new_rows(run):
 def test_ca_names_its_rows_and_leaves_out_a_margin(run):
     Path("in.csv").write_text("job,none,light,heavy,All\nA,5,1,2,8\nB,2,6,1,9\nC,1,2,7,10\n")
     found = json.loads(run("ca in.csv --json --scores s.csv").out)
-    close(found["eigenvalues"], [0.2892, 0.2234], 1e-4)
+    close(found["eigenvalues"], [0.2892, 0.2234], 5e-5, size=1)
     assert found["tables"]["Rows"]["row"] == read_csv("s.csv")["job"].tolist() == ["A", "B", "C"]
 
 
@@ -190,5 +190,5 @@ def test_the_imputer_returns_the_whole_table_and_invents_no_text(run):
 def test_ca_takes_years_as_names(run):
     Path("in.csv").write_text("year,none,light,heavy\n2019,5,1,2\n2020,2,6,1\n2022,1,2,7\n")
     found = json.loads(run("ca in.csv --json").out)
-    close(found["eigenvalues"], [0.2892, 0.2234], 1e-4)
+    close(found["eigenvalues"], [0.2892, 0.2234], 5e-5, size=1)
     assert found["tables"]["Rows"]["row"] == ["2019", "2020", "2022"]

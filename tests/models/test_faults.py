@@ -76,7 +76,7 @@ def test_labels_that_may_be_typing_variants_are_pointed_out():
 
 
 def test_an_empty_column_in_ca():
-    close(CA().fit([[5, 1, 0, 2], [2, 6, 0, 1], [1, 2, 0, 7]]).eigenvalues_, [0.2892, 0.2234], 1e-4)
+    close(CA().fit([[5, 1, 0, 2], [2, 6, 0, 1], [1, 2, 0, 7]]).eigenvalues_, [0.2892, 0.2234], 5e-5, size=1)
 
 
 @pytest.mark.parametrize(("correction", "share"), [("benzecri", 0.9479), ("greenacre", 0.7109)])
@@ -150,8 +150,8 @@ def test_an_unanswered_item_never_counts_as_zero():
         way: ScaleScore("sum", missing=way).fit_transform(answers)[:, 0]
         for way in ("prorate", "drop", "impute")
     }
-    close(scores["prorate"], [20, 6, 13, np.nan])
-    close(scores["drop"], [np.nan, 6, 13, np.nan])
+    close(scores["prorate"], [20, 6, 13, np.nan], equal_nan=True)
+    close(scores["drop"], [np.nan, 6, 13, np.nan], equal_nan=True)
     close(scores["impute"][0], 17.5)
 
 

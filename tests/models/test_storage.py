@@ -70,7 +70,9 @@ def test_a_loaded_model_takes_more_batches(estimator, table, tmp_path):
 @pytest.mark.parametrize("name", CASES)
 def test_version_1_files_still_open_whole(name):
     model, expected = load(SAVED / f"{name}.npz"), json.loads((SAVED / "scores.json").read_text())[name]
-    close(model.transform(rows_of(with_gap(name), slice(5))), expected, 1e-6)
+    close(
+        model.transform(rows_of(with_gap(name), slice(5))), expected, 1e-6, equal_nan=name == "FeatureFilter"
+    )
     assert str(model.summary()).startswith(name)
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from minidr import CA, MCA, PCA, describe
 from minidr.maths import mca
 from minidr.maths.ca import ColumnMap
+from minidr.maths.large.burt import burt_in_blocks
 
 from ..helpers import (
     categorical_tables,
@@ -176,7 +177,7 @@ def test_the_burt_table_is_the_indicator_matrix_times_itself(rng, is_weighted):
         1 + is_weighted * rng.random(9000) * (np.arange(9000) % 2),
         indicator_of(dict(enumerate(codes.T))),
     )
-    close(mca.burt_table(codes, weights, 6), Z.T * weights @ Z, 1e-12)
+    close(burt_in_blocks(codes, weights, 6), Z.T * weights @ Z, 1e-12)
 
 
 @given(categorical_tables())

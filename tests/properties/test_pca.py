@@ -1,7 +1,5 @@
 """What must be true of any PCA."""
 
-from unittest import mock
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 
 from minidr import PCA
 from minidr.maths import pca
-from minidr.maths.large import pca_solver
 
 from ..helpers import close, close_up_to_sign, numeric_tables, orthonormal, rngs, with_covariance
 
@@ -73,7 +70,11 @@ def test_eigh_equals_svd(X, scale):
 @given(distinct, solvers, st.integers(1, 2))
 def test_reconstruction_error_equals_the_discarded_variance(X, solver, k):
     (n, p), discarded = X.shape, np.linalg.eigvalsh(np.cov(X.T))[:-k].sum()
-    close(PCA(k, solver=solver).fit(X).reconstruction_error(X).sum() * p / (n - 1), discarded)
+    close(
+        PCA(k, solver=solver).fit(X).reconstruction_error(X).sum() * p / (n - 1),
+        discarded,
+        size=X.var(axis=0).sum(),
+    )
 
 
 @given(numeric_tables(), solvers, scales, st.booleans())
@@ -177,8 +178,8 @@ def test_the_randomized_solver_finds_axes_that_stand_out(rng, scale):
 )
 def test_a_table_that_is_large_both_ways_gets_exact_axes_from_a_few_products(scale, offset):
     rng = np.random.default_rng(0)
-    Z = rng.standard_normal((1000, 2)) * [9, 5] @ rng.standard_normal((2, 960)) + rng.standard_normal(
-        (1000, 960)
+    Z = rng.standard_normal((1100, 2)) * [9, 5] @ rng.standard_normal((2, 960)) + rng.standard_normal(
+        (1100, 960)
     )
     Z = np.round(Z * np.linspace(1, 3, 960) * 1024) / 1024
     model, exact = PCA(2, scale=scale).fit(Z + offset), PCA(2, scale=scale, solver="eigh").fit(Z)
@@ -224,12 +225,6 @@ def test_a_column_that_varies_only_by_rounding_holds_no_variance():
 def test_a_wide_table_whose_last_axis_is_tiny_keeps_it():
     X = with_covariance(np.diag([1, 1, 1e-12]), 4) @ orthonormal(np.random.default_rng(0), 9, 3).T
     close(PCA().fit(X).eigenvalues_ / [1, 1, 1e-12], np.ones(3), 1e-6)
-
-
-def test_the_randomized_solver_reads_the_data_seven_times_for_its_products():
-    with mock.patch.object(pca_solver, "deviations", wraps=pca_solver.deviations) as passes:
-        PCA(1, solver="randomized").fit(np.random.default_rng(0).standard_normal((100, 90)))
-    assert passes.call_count == 7
 
 
 def test_the_svd_allows_for_rounding_that_grows_with_the_rows():

@@ -128,7 +128,10 @@ def test_efa_fit_and_the_counting_rules_match_psych():
     fit = EFA(4, method="ml").fit(data).fit_indices_
     assert list(fit) == list(R["ml_fit"])
     for name, expected in R["ml_fit"].items():
-        close(fit[name], expected, 1e-3 if name in ("tli", "rmsea") else 1e-4)
+        if name in ("tli", "rmsea"):  # these run from 0 to 1, and are reported to three decimals
+            close(fit[name], expected, 1e-3, size=1)
+        else:
+            close(fit[name], expected, 1e-4)
     close(minimum_average_partial(data).values[:8], R["map"])
     close(kmo(data).overall, R["kmo"])
     close(bartlett(data)[:2], [R["bartlett_chi2"], 276])

@@ -73,7 +73,7 @@ def test_iterative_pca_learns_the_axes_and_the_noise_behind_the_gaps(rng, standa
     X = rng.standard_normal((3000, 2)) @ L.T + 0.3 * rng.standard_normal((3000, 10)) + 4
     (origin, noise), learned = imputation.iterative_pca(with_gaps(X, rng, 0.2), 2, standardise)
     close(origin, X.mean(axis=0), 0.01)
-    close(noise, np.full(10, 0.3), 0.02)
+    close(noise, np.full(10, 0.3), 0.02, size=1)
     close((learned * noise[:, None]) @ (learned * noise[:, None]).T + np.diag(noise**2), np.cov(X.T), 0.08)
 
 

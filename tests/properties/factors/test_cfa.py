@@ -75,7 +75,7 @@ def test_the_standardised_solution_does_not_depend_on_units(rng, text):
     converted = X * 10 ** rng.uniform(-4, 4, 8) + 100
     a, b = CFA(text).fit(X), CFA(text).fit(converted)
     for column in ("standardized", "z"):
-        close(a.parameters_[column], b.parameters_[column], 1e-5)
+        close(a.parameters_[column], b.parameters_[column], 1e-5, equal_nan=column == "z")  # if fixed
     close(a.fit_indices_["chi2"], b.fit_indices_["chi2"], 1e-6)
     close(a.modification_indices()["mi"], b.modification_indices()["mi"], 1e-4)
 

@@ -7,9 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minidr.maths import pca
 from minidr.maths.analysis.correlation import pairwise_correlation
-from minidr.maths.large import blocks, krylov, moments
+from minidr.maths.large import blocks, krylov, moments, principal
 from minidr.maths.notation import ratio
 from minidr.maths.numerics.scaling import Scaling, is_constant, scaling
 from minidr.maths.numerics.spectrum import signs
@@ -85,7 +84,7 @@ def test_krylov_estimates_rise_to_the_true_eigenvalues_and_report_their_errors(r
     A, before = V * values @ V.T, np.zeros(k)
     for axes, errors in krylov.krylov_estimates(lambda B: A @ B, size, k, rng):
         assert np.all(axes.variances >= before - 1e-9)
-        close(errors, np.linalg.norm(A @ axes.V - axes.V * axes.variances, axis=0))
+        close(errors, np.linalg.norm(A @ axes.V - axes.V * axes.variances, axis=0), size=values[0])
         before = axes.variances
     close(axes.variances, values[:k])
     close_up_to_sign(axes.V, V[:, :k])
@@ -103,8 +102,8 @@ def test_the_leading_axes_of_a_large_matrix_are_exact_however_flat_its_spectrum(
 
 def test_the_gram_route_adds_up_many_slabs_of_columns():
     X = np.random.default_rng(0).standard_normal((6, 9000)) + 5
-    unit = np.linspace(1, 2, 9000)
-    axes = pca.axes_by_gram(X, Scaling(X.mean(axis=0), unit), 3)
+    unit = X.std(axis=0, ddof=1)
+    axes = principal.by_gram(X, 3, "standard").axes
     _, sigma, Vt = np.linalg.svd((X - X.mean(axis=0)) / unit, full_matrices=False)
     close(axes.variances[:3], sigma[:3] ** 2 / 5)
     close_up_to_sign(axes.V, Vt[:3].T)
@@ -153,4 +152,3 @@ def test_only_a_few_axes_of_a_large_matrix_are_found_without_finding_them_all():
         len(krylov.leading_eigen(M, k).variances) for M, k in ((A, 2), (A, None), (A, 100), (A[:99, :99], 2))
     ]
     assert found == [2, 1010, 1010, 99]
-    assert len(pca.axes_by_eigh(A, 2).variances) == 2

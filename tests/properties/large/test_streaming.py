@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import MCA, PCA
-from minidr.maths.large import pca_solver, streaming
+from minidr.maths.large import principal, streaming
 
 from ...helpers import (
     categorical_tables,
@@ -105,7 +105,11 @@ def test_a_memory_mapped_array_is_never_copied_whole(tmp_path, options):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes / 4
-    close(Y, PCA(2, scale="standard", **options).fit_transform(np.array(X)))
+    close(
+        Y,
+        PCA(2, scale="standard", **options).fit_transform(np.array(X)),
+        equal_nan=options.get("missing") == "drop",
+    )
 
 
 def test_a_digest_keeps_no_row_and_loses_no_digits_of_float32_rows():
@@ -127,6 +131,6 @@ def test_a_fit_that_found_only_the_leading_axes_refuses_more_rows():
 def test_the_two_parts_of_a_digests_mean_are_added():
     rows = streaming.digest(np.array([[0.0, 1], [2, 7], [4, 1]]))
     close(
-        pca_solver.by_svd(rows._replace(origin=rows.origin - 1, shift=rows.shift + 1), None).to_Z.origin,
+        principal.by_digest(rows._replace(origin=rows.origin - 1, shift=rows.shift + 1), None).to_Z.origin,
         [2, 3],
     )

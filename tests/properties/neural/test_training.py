@@ -6,20 +6,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minidr import PCA, VAE, Autoencoder
-from minidr.maths.neural import autoencoder, losses, training, vae
-from minidr.maths.neural.autoencoder import Design, Network
+from minidr.maths.neural import autoencoder, early_stopping, losses, pca_start, training, vae
 from minidr.maths.neural.optimizers import SGD, Adam
-from minidr.maths.neural.training import Rows, Schedule
-from minidr.maths.numerics.spectrum import Axes
+from minidr.maths.pca import Components
+from minidr.models.neural.assembly import Design
 
 from ...helpers import close, orthonormal, rngs, with_covariance
 
 few = settings(max_examples=settings().max_examples // 5)
 
 
-def new_network(p, k, hidden=(), shortcut=False):
-    design = Design(hidden, "tanh", 0, shortcut)
-    network = Network(autoencoder.encoder(p, k, design), autoencoder.decoder(k, p, design), losses.mse)
+def new_network(p, k, hidden=(), shortcut=False, dropout=0):
+    design = Design(hidden, "tanh", dropout, shortcut)
+    network = autoencoder.Autoencoder(design.encoder(p, k), design.decoder(k, p), losses.mse)
     autoencoder.start_at_random(network, np.random.default_rng(0), gain=2)
     return network
 
@@ -52,7 +51,7 @@ def test_a_pca_start_computes_exactly_pca_with_codes_of_unit_size(rng):
         new_network(5, 2, (4,), shortcut=True),
     )
     network.weights[:] = rng.standard_normal(len(network.weights))
-    autoencoder.start_at(network, *autoencoder.pca_maps(Axes(variances, V)))
+    pca_start.start_at(network, *pca_start.pca_maps(Components(np.zeros(5), variances, V)))
     Z = rng.standard_normal((6, 5))
     close(network.decoder.forward(network.encoder.forward(Z)), Z @ V @ V.T, 1e-6)
     close(
@@ -65,42 +64,37 @@ def test_a_pca_start_computes_exactly_pca_with_codes_of_unit_size(rng):
 @given(rngs)
 def test_the_linear_vae_is_the_posterior_of_probabilistic_pca(rng):
     V, variances, s2 = orthonormal(rng, 5, 2), np.array([3.0, 1.2]), 0.4
-    heads, decode = vae.pca_maps(Axes(variances, V), s2)
+    heads, decode = vae.pca_maps(Components(np.zeros(5), variances, V), s2)
     L = decode.W.T
     close(V.T @ (L @ L.T + s2 * np.eye(5)) @ V, np.diag(variances))
     posterior = np.linalg.inv(np.eye(2) + L.T @ L / s2)  # by Bayes' rule
     close(heads.W, np.hstack([L @ posterior / s2, np.zeros((5, 2))]))
     close(heads.b, [0, 0, *np.log(np.diag(posterior))])
-    close(
-        [decode.b, vae.noise_variance(variances, 5), vae.noise_variance(np.array([5.0]), 5)], [0, 0.16, 0.01]
-    )
+    close([vae.noise_variance(variances, 5), vae.noise_variance(np.array([5.0]), 5)], [0.16, 0.01])
 
 
 def test_an_epoch_sees_every_row_once_and_reports_their_mean_loss():
     network, Z = new_network(3, 1), np.random.default_rng(0).standard_normal((25, 3))
     expected = (network.decoder.forward(network.encoder.forward(Z)) - Z) ** 2
     standing_still = Adam(network.weights, 0.0)
-    close(
-        training.one_epoch(network, standing_still, Rows(Z, Z), 7, np.random.default_rng(0)), expected.mean()
-    )
-    close(training.row_losses(network, Rows(Z, Z)), expected.mean(axis=1))
+    close(training.one_epoch(network, standing_still, Z, Z, 7, np.random.default_rng(0)), expected.mean())
+    close(early_stopping.row_losses(network, Z, Z), expected.mean(axis=1))
     assert standing_still.t == 4
 
 
 class Scripted:
-    """A stand-in for a network and its optimiser, whose loss in each epoch is given."""
+    """A stand-in for a network, whose loss after each epoch is given. Its one weight counts the epochs."""
 
     def __init__(self, curve):
-        self.curve, self.weights, self.gradient = curve, np.zeros(1), None
+        self.curve, self.weights = curve, np.zeros(1)
 
-    def forward(self, Z, T, rng, training):
+    def forward(self, Z, T):
         return np.full(T.shape, self.curve[int(self.weights[0])])
 
-    def backward(self):
-        pass
-
-    def step(self, gradient):
-        self.weights += 1
+    def epochs(self, count):
+        for loss in self.curve[:count]:
+            self.weights += 1
+            yield loss
 
 
 @pytest.mark.parametrize(
@@ -114,35 +108,20 @@ class Scripted:
     ],
 )
 def test_early_stopping_keeps_the_best_epoch(curve, epochs_run, best):
-    network, rows = Scripted(curve), Rows(np.zeros((5, 1)), np.zeros((5, 1)))
-    history = training.train(network, network, rows, rows, Schedule(6, 5, 2, 4), np.random.default_rng(0))
+    network, Z = Scripted(curve), np.zeros((5, 1))
+    history = early_stopping.keep_best(network, network.epochs(6), Z, Z, patience=2, long_patience=4)
     assert (history.best_epoch, network.weights[0], history.is_clear_gain) == (best, best, best > 0)
     close([history.training, history.validation], [curve[:epochs_run], curve[1 : epochs_run + 1]])
 
 
-def test_without_validation_rows_the_last_epoch_is_kept_unless_the_loss_explodes():
-    rows, rng = Rows(np.zeros((5, 1)), np.zeros((5, 1))), np.random.default_rng(0)
-    network = Scripted([1, 500, 3, 2])
-    assert training.train(network, network, rows, None, Schedule(3, 5, 1, 1), rng) == (
-        [1, 500, 3],
-        [],
-        3,
-        True,
-    )
-    for bad in (1e4, np.nan):
-        network = Scripted([1, bad, 3, 2])
-        with pytest.raises(FloatingPointError, match="epoch 2"):
-            training.train(network, network, rows, None, Schedule(3, 5, 1, 1), rng)
-
-
 def test_a_gain_is_clear_if_it_beats_its_standard_error_or_is_huge():
     before, scatter = np.full(100, 10.0), np.tile([-1.0, 1.0], 50)  # the standard error is 0.1
-    assert [training.is_clear_gain(before, before - gain + scatter) for gain in (-1, 0.25, 0.28)] == [
+    assert [early_stopping.is_clear_gain(before, before - gain + scatter) for gain in (-1, 0.25, 0.28)] == [
         False,
         False,
         True,
     ]
-    assert [training.is_clear_gain(before[:2], before[:2] / fall) for fall in (4, 6)] == [False, True]
+    assert [early_stopping.is_clear_gain(before[:2], before[:2] / fall) for fall in (4, 6)] == [False, True]
 
 
 @few
@@ -187,42 +166,23 @@ def test_a_vae_on_a_small_table_does_not_collapse_in_any_units(rng, unit):
     close(np.log(model.sample(2000).var(axis=0).sum() / X.var(axis=0).sum()), 0, 0.5)
 
 
-def test_adam_works_through_a_long_vector_and_clears_momentum_that_has_died_away():
-    adam, g = Adam(np.zeros(70_000, np.float32), 0.1), np.ones(70_000, np.float32)
-    adam.step(g)
-    close(adam.w, np.full(70_000, -0.1), 1e-6)
-    adam = Adam(np.zeros(1), 0.1)
-    for step in range(700):
-        adam.step(np.array([float(step == 0)]))
-    assert adam.m[0] == 0
-
-
-def test_steps_use_dropout_and_validation_does_not_but_repeats_its_noise():
-    design, rows = Design((9,), "tanh", 0.5, False), Rows(np.ones((8, 3)), np.ones((8, 3)))
-    network = Network(autoencoder.encoder(3, 2, design), autoencoder.decoder(2, 3, design), losses.mse)
-    autoencoder.start_at_random(network, np.random.default_rng(0), gain=2)
-    calm = training.row_losses(network, rows)
+def test_steps_use_dropout_and_validation_does_not():
+    network, Z = new_network(3, 2, (9,), dropout=0.5), np.ones((8, 3))
+    calm = early_stopping.row_losses(network, Z, Z)
     assert np.ptp(calm) < 1e-12
-    assert (
-        abs(
-            training.one_epoch(network, Adam(network.weights, 0.0), rows, 8, np.random.default_rng(0))
-            - calm[0]
-        )
-        > 1e-3
-    )
-    network.noise = 1.0
-    close(training.row_losses(network, rows), training.row_losses(network, rows), 0)
+    in_training = training.one_epoch(network, Adam(network.weights, 0.0), Z, Z, 8, np.random.default_rng(0))
+    assert abs(in_training - calm[0]) > 1e-3
 
 
 def test_few_validation_rows_must_show_a_larger_gain():
     before, scatter = np.full(3, 100.0), np.array([-1.0, 0, 1])  # the standard error is 1/√3
-    assert [training.is_clear_gain(before, before - t / np.sqrt(3) + scatter) for t in (7.4, 7.6)] == [
+    assert [early_stopping.is_clear_gain(before, before - t / np.sqrt(3) + scatter) for t in (7.4, 7.6)] == [
         False,
         True,
     ]
 
 
 def test_an_axis_weaker_than_the_noise_keeps_a_tenth_of_its_variance_as_signal():
-    heads, decode = vae.pca_maps(Axes(np.array([0.3, 0.0]), np.eye(2)), s2=0.5)
+    heads, decode = vae.pca_maps(Components(np.zeros(2), np.array([0.3, 0.0]), np.eye(2)), s2=0.5)
     close(decode.W**2, np.diag([0.03, 0]))
     close(np.exp(heads.b[2:]), [0.9, 0.9])

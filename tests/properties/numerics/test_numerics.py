@@ -135,7 +135,7 @@ def test_the_bivariate_normal_at_the_origin_is_the_arcsine_and_is_accurate_near_
     by_midpoints = (
         np.mean(np.exp((0.8 * np.sin(theta) - 0.82) / np.cos(theta) ** 2)) * np.arcsin(rho) / (2 * np.pi)
     )
-    close(distributions.bivariate_normal(*np.array([1, 0.8, rho]))[0], by_midpoints, 1e-9)
+    close(distributions.bivariate_normal(*np.array([1, 0.8, rho]))[0], by_midpoints, 1e-9, size=1)
 
 
 def test_a_tiny_statistic_can_still_have_an_upper_limit_and_a_tiny_excess_lowers_cfi():
