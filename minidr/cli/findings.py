@@ -9,6 +9,7 @@ from ..maths.notation import Vector
 from ..maths.numerics.distributions import chi_square_test
 from ..plot.maps import category_names
 from ..tables.columns import Table
+from ..tables.labels import names_rows
 
 CLEAR_GAIN = 0.9  # a network must get its error below this share of PCA's to be worth its opacity
 
@@ -42,14 +43,10 @@ def mca_sentences(mca: MCA) -> list[str]:
 
 def looks_like_counts(table: Table, numeric: list[str]) -> bool:
     """A few rows with names, and nothing beside them but whole numbers from 0 up."""
-    first = next(iter(table.values()))
-    is_counts = all(table[name].dtype.kind == "i" and table[name].min() >= 0 for name in numeric)
-    return (
-        is_counts
-        and len(numeric) == len(table) - 1
-        and first.dtype == object
-        and len(set(first)) == len(first) <= 50
-    )
+    first, *others = table
+    is_counts = all(table[name].dtype.kind == "i" and table[name].min() >= 0 for name in others)
+    has_names = names_rows(first, table[first]) and len(set(table[first])) == len(table[first]) <= 50
+    return is_counts and has_names and set(others) <= set(numeric)
 
 
 def _contrast(axis: str, names: Sequence[str], sides: Vector, importance: Vector) -> str:

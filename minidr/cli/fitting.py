@@ -13,8 +13,8 @@ from ..models.factors.cfa_syntax import named_variables
 from ..tables.categories import factorize, is_known, level_name, median_cuts, split_at
 from ..tables.cells import listed
 from ..tables.columns import Table
+from ..tables.labels import has_words, is_text, names_rows
 from . import selection
-from .labels import has_words, is_text, names_rows
 from .selection import Objection, Selection, refuse_codes, select
 from .source import Source, find_columns, mentions, read_source
 

@@ -13,9 +13,9 @@ from ..models.maps.neighbor_maps import MISREADING, distinct_rows
 from ..tables.categories import factorize, is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table
+from ..tables.labels import is_text
 from . import findings
 from .fitting import missing_notes, sensible_missing
-from .labels import is_text
 from .outputs import plots_without_windows
 from .page import Page
 from .selection import Selection, refuse_codes, select, uninformative

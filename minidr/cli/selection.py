@@ -10,11 +10,10 @@ from ..models.core.gaps import suspected_code
 from ..tables.categories import is_known
 from ..tables.cells import listed
 from ..tables.columns import Table
+from ..tables.labels import is_label_text, is_measurement, is_text, kind_of_label
 from ..tables.totals import ends_in_sum, names_a_total
-from .labels import is_label_text, is_text, kind_of_label
 from .source import Source, find_columns
 
-MOST_LEVELS = 12  # whole numbers with no more values than this can serve as categories
 Objection = Callable[[str, Table], str | None]  # why a column does not suit a method, or None if it does
 
 
@@ -43,9 +42,9 @@ def select(source: Source, args: argparse.Namespace, *objections: Objection) -> 
         )
     taken = {*dropped, *extra, *([] if args.group in wanted else [args.group])}
     active, set_aside = [name for name in wanted if name not in taken], {}
-    for place, name in enumerate([] if wanted else table):
+    for name in [] if wanted else table:
         if name not in taken:
-            reason = kind_of_label(name, table[name], place == 0)
+            reason = kind_of_label(name, table[name])
             reason = reason or ("a label in this data set" if name in source.labels else None)
             if reason := reason or next(
                 filter(None, (objection(name, table) for objection in objections)), None
@@ -76,9 +75,9 @@ def label_columns(source: Source, used: set[str]) -> list[str]:
     """The columns outside `used` that tell a reader which row is which."""
     return [
         name
-        for place, (name, column) in enumerate(source.table.items())
+        for name, column in source.table.items()
         if name not in used
-        and (name in source.labels or is_label_text(column) or kind_of_label(name, column, place == 0))
+        and (name in source.labels or is_label_text(column) or kind_of_label(name, column))
     ]
 
 
@@ -115,12 +114,9 @@ def not_numbers(name: str, table: Table) -> str | None:
 
 
 def not_categories(name: str, table: Table) -> str | None:
-    if is_text(table[name]):
-        return None
-    values = np.unique(table[name][is_known(table[name])])
-    is_coded = len(values) <= 2 or (len(values) <= MOST_LEVELS and np.all(values == np.floor(values)))
-    is_coded = is_coded and len(values) < is_known(table[name]).sum()
-    return None if is_coded else "a measurement, which --median-split would turn into categories"
+    if is_measurement(table[name]):
+        return "a measurement, which --median-split would turn into categories (or --text, if it holds codes)"
+    return None
 
 
 def totals(name: str, table: Table) -> str | None:

@@ -10,7 +10,6 @@ from .. import datasets
 from ..tables.cells import listed
 from ..tables.columns import Table, as_table
 from ..tables.csv_reader import read_csv
-from .labels import is_named_id
 
 
 class Source(NamedTuple):
@@ -41,7 +40,7 @@ def read_source(
             return not is_wanted(name)
         if mentions(args.columns, name) or mentions(args.supplementary, name) or name == args.group:
             return False
-        return bool(args.columns) or is_named_id(name)
+        return bool(args.columns)
 
     notes: list[str] = []
     keep_na = dict(keep_na or {})

@@ -11,6 +11,7 @@ from .columns import Table
 from .csv_cells import Cells
 from .csv_layout import Layout
 from .csv_rows import Rows
+from .labels import is_lettered_identifier
 
 
 def typed_table(
@@ -34,7 +35,8 @@ def typed_table(
     written_numbers = []  # these wait until the file's decimal mark is known
     for name in filter(texts.__contains__, names):
         cells = Cells(name, texts[name], rows)
-        if name not in as_text and csv_cells.holds_numbers(cells, na):
+        is_text = name in as_text or is_lettered_identifier(name, cells.texts)
+        if not is_text and csv_cells.holds_numbers(cells, na):
             written_numbers.append(cells)
         else:
             keep_na.setdefault(name, csv_cells.na_is_label(cells, na))

@@ -36,7 +36,7 @@ MODELS = [
 CANNOT_APPLY = {
     # These fit continuous values, in which every row is its own category.
     "MCA": (
-        "like an identifier",
+        "like a measurement",
         {"check_estimators_nan_inf", "check_sample_weight_equivalence_on_dense_data"},
     ),
     # These fit two columns, from which no factor can be identified.

@@ -12,6 +12,7 @@ from ...maths.mca import burt_table
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Factor, Level, level_order
 from ...tables.cells import listed
+from ...tables.labels import why_not_categories
 
 Category = tuple[str, Level]
 MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
@@ -66,18 +67,15 @@ def are_whole(weights: Vector) -> bool:
     return bool(np.all(weights == np.floor(weights)))
 
 
-def looks_like_identifier(n_levels: int, n: int) -> bool:
-    """A different value in every row, or in most of many rows."""
-    return (n_levels == n and n > 4) or n_levels > max(100, n / 2)
-
-
-def refuse_identifier(name: str, factor: Factor) -> None:
-    n = int(np.count_nonzero(factor.is_known()))
-    n_levels = len(factor.levels) - (n < len(factor.codes))
-    if looks_like_identifier(n_levels, n):
+def refuse_identifier(name: str, factor: Factor, is_declared: bool = False) -> None:
+    if reason := why_not_categories(name, factor, is_declared):
+        n = int(np.count_nonzero(factor.is_known()))
+        n_levels = len(factor.levels) - (n < len(factor.codes))
+        cure = "Leave it out, or group its values first (see median_split)."
+        if reason == "a measurement":
+            cure += " If its numbers are codes for categories, make them text."
         raise ValueError(
-            f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like an identifier or a measurement. "
-            "Leave it out, or group its values first (see median_split)."
+            f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like {reason}. {cure}"
         )
 
 

@@ -13,7 +13,7 @@ from ...maths.large.blocks import blocks
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
 from ...tables.categories import Factor, Level, factorize, level_name, level_of
-from ...tables.cells import listed
+from ...tables.cells import is_categorical, listed
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, category_columns, relate, supplementary_tables
 from ..core import batches
@@ -176,7 +176,7 @@ class MCA(Estimator):
             factors = {name: factor.rows(used) for name, factor in factors.items()}
         if is_whole_table:
             for name, factor in factors.items():
-                answers.refuse_identifier(name, factor)
+                answers.refuse_identifier(name, factor, is_categorical(table[name]))
         if self.missing == "impute":
             fills = self.fill_values_ = {
                 name: factor.commonest(weights[used]) for name, factor in factors.items()
