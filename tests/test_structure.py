@@ -15,7 +15,7 @@ ROOT = Path(minidr.__file__).parent
 MAY_IMPORT = {
     "maths": {"numpy"},
     "tables": {"numpy", "maths"},
-    "datasets": {"numpy", "tables"},
+    "datasets": {"numpy", "tables", "models"},
     "models": {"numpy", "maths", "tables"},
     "plot": {"numpy", "matplotlib", "maths", "tables", "models"},
     "cli": {"numpy", "matplotlib", "maths", "tables", "models", "plot", "minidr"},

@@ -10,18 +10,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..tables.columns import Table
+from ..models.core.summary import Summary, displayed
+from ..tables.columns import Columns, Table
 from ..tables.csv_reader import read_csv
 
 __all__ = ["Dataset", "load", "names"]
 
 
+@displayed
 class Dataset(NamedTuple):
     """The columns to analyse, the columns that label the rows, and what they are and whom to credit."""
 
     data: Any  # a dict of columns; for mnist, an array
     labels: Table
     description: str
+
+    def summary(self) -> Summary:
+        """The description, and the first five rows."""
+        data = Columns(self.data)
+        tables = {
+            ".data": {name: data[name][:5] for name in data.names},
+            ".labels": {name: column[:5] for name, column in self.labels.items()},
+        }
+        title = f"A data set of {data.n_rows:,} rows and {len(data.names):,} columns"
+        return Summary(title, [self.description, "Its first five rows:"], tables)
 
 
 # For each data set: which columns are its data, and its description.

@@ -12,9 +12,10 @@ from ...tables.categories import Level, factorize, level_name
 from ...tables.cells import is_numeric, to_numbers
 from ...tables.columns import Columns, Table
 from ...tables.rows import aligned
-from ..core.summary import Summary
+from ..core.summary import Summary, displayed
 
 
+@displayed
 class Description(NamedTuple):
     """Each array has a column, or an entry, for each axis."""
 
@@ -36,9 +37,9 @@ class Description(NamedTuple):
                 tables[heading] = category_columns(self.categories) | dict(zip(axes, values.T))
         return tables
 
-    def __repr__(self) -> str:
+    def summary(self) -> Summary:
         axes = [f"Dim{a + 1}" for a in range(self.coordinates.shape[1])]
-        return repr(Summary("How the axes relate to other columns", [], self.tables(axes)))
+        return Summary("How the axes relate to other columns", [], self.tables(axes))
 
 
 def category_columns(categories: Sequence[tuple[str, Level]]) -> Table:

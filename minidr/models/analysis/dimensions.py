@@ -7,10 +7,12 @@ import numpy as np
 from ...maths.analysis import dimensions
 from ...maths.analysis.correlation import correlation
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.distributions import ChiSquareTest
+from ..core.summary import Summary, displayed
+from .chi_square import ChiSquareTest
 from .correlations import Correlation, require_invertible, table_correlations
 
 
+@displayed
 class Advice(NamedTuple):
     """A rule's answer, and the numbers behind it."""
 
@@ -18,12 +20,28 @@ class Advice(NamedTuple):
     values: Vector  # parallel analysis: the eigenvalue to beat at each place. MAP: the criterion at 1, 2, …
     eigenvalues: Vector  # of the correlation matrix
 
+    def summary(self) -> Summary:
+        """The answer, and the numbers up to a little past it."""
+        shown = min(self.n_components + 3, len(self.values))
+        table = {
+            "component": np.arange(1, shown + 1),
+            "eigenvalue": self.eigenvalues[:shown],
+            "criterion": self.values[:shown],
+        }
+        return Summary(f"Components to keep: {self.n_components}", [], {"": table})
 
+
+@displayed
 class Adequacy(NamedTuple):
     """The Kaiser–Meyer–Olkin measure. Below 0.5 is unfit for factoring, and above 0.8 is good."""
 
     overall: float
     by_column: dict[str, float]
+
+    def summary(self) -> Summary:
+        table = {"column": np.array(list(self.by_column)), "KMO": np.array(list(self.by_column.values()))}
+        guide = "Below 0.5 is unfit for factoring, and above 0.8 is good."
+        return Summary(f"Kaiser-Meyer-Olkin measure: {self.overall:.3f}", [guide], {"": table})
 
 
 def parallel_analysis(
@@ -65,7 +83,7 @@ def kmo(X: Any) -> Adequacy:
 def bartlett(X: Any) -> ChiSquareTest:
     """Bartlett's test that no two columns correlate. Factoring makes sense only if it is rejected."""
     R, _, n = _invertible_correlations(X)
-    return dimensions.sphericity(R, n)
+    return ChiSquareTest(*dimensions.sphericity(R, n))
 
 
 def choose_count(model: Any, rule: str, C: Matrix, n: int) -> int:

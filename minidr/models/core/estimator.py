@@ -203,6 +203,10 @@ class Estimator:
         changed = [f"{option.name}={text}" for option, text in values if text != repr(option.default)]
         return f"{type(self).__name__}({', '.join(changed)})"
 
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows. Before a fit, None leaves it to show the repr."""
+        return self.summary().brief()._repr_html_() if self.__sklearn_is_fitted__() else None
+
 
 Model = TypeVar("Model", bound=Estimator)
 Arguments = ParamSpec("Arguments")

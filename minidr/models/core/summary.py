@@ -4,13 +4,14 @@ import html
 import math
 import textwrap
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ...maths.notation import Vector
 from ...tables.columns import Table
 
+T = TypeVar("T")
 MOST_ROWS, MOST_COLUMNS = 60, 10  # what is printed; `tables` holds everything
 UNEVEN = ("value", "p_value")  # columns whose numbers differ too much in size to share decimal places
 
@@ -26,20 +27,35 @@ class Summary:
     def __getitem__(self, heading: str) -> Table:
         return self.tables[heading]
 
+    def brief(self) -> "Summary":
+        """The sentences and the first table, with a line that names the others."""
+        first, others = list(self.tables)[:1], list(self.tables)[1:]
+        lines = list(self.lines)
+        if others:
+            lines.append(f"summary() also has: {', '.join(others)}.")
+        return Summary(self.title, lines, {heading: self.tables[heading] for heading in first})
+
     def __repr__(self) -> str:
         parts = ["\n".join([self.title, *(textwrap.fill(printable(line), 100) for line in self.lines)])]
-        parts += [f"{heading}\n{table_as_text(table)}" for heading, table in self.tables.items()]
+        parts += [f"{heading}\n{table_as_text(table)}".lstrip("\n") for heading, table in self.tables.items()]
         return "\n\n".join(parts)
 
     def _repr_html_(self) -> str:
-        parts = [
-            f"<h3>{html.escape(self.title)}</h3>",
-            *(f"<p>{html.escape(line)}</p>" for line in self.lines),
-        ]
-        parts += [
-            f"<h4>{html.escape(heading)}</h4>{table_as_html(table)}" for heading, table in self.tables.items()
-        ]
-        return '<div class="tex2jax_ignore mathjax_ignore">' + "\n".join(parts) + "</div>"
+        parts = [f"<p><strong>{html.escape(self.title)}</strong></p>"]
+        parts += [f"<p>{html.escape(line)}</p>" for line in self.lines]
+        for heading, table in self.tables.items():
+            if heading:
+                parts.append(f"<p><em>{html.escape(heading)}</em></p>")
+            parts.append(table_as_html(table))
+        return _without_mathjax("\n".join(parts))
+
+
+def displayed(cls: type[T]) -> type[T]:
+    """Make a class, even a NamedTuple, show its `summary()`: as text in a terminal, as tables in a notebook."""
+    shown: Any = cls
+    shown.__repr__ = lambda self: repr(self.summary())
+    shown._repr_html_ = lambda self: self.summary()._repr_html_()
+    return cls
 
 
 class PrintedTable(dict[str, Vector]):
@@ -49,7 +65,12 @@ class PrintedTable(dict[str, Vector]):
         return table_as_text(self)
 
     def _repr_html_(self) -> str:
-        return f'<div class="tex2jax_ignore mathjax_ignore">{table_as_html(self)}</div>'
+        return _without_mathjax(table_as_html(self))
+
+
+def _without_mathjax(markup: str) -> str:
+    """A notebook would otherwise read the text between two $ signs as mathematics."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
 
 
 def printable(text: str) -> str:
@@ -63,9 +84,10 @@ def table_as_text(table: Table) -> str:
     for cells, is_numeric in columns:
         width = max(map(len, cells))
         padded.append([cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells])
-    return "\n".join(
-        ["  " + "  ".join(row).rstrip() for row in zip(*padded)] + [f"  {remark}"] * bool(remark)
-    )
+    lines = ["  ".join(row).rstrip() for row in zip(*padded)]
+    if remark:
+        lines.append(remark)
+    return "\n".join(f"  {line}" for line in lines)
 
 
 def table_as_html(table: Table) -> str:

@@ -10,10 +10,11 @@ from ...maths.analysis.correlation import correlation
 from ...maths.factors import cfa, cfa_start, goodness
 from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.distributions import ChiSquareTest, chi_square_test, normal_cdf
+from ...maths.numerics.distributions import chi_square_test, normal_cdf
 from ...maths.numerics.minimize import Minimum
 from ...tables.cells import listed
 from ...tables.columns import Table
+from ..analysis.chi_square import ChiSquareTest
 from ..analysis.correlations import require_invertible, require_variation
 from ..core.checks import require_rows
 from ..core.estimator import afresh
@@ -221,4 +222,4 @@ def likelihood_ratio_test(a: CFA, b: CFA) -> ChiSquareTest:
         raise ValueError(
             "The models are not nested: one must be the other with more constraints. Compare their AIC."
         )
-    return chi_square_test(strict["chi2"] - free["chi2"], strict["df"] - free["df"])
+    return ChiSquareTest(*chi_square_test(strict["chi2"] - free["chi2"], strict["df"] - free["df"]))
