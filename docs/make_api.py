@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import minidr
-from minidr import datasets, plot
+from minidr import datasets, exercises, plot
 from minidr.models.core.estimator import Estimator
 from minidr.models.core.options import ESTIMATORS, REQUIRED, in_words, options_of
 
@@ -50,6 +50,7 @@ def estimator_entry(cls):
 def page():
     functions = [(name, f) for name in minidr.__all__ if inspect.isfunction(f := getattr(minidr, name))]
     functions += [("datasets.load", datasets.load), ("datasets.names", datasets.names)]
+    functions += [("exercises.check", exercises.check)]
     parts = ["## Estimators", *(estimator_entry(ESTIMATORS[name]) for name in sorted(ESTIMATORS))]
     parts += ["## Functions", *(function_entry(*pair) for pair in functions)]
     parts += [

@@ -49,6 +49,7 @@ __all__ = [
     "compare",
     "datasets",
     "describe",
+    "exercises",
     "kmo",
     "likelihood_ratio_test",
     "load",
@@ -64,11 +65,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from . import plot
+    from . import exercises, plot
 else:
 
     def __getattr__(name: str) -> object:
-        """matplotlib is slow to import, so `minidr.plot` waits until it is first used."""
-        if name == "plot":
-            return import_module(".plot", __name__)
+        """matplotlib is slow to import, and few programs need the exercises, so both wait until first used."""
+        if name in ("exercises", "plot"):
+            return import_module(f".{name}", __name__)
         raise AttributeError(f"module 'minidr' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""The checker, tried with right answers, wrong ones and ones that misbehave."""

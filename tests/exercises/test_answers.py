@@ -1,0 +1,185 @@
+"""Right answers pass however they are written. Wrong ones fail, and are told their own mistake and no other."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from minidr.exercises import check
+from minidr.exercises.checker import EXERCISES
+
+SOLUTIONS = Path(__file__).parents[2] / "demos/course/solutions"
+
+EIGH = "w, V = np.linalg.eigh(np.cov(X.T))\n"
+SVD = "n = len(X); U, s, Vt = np.linalg.svd(X - X.mean(0))\n"
+POWER = "v = {}\nfor _ in range({}):\n    v = C @ v; v = v / np.linalg.norm(v)\n"
+SHARES = "P = N / N.sum(); r = P.sum(1)[:, None]; c = P.sum(0)[:, None]; E = r * c.T\n"
+CA = SHARES + "U, s, Vt = np.linalg.svd((P - E) / E**0.5); U, s, V = U[:, :k], s[:k], Vt[:k].T\n"
+MCA = SHARES.replace("N / N", "Z / Z") + "svd = lambda S: np.linalg.svd(S)[1]\n"
+ADAM = "m = .9 * m + .1 * g; v = .999 * v + .001 * g * g; M = m / (1 - .9**t); V = v / (1 - .999**t)\n"
+FORWARD = "H = np.tanh(X @ W1); D = 2 * (H @ W2 - X) / X.size\n"
+
+RIGHT = [
+    ("variance_along", "return v @ np.cov(X, rowvar=False) @ v / (v @ v)"),
+    (
+        "variance_along",
+        "v /= np.linalg.norm(v); X -= X.mean(0); return sum((x @ v)**2 for x in X) / (len(X) - 1)",
+    ),
+    ("variance_along", "v = np.matrix(v); return v * np.cov(X.T) * v.T / (v * v.T)"),
+    ("pca_by_eigh", EIGH + "return list(w[::-1][:k]), (-V[:, ::-1][:, :k]).tolist()"),
+    (
+        "pca_by_eigh",
+        "w, V = np.linalg.eig(np.cov(X.T)); o = np.argsort(-w)[:k]; return w[o] + 0j, V[:, o] + 0j",
+    ),
+    ("pca_by_svd", SVD + "return [s[:k]**2 / (n - 1), np.matrix(Vt[:k].T * (-1)**np.arange(k))]"),
+    ("pca_by_svd", "X = X.astype('float32')\n" + SVD + "return s[:k]**2 / (n - 1), Vt.T[:, :k]"),
+    ("reconstruct", "return [mean + sum(((x - mean) @ v) * v for v in V.T) for x in X]"),
+    ("power_iteration", POWER.format("np.ones(len(C))", 30) + "return v @ C @ v, -v"),
+    ("power_iteration", POWER.format("np.eye(len(C))[-1]", 1000) + "return np.linalg.norm(C @ v), list(v)"),
+    (
+        "power_iteration",
+        POWER.format("np.random.default_rng(1).normal(size=(len(C), 1))", 50) + "return v.T @ C @ v, v",
+    ),
+    (
+        "power_iteration",
+        "v = np.ones(len(C)); old = 0\nwhile True:\n    v = C @ v; v /= np.linalg.norm(v); new = v @ C @ v\n"
+        "    if abs(new - old) < 1e-6: return new, v\n    old = new",
+    ),
+    (
+        "standardised_residuals",
+        "E = np.outer(N.sum(1), N.sum(0)) / N.sum(); return (N - E) / (E * N.sum())**0.5",
+    ),
+    ("standardised_residuals", "N /= N.sum(); E = np.outer(N.sum(1), N.sum(0)); return (N - E) / E**0.5"),
+    ("ca_coordinates", CA + "G = -V / c**0.5; return P / r @ G, G * s"),
+    (
+        "indicator_matrix",
+        "return [[bool(a == c) for a, q in zip(row, codes.T) for c in set(q)] for row in codes]",
+    ),
+    ("indicator_matrix", "return np.hstack([np.eye(q.max() + 1, dtype=int)[q] for q in codes.T[::-1]])"),
+    ("mca_inertias", MCA + "return svd(P / E**0.5)[1 : k + 1] ** 2"),
+    ("mca_inertias", "Z = Z.T @ Z\n" + MCA + "return tuple(svd((P - E) / E**0.5)[:k])"),
+    ("mse_gradient", "output -= target; output *= 2 / output.size; return output"),
+    ("dense_backward", "return (W @ dY.T).T, sum(map(np.outer, X, dY)), dY.sum(0, keepdims=True)"),
+    ("relu_backward", "dY[X < 0] = 0; return dY"),
+    ("relu_backward", "return np.where(X > 0, dY, 0).tolist()"),
+    (
+        "adam_step",
+        "m += .1 * (g - m); v += .001 * (g * g - v)\n"
+        "w -= rate * (1 - .999**t)**0.5 / (1 - .9**t) * m / (v**0.5 + 1e-8); return w, m, v",
+    ),
+    ("autoencoder_gradients", FORWARD + "return X.T @ (D @ W2.T / np.cosh(X @ W1)**2), H.T @ D"),
+]
+
+# The exercise, a wrong body, and words from each hint that it should get.
+WRONG = [
+    ("variance_along", "return np.var(X @ v, ddof=1)", "not normalised"),
+    ("variance_along", "return ((X @ v)**2).sum() / (v @ v) / (len(X) - 1)", "not centred"),
+    ("variance_along", "return np.var(X @ v) / (v @ v)", "divide by n"),
+    ("variance_along", "return np.mean((X @ v)**2)", "not normalised", "not centred", "divide by n"),
+    (
+        "pca_by_eigh",
+        "w, V = np.linalg.eigh(X.T @ X / (len(X) - 1)); return w[::-1][:k], V[:, ::-1][:, :k]",
+        "not centred",
+    ),
+    ("pca_by_eigh", EIGH + "return w[:k], V[:, :k]", "smallest come first"),
+    ("pca_by_eigh", EIGH + "return w[-k:], V[:, -k:]", "smallest come first"),
+    ("pca_by_eigh", EIGH + "return w[::-1][:k], V[:, :k]", "smallest come first"),
+    ("pca_by_eigh", EIGH + "return w[::-1][:k], V[::-1][:k]", "Rows and columns"),
+    ("pca_by_eigh", EIGH + "return w[::-1][:k], V[::-1][:, :k]", "Rows and columns"),
+    ("pca_by_eigh", EIGH + "return w[::-1][:k], V[:, ::-1][:k]", "Rows and columns"),
+    ("pca_by_eigh", EIGH + "return w[::-1], V[:, ::-1]", "should be (1,)"),
+    ("pca_by_svd", "U, s, Vt = np.linalg.svd(X); return s[:k]**2 / (len(X) - 1), Vt[:k].T", "not centred"),
+    ("pca_by_svd", SVD + "return s[:k]**2 / (n - 1), Vt[:k]", "Rows and columns"),
+    ("pca_by_svd", SVD + "return s[:k]**2 / (n - 1), Vt[:, :k]", "Rows and columns"),
+    ("pca_by_svd", SVD + "return s[:k] / (n - 1), Vt[:k].T", "not squared"),
+    ("pca_by_svd", SVD + "return s[:k], Vt[:k].T", "not squared"),
+    ("pca_by_svd", SVD + "return s[::-1][:k]**2 / (n - 1), Vt[::-1][:k].T", "smallest come first"),
+    ("pca_by_svd", SVD + "return s[:k]**2 / n, Vt[:k].T", "divide by n"),
+    ("pca_by_svd", SVD + "return s[:k]**2 / (n - 1), abs(Vt[:k].T)", "not the signs"),
+    ("reconstruct", "return X @ V @ V.T + mean", "not taken off"),
+    ("reconstruct", "return (X - mean) @ V @ V.T", "not put back"),
+    ("reconstruct", "return X @ V @ V.T", "not taken off", "not put back"),
+    ("reconstruct", "return (X - X.mean(0)) @ V @ V.T + X.mean(0)", "mean that you are given"),
+    (
+        "power_iteration",
+        "v = np.linalg.matrix_power(C, 50)[0]; return v @ C @ v / (v @ v), v",
+        "not normalised",
+    ),
+    ("power_iteration", "v = C[0]\nfor _ in range(1000): v = C @ v\nreturn v @ C @ v, v", "not normalised"),
+    ("power_iteration", POWER.format("np.ones(len(C))", 3) + "return v @ C @ v, v", "Too few steps"),
+    ("power_iteration", POWER.format("np.ones(len(C))", 10) + "return v @ C @ v, v", "Too few steps"),
+    ("power_iteration", POWER.format("np.ones(len(C))", 99) + "return v @ v, v", "not the eigenvalue"),
+    (
+        "standardised_residuals",
+        "E = np.outer(N.sum(1), N.sum(0)) / N.sum(); return (N - E) / E**0.5",
+        "counts where",
+    ),
+    ("standardised_residuals", "E = np.outer(N.sum(1), N.sum(0)); return (N - E) / E**0.5", "counts where"),
+    ("standardised_residuals", SHARES + "return (P - E) / E", "root is missing"),
+    ("standardised_residuals", SHARES + "return (P - E.T) / E.T**0.5", "on paper"),
+    ("ca_coordinates", CA + "return U * s, V * s", "masses are left out"),
+    ("ca_coordinates", CA + "return U / r**0.5, V / c**0.5", "standard coordinates"),
+    ("ca_coordinates", CA + "return U * s / r**0.5, V / c**0.5", "standard coordinates"),
+    ("ca_coordinates", CA + "return U, V", "masses are left out", "standard coordinates"),
+    ("ca_coordinates", CA + "return U * s / r**0.5, -V * s / c**0.5", "not the signs"),
+    ("indicator_matrix", "return np.eye(codes.max() + 1)[codes].max(1)", "share columns"),
+    ("indicator_matrix", "return np.eye(codes.max() + 1)[codes].sum(1)", "share columns"),
+    ("indicator_matrix", "return np.eye((codes.max(0) + 1).sum())[codes].max(1)", "share columns"),
+    (
+        "indicator_matrix",
+        "return np.hstack([np.eye(codes.max() + 1)[q] for q in codes.T])",
+        "columns are empty",
+    ),
+    ("mca_inertias", "Z = Z.T @ Z\n" + MCA + "return svd((P - E) / E**0.5)[:k]**2", "Burt"),
+    ("mca_inertias", MCA + "return svd(P / E**0.5)[:k]**2", "trivial 1"),
+    ("mca_inertias", MCA + "return svd((P - E) / E**0.5)[:k]", "singular values"),
+    ("mse_gradient", "return (output - target) / output.size", "factor of 2"),
+    ("mse_gradient", "return 2 * (output - target) / len(output)", "rows only"),
+    ("mse_gradient", "return 2 * (target - output) / output.size", "sign is reversed"),
+    ("dense_backward", "return dY @ W.T, X.T @ dY, dY.mean(0)", "mean where a sum"),
+    ("dense_backward", "return dY @ W.T, X.T @ dY / len(X), dY.sum(0)", "mean where a sum"),
+    ("dense_backward", "return dY @ W, X.T @ dY, dY.sum(0)", "transpose"),
+    ("dense_backward", "return dY @ W.T, np.dot(X, dY), dY.sum(0)", "transpose"),
+    ("dense_backward", "return dY @ W.T, dY.T @ X, dY.sum(0)", "transpose"),
+    ("relu_backward", "return np.maximum(dY, 0)", "dY's sign"),
+    ("adam_step", ADAM + "return w - rate * m / (v**0.5 + 1e-8), m, v", "correction is missing"),
+    ("adam_step", ADAM + "return w - rate * M / (V + 1e-8), m, v", "root is missing"),
+    ("adam_step", ADAM + "return w - rate * M / V**0.5, m, v", "0 by 0"),
+    ("adam_step", ADAM + "return w - rate * M / (V**0.5 + 1e-8), M, V", "corrects them twice"),
+    ("autoencoder_gradients", FORWARD + "return X.T @ D @ W2.T, H.T @ D", "slope is left out"),
+    (
+        "autoencoder_gradients",
+        FORWARD + "return X.T @ (D @ W2.T * (1 - H**2)) / 2, H.T @ D / 2",
+        "factor of 2",
+    ),
+]
+
+
+def test_there_is_a_worked_solution_to_every_exercise_and_it_passes():
+    names = {}
+    for path in SOLUTIONS.glob("*.py"):
+        names |= runpy.run_path(str(path))
+    assert len(EXERCISES) == 14
+    assert [name for name in EXERCISES if not check(names[name])] == []
+
+
+@pytest.mark.parametrize(("name", "body"), RIGHT)
+def test_a_right_answer_passes_however_it_is_written(verdict, name, body):
+    passed, said = verdict(name, body)
+    assert passed, said
+
+
+@pytest.mark.parametrize("row", WRONG, ids=lambda row: f"{row[0]}: {row[2]}")
+def test_a_wrong_answer_is_told_its_own_mistake_and_no_other(verdict, row):
+    name, body, *hints = row
+    every_hint = {hint for other in WRONG if other[0] == name for hint in other[2:]}
+    passed, said = verdict(name, body)
+    assert not passed
+    assert {hint for hint in every_hint if hint in said} == set(hints), said
+
+
+def test_the_smallest_failing_input_is_shown_with_both_answers(verdict):
+    _, said = verdict("mse_gradient", "return 2 * (output - target) / len(output)")
+    assert (
+        "output = [[3, 0]], target = [[1, 4]] Expected gradient = [[2, -4]] Got gradient = [[4, -8]]" in said
+    )
