@@ -19,7 +19,7 @@ from ..tables.files import replacing
 from .fitting import Fitted, fit_model, missing_notes
 from .outputs import as_json, check_outputs, in_flags, plot_format, save_overview, say, score_table
 from .selection import label_columns, not_numbers, refuse_codes, select
-from .source import read_source
+from .source import Source, read_source
 
 HEADLINES = ["explained_variance", "explained_variance_ratio", "eigenvalues", "fit_indices", "alpha"]
 HEADLINES += ["kl_divergence", "validation_error", "pca_error", "converged", "improper", "dropped"]
@@ -85,9 +85,12 @@ def transform(args: argparse.Namespace) -> None:
     # A model that no command has noted this for shows by its categories where NA is a label.
     keep_na = {name: (name, "NA") in _categories(model) for name in text} | as_fitted.get("keep_na", {})
     source = read_source(args, numeric.__contains__ if is_named else None, keep_na)
-    used = model.columns_ if is_named else select(source, args, not_numbers).active
+    used = model.columns_ if is_named else _unnamed_columns(model, source, args)
     X = {name: source.table[name] for name in used if name in source.table} or source.table
-    refuse_codes(X, args)
+    if as_fitted.get("codes_checked"):
+        refuse_codes(X, args)
+    elif args.na is None:  # the model may have been fitted on such numbers
+        refuse_codes(X, args, only_glaring=True)
     X |= split_at(X, {name: cut for name, cut in cuts.items() if name in X})
     Y = np.asarray(model.transform(X))
     for note in source.notes + missing_notes(used, X, model.options_.get_params().get("missing", "")):
@@ -99,6 +102,13 @@ def transform(args: argparse.Namespace) -> None:
         say(f"Wrote {args.scores}.")
     else:
         sys.stdout.writelines(csv_lines(scores))
+
+
+def _unnamed_columns(model: Model, source: Source, args: argparse.Namespace) -> list[str]:
+    """The numeric columns, for a model fitted on an array. One too many may be a count of the rows."""
+    columns = select(source, args, not_numbers)
+    spare = columns.counters[:1] if len(columns.active) > len(model.columns_) else []
+    return [name for name in columns.active if name not in spare]
 
 
 def _categories(model: Model) -> list[tuple[str, Level]]:

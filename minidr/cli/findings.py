@@ -1,44 +1,131 @@
-"""Plain sentences, computed from results, on what each axis contrasts and which method to use."""
+"""What the report finds: numbers and decisions. wording.py puts them into sentences, and report.py on a page.
 
-from collections.abc import Sequence
+Nothing counts as found unless it beats what the same columns give once each is shuffled.
+"""
+
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .. import MCA, PCA
-from ..maths.notation import Vector
-from ..maths.numerics.distributions import chi_square_test
-from ..plot.maps import category_names
-from ..tables.columns import Table
+from .. import MCA, PCA, UMAP, Autoencoder, Imputer, compare, parallel_analysis, trustworthiness
+from ..maths import ca, mca, pca
+from ..maths.analysis.dimensions import count_above
+from ..maths.analysis.shuffling import by_chance, shuffled
+from ..maths.analysis.ties import is_tied_with_next
+from ..maths.large.burt import burt_in_blocks
+from ..maths.large.moments import mean_and_sd
+from ..maths.notation import Matrix, Vector
+from ..maths.numerics.scaling import scaling
+from ..models.analysis.dimensions import Advice
+from ..models.maps.neighbor_maps import distinct_rows
+from ..tables.categories import factorize
+from ..tables.columns import Columns, Table
 from ..tables.labels import names_rows
 
-CLEAR_GAIN = 0.9  # a network must get its error below this share of PCA's to be worth its opacity
+MOST_ROWS = 5_000  # simulations and the map use a sample of this many
+MOST_NETWORK_ROWS = 2_000
+FEWEST_ROWS = 30  # the autoencoder and the map need this many different rows
+MOST_AXES = 8
+MOST_CATEGORIES = 1_000  # each shuffle costs their number cubed
+CLEAR_GAIN = 0.7  # a network must get its error below this share of another's to count as better
+Missing = Literal["drop", "impute"]
 
 
-def pca_sentences(pca: PCA, count: int) -> list[str]:
-    return [
-        _contrast(
-            f"PC{a + 1} ({pca.explained_variance_ratio_[a]:.0%} of the variance)", pca.columns_, L, np.abs(L)
+class Components(NamedTuple):
+    model: PCA
+    advice: Advice
+    axes: list[range]  # those that beat chance. Tied axes share a range, and cannot be read one by one
+
+
+class Correspondences(NamedTuple):
+    model: MCA
+    axes: list[range]  # as above
+
+
+class Curvature(NamedTuple):
+    comparison: Table  # of PCA and then the autoencoder, from `compare`
+    k: int  # the size at which the autoencoder does best
+    ratio: float  # its held-out error there, over PCA's
+    is_curved: bool
+
+
+class Map(NamedTuple):
+    points: Matrix
+    trust: float
+    pca_trust: float
+
+
+class Sample(NamedTuple):
+    rows: Vector  # which of the table's
+    Z: Matrix  # standardised, with the gaps filled
+
+
+def principal_components(X: Table, missing: Missing) -> Components:
+    model = PCA("parallel", scale="standard", missing=missing).fit(X)
+    advice = model.advice_ or parallel_analysis(X)
+    found = min(advice.n_components, MOST_AXES)
+    model.set_params(n_components=min(max(2, found), len(model.eigenvalues_))).fit(X)
+    matrix = _usable_rows(Columns(X).matrix(), missing, most=10_000_000 // len(X))
+    Z = _standardised(np.where(np.isnan(matrix), model.mean_, matrix))
+    V = PCA(min(found + 1, len(model.eigenvalues_))).fit(Z).components_.T
+    return Components(model, advice, _untangled(found, is_tied_with_next(Z @ V, V, Z**2)))
+
+
+def correspondences(X: Table, missing: Missing) -> Correspondences:
+    factors = [factorize(column) for column in X.values()]
+    if (J := sum(len(factor.levels) for factor in factors)) > MOST_CATEGORIES:
+        raise ValueError(
+            f"There are {J:,} categories, and the report takes {MOST_CATEGORIES:,}. Use `minidr mca`."
         )
-        for a, L in enumerate(pca.loadings_.T[:count])
-    ]
+    model = MCA(1, correction="greenacre", missing=missing).fit(X)
+    answers = np.column_stack([np.where(factor.is_known(), factor.codes, np.nan) for factor in factors])
+    answers = _usable_rows(answers, missing, most=MOST_ROWS)
+
+    draws = 19 if J > 150 else 59  # of 20 or 60 tables alike, the real one is in the top 5% once in 20
+    chance = np.sort(by_chance(_inertias, answers, draws, np.random.default_rng(0)), axis=0)
+    thresholds = chance[-(draws + 1) // 20] + 1e-9
+    found = count_above(_inertias(answers)[:MOST_AXES], thresholds[:MOST_AXES])
+    model.set_params(n_components=min(max(2, found), len(model.eigenvalues_))).fit(X)
+    return Correspondences(model, _untangled(found, _mca_ties(answers, found + 1)) if found else [])
 
 
-def mca_sentences(mca: MCA) -> list[str]:
-    """Nothing is read into axes that chance alone would give."""
-    Q, sizes = len(mca.columns_), np.unique([name for name, _ in mca.categories_], return_counts=True)[1] - 1
-    # Summed over all pairs of columns.
-    chi2 = mca.n_rows_ * (Q**2 * np.sum(mca.eigenvalues_**2) - sizes.sum()) / 2
-    if not chi_square_test(chi2, int(sizes.sum() ** 2 - np.sum(sizes**2)) // 2).p_value < 0.05:
-        return [
-            "The categorical columns are no more related than chance would make them, so MCA's axes mean little."
-        ]
-    names = category_names(mca.categories_)
-    return [
-        _contrast(
-            f"MCA axis {a + 1}", names, mca.category_coordinates_[:, a], np.sqrt(mca.contributions_[:, a])
-        )
-        for a in np.flatnonzero(mca.explained_variance_ratio_ > 0.01)
-    ]
+def sample_of(X: Table) -> Sample | None:
+    """Rows for the autoencoder and the map, or None if too few of them differ."""
+    matrix = Columns(X).matrix().astype(float)
+    has_values = np.flatnonzero(~np.isnan(matrix).all(axis=1))
+    rows = np.random.default_rng(0).permutation(has_values)[:MOST_ROWS]
+    sample = matrix[rows]
+    if len(distinct_rows(np.nan_to_num(sample))[0]) < FEWEST_ROWS:
+        return None
+    if np.isnan(sample).any():  # means would lie off a straight line, and pass for a bend in it
+        sample = Imputer("pca").fit_transform(sample)
+    return Sample(rows, _standardised(sample))
+
+
+def curvature(Z: Matrix, n_components: int) -> Curvature:
+    """Whether an autoencoder beats PCA by more than it does where there is no curve.
+
+    It can gain without one: a winding line covers more of any cloud than a straight line does, and more
+    still of a few distinct values or a long tail. So it is also tried on shuffled copies. A network is slow
+    to train, and so a wide margin over a few copies stands in for a narrow one over many.
+    """
+    Z = Z[:MOST_NETWORK_ROWS]
+    sizes = np.unique(np.clip([1, 2, n_components], 1, min(Z.shape[1] - 1, 10))).tolist()
+    comparison = _against_pca(Z, sizes)
+    ratios = _error_ratios(comparison)
+    k, ratio = sizes[ratios.argmin()], float(ratios.min())
+
+    rng = np.random.default_rng(0)
+    copies = (mix(Z, rng) for mix in (_straightened, shuffled, _straightened, _straightened))
+    to_beat = (_error_ratios(_against_pca(copy, [k]))[0] for copy in copies)  # trained only as needed
+    is_curved = ratio < CLEAR_GAIN and all(ratio < CLEAR_GAIN * other for other in to_beat)
+    return Curvature(comparison, k, ratio, is_curved)
+
+
+def neighbour_map(Z: Matrix) -> Map:
+    points = UMAP().fit_transform(Z)
+    flat = PCA(2).fit_transform(Z)
+    return Map(points, trustworthiness(Z[:1000], points[:1000]), trustworthiness(Z[:1000], flat[:1000]))
 
 
 def looks_like_counts(table: Table, numeric: list[str]) -> bool:
@@ -49,51 +136,70 @@ def looks_like_counts(table: Table, numeric: list[str]) -> bool:
     return is_counts and has_names and set(others) <= set(numeric)
 
 
-def _contrast(axis: str, names: Sequence[str], sides: Vector, importance: Vector) -> str:
-    """Name the few on each side that have at least half of the greatest importance."""
-    strong = [
-        j for j in np.argsort(-importance, kind="stable").tolist() if importance[j] >= importance.max() / 2
-    ]
-    high, low = ([names[j] for j in strong if sign * sides[j] > 0] for sign in (1, -1))
-    if high and low:
-        return f"{axis} sets {_some(high)} against {_some(low)}."
-    return f"{axis} {'rises' if high else 'falls'} with {_some(high or low)}."
+def _untangled(found: int, is_tied: Vector) -> list[range]:
+    """The first `found` axes, grouped with those that they are tied to. The last may be tied to one more."""
+    groups, start = [], 0
+    while start < found:
+        size = 1 + int(np.cumprod(is_tied[start:]).sum())
+        groups.append(range(start, start + size))
+        start += size
+    return groups
 
 
-def _some(names: list[str]) -> str:
-    names = [f"“{name}”" for name in names]
-    shown = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+def _usable_rows(X: Matrix, missing: Missing, most: int) -> Matrix:
+    usable = X[~np.isnan(X).any(axis=1)] if missing == "drop" else X
+    return usable[np.random.default_rng(0).permutation(len(usable))[:most]]
 
 
-def count_sentence(advised: int, pca: PCA) -> str:
-    if not advised:
-        return (
-            "The numeric columns correlate no more than random ones would, so reducing them mostly loses"
-            " information."
-        )
-    share = pca.eigenvalues_[:advised].sum() / pca.total_variance_
-    return (
-        f"Parallel analysis keeps {advised} principal component(s) of {len(pca.columns_)}, with {share:.0%}"
-        " of the variance."
-    )
+def _standardised(X: Matrix) -> Matrix:
+    return scaling("standard", X, *mean_and_sd(X)).apply(X)
 
 
-def verdict(comparison: Table) -> str:
-    """From a `compare` table of PCA and then the autoencoder, at the same sizes."""
-    (linear, curved), ks = comparison["error"].reshape(2, -1), comparison["k"].reshape(2, -1)[0]
-    is_worth_testing = linear > 1e-6
-    ratios = np.where(is_worth_testing, curved / np.where(is_worth_testing, linear, 1), 1)
-    if ratios[-1] < CLEAR_GAIN:
-        return (
-            f"Use the autoencoder to compress these columns: on held-out rows at k = {ks[-1]}, its error is"
-            f" {1 - ratios[-1]:.0%} below PCA's, so the data are curved. Use PCA if you need axes that can be"
-            " read."
-        )
-    gain = f" It wins only at k = {ks[ratios.argmin()]}, by {1 - ratios.min():.0%}." * bool(
-        ratios.min() < CLEAR_GAIN
-    )
-    return (
-        f"Use PCA for the numeric columns: on held-out rows at k = {ks[-1]}, the autoencoder's error is "
-        f"{ratios[-1]:.2f} times PCA's, so curvature adds little.{gain}"
-    )
+def _numbered(answers: Matrix) -> tuple[Matrix, int]:
+    """Codes that run on from one question to the next, with the commonest answer in each gap; and how many."""
+    codes, J = np.empty(answers.shape, int), 0
+    for q, column in enumerate(answers.T):
+        counts = np.bincount(column[~np.isnan(column)].astype(int), minlength=1)
+        codes[:, q] = J + np.where(np.isnan(column), counts.argmax(), column)
+        J += len(counts)
+    return codes, J
+
+
+def _inertias(answers: Matrix) -> Vector:
+    """MCA's eigenvalues, by way of the Burt table."""
+    codes, J = _numbered(answers)
+    StS, _ = ca.standardised_residuals(burt_in_blocks(codes, np.ones(len(codes)), J))
+    return np.linalg.eigvalsh(StS)[::-1]
+
+
+def _mca_ties(answers: Matrix, k: int) -> Vector:
+    codes, J = _numbered(answers)
+    Z = mca.indicator(codes, J)
+    Z = Z[:, Z.any(axis=0)]
+    columns = mca.by_burt(mca.burt_table(Z, np.ones(len(Z))))
+    V = columns.G * np.sqrt(columns.c[:, None] / columns.inertias)
+    return is_tied_with_next(ca.row_coordinates(Z, columns)[:, :k], V[:, :k], Z / Z.mean(axis=0))
+
+
+def _straightened(Z: Matrix, rng: np.random.Generator) -> Matrix:
+    """A copy with the same values in each column and much the same correlations, but no other link.
+
+    Shuffle the principal components and turn them back into columns. Then swap each cell for the real
+    value of the same rank.
+    """
+    mean, _, V = pca.by_svd(Z)
+    mixed = pca.reconstruct(shuffled(pca.scores(Z, mean, V), rng), mean, V)
+    ranks = mixed.argsort(axis=0).argsort(axis=0)
+    return np.take_along_axis(np.sort(Z, axis=0), ranks, axis=0)
+
+
+def _against_pca(Z: Matrix, sizes: list[int]) -> Table:
+    n, p = Z.shape
+    epochs = int(np.clip(150_000 // n, 20, 300) * min(1, 100 / p) + 5)  # under a second's worth
+    return compare({"PCA": PCA(), "Autoencoder": Autoencoder(epochs=epochs)}, Z, n_components=sizes)
+
+
+def _error_ratios(comparison: Table) -> Vector:
+    """The autoencoder's error over PCA's, at each size. It is 1 where PCA leaves nothing to gain."""
+    linear, curved = comparison["error"].reshape(2, -1)
+    return np.divide(curved, linear, out=np.ones(len(linear)), where=linear > 1e-6)

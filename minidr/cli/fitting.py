@@ -10,7 +10,7 @@ from .. import CA, CFA, EFA, LDA, MCA, FeatureFilter, Imputer, ScaleScore
 from ..models.core.gaps import columns_where
 from ..models.core.options import options_of
 from ..models.factors.cfa_syntax import named_variables
-from ..tables.categories import factorize, is_known, level_name, median_cuts, split_at
+from ..tables.categories import factorize, is_known, level_name, level_of, median_cuts, split_at
 from ..tables.cells import listed
 from ..tables.columns import Table
 from ..tables.labels import has_words, is_text, names_rows
@@ -25,6 +25,7 @@ OBJECTIONS: dict[type, tuple[Objection, ...]] = {
     Imputer: (selection.empty, selection.unguessable),
     FeatureFilter: (),
 }
+ROW_NAMES = "it names the rows"
 REMEDIES = {
     "drop": "Those rows are left out, and get no scores",
     "impute": "Each gap is filled with its column's mean, or commonest answer",
@@ -47,16 +48,15 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
     cls = args.estimator
     declared = {option.name: option for option in options_of(cls)}
     options = {name: getattr(args, name) for name in declared if hasattr(args, name)}
-    if args.median_split and cls is not MCA:
-        raise ValueError("--median-split makes categories, so it goes with `minidr mca`.")
     if cls is CFA:
         options["model"] = args.model if "~" in args.model else Path(args.model).read_text("utf-8-sig")
     source, columns = _read_and_select(args, options.get("model"), notes)
     table = source.table
     X = {name: table[name] for name in columns.active}
-    refuse_codes(X, args)
-    if cls is CA and (first := next(iter(table))) not in X and names_rows(first, table[first]):
-        X = {first: np.array([level_name(name) for name in table[first]], object)} | X
+    # To MCA a 9 is one more category, and ScaleScore checks answers against its limits.
+    refuse_codes(X, args, only_glaring=(cls is MCA and not args.median_split) or "limits" in options)
+    if cls is CA:
+        X = _with_row_names(X, table, columns)
     if "supplementary" in declared:
         X |= {name: table[name] for name in columns.supplementary}
         options["supplementary"] = columns.supplementary or None
@@ -86,6 +86,7 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
     model.command_line_ = {
         "na": args.na,
         "keep_na": source.keep_na,
+        "codes_checked": cls is not MCA and "limits" not in options,
         "median_cuts": cuts,
         "carried": columns.carried,
         "dropped": columns.dropped,
@@ -97,7 +98,8 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
 def sensible_missing(names: list[str], table: Table, choices: tuple[str, ...]) -> str:
     """A way that uses every answer, if the method has one. Otherwise drop rows, unless over a tenth would go."""
     is_costly = np.mean(~np.all([is_known(table[name]) for name in names], axis=0)) > 0.1
-    preferred = ["pairwise", "prorate", *["mask", "impute"] * bool(is_costly), "drop"]
+    fills = ["mask", "impute"] if is_costly else []
+    preferred = ["pairwise", "prorate", *fills, "drop"]
     return next(way for way in preferred if way in choices)
 
 
@@ -141,17 +143,34 @@ def _read_and_select(
             else selection.uninformative_answers
         )
         objections = (blanks,) if args.median_split else (blanks, selection.not_categories)
-    first = next(iter(source.table))
-    has_row_names = (
-        args.estimator is CA and not mentions(args.columns, first) and names_rows(first, source.table[first])
-    )
-    if has_row_names:
-        objections = (lambda name, _: "it names the rows" if name == first else None, *objections)
     columns = select(source, args, *objections)
-    if has_row_names and first in columns.set_aside:
-        columns.set_aside[first] = "it names the rows"
+    if args.estimator is CA:
+        columns = _without_row_names(columns, source.table, args)
     notes += columns.notes()
     return source, columns
+
+
+def _without_row_names(columns: Selection, table: Table, args: argparse.Namespace) -> Selection:
+    """Set aside the first column of a table of counts, if it names the rows and was not asked for."""
+    first = next(iter(table))
+    if mentions(args.columns, first) or first in columns.supplementary or not names_rows(first, table[first]):
+        return columns
+    return columns._replace(
+        active=[name for name in columns.active if name != first],
+        set_aside=columns.set_aside | {first: ROW_NAMES},
+        counters=[],
+        carried=[name for name in table if name in {first, *columns.carried} - {*columns.dropped}],
+    )
+
+
+def _with_row_names(X: Table, table: Table, columns: Selection) -> Table:
+    """Put text first, which CA takes as the rows' names. Then it has no need to guess about any numbers."""
+    first = next(iter(table))
+    if columns.set_aside.get(first) == ROW_NAMES:
+        return {first: np.array([level_name(level_of(name)) for name in table[first]], object)} | X
+    if any(is_text(column) for column in X.values()):
+        return X
+    return {"(row)": np.arange(1, len(table[first]) + 1).astype(str)} | X
 
 
 def _median_cuts(X: Table, notes: list[str]) -> dict[str, float]:

@@ -7,7 +7,7 @@ from dataclasses import Field
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
-from .. import __version__, datasets
+from .. import MCA, __version__, datasets
 from ..models.core.options import ESTIMATORS, REQUIRED, alternatives, options_of
 from . import commands
 from .outputs import flag_of
@@ -58,7 +58,9 @@ def build_parser() -> argparse.ArgumentParser:
             epilog=f"example: {example}",
             allow_abbrev=False,
         )
-        command.set_defaults(run=run, columns=None, drop=None, group=None, supplementary=None)
+        command.set_defaults(
+            run=run, columns=None, drop=None, group=None, supplementary=None, median_split=False
+        )
         return command
 
     report = add("report", "One HTML page of analyses: PCA, MCA, an autoencoder and a map.", commands.report)
@@ -80,9 +82,10 @@ def build_parser() -> argparse.ArgumentParser:
         selection.add_argument(
             "--supplementary", help="Columns to relate to the result without shaping it.", **NAMES
         )
-        selection.add_argument(
-            "--median-split", action="store_true", help="For mca: recode numbers as high or low."
-        )
+        if estimator is MCA:
+            selection.add_argument(
+                "--median-split", action="store_true", help="Recode numbers as high or low."
+            )
         outputs = command.add_argument_group("outputs")
         outputs.add_argument(
             "--scores", metavar="OUT.csv", help="Write each row's result, with its label columns."
@@ -139,7 +142,8 @@ def _add_selection(command: argparse.ArgumentParser) -> Any:
 def _add_option(group: Any, option: Field[Any]) -> None:
     kinds = alternatives(option.type)
     words = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
-    words += ["none"] * (NoneType in kinds)
+    if NoneType in kinds:
+        words.append("none")
     item = next((get_args(kind)[0] for kind in kinds if get_origin(kind) is Sequence), None)
     about = CLI_HELP.get(option.name, option.metadata["help"])
     if option.name == "missing":
@@ -163,8 +167,8 @@ def _add_option(group: Any, option: Field[Any]) -> None:
         settings |= {"required": option.default is REQUIRED}
     else:
         settings |= {"type": _value, "metavar": "N" if {int, float} & set(kinds) else "|".join(words)}
-    flags = [flag_of(option.name), *["--n-components"] * (option.name == "n_components")]
-    group.add_argument(*flags, **settings)
+    aliases = ["--n-components"] if option.name == "n_components" else []
+    group.add_argument(flag_of(option.name), *aliases, **settings)
 
 
 def _value(text: str) -> Any:

@@ -1,28 +1,23 @@
-"""The report: the lab's analyses, on a user's table."""
+"""The report's page: which columns go to which analysis, and the tables and figures that show each."""
 
 import argparse
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
-from .. import MCA, PCA, UMAP, Autoencoder, Imputer, compare, parallel_analysis, trustworthiness
-from ..maths.large.moments import mean_and_sd
-from ..maths.notation import Matrix
-from ..maths.numerics.scaling import scaling
-from ..models.maps.neighbor_maps import MISREADING, distinct_rows
+from ..models.maps.neighbor_maps import MISREADING
 from ..tables.categories import factorize, is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table
 from ..tables.labels import is_text
-from . import findings
+from . import findings, wording
 from .fitting import missing_notes, sensible_missing
 from .outputs import plots_without_windows
 from .page import Page
 from .selection import Selection, refuse_codes, select, uninformative
 from .source import Source
 
-MOST_ROWS = 5_000  # the autoencoder and the map use a sample of this many
-FEWEST_ROWS = 30  # and need this many
 MOST_COLUMNS = 2_000
 plot = plots_without_windows()
 
@@ -60,12 +55,11 @@ def build_report(source: Source, args: argparse.Namespace) -> tuple[str, list[st
         page.findings.append(
             "If this is a table of counts, use correspondence analysis (`minidr ca`) in place of what follows."
         )
-    if len(numeric) > 1:
-        _principal_components(page, numeric, color, notes)
+    components = _principal_components(page, numeric, color, notes) if len(numeric) > 1 else None
     if len(categorical) > 1:
         _correspondences(page, categorical, notes)
-    if len(numeric) > 1:
-        _curved_methods(page, numeric, color)
+    if components:
+        _curved_methods(page, numeric, components.advice.n_components, color)
     return page.html(), notes
 
 
@@ -115,25 +109,20 @@ def _what_was_read(page: Page, source: Source, columns: Selection) -> None:
         )
 
 
-def _handle_missing(page: Page, X: Table, notes: list[str]) -> str:
-    way = sensible_missing(list(X), X, ("drop", "impute"))
+def _handle_missing(page: Page, X: Table, notes: list[str]) -> findings.Missing:
+    way = cast(findings.Missing, sensible_missing(list(X), X, ("drop", "impute")))
     said = [note.replace(f" (--missing {way})", "") for note in missing_notes(list(X), X, way)]
     page.say(*said)
     notes += said
     return way
 
 
-def _principal_components(page: Page, X: Table, color: Table | None, notes: list[str]) -> None:
+def _principal_components(page: Page, X: Table, color: Table | None, notes: list[str]) -> findings.Components:
     page.heading("Numeric columns: principal components")
     page.say(scaled := "Each numeric column is standardised, so that its units do not matter.")
     notes.append(scaled)
-    pca = PCA("parallel", scale="standard").set_params(missing=_handle_missing(page, X, notes)).fit(X)
-    advice = pca.advice_ or parallel_analysis(X)
-    pca.set_params(n_components=min(max(2, advice.n_components), 8, len(pca.eigenvalues_))).fit(X)
-    sentences = [
-        findings.count_sentence(advice.n_components, pca),
-        *findings.pca_sentences(pca, advice.n_components),
-    ]
+    found = findings.principal_components(X, _handle_missing(page, X, notes))
+    pca, advice, sentences = found.model, found.advice, wording.of_components(found)
     page.findings += sentences[:4]
     page.say(*sentences)
     page.table(pca.summary()["Variance"])
@@ -148,19 +137,20 @@ def _principal_components(page: Page, X: Table, color: Table | None, notes: list
     shown = {pca.columns_[j]: X[pca.columns_[j]] for j in leading}
     page.figure(plot.correlation_heatmap(shown), f"Correlations between the {which}.")
     page.figure(plot.loadings(pca, top=30)[0], "Loadings: each column's correlation with each component.")
+    return found
 
 
 def _correspondences(page: Page, X: Table, notes: list[str]) -> None:
     page.heading("Categorical columns: multiple correspondence analysis")
     try:
-        mca = MCA(correction="greenacre").set_params(missing=_handle_missing(page, X, notes)).fit(X)
+        found = findings.correspondences(X, _handle_missing(page, X, notes))
     except ValueError as error:  # too many categories, say; the rest of the report still stands
         page.say(reason := f"MCA was not possible. {error}")
         notes.append(reason)
         return
-    sentences = findings.mca_sentences(mca)
+    mca, sentences = found.model, wording.of_correspondences(found)
     page.findings += [
-        *sentences,
+        *sentences[:3],
         f"Use MCA for the {len(X)} categorical columns, since their values are not quantities.",
     ]
     page.say(*sentences, "Percentages have Greenacre's correction, since plain MCA understates them.")
@@ -169,51 +159,44 @@ def _correspondences(page: Page, X: Table, notes: list[str]) -> None:
         page.figure(
             plot.category_map(mca), "Categories that are often chosen together lie in the same direction."
         )
-    page.figure(plot.contributions(mca), "The categories that shape the first axis most.")
+    if range(1) in found.axes:
+        page.figure(plot.contributions(mca), "The categories that shape the first axis most.")
 
 
-def _curved_methods(page: Page, X: Table, color: Table | None) -> None:
+def _curved_methods(page: Page, X: Table, n_components: int, color: Table | None) -> None:
     page.heading("Is there curved structure?")
-    matrix = Imputer().fit_transform(X)
-    rows = np.sort(np.random.default_rng(0).permutation(len(matrix))[:MOST_ROWS])
-    sample = matrix[rows]
-    if len(distinct_rows(sample)[0]) < FEWEST_ROWS:
+    if (sample := findings.sample_of(X)) is None:
         page.say(
-            f"An autoencoder or a neighbour map needs at least {FEWEST_ROWS} different rows to be judged."
+            f"An autoencoder or a map needs at least {findings.FEWEST_ROWS} different rows to be judged."
         )
         page.findings.append(
             "Use PCA for the numeric columns: there are too few rows to judge a curved method."
         )
         return
-    if len(rows) < len(matrix):
-        page.say(f"This part uses a random {len(rows):,} of the rows.")
+    if Columns(X).n_rows > findings.MOST_NETWORK_ROWS:
+        page.say(
+            f"The autoencoder uses a random {findings.MOST_NETWORK_ROWS:,} of the rows, and the map"
+            f" {len(sample.rows):,}."
+        )
     if not all(is_known(x).all() for x in X.values()):
-        page.say("Missing cells hold their column's mean here.")
-    _autoencoder(page, sample)
-    Z = scaling("standard", sample, *mean_and_sd(sample)).apply(sample)
-    Y = UMAP().fit_transform(Z)
-    judged = slice(None, None, -(-len(Z) // 1000))
-    by_map, by_pca = (trustworthiness(Z[judged], points[judged]) for points in (Y, PCA(2).fit_transform(Z)))
-    page.say(
-        f"The UMAP map below has a trustworthiness of {by_map:.2f}, against {by_pca:.2f} for two principal"
-        f" components (1 means that no neighbour is false). {MISREADING}"
+        page.say("Missing cells are estimated from the other columns here.")
+    _autoencoder(page, findings.curvature(sample.Z, n_components))
+    found = findings.neighbour_map(sample.Z)
+    page.say(wording.of_map(found))
+    sampled_color = color and {name: column[sample.rows] for name, column in color.items()}
+    page.figure(
+        plot.embedding(found.points, sampled_color, names=["UMAP1", "UMAP2"]),
+        f"A non-linear map. {MISREADING}",
     )
-    sampled_color = color and {name: column[rows] for name, column in color.items()}
-    page.figure(plot.embedding(Y, sampled_color, names=["UMAP1", "UMAP2"]), f"A non-linear map. {MISREADING}")
 
 
-def _autoencoder(page: Page, X: Matrix) -> None:
-    p = X.shape[1]
-    k = int(np.clip(parallel_analysis(X, n_draws=20).n_components, 1, min(p - 1, 10)))
-    epochs = int(np.clip(100_000 // len(X) * 3, 20, 300) * min(1, 100 / p) + 5)  # a few seconds' worth
-    models = {"PCA": PCA(scale="standard"), "Autoencoder": Autoencoder(scale="standard", epochs=epochs)}
-    comparison = compare(models, X, n_components=sorted({1, min(2, k), k}))
-    page.findings.append(verdict := findings.verdict(comparison))
+def _autoencoder(page: Page, found: findings.Curvature) -> None:
+    page.findings.append(verdict := wording.of_curvature(found))
     page.say(
         "Both methods learn from three quarters of the rows, and are judged on rebuilding the rest.", verdict
     )
-    page.table({name.replace("_", " "): values for name, values in comparison.items()})
+    page.table({name.replace("_", " "): values for name, values in found.comparison.items()})
     page.figure(
-        plot.error_curves(comparison),
+        plot.error_curves(found.comparison),
         "Lower is better. A wide gap between solid and dotted lines is overfitting.",
     )

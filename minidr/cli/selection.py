@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.core.gaps import suspected_code
+from ..maths.notation import Vector
 from ..tables.categories import is_known
 from ..tables.cells import listed
 from ..tables.columns import Table
-from ..tables.labels import is_label_text, is_measurement, is_text, kind_of_label
+from ..tables.labels import counts_rows, is_label_text, is_measurement, is_text, kind_of_label
+from ..tables.missing_codes import listed_codes, suspected_codes
 from ..tables.totals import ends_in_sum, names_a_total
 from .source import Source, find_columns
 
@@ -23,12 +24,17 @@ class Selection(NamedTuple):
     dropped: list[str]
     carried: list[str]  # the columns that go along with the scores
     set_aside: dict[str, str]  # each with its reason
+    counters: list[str]  # analysed, though they run 1, 2, 3, …
 
     def notes(self) -> list[str]:
         reasons = dict.fromkeys(self.set_aside.values())
-        return [
+        notes = [
             f"Set aside {listed(n for n, r in self.set_aside.items() if r == reason)}: {reason}."
             for reason in reasons
+        ]
+        return notes + [
+            f"{name!r} is analysed, though it goes up by 1 in each row. If it only numbers them, pass it to --drop."
+            for name in self.counters
         ]
 
 
@@ -52,7 +58,8 @@ def select(source: Source, args: argparse.Namespace, *objections: Objection) -> 
                 set_aside[name] = reason
             else:
                 active.append(name)
-    selection = Selection(active, extra, dropped, [], set_aside)
+    counters = [name for name in active if not wanted and counts_rows(table[name])]
+    selection = Selection(active, extra, dropped, [], set_aside, counters)
     if not active:
         raise ValueError(
             " ".join(["No column is left to analyse.", *selection.notes(), "Name some with --columns."])
@@ -61,14 +68,33 @@ def select(source: Source, args: argparse.Namespace, *objections: Objection) -> 
     return selection._replace(carried=[name for name in table if name in labels])
 
 
-def refuse_codes(X: Table, args: argparse.Namespace) -> None:
-    """An undeclared −99 would dominate any analysis. Giving --na at all says that the codes are known."""
-    for name, column in X.items():
-        if args.na is None and not is_text(column) and (code := suspected_code(column)) is not None:
-            raise ValueError(
-                f"Column {name!r} has the value {code:g}, far from all its others, like a code for a missing value. "
-                f"If it is one, pass --na {code:g}. If it is real, pass --na ''."
-            )
+def refuse_codes(X: Table, args: argparse.Namespace, only_glaring: bool = False) -> None:
+    """An undeclared −99 would dominate any analysis. Giving --na '' says that no other number is a code."""
+    if "" in (args.na or ()) or not (suspects := columns_with_codes(X, only_glaring)):
+        return
+    codes = listed_codes(sorted({code for found in suspects.values() for code in found}))
+    raise ValueError(
+        f"Column(s) {listed(suspects)} have the value(s) {codes}, apart from all the others, like codes for no"
+        f" answer. If so, pass --na {codes}, which makes them missing in every column. If they are real, pass"
+        " --na ''."
+    )
+
+
+def columns_with_codes(X: Table, only_glaring: bool = False) -> dict[str, list[float]]:
+    numeric = {name: column for name, column in X.items() if not is_text(column)}
+    found = {name: suspected_codes(column, only_glaring) for name, column in numeric.items()}
+    # Where other items are rated up to 9, a 9 is a rating.
+    rates_to_nine = any(not found[name] and _is_scale_of_nine(column) for name, column in numeric.items())
+    return {
+        name: codes
+        for name, codes in found.items()
+        if codes and not (rates_to_nine and set(codes) <= {7, 8, 9})
+    }
+
+
+def _is_scale_of_nine(column: Vector) -> bool:
+    values = set(np.unique(column[is_known(column)]).tolist())
+    return {6, 7, 8, 9} <= values <= set(range(10))
 
 
 def label_columns(source: Source, used: set[str]) -> list[str]:

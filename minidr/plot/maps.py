@@ -87,6 +87,9 @@ def category_map(
     if isinstance(model, CA):
         layers = {"columns": model.column_coordinates_, "rows": model.row_coordinates_}
         names = [*model.columns_, *model.row_names_]
+        if model.supplementary_:
+            layers["supplementary"] = model.supplementary_.coordinates
+            names += [level_name(level) for _, level in model.supplementary_.categories]
     else:
         layers, categories = {"active": model.category_coordinates_}, model.categories_
         if supplementary := supplementary_of(model):
@@ -96,12 +99,12 @@ def category_map(
     ax = one_axes(ax, 10, 8.5)
     dots = [
         ax.scatter(*G[:, plane].T, s=22, color=color, marker=marker, zorder=3)
-        for G, color, marker in zip(layers.values(), (BLUE, RED), "o^")
+        for G, color, marker in zip(layers.values(), (BLUE, RED, "#009E73"), "o^s")
     ]
     if len(layers) > 1:
         side_legend(ax, dots, list(layers))
     points = np.vstack(list(layers.values()))[:, plane]
-    colors = np.repeat(["#004A75", "#9C4400"][: len(layers)], [len(G) for G in layers.values()])
+    colors = np.repeat(["#004A75", "#9C4400", "#00634A"][: len(layers)], [len(G) for G in layers.values()])
     # The furthest points say most, so they are the ones labelled; but the crowded middle chooses places first.
     order = _furthest(points)[:MOST_LABELS][::-1]
     Labels(ax, points[order], [names[j] for j in order], colors[order].tolist())

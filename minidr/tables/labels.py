@@ -25,11 +25,13 @@ UNIT = (
 )
 NUMBERING = r"(no|nr|num|number|code|key|serial|seq|seqn|index|idx)"
 ID_NAME = re.compile(
-    rf"(.* )?(ids?|uuid|guid|identifier|mrn|zip|zip ?code|post ?code|fips)|id .*|id{NUMBERING}|{UNIT}id|"
+    rf"(.* )?(ids?|uuid|guid|identifier|mrn|zip|zip ?code|post ?code|fips)|id .*|id{NUMBERING}|"
+    rf"id{UNIT}|{UNIT}id|"
     r"row ?names?|unnamed 0"
 )
 UNIT_NAME = re.compile(rf"{UNIT}( ?{NUMBERING})?|(.* )?(name|label)|column 1|1|")
-NUMBERING_NAME = re.compile(rf"(?!.* of )(.* )?({NUMBERING}|phone|ssn|isbn|sku|ref|\w*[^aeiou]id)")
+NUMBERING_NAME = re.compile(rf"(?!.* of )(.* )?({NUMBERING}|phone|ssn|isbn|sku|ref)")
+GLUED_NAME = re.compile(r"\w+[^aeiou]id|\w*nr")  # townid, but also lipid
 DATE_NAME = re.compile(r"(?!.*\b(to|by|per|since) date)(.* )?(date|datetime|timestamp|dob)( .*)?")
 TIME_NAME = re.compile(r"(.* )?(time|ts|epoch|created|updated|at)( .*)?")
 HEADING_NAME = re.compile(r"(.* )?(year|age|month|week|day|wave|grade|dose|level|class|group)")
@@ -69,6 +71,8 @@ def is_identifier(name: str, column: Vector) -> bool:
         return _are_distinct(values) or _are_long_codes(values) or _come_in_blocks(values)
     if _is_named(name, NUMBERING_NAME):
         return _are_serial(values) or _are_long_codes(values)
+    if _is_named(name, GLUED_NAME):
+        return _are_serial(values) or _are_long_codes(values) or _come_in_blocks(values)
     return name == "X" and counts_rows(column)  # R's name for a column that had none
 
 

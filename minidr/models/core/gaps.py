@@ -34,16 +34,6 @@ def find_gaps(X: Matrix, names: Sequence[str]) -> Matrix | None:
     return gaps if gaps.any() else None
 
 
-def suspected_code(values: Matrix) -> float | None:
-    """A number such as −99 or 999, if it lies so far from all the others that it must mean "no value"."""
-    for end in (np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)):
-        if end == -9 or abs(float(end)) in (99, 999, 9999, 99999):
-            rest = np.unique(values[(values != end) & ~np.isnan(values)]).astype(float)
-            if len(rest) > 2 and np.abs(rest - end).min() > 2 * np.ptp(rest):
-                return float(end)
-    return None
-
-
 def columns_where(is_chosen: Any, names: Sequence[str]) -> list[str]:
     return list(compress(names, is_chosen))
 

@@ -11,8 +11,9 @@ from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
 from ...tables.cells import listed
 from ...tables.columns import Columns, Table
+from ...tables.missing_codes import listed_codes, suspected_codes
 from ..core.estimator import afresh
-from ..core.gaps import columns_where, suspected_code
+from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
 from ..core.options import estimator, option, result
 
@@ -69,10 +70,10 @@ class ScaleScore(NumericEstimator):
             raise ValueError(
                 f"limits must be the lowest and then the highest answer, as (1, 5), not {self.limits!r}."
             )
-        if self.limits is None and (code := suspected_code(X)) is not None:
+        if self.limits is None and (codes := suspected_codes(X)):
             raise ValueError(
-                f"The answer {code:g} looks like a code for no answer. Make it missing, or if it is real,"
-                " give the limits."
+                f"The answer {listed_codes(codes)} looks like a code for no answer. Make it missing, or if it"
+                " is real, give the limits."
             )
         self.limits_ = float(limits[0]), float(limits[1])
         ranges = np.nanmax(X, axis=0).astype(float) - np.nanmin(X, axis=0)

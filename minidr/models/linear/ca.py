@@ -1,5 +1,7 @@
 """The CA estimator. The mathematics is in maths/ca.py."""
 
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from typing import Any, Self
 
 import numpy as np
@@ -9,9 +11,11 @@ from ...maths.ca import ColumnMap
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
 from ...tables.categories import level_name, level_of
-from ...tables.cells import library_of, listed, to_array
-from ...tables.columns import Table
+from ...tables.cells import is_numeric, listed, to_array, to_numbers
+from ...tables.columns import Columns, Table
+from ...tables.labels import names_rows
 from ...tables.totals import ends_in_sum
+from ..analysis.description import Description, relate, supplementary_tables
 from ..core.checks import require_at_most
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
@@ -24,18 +28,23 @@ from ..core.summary import variance_table
 class CA(NumericEstimator):
     """Correspondence analysis: a map of the rows and columns of a table of counts.
 
-    Rows are named by a first column of text, if there is one, or by a pandas index.
+    Rows are named by a first column of text, or by a pandas index, or else by a first column of years or the like.
 
     Results, for k components:
         row_coordinates_, column_coordinates_: principal coordinates, named by row_names_ and columns_.
         contributions_, cos2_: for the columns. chi2_: the test of independence, total × inertia.
         eigenvalues_: all of them. explained_variance_, explained_variance_ratio_ (k,).
+        supplementary_: a Description, or None. Its `coordinates` start with those of the columns of counts.
 
     >>> CA().fit([[5, 1, 2], [2, 6, 1], [1, 2, 7]]).eigenvalues_.round(4).tolist()
     [0.2892, 0.2234]
     """
 
     n_components: int | None = option(None, "How many axes, or None for all.", above=0)
+    _: KW_ONLY
+    supplementary: Sequence[Any] | str | None = option(
+        None, "Further columns of counts, or groups of rows, to place on the map without shaping it."
+    )
 
     row_names_: list[str] = result()
     row_coordinates_: Matrix = result()
@@ -47,6 +56,7 @@ class CA(NumericEstimator):
     explained_variance_: Vector = result()
     explained_variance_ratio_: Vector = result()
     map_: ColumnMap = result()
+    supplementary_: Description | None = result(None)
 
     _input_tags = {"positive_only": True}
 
@@ -54,14 +64,8 @@ class CA(NumericEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
-        names = table.source.index if library_of(table.source) == "pandas" else range(1, table.n_rows + 1)
-        first = to_array(table[table.names[0]])
-        if table.is_named and len(table.names) > 2 and all(isinstance(cell, str) for cell in first):
-            names, self.columns_ = first, table.names[1:]
-        elif table.is_named and first.dtype.kind in "iu" and len(first) > 3 and set(np.diff(first)) == {1}:
-            self.notes_.append(
-                f"{table.names[0]!r} was taken as counts, but looks like labels. If so, make it text."
-            )
+        extra = self._set_aside(table, self.supplementary)
+        names = self._take_row_names(table)
         N, used = self._training_rows(table)
         N, p = self._counts(N), len(self.columns_)
         if p < 2 or not N.any():
@@ -73,7 +77,7 @@ class CA(NumericEstimator):
             if min(M.shape) > 2 and ends_in_sum(M):
                 raise ValueError(f"The last {margin} is the sum of the others. Leave out totals.")
         require_at_most(self.n_components, min(N.shape) - 1, f"a {len(N)} × {p} table can give")
-        self.row_names_ = np.array([level_name(level_of(name)) for name in names], object)[used].tolist()
+        self.row_names_ = np.array(names, object)[used].tolist()
         empty = columns_where(~N.any(axis=0), self.columns_) + columns_where(~N.any(axis=1), self.row_names_)
         if empty:
             self.notes_.append(f"There are no counts for {listed(empty)}, which are left at the origin.")
@@ -89,11 +93,52 @@ class CA(NumericEstimator):
         self.eigenvalues_, self.chi2_ = found.inertias, float(N.sum() * found.inertias.sum())
         self.explained_variance_ = found.inertias[:k]
         self.explained_variance_ratio_ = found.inertias[:k] / found.inertias.sum()
+        if extra:
+            self.supplementary_ = self._place(
+                {name: to_array(extra[name])[used] for name in extra}, N.sum(axis=1)
+            )
         return self
 
     def spectrum(self) -> Vector:
         """The inertias of all the axes, kept or not."""
         return self.eigenvalues_
+
+    def _take_row_names(self, table: Columns) -> list[str]:
+        """The rows' names. If the first column holds them, it is taken out of those that are analysed."""
+        first, index = self.columns_[0], table.row_names()
+        column = to_array(table[first])
+        if not (table.is_named and len(self.columns_) > 2 and names_rows(first, column)):
+            return index or [str(i + 1) for i in range(table.n_rows)]
+        if is_numeric(column):
+            if index:
+                return index
+            self.notes_.append(
+                f"{first!r} names the rows. If it holds counts, put a column of names before it."
+            )
+        self.columns_ = self.columns_[1:]
+        return [level_name(level_of(name)) for name in column]
+
+    def _place(self, extra: Table, totals: Vector) -> Description:
+        """A column of counts sits at the average of the rows, weighted by its counts and stretched by 1/√λ.
+
+        That is the transition formula, with rows and columns exchanged. Other columns are related to the rows.
+        """
+        F = self.row_coordinates_
+        numbers = {name: to_numbers(column, name) for name, column in extra.items() if is_numeric(column)}
+        counts = {name: column for name, column in numbers.items() if not np.any(column < 0)}
+        if unknown := [name for name, column in counts.items() if not np.isfinite(column).all()]:
+            raise ValueError(f"Supplementary counts are missing in {listed(unknown)}. Fill them in.")
+        M = np.array(list(counts.values()), float).reshape(len(counts), len(F)) * (totals > 0)
+        G = ca.row_coordinates(M, ColumnMap(self.map_.inertias, F, totals / totals.sum()))
+        v_test = G * np.sqrt(M.sum(axis=1, keepdims=True))  # by chance, G has variance 1 / the column's total
+        others = relate(
+            F, {name: extra[name] for name in extra if name not in counts}, totals / totals.mean()
+        )
+        return others._replace(
+            categories=[*((name, name) for name in counts), *others.categories],
+            coordinates=np.vstack([G, others.coordinates]),
+            v_test=np.vstack([v_test, others.v_test]),
+        )
 
     def _counts(self, N: Matrix) -> Matrix:
         if negative := columns_where((N < 0).any(axis=0), self.columns_):
@@ -112,4 +157,4 @@ class CA(NumericEstimator):
             ),
             "Rows": self._by_component(self.row_coordinates_, row=self.row_names_),
             "Columns": self._by_component(self.column_coordinates_, column=self.columns_),
-        }
+        } | supplementary_tables(self.supplementary_, self._output_names())
