@@ -45,7 +45,18 @@ def typed_table(
         has_points = any(c.dtype.kind == "f" and np.any(c > np.floor(c)) for c in table.values())
         mark = "," if mark == "," else csv_cells.decimal_mark(written_numbers, rows.separator, has_points)
     table |= {cells.name: csv_cells.to_numbers(cells, mark, na) for cells in written_numbers}
-    return {name: table[name] for name in names}
+    codes = [
+        float(text.replace(",", ".").replace("−", "-")) for text in na if csv_cells.NUMBER.fullmatch(text)
+    ]
+    return {name: _without_codes(table[name], codes) for name in names}
+
+
+def _without_codes(column: Vector, codes: list[float]) -> Vector:
+    """A number that is declared missing is so however it is spelt: -99 stands for -99.0 too."""
+    if not codes or column.dtype == object:
+        return column
+    is_code = np.isin(column, codes)
+    return np.where(is_code, np.nan, column) if is_code.any() else column
 
 
 def _read_columns(

@@ -166,7 +166,7 @@ def test_a_code_for_missing_is_refused_until_declared_and_then_remembered(run):
     for command in ("pca in.csv", "report in.csv"):
         assert "--na -99" in run(command, 1).err
     assert "of 150 rows" in run("pca in.csv --na ''").out
-    run("pca in.csv --na -99 --save m.npz --scores s.csv")
+    assert "of 147 rows" in run("pca in.csv --na -99 --save m.npz --scores s.csv").out  # the file has -99.0
     assert run("transform m.npz in.csv").out == Path("s.csv").read_text()
 
 
