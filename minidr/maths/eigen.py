@@ -24,13 +24,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from .notation import EPSILON, Matrix, Vector, ratio
+from .notation import EPSILON, Matrix, Vector
 from .pca import Components
 
 
-def power_iteration(C: Matrix, steps: int = 2000) -> tuple[float, Vector]:
+def power_iteration(C: Matrix, steps: int = 2000, seed: int = 0) -> tuple[float, Vector]:
     """The largest eigenvalue of a covariance matrix, and its unit eigenvector."""
-    v = np.random.default_rng(0).standard_normal(len(C))  # at random, so that a₁ is not zero
+    v = np.random.default_rng(seed).standard_normal(len(C))  # at random, so that a₁ is not zero
     power = C
     for step in range(1, steps + 1):
         v = power @ v
@@ -40,7 +40,7 @@ def power_iteration(C: Matrix, steps: int = 2000) -> tuple[float, Vector]:
             return float(value), v
         # With λ₂ close to λ₁ this would take for ever. A step by C² counts double, by C⁴ fourfold, and so on.
         if step % 20 == 0:
-            power = power @ power / np.trace(power) ** 2
+            power = power @ power / np.trace(power) ** 2  # scaled, so that it cannot overflow
     raise np.linalg.LinAlgError(f"Power iteration did not converge in {steps:,} steps.")
 
 
@@ -48,13 +48,15 @@ def svd_by_power(Z: Matrix, k: int | None = None) -> tuple[Vector, Matrix]:
     """The k largest σ, and their columns of V, one at a time."""
     k = min(k or Z.shape[1], Z.shape[1])
     sigma, V = np.zeros(k), np.zeros((Z.shape[1], k))
-    rounding = EPSILON * np.linalg.norm(Z)
+    rounding = 100 * EPSILON * np.linalg.norm(Z)
     for a in range(k):
         size = np.linalg.norm(Z)
         if size <= rounding:  # nothing is left
             break
         unit_Z = Z / size  # so that no power of it overflows
-        share, v = power_iteration(unit_Z.T @ unit_Z)
+        # Start afresh each time. If λ is tied, deflation has removed all that the last start had of it.
+        share, v = power_iteration(unit_Z.T @ unit_Z, seed=a)
+        v = v - V @ (V.T @ v)  # rounding leaves a trace of the earlier axes, which would swamp a faint one
         sigma[a], V[:, a] = size * np.sqrt(share), v
         Z = Z - np.outer(Z @ v, v)  # deflation
     return sigma, V
@@ -100,5 +102,5 @@ def pca(X: Matrix, svd: Callable[[Matrix], tuple[Vector, Matrix]]) -> Components
         sigma, V = svd(Z)
     else:  # Zᵀ = V diag(σ) Uᵀ has fewer columns to work on, and then V = ZᵀU / σ
         sigma, U = svd(Z.T)
-        V = ratio(Z.T @ U, sigma)
+        V = np.linalg.qr(Z.T @ U)[0]  # QR divides by σ, and also undoes what rounding did to the right angles
     return Components(mean, sigma**2 / (n - 1), V)

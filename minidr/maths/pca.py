@@ -56,7 +56,7 @@ def reconstruct(Y: Matrix, mean: Vector, V: Matrix) -> Matrix:
 
 def loadings(variances: Vector, V: Matrix) -> Matrix:
     """L = V√λ, so that C ≈ LLᵀ. For standardised data, Lⱼₐ is column j's correlation with score a."""
-    return V * np.sqrt(variances)
+    return V * np.sqrt(variances.clip(0))  # eigh can round a λ of 0 to just below it
 
 
 def contributions(L: Matrix) -> Matrix:

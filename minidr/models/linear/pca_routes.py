@@ -106,7 +106,7 @@ def _solution(
     floor = svd_floor(n, p) if route in ("svd", "power", "jacobi") else EIGH_FLOOR
     digest = None
     if n > p and V.shape[1] == p:
-        root = np.sqrt(n - 1) * pca.loadings(variances.clip(0), V).T * unit  # since C = LLᵀ
+        root = np.sqrt(n - 1) * pca.loadings(variances, V).T * unit  # since C = LLᵀ
         bounds = extremes(X) if scale == "minmax" else np.full((2, p), np.nan)
         blur = floor * variances[0] * unit**2  # what this route could not see, later batches cannot either
         digest = Digest(n, mean, np.zeros(p) if shift is None else shift, root, bounds, noise + blur)
