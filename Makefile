@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo demos test test-deep lint bench docs extras
+.PHONY: demo demos theorems test test-deep lint bench docs extras
 
 demo: .venv/with-test
 	$(BIN)/python demos/lab.py
 
 demos: .venv/with-test
 	for lesson in demos/[a-z]*.py; do $(BIN)/python $$lesson || exit 1; done
+
+theorems: .venv/with-test
+	@$(BIN)/python -m pytest -q --sentences tests/properties
 
 test: .venv/with-test
 	$(BIN)/python -m pytest -q

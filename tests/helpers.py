@@ -1,10 +1,13 @@
 """Generated tables, and small oracles that several test files share."""
 
+import sys
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from hypothesis import strategies as st
 
+import minidr
 from minidr import datasets
 
 load = cache(datasets.load)
@@ -67,6 +70,11 @@ def squared_distances(A, B=None):
     return ((A[:, None] - (A if B is None else B)[None]) ** 2).sum(axis=2)
 
 
+def chi_square_distances(N):
+    """Squared, between the rows' profiles, with each column weighted by one over its mass."""
+    return squared_distances(N / N.sum(axis=1, keepdims=True) / np.sqrt(N.sum(axis=0) / N.sum()))
+
+
 def finite_differences(f, x, step=1e-6):
     """The gradient of f() with respect to the array x, which f reads and which is nudged in place."""
     gradient = np.empty(x.shape)
@@ -119,3 +127,14 @@ def indicator_of(table):
 
 def rows_of(table, rows):
     return {name: np.asarray(column)[rows] for name, column in table.items()}
+
+
+def files_entered(action):
+    """The package's files whose code runs during action(), such as "maths/pca.py"."""
+    package, files, before = Path(minidr.__file__).parent, set(), sys.getprofile()
+    sys.setprofile(lambda frame, event, _: files.add(frame.f_code.co_filename))
+    try:
+        action()
+    finally:
+        sys.setprofile(before)
+    return {path.relative_to(package).as_posix() for path in map(Path, files) if path.is_relative_to(package)}

@@ -76,6 +76,8 @@ def test_every_loss_learns_the_curve(loss, start):
     if loss == "cosine":
         rebuilt, true = (X / np.linalg.norm(X, axis=1, keepdims=True) for X in (rebuilt, true))
     assert np.mean((rebuilt - true) ** 2) < 0.1 * true.var(axis=0).mean()
+    # Two of PCA's axes come near enough already, so the training must be seen to add something.
+    assert model.best_epoch_ > 0 and model.history_["loss"][-1] < model.history_["loss"][0]
 
 
 def test_cross_entropy_needs_probabilities():
@@ -106,7 +108,11 @@ def test_a_masked_loss_trains_on_incomplete_rows_and_fills_them(estimator):
 
 
 def test_a_larger_beta_pulls_the_codes_in_and_samples_repeat():
-    loose, tight = (VAE(2, beta=beta, scale="standard", epochs=40).fit(load("iris").data) for beta in (1, 60))
+    loose, tight = (
+        VAE(2, beta=beta, scale="standard", start="random", epochs=60).fit(load("iris").data)
+        for beta in (1, 60)
+    )
+    assert loose.history_["loss"][-5:].mean() < 0.9 * loose.history_["loss"][0]
     assert tight.transform(load("iris").data).var() < 0.5 * loose.transform(load("iris").data).var()
     assert np.array_equal(loose.sample(3), loose.sample(3)) and not np.array_equal(
         loose.sample(3), loose.sample(3, 1)

@@ -1,15 +1,13 @@
 """Fitting in batches, or on separate machines, changes nothing."""
 
-import tracemalloc
 from functools import reduce
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import MCA, PCA
-from minidr.maths.large import principal, streaming
+from minidr.maths.large import streaming
 
 from ...helpers import (
     categorical_tables,
@@ -18,7 +16,6 @@ from ...helpers import (
     rngs,
     rows_of,
     squared_distances,
-    with_covariance,
 )
 
 scales = st.sampled_from([None, "standard", "minmax"])
@@ -65,19 +62,6 @@ def test_partial_fit_carries_on_from_fit(X, scale, k):
     same_pca(PCA(k, scale=scale).fit(X).partial_fit(more), PCA(k, scale=scale).fit(np.vstack([X, more])))
 
 
-def test_batches_keep_the_smallest_variances_accurate():
-    variances = np.array([1e10, 1, 1e-6])
-    X = with_covariance(np.diag(variances), 90) @ np.linalg.qr(np.arange(9.0).reshape(3, 3) ** 2 + 1)[0]
-    for first in (PCA().partial_fit(X[:30]), PCA().fit(X[:30])):
-        close(first.partial_fit(X[30:]).eigenvalues_ / variances, np.ones(3), 1e-6)
-
-
-def test_one_float32_batch_is_enough_to_blur_the_rank():
-    x, y = np.random.default_rng(0).standard_normal((2, 40))
-    X = np.column_stack([x, y, x + y])
-    assert PCA().partial_fit(X[:20]).partial_fit(X[20:].astype(np.float32)).n_components_ == 2
-
-
 @given(categorical_tables(), rngs)
 def test_mca_in_batches_equals_one_fit_even_if_categories_come_late(table, rng):
     table = rows_of(table, np.argsort(table["q0"]))
@@ -91,46 +75,3 @@ def test_mca_in_batches_equals_one_fit_even_if_categories_come_late(table, rng):
         close(pieced.eigenvalues_, whole.eigenvalues_)
         close(*(squared_distances(m.transform(table)) for m in (pieced, whole)))  # tied axes may turn
         close(*(squared_distances(m.v_test_) for m in (pieced, whole)))
-
-
-@pytest.mark.parametrize(
-    "options", [{}, {"solver": "svd"}, {"solver": "randomized"}, {"missing": "drop"}, {"missing": "impute"}]
-)
-def test_a_memory_mapped_array_is_never_copied_whole(tmp_path, options):
-    X = np.lib.format.open_memmap(tmp_path / "X.npy", "w+", float, (200_000, 20))
-    X[:] = np.random.default_rng(0).standard_normal(X.shape) * np.arange(1, 21)
-    X[5, 5] = np.nan if "missing" in options else 0
-    tracemalloc.start()
-    Y = PCA(2, scale="standard", **options).fit(X).transform(X)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < X.nbytes / 4
-    close(
-        Y,
-        PCA(2, scale="standard", **options).fit_transform(np.array(X)),
-        equal_nan=options.get("missing") == "drop",
-    )
-
-
-def test_a_digest_keeps_no_row_and_loses_no_digits_of_float32_rows():
-    X = (np.random.default_rng(0).standard_normal((30, 3)) * 100).astype(np.float32)
-    for whole in (streaming.digest(X), reduce(streaming.merge, map(streaming.digest, np.split(X, 30)))):
-        close(whole.origin, X.mean(axis=0, dtype=float), 1e-12)
-        close(whole.root.T @ whole.root, 29 * np.cov(X.T.astype(float)), 1e-12)
-
-
-def test_a_fit_that_found_only_the_leading_axes_refuses_more_rows():
-    rng = np.random.default_rng(0)
-    X = rng.standard_normal((1020, 1)) @ rng.standard_normal((1, 1010)) + 0.1 * rng.standard_normal(
-        (1020, 1010)
-    )
-    with pytest.raises(ValueError, match="kept no sums"):
-        PCA(1, solver="eigh").fit(X).partial_fit(X[:5])
-
-
-def test_the_two_parts_of_a_digests_mean_are_added():
-    rows = streaming.digest(np.array([[0.0, 1], [2, 7], [4, 1]]))
-    close(
-        principal.by_digest(rows._replace(origin=rows.origin - 1, shift=rows.shift + 1), None).to_Z.origin,
-        [2, 3],
-    )

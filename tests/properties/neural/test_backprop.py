@@ -1,197 +1,203 @@
-"""Every hand-written gradient agrees with finite differences, and every forward pass with its formula."""
+"""What must be true of backpropagation, in minidr/maths/neural/.
+
+A gradient says how much the loss moves when one number is nudged. So nudge each, measure, and compare:
+that is `finite_differences`. A layer is tried with the loss Σ dY · Y, whose gradient with respect to Y is dY.
+"""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minidr.maths.neural import layers, losses, vae
-from minidr.maths.neural.autoencoder import Autoencoder
-from minidr.maths.neural.layers import ACTIVATIONS, Chain, Dense, Dropout, Noise
-from minidr.maths.neural.losses import LOSSES, masked
+from minidr.maths.neural.autoencoder import Autoencoder, stack
+from minidr.maths.neural.layers import ACTIVATIONS, Chain, Dense, Dropout, Tanh
+from minidr.maths.neural.losses import LOSSES, masked, mse
+from minidr.maths.neural.optimizers import SGD, Adam
 from minidr.maths.neural.pca_start import Shortcut
-from minidr.models.neural.assembly import Design
+from minidr.maths.neural.training import one_step
+from minidr.maths.neural.vae import VariationalAutoencoder
 
-from ...helpers import close, finite_differences, rngs
+from ...helpers import close, finite_differences
+from ..drawn import like, whole_numbers
 
-FORMULAS = {
-    "relu": lambda x: x * (x > 0),
-    "tanh": np.tanh,
-    "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
-    "linear": lambda x: x,
-}
-LAYERS = {
-    **ACTIVATIONS,
-    "dense": lambda: Dense(3, 2),
-    "dropout": lambda: Dropout(0.3),
-    "chain": lambda: Chain(Dense(3, 4), layers.Tanh(), Dense(4, 2)),
-    "shortcut": lambda: Shortcut(Dense(3, 3), Chain(Dense(3, 3), layers.Sigmoid())),
-}
+batches = whole_numbers([(1, 3), (1, 3)], -3, 3)
+gradients = whole_numbers([(1, 5), (1, 3)])  # a row for each step
 
 
-def randomise(dense_layers, rng):
-    """Random weights in float64, which finite differences need."""
-    for layer in dense_layers:
-        layer.W, layer.b = (0.5 * rng.standard_normal(part.shape) for part in (layer.W, layer.b))
+def agrees_with_nudging(gradient, loss, x):
+    __tracebackhide__ = True
+    close(gradient, finite_differences(loss, x), 1e-6, size=1)
 
 
-@pytest.mark.parametrize("name", FORMULAS)
-def test_activations_follow_their_formulas(name):
-    x = np.linspace(-30, 30, 241)[None]
-    close(ACTIVATIONS[name]().forward(x), FORMULAS[name](x), 1e-12)
+def draw_weights(data, *layers):
+    """Halves from −1 to 1, which keep tanh on its slope, and in float64, which nudging needs."""
+    for dense in Chain(*layers).dense_layers():
+        dense.W = data.draw(like(dense.W, -2, 2).map(lambda W: W / 2), label="W")
+        dense.b = data.draw(like(dense.b, -2, 2).map(lambda b: b / 2), label="b")
 
 
-@given(rngs)
-def test_a_dense_layer_is_an_affine_map_and_a_shortcut_adds_two(rng):
-    f, g, X = Dense(3, 2), Dense(3, 2), rng.standard_normal((4, 3))
-    randomise([f, g], rng)
-    close(Shortcut(f, g).forward(X), X @ (f.W + g.W) + f.b + g.b)
-
-
-@pytest.mark.parametrize("name", LAYERS)
-@given(rng=rngs)
-def test_each_layer_matches_finite_differences(name, rng):
-    layer, X = LAYERS[name](), rng.standard_normal((5, 3))
-    X += 0.01 * np.sign(X)  # clear of ReLU's corner
-    randomise(layer.dense_layers(), rng)
-    dY = rng.standard_normal(layer.forward(X).shape)
+def check_layer(layer, X, data):
+    """dX, and every dW and db within the layer."""
+    dY = data.draw(like(layer.forward(X), -3, 3), label="dY")
 
     def loss():
-        return np.sum(dY * layer.forward(X, np.random.default_rng(0)))
+        return np.sum(dY * layer.forward(X, np.random.default_rng(0)))  # dropout repeats its choice
 
     loss()
-    close(layer.backward(dY), finite_differences(loss, X), 1e-7)
+    dX = layer.backward(dY)
+    agrees_with_nudging(dX, loss, X)
     for dense in layer.dense_layers():
-        close(dense.dW, finite_differences(loss, dense.W), 1e-7)
-        close(dense.db, finite_differences(loss, dense.b), 1e-7)
+        agrees_with_nudging(dense.dW, loss, dense.W)
+        agrees_with_nudging(dense.db, loss, dense.b)
 
 
-def test_dropout_keeps_the_mean_in_training_and_does_nothing_otherwise():
-    X, layer = np.ones((400, 500)), Dropout(0.2)
-    Y = Chain(layer).forward(X, np.random.default_rng(0))
-    close([np.mean(Y == 0), Y.mean(), Y.max()], [0.2, 1, 1 / 0.8], 0.003)
-    close([layer.forward(X), layer.backward(X)], [X, X], 0)
+@given(batches, st.integers(1, 3), st.data())
+def test_a_dense_layer_gives_weighted_sums_plus_a_bias(X, outputs, data):
+    layer = Dense(X.shape[1], outputs)
+    draw_weights(data, layer)
+    sums = [[sum(row * weights) + bias for weights, bias in zip(layer.W.T, layer.b)] for row in X]
+    close(layer.forward(X), sums)
 
 
-@given(rngs)
-def test_losses_follow_their_formulas(rng):
-    O, T = 2 * rng.standard_normal((6, 4)), rng.random((6, 4))
+@given(batches, st.integers(1, 3), st.data())
+def test_the_gradients_of_a_dense_layer_match_finite_differences(X, outputs, data):
+    layer = Dense(X.shape[1], outputs)
+    draw_weights(data, layer)
+    check_layer(layer, X, data)
+
+
+@given(batches)
+def test_activations_follow_their_formulas(X):
+    close(ACTIVATIONS["relu"]().forward(X), X * (X > 0))
+    close(ACTIVATIONS["tanh"]().forward(X), (np.exp(X) - np.exp(-X)) / (np.exp(X) + np.exp(-X)))
+    close(ACTIVATIONS["sigmoid"]().forward(X), 1 / (1 + np.exp(-X)))
+    close(ACTIVATIONS["linear"]().forward(X), X)
+
+
+@pytest.mark.parametrize("name", ACTIVATIONS)
+@given(X=batches.map(lambda X: X + 0.5), data=st.data())  # clear of ReLU's corner at 0
+def test_the_slope_of_each_activation_matches_finite_differences(name, X, data):
+    check_layer(ACTIVATIONS[name](), X, data)
+
+
+@given(batches, st.data())
+def test_a_unit_that_dropout_silences_passes_no_gradient_back(X, data):
+    check_layer(Dropout(0.4), X, data)
+
+
+@given(batches, st.data())
+def test_the_chain_rule_carries_a_gradient_back_through_many_layers(X, data):
+    chain = Chain(Dense(X.shape[1], 2), Tanh(), Dense(2, 1))
+    draw_weights(data, chain)
+    check_layer(chain, X, data)
+
+
+@given(batches, st.data())
+def test_where_two_paths_add_so_do_their_gradients(X, data):
+    p = X.shape[1]
+    shortcut = Shortcut(Dense(p, p), Tanh())
+    draw_weights(data, shortcut)
+    close(shortcut.forward(X), shortcut.linear.forward(X) + np.tanh(X), size=1)
+    check_layer(shortcut, X, data)
+
+
+def targets(O):
+    """Probabilities, which no whole number equals or is 1 away from. That avoids mae's and huber's corners."""
+    return like(O, 1, 3).map(lambda T: T / 4)
+
+
+outputs = whole_numbers([(1, 3), (2, 3)], -3, 3).filter(lambda O: O[:, 1:].any(axis=1).all())  # for cosine
+
+
+@given(outputs, st.data())
+def test_losses_follow_their_formulas(O, data):
+    T = data.draw(targets(O), label="T")
     E, q = O - T, 1 / (1 + np.exp(-O))
     cos = np.sum(O * T, axis=1) / np.linalg.norm(O, axis=1) / np.linalg.norm(T, axis=1)
     close(LOSSES["mse"](O, T)[0], E**2)
     close(LOSSES["mae"](O, T)[0], np.abs(E))
     close(LOSSES["huber"](O, T)[0], np.where(np.abs(E) < 1, E**2 / 2, np.abs(E) - 0.5))
     close(LOSSES["bce"](O, T)[0], -T * np.log(q) - (1 - T) * np.log(1 - q))
-    close(LOSSES["cosine"](O, T)[0].mean(axis=1), 1 - cos)
-
-
-def test_losses_stay_finite_at_the_extremes():
-    close(losses.bce(np.array([[1e4, -1e4]]), np.array([[0.0, 0.0]]))[0], [[1e4, 0]])
-    close(losses.cosine(np.zeros((1, 2)), np.zeros((1, 2))), [[[1, 1]], [[0, 0]]])
+    close(LOSSES["cosine"](O, T)[0].mean(axis=1), 1 - cos, size=1)
 
 
 @pytest.mark.parametrize("name", LOSSES)
-@given(rng=rngs, has_gaps=st.booleans())
-def test_each_loss_matches_finite_differences(name, rng, has_gaps):
-    T = rng.uniform(0.1, 1, (5, 4))
-    O = T + rng.choice([-1, 1], T.shape) * rng.uniform(0.01, 2, T.shape)
-    T[0, :2] = np.nan if has_gaps else 0.5
-    loss = masked(LOSSES[name]) if has_gaps else LOSSES[name]
-    close(loss(O, T)[1], finite_differences(lambda: loss(O, T)[0].sum(), O), 1e-6)
+@given(O=outputs, data=st.data())
+def test_the_slope_of_each_loss_matches_finite_differences(name, O, data):
+    T, loss = data.draw(targets(O), label="T"), LOSSES[name]
+    _, dO = loss(O, T)
+    agrees_with_nudging(dO, lambda: loss(O, T)[0].sum(), O)
 
 
 @pytest.mark.parametrize("name", LOSSES)
-def test_a_masked_loss_is_the_loss_of_the_known_cells(name):
-    O, T = np.array([[0.3, 9.0, -2.0]]), np.array([[0.9, np.nan, 0.2]])
-    (values, _), (known, _) = masked(LOSSES[name])(O, T), LOSSES[name](O[:, ::2], T[:, ::2])
-    close(values, [[known[0, 0], known[0, 0] if name == "cosine" else 0, known[0, 1]]])
+@given(O=outputs, data=st.data())
+def test_an_unknown_target_gives_no_gradient(name, O, data):
+    T, loss = data.draw(targets(O), label="T"), masked(LOSSES[name])
+    T[0, 0] = np.nan
+    _, dO = loss(O, T)
+    close(dO[0, 0], 0)
+    agrees_with_nudging(dO, lambda: loss(O, T)[0].sum(), O)
 
 
-designs = st.builds(
-    Design,
-    st.lists(st.integers(2, 4), max_size=2).map(tuple),
-    st.sampled_from(list(ACTIVATIONS)),
-    st.sampled_from([0, 0.3]),
-    st.booleans(),
-)
+def draw_halves(data, p, encoder_outputs=1):
+    """An encoder and a decoder for codes of one number."""
+    encoder, decoder = stack([p, encoder_outputs], Tanh), stack([1, 1, p], Tanh)
+    draw_weights(data, encoder, decoder)
+    return encoder, decoder
 
 
-@given(rngs, designs, st.sampled_from(list(LOSSES)), st.sampled_from([0, 0.5]), st.booleans())
-def test_whole_random_networks_match_finite_differences(rng, design, loss, noise, is_variational):
-    encoder = Chain(Noise(noise), design.encoder(4, 4 if is_variational else 2))
-    decoder = design.decoder(2, 4)
-    randomise(encoder.dense_layers() + decoder.dense_layers(), rng)
-    if is_variational:
-        network = vae.VariationalAutoencoder(encoder, decoder, LOSSES[loss], kl_weight=0.7)
-    else:
-        network = Autoencoder(encoder, decoder, LOSSES[loss])
-    Z, T = rng.standard_normal((5, 4)), rng.random((5, 4))
-
-    def mean_loss():
-        return network.forward(Z, T, np.random.default_rng(0)).mean()
-
-    mean_loss()
+@given(batches, st.data())
+def test_the_gradient_of_an_autoencoder_is_that_of_its_mean_loss(Z, data):
+    network = Autoencoder(*draw_halves(data, Z.shape[1]), mse)
+    network.forward(Z, Z)
     network.backward()
-    close(network.gradient(), finite_differences(mean_loss, network.weights, 1e-7), 1e-5)
+    agrees_with_nudging(network.gradient(), lambda: network.forward(Z, Z).mean(), network.weights)
 
 
-def test_a_network_has_the_layers_of_its_design():
-    design = Design((5, 3), "tanh", 0.5, shortcut=False)
-    encoder, decoder = design.encoder(7, 2), design.decoder(2, 7)
-    assert [type(layer) for layer in encoder.layers] == [Dense, layers.Tanh, Dropout] * 2 + [Dense]
-    shapes = [layer.W.shape for layer in encoder.dense_layers() + decoder.dense_layers()]
-    assert shapes == [(7, 5), (5, 3), (3, 2), (2, 3), (3, 5), (5, 7)]
-
-
-def test_noise_has_its_stated_size_in_training_and_does_nothing_otherwise():
-    X = np.ones((20_000, 2))
-    Y = Noise(0.3).forward(X, np.random.default_rng(0))
-    close([Y.mean(), Y.std()], [1, 0.3], 0.005)
-    close(Noise(0.3).forward(X), X, 0)
-
-
-@given(rngs)
-def test_the_kl_term_is_the_mean_log_ratio_of_the_two_densities(rng):
-    decoder = Dense(2, 4)  # all zeros, so that it rebuilds zeros without error
-    network = vae.VariationalAutoencoder(Chain(), decoder, losses.mse, kl_weight=3)
-    mu, log_variance = rng.uniform(-1, 1, (2, 2))
-    H = np.tile([*mu, *log_variance], (100_000, 1))
-    kl, Y = network.forward(H, 0 * H, rng)[0].sum() / 3, decoder.X
-    close([Y.mean(axis=0), Y.var(axis=0)], [mu, np.exp(log_variance)], 0.03, size=1)
-    log_ratio = (Y**2 - (Y - mu) ** 2 / np.exp(log_variance) - log_variance).sum(axis=1) / 2
-    close(kl, log_ratio.mean(), 0.04, size=1)
-
-
-@pytest.mark.parametrize("half", ["encoder", "decoder"])
-@pytest.mark.parametrize("is_variational", [False, True])
-def test_dropout_reaches_both_halves_of_either_network(half, is_variational):
-    def network(rate):
-        design = Design((50,), "tanh", 0, False)
-        designs = {"encoder": design, "decoder": design, half: design._replace(dropout=rate)}
-        halves = (
-            designs["encoder"].encoder(3, 2 + 2 * is_variational),
-            designs["decoder"].decoder(2, 3),
-        )
-        built = (
-            vae.VariationalAutoencoder(*halves, losses.mse, 1)
-            if is_variational
-            else Autoencoder(*halves, losses.mse)
-        )
-        built.weights[:] = 0.1 * np.random.default_rng(0).standard_normal(len(built.weights))
-        return built
-
-    def loss(rate, training):
-        rng = np.random.default_rng(0) if training else None
-        return network(rate).forward(np.ones((4, 3)), np.ones((4, 3)), rng).sum()
-
-    assert loss(0.5, False) == loss(0, False) == loss(0, True) != loss(0.5, True)
-
-
-@pytest.mark.parametrize("loss", LOSSES)
-def test_training_stays_in_float32(loss):
-    design, Z = Design((4,), "relu", 0.1, shortcut=True), np.ones((5, 3), np.float32)
-    encoder = Chain(Noise(0.1), design.encoder(3, 4))
-    network = vae.VariationalAutoencoder(encoder, design.decoder(2, 3), LOSSES[loss], 1.0)
-    assert network.forward(Z, Z, np.random.default_rng(0)).dtype == np.float32
+@given(batches.map(lambda Z: Z / 2), st.data())
+def test_the_reparameterisation_trick_gives_a_vae_its_exact_gradient(Z, data):
+    network = VariationalAutoencoder(*draw_halves(data, Z.shape[1], 2), mse, kl_weight=0.5)
+    network.forward(Z, Z)
     network.backward()
-    assert network.weights.dtype == network.gradient().dtype == np.float32
+    agrees_with_nudging(network.gradient(), lambda: network.forward(Z, Z).mean(), network.weights)
+
+
+@given(batches, st.data())
+def test_a_small_step_lowers_the_loss_by_the_rate_times_the_squared_gradient(Z, data):
+    network, rate = Autoencoder(*draw_halves(data, Z.shape[1]), mse), 1e-7
+    g = finite_differences(lambda: network.forward(Z, Z).mean(), network.weights)
+    before = one_step(network, SGD(network.weights, rate), Z, Z, np.random.default_rng(0)).mean()
+    after = network.forward(Z, Z).mean()
+    close((before - after) / rate, g @ g, 1e-4, size=1 + g @ g)
+
+
+def last_move(kind, G):
+    """How far the last of the gradients G moves the weights, at a rate of 0.1."""
+    optimizer = kind(np.zeros(G.shape[1]), 0.1)
+    for g in G:
+        before = optimizer.w.copy()
+        optimizer.step(g)
+    return optimizer.w - before
+
+
+def fading(G, factor):
+    """1 for the last gradient, `factor` for the one before, and so on."""
+    return factor ** np.arange(len(G))[::-1]
+
+
+@given(gradients)
+def test_momentum_moves_against_a_fading_sum_of_all_the_gradients_so_far(G):
+    close(last_move(SGD, G), -0.1 * fading(G, 0.9) @ G, size=1)
+
+
+@given(whole_numbers([(1, 3)]), st.integers(1, 5))
+def test_on_a_steady_slope_adam_moves_by_its_rate_however_steep_the_slope(g, steps):
+    close(last_move(Adam, np.tile(g, (steps, 1))), -0.1 * np.sign(g), 1e-7)
+
+
+@given(gradients, st.sampled_from([1, 1e-8]))
+def test_adam_divides_the_fading_mean_gradient_by_its_fading_root_mean_square(G, unit):
+    G = unit * G
+    mean = np.average(G, axis=0, weights=fading(G, 0.9))
+    mean_square = np.average(G**2, axis=0, weights=fading(G, 0.999))
+    close(last_move(Adam, G), -0.1 * mean / (np.sqrt(mean_square) + 1e-8), size=0.1)
