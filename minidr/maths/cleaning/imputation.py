@@ -13,13 +13,15 @@ little. L is unknown, so we alternate: fill the gaps, do PCA, fill again, until 
 Josse and Husson (2012), Handling missing values in exploratory multivariate data analysis methods.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..large import principal
 from ..large.blocks import blocks
-from ..maps.neighbors import smallest, tie_breaker
+from ..maps.distances import rounding_error
+from ..maps.neighbors import closest
 from ..notation import Matrix, Vector, ratio
 from ..numerics.scaling import Scaling, is_constant
 
@@ -70,13 +72,14 @@ def iterative_pca(X: Matrix, k: int, standardise: bool) -> GapModel:
 
 def fill_from_neighbors(X: Matrix, donors: Matrix, count: int) -> Matrix:
     """X, with each NaN replaced by the mean of the `count` nearest donors that have that cell."""
-    to_Z = _known_scaling(donors)
+    mean, unit = _known_scaling(donors)
+    to_Z = Scaling(known_medians(donors), unit)  # no outlier can drag this origin away from the rows
     in_B = ~np.isnan(donors)
     B = np.where(in_B, to_Z.apply(donors), 0)
     # Over the columns that both rows have, Σ(a − b)² = Σa² + Σb² − 2Σab. The 0/1 masks pick those columns.
-    B_terms = np.hstack([in_B, B**2 + tie_breaker(len(B))[:, None] * in_B, -2 * B]).T
+    B_terms = np.hstack([in_B, B**2, -2 * B]).T
     penalty = np.where(in_B.T, 0, np.inf)  # (p, donors): rules out a donor that lacks the cell
-    X = X.astype(float)
+    filled = X.astype(float)
     gappy = np.flatnonzero(np.isnan(X).any(axis=1))
     for block in blocks(len(gappy), len(B)):
         rows = gappy[block]
@@ -86,14 +89,25 @@ def fill_from_neighbors(X: Matrix, donors: Matrix, count: int) -> Matrix:
         D = np.hstack([A**2, in_A, A]) @ B_terms
         D /= np.maximum(shared, 1)
         D[shared == 0] = np.inf
+        error = rounding_error(A)
         for j in np.flatnonzero(~in_A.all(axis=0)):
-            to_donors = D[~in_A[:, j]] + penalty[j]
-            nearest = smallest(to_donors, min(count, len(B)))
-            is_usable = np.isfinite(np.take_along_axis(to_donors, nearest, axis=1))
-            # With no usable donor this gives 0, which is the mean.
-            z = ratio((B[nearest, j] * is_usable).sum(axis=1), is_usable.sum(axis=1))
-            X[rows[~in_A[:, j]], j] = to_Z.origin[j] + z * to_Z.unit[j]
-    return X
+            lacks = ~in_A[:, j]
+            measure = partial(_mean_squared_differences, X[rows[lacks]], donors, unit)
+            nearest, distance = closest(D[lacks] + penalty[j], min(count, len(B)), error[lacks], measure)
+            is_usable = np.isfinite(distance)
+            total = np.sum(donors[nearest, j], axis=1, where=is_usable)
+            n_usable = is_usable.sum(axis=1)
+            filled[rows[lacks], j] = np.where(n_usable > 0, ratio(total, n_usable), mean[j])
+    return filled
+
+
+def _mean_squared_differences(A: Matrix, B: Matrix, unit: Vector, i: Vector, j: Vector) -> Vector:
+    """The distances between rows A[i] and B[j], measured directly over the columns that both have."""
+    means = np.empty(len(i))
+    for pairs in blocks(len(i), len(unit), cells=2**16):
+        squares = ((A[i[pairs]] - B[j[pairs]]) / unit) ** 2
+        means[pairs] = ratio(np.nansum(squares, axis=1), np.sum(~np.isnan(squares), axis=1))
+    return means
 
 
 def known_medians(X: Matrix) -> Vector:

@@ -16,6 +16,21 @@ from ..notation import Matrix
 from ..numerics.spectrum import eigen
 
 
+def is_evidence(R: Matrix, shared: Matrix, n: int) -> Matrix:
+    """Which correlations rest on enough of the n rows? `shared` counts the rows that each pair has.
+
+    Any two rows lie on a line. Over m rows, unrelated normal columns reach a correlation of ±r with a
+    chance below (1 − r²)^((m − 2)/2). Under 20 rows that chance must be small, allowing for the number
+    of pairs. Under 10 even a perfect match is common among ratings, so they must be most of the table.
+    """
+    evident = shared >= 20
+    is_borderline = ~evident & (shared >= min(10, 0.75 * n))
+    chance = (1 - R[is_borderline] ** 2) ** (np.maximum(shared[is_borderline] - 2, 0) / 2)
+    n_pairs = len(R) * (len(R) - 1) / 2
+    evident[is_borderline] = chance * n_pairs < 0.05
+    return evident
+
+
 def near_copies(R: Matrix, threshold: float) -> dict[int, int]:
     """Map each column that correlates beyond the threshold with an earlier, kept column to that column."""
     twins: dict[int, int] = {}

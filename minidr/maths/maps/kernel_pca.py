@@ -22,6 +22,7 @@ import numpy as np
 from ..large.blocks import blocks
 from ..large.krylov import leading_eigen
 from ..notation import Matrix, Vector, ratio
+from .distances import mend, rounding_error, squared_lengths
 
 
 class Kernel(NamedTuple):
@@ -32,16 +33,23 @@ class Kernel(NamedTuple):
     def between(self, A: Matrix, B: Matrix) -> Matrix:
         """K(a, b) for every row of A and of B. K is large, so it is changed in place, a block at a time."""
         K = A @ B.T
-        a2, b2 = np.einsum("ij,ij->i", A, A)[:, None], np.einsum("ij,ij->i", B, B)  # squared lengths
+        a2, b2 = squared_lengths(A)[:, None], squared_lengths(B)
         for rows in blocks(*K.shape, cells=2**15):
             dots = K[rows]
             if self.name == "rbf":
-                K[rows] = np.exp(-self.gamma * (a2[rows] - 2 * dots + b2).clip(0))
+                K[rows] = self._bell(a2[rows] - 2 * dots + b2, A[rows], B)
             elif self.name == "poly":
                 K[rows] = (self.gamma * dots + 1) ** self.degree
             elif self.name == "cosine":
                 K[rows] = ratio(dots, np.sqrt(a2[rows] * b2))
         return K
+
+    def _bell(self, D: Matrix, A: Matrix, B: Matrix) -> Matrix:
+        """exp(−γD), from estimates of the squared distances (distances.py)."""
+        error = rounding_error(A)
+        if self.gamma * error.max() > 1e-10:
+            mend(D, A, B, below=40 / self.gamma + error)  # beyond that, K is under e⁻⁴⁰ however D is rounded
+        return np.exp(-self.gamma * D)
 
 
 def typical_gamma(Z: Matrix) -> float:

@@ -1,28 +1,25 @@
 """Nearest neighbours: which rows lie closest to each row?
 
-Expanding the square turns all the distances from a block of rows into one matrix product:
-
-    ‖a − b‖² = ‖a‖² − 2a·b + ‖b‖²
+Estimate the distances to all the rows (distances.py), and pick the m smallest. Where rounding error
+could have changed the choice or its order, measure the contenders and pick again. Of equally near
+rows the first wins, so the answer never depends on how the work was cut into blocks.
 
 The search is exact. It takes time n²p, but at the speed of matrix products, and it holds only one
 block of distances at a time, so memory grows like n.
 
-Trustworthiness asks how many of a map's neighbours are false. If row j is among i's m nearest on
-the map, but only r(i, j)-th nearest in the data, then
-
-    T = 1 − 2 Σ max(0, r(i, j) − m) / (n m (2n − 3m − 1))
-
-which is 1 for a faithful map, and about 1/2 for a random one. Venna and Kaski (2001),
-Neighborhood preservation in nonlinear projection methods.
+Johnson, Douze and Jégou (2019), Billion-scale similarity search with GPUs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..large.blocks import blocks
 from ..notation import Matrix, Vector
+from .distances import estimates, measured, positions
+
+TIE = 1 + 1e-12  # distances within this factor are equal, as 0.3 − 0.2 equals 0.2 − 0.1
 
 
 class Neighbors(NamedTuple):
@@ -30,25 +27,46 @@ class Neighbors(NamedTuple):
     squared_distance: Matrix  # (n, m)
 
 
-def distance_blocks(B: Matrix, A: Matrix | None = None) -> Iterator[tuple[slice, Matrix]]:
-    """Squared distances from blocks of A's rows to all of B's. Without A, from B's own rows to the others."""
-    centre = B.mean(axis=0, dtype=float)  # far from the origin, the three terms would cancel and lose digits
-    right = np.ones((len(B), B.shape[1] + 2))  # rows [b, ‖b‖², 1]
-    centred = np.subtract(B, centre, out=right[:, :-2])
-    lengths = np.einsum("ij,ij->i", centred, centred)
-    right[:, -2] = lengths + np.median(lengths) * tie_breaker(len(B))
+def nearest(B: Matrix, m: int, A: Matrix | None = None) -> Neighbors:
+    """The m rows of B nearest to each row of A; without A, to each other row of B."""
     queries = B if A is None else A
-    for rows in blocks(len(queries), len(B), cells=max(2**21, 200 * len(B))):
-        a = queries[rows] - centre
-        D = np.column_stack([-2 * a, np.ones(len(a)), np.einsum("ij,ij->i", a, a)]) @ right.T
+    index, squared = np.empty((len(queries), m), np.intp), np.empty((len(queries), m))
+    for rows, D, error in estimates(queries, B):
         if A is None:
             np.fill_diagonal(D[:, rows], np.inf)
-        yield rows, D
+        index[rows], squared[rows] = closest(D, m, error, partial(measured, queries[rows], B))
+    return Neighbors(index, squared)
 
 
-def tie_breaker(n: int) -> Vector:
-    """Tiny rising amounts, just above rounding error, so that of equally near rows the first always wins."""
-    return 1e-13 * np.arange(n)
+def closest(D: Matrix, m: int, error: Vector, measure: Callable[[Vector, Vector], Vector]) -> Neighbors:
+    """Each row's m smallest distances, from estimates D. `measure(i, j)` gives the true values of D[i, j]."""
+    found = smallest(D, min(m + 1, D.shape[1]))  # one more, to see how close the runner-up is
+    found = pick(found, np.argsort(pick(D, found), axis=1))
+    squared = pick(D, found)
+
+    # A row is beyond doubt if each estimate is well clear of the one before it, and the first of zero.
+    before = np.column_stack([np.zeros(len(D)), squared[:, :-1]])
+    is_unclear = squared <= before * TIE + 1000 * error[:, None]
+    doubtful = np.flatnonzero(is_unclear.any(axis=1))
+    found, squared = found[:, :m], squared[:, :m]
+    if len(doubtful):
+        reach = np.abs(squared[doubtful, -1]) * TIE + 2 * error[doubtful]
+        i, j = positions(D[doubtful] <= reach[:, None])
+        true = np.where(np.isinf(D[doubtful[i], j]), np.inf, measure(doubtful[i], j))
+        found[doubtful], squared[doubtful] = _first_of_each_row(i, j, true, m)
+    return Neighbors(found, squared)
+
+
+def _first_of_each_row(i: Vector, j: Vector, squared: Vector, m: int) -> Neighbors:
+    """From pairs (i, j) listed in order of i, each i's m nearest. Ties go to the lower j."""
+    order = np.lexsort((squared, i))
+    j, squared = j[order], squared[order]
+    is_new_row = np.diff(i, prepend=-1) > 0
+    is_further = squared > TIE * np.roll(squared, 1)
+    tied_group = np.cumsum(is_new_row | is_further)
+    order = np.argsort(tied_group * (j.max() + 1) + j)
+    chosen = order[np.flatnonzero(is_new_row)[:, None] + np.arange(m)]
+    return Neighbors(j[chosen], squared[chosen])
 
 
 def smallest(D: Matrix, m: int) -> Matrix:
@@ -67,32 +85,10 @@ def smallest(D: Matrix, m: int) -> Matrix:
     members = (best[:, None, :] + groups * np.arange(size)[:, None]).reshape(len(D), -1)
     leftover = np.tile(np.arange(size * groups, n), (len(D), 1))
     candidates = np.hstack([members, leftover])
-    winners = np.argpartition(_pick(D, candidates), m - 1, axis=1)[:, :m]
-    return _pick(candidates, winners)
+    winners = np.argpartition(pick(D, candidates), m - 1, axis=1)[:, :m]
+    return pick(candidates, winners)
 
 
-def nearest(B: Matrix, m: int, A: Matrix | None = None) -> Neighbors:
-    """The m rows of B nearest to each row of A; without A, to each other row of B."""
-    n = len(B if A is None else A)
-    index, squared = np.empty((n, m), np.intp), np.empty((n, m))
-    for rows, D in distance_blocks(B, A):
-        found = smallest(D, m)
-        index[rows] = _pick(found, np.argsort(_pick(D, found), axis=1))
-        squared[rows] = _pick(D, index[rows]).clip(0)
-    return Neighbors(index, squared)
-
-
-def trustworthiness(X: Matrix, Y: Matrix, m: int) -> float:
-    """T for the map Y of the data X."""
-    n = len(X)
-    on_map, penalty = nearest(Y, m).rows, 0
-    for rows, D in distance_blocks(X):
-        for distance in _pick(D, on_map[rows]).T:
-            ranks = np.array([np.count_nonzero(nearer) for nearer in distance[:, None] >= D])
-            penalty += np.maximum(ranks - m, 0).sum()
-    return float(1 - 2 * penalty / (n * m * (2 * n - 3 * m - 1)))
-
-
-def _pick(A: Matrix, columns: Matrix) -> Matrix:
+def pick(A: Matrix, columns: Matrix) -> Matrix:
     """A[i, columns[i]] for each row i."""
     return A.take(columns + A.shape[1] * np.arange(len(A))[:, None])  # take counts through A row by row

@@ -33,7 +33,11 @@ class Repulsion(NamedTuple):
 
 def repulsion(Y: Matrix) -> Repulsion:
     """By whichever way is quicker. A grid fine enough for three dimensions would cost more than the sum."""
-    return on_grid(Y) if len(Y) > 2000 and Y.shape[1] == 2 else summed(Y)
+    n, k = Y.shape
+    if n <= 2000 or k == 3:
+        return summed(Y)
+    push, W = on_grid(np.pad(Y, [(0, 0), (0, 2 - k)]))  # a line is a map with no width
+    return Repulsion(push[:, :k], W)
 
 
 def summed(Y: Matrix) -> Repulsion:

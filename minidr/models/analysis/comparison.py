@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...maths.large.moments import mean_and_sd
-from ...maths.maps import neighbors
+from ...maths.maps import trust
 from ...maths.notation import Matrix
 from ...maths.numerics.scaling import Scale, scaling
 from ...tables.columns import Columns
@@ -33,7 +33,7 @@ def trustworthiness(X: Any, embedding: Any, n_neighbors: int = 5) -> float:
         raise ValueError(
             f"n_neighbors must be a whole number below half of the {len(A)} rows, not {n_neighbors!r}."
         )
-    return neighbors.trustworthiness(A, Y, n_neighbors)
+    return trust.trustworthiness(A, Y, n_neighbors)
 
 
 def compare(
@@ -94,8 +94,8 @@ def compare(
         for size in sizes:
             model = type(template)(**template.get_params(deep=False) | size).fit(as_table(train), *labels[:1])
             Y = np.asarray(model.transform(as_table(judged)))
-            trust = trustworthiness(common.apply(judged), Y, min(n_neighbors, max(1, (len(Y) - 1) // 2)))
-            results.append((name, Y.shape[1], error(model, test), error(model, train), trust))
+            score = trustworthiness(common.apply(judged), Y, min(n_neighbors, max(1, (len(Y) - 1) // 2)))
+            results.append((name, Y.shape[1], error(model, test), error(model, train), score))
     return PrintedTable(
         zip(("model", "k", "error", "training_error", "trustworthiness"), map(np.array, zip(*results)))
     )

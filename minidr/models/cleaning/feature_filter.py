@@ -8,10 +8,11 @@ import numpy as np
 
 from ...maths.analysis.correlation import pairwise_correlation
 from ...maths.cleaning import selection
-from ...maths.notation import Matrix
+from ...maths.notation import Matrix, Vector
 from ...tables.categories import factorize
-from ...tables.cells import is_numeric, to_array
+from ...tables.cells import is_numeric
 from ...tables.columns import Columns, Table
+from ...tables.unchanged import exact_array, may_have_lost_digits
 from ..core.checks import require_rows
 from ..core.estimator import afresh
 from ..core.gaps import find_gaps
@@ -24,6 +25,8 @@ MAX_COLUMNS = 10_000  # their correlation matrix is then 800 MB
 @estimator
 class FeatureFilter(ColumnEstimator):
     """Drop weak columns: those that are mostly missing, nearly constant, or predictable from the others.
+
+    A correlation that rests on so few rows that it could be chance drops nothing.
 
     Results: kept_, a list of names, and dropped_, a dict from each other name to the reason.
 
@@ -62,54 +65,54 @@ class FeatureFilter(ColumnEstimator):
                 f"FeatureFilter compares at most {MAX_COLUMNS:,} numeric columns. Use PCA, or filter them in"
                 " groups."
             )
-        self.dropped_ = {name: reason for name in self.columns_ if (reason := self._fault(table[name]))}
-        if names := [name for name in self.numeric_columns_ if name not in self.dropped_]:
-            X = table.matrix(names)
-            find_gaps(X, names)
-            self._drop_redundant(pairwise_correlation(X, X), names)
+
+        faults = {name: self._fault(table[name]) for name in self.columns_}
+        self.dropped_ = {name: reason for name, reason in faults.items() if reason}
+        self._drop_redundant(table)
         self.kept_ = [name for name in self.columns_ if name not in self.dropped_]
-        self.n_components_ = len(self.kept_)
         if not self.kept_:
             name, reason = next(iter(self.dropped_.items()))
             raise ValueError(f"Every column would be dropped ({name!r}: {reason}). Loosen the thresholds.")
+
+        self.n_components_ = len(self.kept_)
         if self.n_components is not None and self.n_components_ != self.n_components:
-            why = (
-                "no more passed the thresholds"
-                if self.n_components_ < self.n_components
-                else "only numeric ones are ranked"
-            )
+            is_short = self.n_components_ < self.n_components
+            why = "no more passed the thresholds" if is_short else "only numeric ones are ranked"
             self.notes_.append(f"Kept {self.n_components_} columns, not {self.n_components}: {why}.")
         return self
 
     def _fault(self, column: Any) -> str | None:
-        if is_numeric(column):
-            values = to_array(column).astype(float)
-            counts, n = np.unique(values[~np.isnan(values)], return_counts=True)[1], len(values)
-        else:
-            factor = factorize(column)
-            counts, n = np.bincount(factor.codes[factor.is_known()]), len(factor.codes)
-        known = counts.sum()
+        """Why the column is of no use, whatever the others hold."""
+        counts = _value_counts(column)
+        n, known = len(column), counts.sum()
         if known == 0 or (n - known) / n > self.max_missing:
             return f"{1 - known / n:.0%} of its cells are missing"
         if counts.max() / known >= self.max_constant:
             return f"{100 * counts.max() / known:.3g}% of its values are the same"
         return None
 
-    def _drop_redundant(self, R: Matrix, names: list[str]) -> None:
-        twins = selection.near_copies(R, self.max_correlation)
-        self.dropped_ |= {
-            names[j]: f"correlates {R[j, twin]:.3f} with {names[twin]!r}" for j, twin in twins.items()
-        }
-        left = [j for j in range(len(names)) if j not in twins]
-        excess = len(self.columns_) - len(self.dropped_) - (self.n_components or len(self.columns_))
-        if excess > 0:
-            for j, r2 in selection.backward_selection(R[np.ix_(left, left)], min(excess, len(left))):
-                self.dropped_[names[left[j]]] = f"the other columns explain {r2:.0%} of it"
+    def _drop_redundant(self, table: Columns) -> None:
+        names = [name for name in self.numeric_columns_ if name not in self.dropped_]
+        if not names:
+            return
+        X = _measurements(table, names)
+        shared = _shared_rows(find_gaps(X, names), *X.shape)
+        R = pairwise_correlation(X, X)
+        is_evident = selection.is_evidence(R, shared, len(X))
 
-    def _transform(self, table: Columns) -> Matrix:
-        if set(self.kept_) <= set(self.numeric_columns_):
-            return table.matrix(self.kept_).astype(float)
-        return np.column_stack([to_array(table[name]).astype(object) for name in self.kept_])
+        twins = selection.near_copies(R * is_evident, self.max_correlation)
+        for j, twin in twins.items():
+            self.dropped_[names[j]] = f"correlates {R[j, twin]:.3f} with {names[twin]!r}"
+
+        n_left = len(self.columns_) - len(self.dropped_)
+        if self.n_components is None or n_left <= self.n_components:
+            return
+        R[~is_evident & (shared < len(X))] = 0
+        np.fill_diagonal(R, 1)
+        left = [j for j in range(len(names)) if j not in twins]
+        excess = min(n_left - self.n_components, len(left))
+        for j, r2 in selection.backward_selection(R[np.ix_(left, left)], excess):
+            self.dropped_[names[left[j]]] = f"the other columns explain {r2:.0%} of it"
 
     def _kept(self) -> Sequence[str]:
         return self.kept_
@@ -119,6 +122,36 @@ class FeatureFilter(ColumnEstimator):
             "column": np.array(list(self.dropped_), object),
             "reason": np.array(list(self.dropped_.values()), object),
         }
-        return [f"Kept {len(self.kept_)} columns and dropped {len(self.dropped_)}."], (
-            {"Dropped": dropped} if self.dropped_ else {}
-        )
+        tables = {"Dropped": dropped} if self.dropped_ else {}
+        return [f"Kept {len(self.kept_)} columns and dropped {len(self.dropped_)}."], tables
+
+
+def _value_counts(column: Any) -> Vector:
+    """How often each of the column's values occurs."""
+    values = exact_array(column) if is_numeric(column) else None
+    if values is not None and values.dtype != object:
+        return np.unique(values[~np.isnan(values)], return_counts=True)[1]
+    factor = factorize(column if values is None else values)
+    return np.bincount(factor.codes[factor.is_known()])
+
+
+def _measurements(table: Columns, names: list[str]) -> Matrix:
+    """The columns as floats. Long whole numbers are measured from the smallest, so that they still differ."""
+    X = table.matrix(names)
+    long = np.flatnonzero(may_have_lost_digits(X))
+    if len(long):
+        X = X.astype(float)
+    for j in long:
+        has_value = np.isfinite(X[:, j])
+        values = exact_array(table[names[j]])[has_value]
+        if values.dtype.kind != "f":
+            X[has_value, j] = values.astype(object) - int(values.min())
+    return X
+
+
+def _shared_rows(gaps: Matrix | None, n: int, p: int) -> Matrix:
+    """For each pair of columns, how many rows have both."""
+    if gaps is None:
+        return np.broadcast_to(n, (p, p))
+    has_value = (~gaps).astype(np.float32)
+    return has_value.T @ has_value

@@ -7,10 +7,11 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ...maths.cleaning import imputation
-from ...maths.notation import Matrix
-from ...tables.categories import Level, factorize, level_name
-from ...tables.cells import is_numeric, listed
+from ...maths.notation import Matrix, Vector
+from ...tables.categories import Level, factorize, is_known, level_name
+from ...tables.cells import is_numeric, listed, to_array
 from ...tables.columns import Columns, Table
+from ...tables.unchanged import exact_array, storable_time, time_like
 from ..core.estimator import afresh
 from ..core.gaps import find_gaps, require_values, take_census
 from ..core.options import estimator, option, result
@@ -20,6 +21,8 @@ from .same_columns import ColumnEstimator
 @estimator
 class Imputer(ColumnEstimator):
     """Fill missing cells, from what the training rows suggest. Categories get their commonest value.
+
+    A fill stays within its column's training range, and every other cell keeps its value.
 
     Results:
         n_missing_: how many cells of each column were missing in the fit.
@@ -41,59 +44,96 @@ class Imputer(ColumnEstimator):
     fill_values_: dict[str, Level] = result()
     donors_: Matrix | None = result(None)  # the training rows, for "knn"
     gap_model_: imputation.GapModel | None = result(None)  # for "pca"
+    extremes_: Matrix | None = result(None)  # each column's smallest and largest value, for "pca"
+    times_: dict[str, Vector] | None = result(None)  # the fill values that are dates or durations
 
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
-        self.numeric_columns_ = numeric = [name for name in self.columns_ if is_numeric(table[name])]
+        self.numeric_columns_ = [name for name in self.columns_ if is_numeric(table[name])]
         self.n_components_ = len(self.columns_)
         self.fill_values_ = dict.fromkeys(self.columns_)
         self.n_missing_ = dict.fromkeys(self.columns_, 0)
+        self._learn_categories(table)
+        if self.numeric_columns_:
+            self._learn_numbers(table)
+        return self
+
+    def _learn_categories(self, table: Columns) -> None:
+        self.times_ = {}
         for name in self._categorical():
             factor = factorize(table[name])
-            is_known = factor.is_known()
-            require_values([not is_known.any()], [name])
-            self.fill_values_[name] = factor.commonest()
-            self.n_missing_[name] = int(np.sum(~is_known))
-        if not numeric:
-            return self
-        X = table.matrix(numeric).astype(float, copy=False)
-        census = take_census(X, numeric)
-        require_values(census.in_columns == len(X), numeric)
-        self.n_missing_ |= dict(zip(numeric, census.in_columns.tolist()))
+            has_value = factor.is_known()
+            require_values([not has_value.any()], [name])
+
+            commonest = factor.commonest()
+            example_row = np.argmax(factor.codes == factor.levels.index(commonest))
+            time = storable_time(to_array(table[name])[example_row])
+
+            self.fill_values_[name] = commonest
+            self.n_missing_[name] = int(np.sum(~has_value))
+            if time is not None:
+                self.times_[name] = time
+
+    def _learn_numbers(self, table: Columns) -> None:
+        names = self.numeric_columns_
+        X = table.matrix(names).astype(float, copy=False)
+        census = take_census(X, names)
+        require_values(census.in_columns == len(X), names)
+
         typical = imputation.known_medians(X) if self.strategy == "median" else census.means
-        self.fill_values_ |= dict(zip(numeric, typical.tolist()))
+        self.fill_values_ |= dict(zip(names, typical.tolist()))
+        self.n_missing_ |= dict(zip(names, census.in_columns.tolist()))
         if self.strategy == "knn":
             self.donors_ = X.copy()
         elif self.strategy == "pca":
             self.gap_model_ = imputation.iterative_pca(X, self.n_components, standardise=True)
-        return self
+            self.extremes_ = np.array([np.nanmin(X, axis=0), np.nanmax(X, axis=0)])
 
     def _categorical(self) -> list[str]:
         numeric = set(self.numeric_columns_)
         return [name for name in self.columns_ if name not in numeric]
 
-    def _transform(self, table: Columns) -> Matrix:
-        numbers = self._filled_numbers(table) if self.numeric_columns_ else np.empty((table.n_rows, 0))
-        if not self._categorical():
-            return numbers
-        columns = dict(zip(self.numeric_columns_, numbers.T))
-        for name in self._categorical():
-            levels, codes = factorize(table[name]).filled(self.fill_values_[name])
-            columns[name] = np.array(levels, object)[codes]
-        return np.column_stack([columns[name].astype(object) for name in self.columns_])
-
-    def _filled_numbers(self, table: Columns) -> Matrix:
+    def _numbers(self, table: Columns) -> Matrix:
         X = table.matrix(self.numeric_columns_)
         gaps = find_gaps(X, self.numeric_columns_)
         if gaps is None:
             return X.astype(float)
         if self.donors_ is not None:
-            return imputation.fill_from_neighbors(X, self.donors_, self.options_.n_neighbors)
-        if self.gap_model_ is not None:
-            return imputation.fill_from_model(X, self.gap_model_)
-        return np.where(gaps, np.array([self.fill_values_[name] for name in self.numeric_columns_], float), X)
+            guesses = imputation.fill_from_neighbors(X, self.donors_, self.options_.n_neighbors)
+        elif self.gap_model_ is not None:
+            guesses = imputation.fill_from_model(X, self.gap_model_)
+        else:
+            guesses = np.array([self.fill_values_[name] for name in self.numeric_columns_], float)
+        if self.extremes_ is not None:  # a straight line runs on past zero, or past the top of a scale
+            guesses = guesses.clip(*self.extremes_)
+        return np.where(gaps, guesses, X)
+
+    def _changed(self, table: Columns) -> Table:
+        numbers = {}
+        if self.numeric_columns_:
+            numbers = dict(zip(self.numeric_columns_, self._numbers(table).T))
+        changed = {}
+        for name in self.columns_:
+            gaps = ~is_known(table[name])
+            if not gaps.any():
+                continue
+            values = exact_array(table[name])
+            if name in numbers:
+                changed[name] = _with_numbers(values, gaps, numbers[name])
+            else:
+                changed[name] = self._with_commonest(values, gaps, name)
+        return changed
+
+    def _with_commonest(self, values: Vector, gaps: Vector, name: str) -> Vector:
+        if values.dtype.kind not in "mM":
+            values = values.astype(object)
+        if self.times_ and name in self.times_:
+            values[gaps] = time_like(self.times_[name], values)
+        else:
+            values[gaps] = self.fill_values_[name]
+        return values
 
     def _kept(self) -> Sequence[str]:
         return self.columns_
@@ -116,3 +156,11 @@ class Imputer(ColumnEstimator):
             return "iterative PCA"
         value = self.fill_values_[name]
         return value if isinstance(value, float) else level_name(value)
+
+
+def _with_numbers(values: Vector, gaps: Vector, filled: Vector) -> Vector:
+    """The column with its gaps filled. Whole numbers that are too long for floats stay whole."""
+    if values.dtype != object:
+        return filled.astype(values.dtype)
+    values[gaps] = [round(number) for number in filled[gaps]]
+    return values

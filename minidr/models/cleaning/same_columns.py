@@ -5,28 +5,60 @@ from typing import Any
 
 import numpy as np
 
-from ...tables.columns import Table
+from ...maths.notation import Matrix
+from ...tables.columns import Columns, Table
+from ...tables.unchanged import as_objects, columns_as_frame, exact_array, may_have_lost_digits
+from ..core import scikit_learn
 from ..core.estimator import Estimator
 from ..core.options import declared, result
 
 
 @declared
 class ColumnEstimator(Estimator):
-    """`transform` gives floats if every column is numeric, and otherwise an array of objects."""
+    """A subclass writes `_kept`, and `_changed` and `_numbers` if it alters any cell."""
 
     numeric_columns_: list[str] = result()
 
     _input_tags = {"allow_nan": True, "string": True}
 
+    def transform(self, X: Any) -> Any:
+        """The cleaned table: floats if they can hold every value, and otherwise an array of objects.
+
+        After `set_output`, it is a data frame in which each column keeps its type.
+        """
+        table = self._match(X)
+        container = self._container() or scikit_learn.default_container()
+        if container == "default":
+            return self._transform(table)
+        originals = {name: table[name] for name in self._kept()}
+        return columns_as_frame(container, originals, self._changed(table), X)
+
     def transform_table(self, X: Any) -> Table:
-        """Like `transform`, but as a dict of columns, so that the next estimator sees their names."""
-        values, numeric = self._transform(self._match(X)), set(self.numeric_columns_)
-        return {
-            name: np.array(v, float if name in numeric else object) for name, v in zip(self._kept(), values.T)
-        }
+        """Like `transform`, but as a dict of columns, each with its own name and type."""
+        return self._cleaned(self._match(X))
+
+    def _cleaned(self, table: Columns) -> Table:
+        changed = self._changed(table)
+        return {name: changed[name] if name in changed else exact_array(table[name]) for name in self._kept()}
+
+    def _transform(self, table: Columns) -> Matrix:
+        if set(self._kept()) <= set(self.numeric_columns_):
+            numbers = self._numbers(table)
+            large = np.array(self._kept())[may_have_lost_digits(numbers)]
+            if all(exact_array(table[name]).dtype.kind == "f" for name in large):
+                return numbers
+        return np.column_stack([as_objects(column) for column in self._cleaned(table).values()])
 
     def _kept(self) -> Sequence[str]:
         raise NotImplementedError
+
+    def _changed(self, table: Columns) -> Table:
+        """New versions of the columns in which a cell has to change."""
+        return {}
+
+    def _numbers(self, table: Columns) -> Matrix:
+        """The cleaned numeric columns, as floats."""
+        return table.matrix(self._kept()).astype(float)
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         renamed = dict(zip(self.columns_, self.columns_ if input_names is None else input_names))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...maths.large.blocks import blocks
 from ...maths.maps import kernel_pca
+from ...maths.maps.distances import middle
 from ...maths.maps.kernel_pca import Kernel
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
@@ -67,29 +68,45 @@ class KernelPCA(NumericEstimator):
                 f"{table.n_rows:,}. Fit it on a sample and transform the rest, or use UMAP or Autoencoder."
             )
         rows, _ = self._training_rows(table)
-        self._count(None, int(np.any(rows[0] != rows)))
+        if np.all(rows == rows[0]):
+            self._count(self.n_components, available=0)
 
-        # Centring costs these two kernels nothing and saves digits. The others depend on the origin.
-        self.scaling_ = learn_scaling(rows, self.scale, centre=self.kernel in ("rbf", "linear"))
-        Z = self.rows_ = self.scaling_.apply(rows)
-        self.gamma_ = float(self.gamma or kernel_pca.typical_gamma(Z))
+        self.scaling_ = self._scaling(rows)
+        Z = self.scaling_.apply(rows)
+        self.gamma_ = self._gamma(Z)
+        axes = self._axes(Z)
+        self._count(self.n_components, len(axes.variances))
+        is_linear = self.kernel == "linear"
+        Y = axes.weights * (len(Z) - 1) * axes.variances  # K̃u / σ = σu
+        flips = signs(Z.T @ Y if is_linear else Y)  # ZᵀY lies along PCA's axes
+        n_landmarks = 0 if is_linear else min(len(Z), 200)
+
+        self.rows_ = Z
+        self.axes_ = axes._replace(weights=axes.weights * flips)
+        self.embedding_ = Y * flips
+        self.explained_variance_ = axes.variances
+        self.explained_variance_ratio_ = axes.variances / axes.total
+        self.way_back_ = kernel_pca.learn_way_back(self.embedding_, Z, n_landmarks)
+        return self
+
+    def _scaling(self, rows: Matrix) -> Scaling:
+        """Moving the origin among the rows costs "linear" and "rbf" nothing, and saves digits."""
+        scaling = learn_scaling(rows, self.scale, centre=self.kernel == "linear")
+        return scaling._replace(origin=middle(rows)) if self.kernel == "rbf" else scaling
+
+    def _gamma(self, Z: Matrix) -> float:
+        if self.gamma is not None:
+            return float(self.gamma)
+        return kernel_pca.typical_gamma(Z - Z.mean(axis=0) if self.kernel == "rbf" else Z)
+
+    def _axes(self, Z: Matrix) -> kernel_pca.KernelAxes:
         try:
             with np.errstate(over="raise"):
-                axes = kernel_pca.kernel_axes(Z, self._kernel(), self.n_components)
+                return kernel_pca.kernel_axes(Z, self._kernel(), self.n_components)
         except FloatingPointError:
             raise ValueError(
                 "The kernel overflowed. Use a smaller gamma or degree, or scale the columns."
             ) from None
-
-        self._count(self.n_components, len(axes.variances))
-        Y = axes.weights * (len(Z) - 1) * axes.variances  # K̃u / σ = σu
-        flips = signs(Z.T @ Y if self.kernel == "linear" else Y)  # ZᵀY lies along PCA's axes
-        self.axes_, self.embedding_ = axes._replace(weights=axes.weights * flips), Y * flips
-        self.explained_variance_, self.explained_variance_ratio_ = axes.variances, axes.variances / axes.total
-        self.way_back_ = kernel_pca.learn_way_back(
-            self.embedding_, Z, 0 if self.kernel == "linear" else min(len(Z), 200)
-        )
-        return self
 
     inverse_transform = rebuilding.inverse_transform
     reconstruction_error = rebuilding.reconstruction_error

@@ -60,19 +60,22 @@ class NeighborMap(NumericEstimator):
         Z = self._points(self.scaling_.apply(rows))
         firsts, kind = distinct_rows(Z)
         require_rows(len(firsts), 3, " that are not identical")
-        self.rows_ = Z = Z if len(firsts) == len(Z) else Z[firsts]
-        self.n_components_ = k = int(self.get_params()["n_components"])
-        self.n_iter_ = int(self.get_params()["max_iter"])
+        if len(firsts) < len(Z):
+            Z = Z[firsts]
         self.n_neighbors_ = self._neighborhood(len(Z))
 
+        k = int(self.get_params()["n_components"])
         rng = np.random.default_rng(self.random_state)
         index, squared = nearest(Z, self.n_neighbors_)
-        ties = self._ties(squared)
-        del squared
-        self.positions_ = self._embed(index, ties, self._start(Z, k, rng), rng)
+        start = self._start(Z, k, rng)
+        positions = self._embed(index, self._ties(squared), start, rng)
 
+        self.n_components_ = k
+        self.n_iter_ = int(self.get_params()["max_iter"])
+        self.rows_ = Z
+        self.positions_ = positions
         self.embedding_ = np.full((table.n_rows, k), np.nan)
-        self.embedding_[used] = self.positions_[kind]
+        self.embedding_[used] = positions[kind]
         return self
 
     def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
@@ -119,7 +122,9 @@ class NeighborMap(NumericEstimator):
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         copies = self.n_rows_ - len(self.rows_)
-        lines = [MISREADING] + [f"{copies:,} row(s) repeat an earlier one, and share its place."] * bool(
-            copies
-        )
+        lines = [MISREADING]
+        if copies == 1:
+            lines.append("One row repeats an earlier one, and shares its place.")
+        elif copies:
+            lines.append(f"{copies:,} rows repeat an earlier one, and share its place.")
         return lines, {"Fit": values_table(self._measures())}

@@ -10,10 +10,14 @@ from ..core.options import estimator, option, result
 from ..core.progress import progress
 from .neighbor_maps import NeighborMap
 
+MAX_ROWS_IN_3D = 20_000  # about a minute
+
 
 @estimator
 class TSNE(NeighborMap):
     """A t-SNE map, which keeps each row beside its nearest neighbours. `transform` places new rows on it.
+
+    In three dimensions it takes at most 20,000 rows.
 
     Results: embedding_ (n, k); kl_divergence_, lower for a better map; perplexity_, the value that was used.
 
@@ -38,6 +42,12 @@ class TSNE(NeighborMap):
     _prefix = "TSNE"
 
     def _neighborhood(self, n: int) -> int:
+        if self.n_components == 3 and n > MAX_ROWS_IN_3D:
+            raise ValueError(
+                f"In three dimensions t-SNE compares every pair of rows, so its limit is {MAX_ROWS_IN_3D:,}"
+                f" distinct rows, and there are {n:,}. Use n_components=2 or UMAP, or fit it on a sample and"
+                " transform the rest."
+            )
         self.perplexity_ = float(max(1, min(self.perplexity, (n - 1) / 2)))
         if self.perplexity_ < self.perplexity:
             self.notes_.append(
