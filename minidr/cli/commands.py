@@ -40,7 +40,7 @@ def fit(args: argparse.Namespace) -> None:
     if args.save:
         save(model, args.save)
     if args.scores:
-        write_csv(score_table(model, _scores(model, X), source.table, columns.carried), args.scores)
+        write_csv(score_table(model, X, _scores(model, X), source.table, columns.carried), args.scores)
     if args.plot:
         save_overview(model, X, args.group and {args.group: source.table[args.group]}, args.plot)
     for path in filter(None, (args.save, args.scores, args.plot)):
@@ -96,7 +96,7 @@ def transform(args: argparse.Namespace) -> None:
     for note in source.notes + missing_notes(used, X, model.options_.get_params().get("missing", "")):
         say(note)
     labels = {*label_columns(source, {*used, *as_fitted["dropped"]}), *as_fitted["carried"]}
-    scores = score_table(model, Y, source.table, [name for name in source.table if name in labels])
+    scores = score_table(model, X, Y, source.table, [name for name in source.table if name in labels])
     if args.scores:
         write_csv(scores, args.scores)
         say(f"Wrote {args.scores}.")

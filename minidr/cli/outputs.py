@@ -84,13 +84,12 @@ def plots_without_windows() -> Any:
     return plot
 
 
-def score_table(model: Model, Y: Any, table: Table, carried: list[str]) -> Table:
-    """The label columns, then the scores. A label whose name a score has taken is renamed."""
+def score_table(model: Model, X: Table, Y: Any, table: Table, carried: list[str]) -> Table:
+    """The label columns, then the scores Y of the rows X. A label whose name a score has taken is renamed."""
+    if isinstance(model, ColumnEstimator):  # a cleaned table keeps its order, and its columns their types
+        cleaned = model.transform_table(X)
+        return {name: table[name] for name in table if name in cleaned or name in carried} | cleaned
     scores = dict(zip(model.get_feature_names_out(), Y.T))
-    if isinstance(model, ColumnEstimator):  # a cleaned table keeps its order
-        return {
-            name: scores.get(name, table[name]) for name in table if name in scores or name in carried
-        } | scores
     labels = {}
     for name in carried:
         free = name

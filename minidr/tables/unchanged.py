@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..maths.notation import Matrix, Vector
-from .cells import is_categorical, is_missing, is_numeric, library_of, to_array
+from .cells import is_missing, is_numeric, library_of, to_array
 
 
 def may_have_lost_digits(numbers: Matrix) -> Vector:
@@ -61,51 +61,3 @@ def time_like(stored: Vector, values: Vector) -> Any:
     if zone is None:
         return stored[0] if isinstance(stored.item(), int) else stored.item()
     return stored.astype("datetime64[us]").item().replace(tzinfo=UTC).astimezone(zone)
-
-
-def columns_as_frame(library: str, originals: dict[str, Any], changed: dict[str, Vector], X: Any) -> Any:
-    """A "pandas" or "polars" data frame of the original columns, with the changed ones in their places."""
-    if library == "pandas":
-        import pandas
-
-        columns = {name: _for_pandas(column, changed.get(name)) for name, column in originals.items()}
-        frame = pandas.DataFrame(columns)
-        return frame.set_axis(X.index) if library_of(X) == "pandas" else frame
-    import polars
-
-    return polars.DataFrame(
-        {name: _for_polars(column, changed.get(name)) for name, column in originals.items()}
-    )
-
-
-def _for_pandas(original: Any, changed: Vector | None) -> Any:
-    import pandas
-
-    is_own = library_of(original) == "pandas"
-    if changed is None and is_own:
-        return pandas.Series(original).reset_index(drop=True)
-    values = exact_array(original) if changed is None else changed
-    column = pandas.Series(values).infer_objects()
-    if not is_own or values.dtype.kind == "f" and original.dtype.kind != "f":
-        return column
-    if is_categorical(original):
-        categories = original.dtype.categories.union(column.unique(), sort=False)
-        return column.astype(pandas.CategoricalDtype(categories, original.dtype.ordered))
-    return column.astype(original.dtype)
-
-
-def _for_polars(original: Any, changed: Vector | None) -> Any:
-    import polars
-
-    is_own = library_of(original) == "polars"
-    if changed is None and library_of(original) in ("polars", "pyarrow"):
-        return polars.Series(original)
-    values = exact_array(original) if changed is None else changed
-    if values.dtype == object:
-        column = polars.Series([None if is_missing(cell) else cell for cell in values], strict=False)
-    else:
-        column = polars.Series(values)
-    if not is_own or values.dtype.kind == "f":
-        return column
-    retyped = column.cast(original.dtype, strict=False)  # an Enum may lack the value that was filled in
-    return column if retyped.null_count() else retyped

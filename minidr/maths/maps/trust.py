@@ -12,13 +12,26 @@ Venna and Kaski (2001), Neighborhood preservation in nonlinear projection method
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..notation import Matrix, Vector
 from .distances import estimates, mend
+from .neighbors import TIE
 
-PRECISION = 1e-9  # squared distances are found to this share of themselves, and any closer are tied
+PRECISION = 1e-9  # no squared distance is out by more than this share of itself
+
+
+class Distances(NamedTuple):
+    """From one row to all the others."""
+
+    squared: Vector
+    error: float  # of those that were only estimated
+
+    def slack(self, squared: Vector) -> Vector:
+        """How far from these values another may be, and still tie with them."""
+        return np.minimum(self.error, PRECISION * squared) + (TIE - 1) * squared
 
 
 def trustworthiness(X: Matrix, Y: Matrix, m: int) -> float:
@@ -31,26 +44,29 @@ def trustworthiness(X: Matrix, Y: Matrix, m: int) -> float:
     return float(1 - 2 * penalty / (n * m * (2 * n - 3 * m - 1)))
 
 
-def _distances_from_each_row(X: Matrix) -> Iterator[Vector]:
+def _distances_from_each_row(X: Matrix) -> Iterator[Distances]:
     for rows, D, error in estimates(X, X):
         mend(D, X[rows], X, below=error / PRECISION)
         np.fill_diagonal(D[:, rows], np.inf)
-        yield from D
+        yield from map(Distances, D, error)
 
 
-def _neighbors_with_ties(distance: Vector, m: int) -> tuple[Vector, Vector]:
+def _neighbors_with_ties(distances: Distances, m: int) -> tuple[Vector, Vector]:
     """The m nearest rows and any that tie with the last, with each one's share of a place."""
-    last = np.partition(distance, m - 1)[m - 1]
-    neighbors = np.flatnonzero(distance <= last * (1 + PRECISION))
-    is_tied = distance[neighbors] >= last * (1 - PRECISION)
+    last = np.partition(distances.squared, m - 1)[m - 1]
+    slack = distances.slack(last)
+    neighbors = np.flatnonzero(distances.squared <= last + slack)
+    is_tied = distances.squared[neighbors] >= last - slack
     places_left = m - np.count_nonzero(~is_tied)
     return neighbors, np.where(is_tied, places_left / np.count_nonzero(is_tied), 1.0)
 
 
-def _excess_ranks(distance: Vector, rows: Vector, m: int) -> Vector:
+def _excess_ranks(distances: Distances, rows: Vector, m: int) -> Vector:
     """max(0, r − m) for each of these rows."""
-    theirs = distance[rows]
-    ladder = np.sort(distance[distance <= theirs.max() * (1 + PRECISION)])  # further rows change no rank
-    best_rank = np.searchsorted(ladder, theirs * (1 - PRECISION), "left") + 1
-    worst_rank = np.searchsorted(ladder, theirs * (1 + PRECISION), "right")
+    theirs = distances.squared[rows]
+    slack = distances.slack(theirs)
+    is_in_reach = distances.squared <= (theirs + slack).max()  # rows beyond that change no rank
+    ladder = np.sort(distances.squared[is_in_reach])
+    best_rank = ladder.searchsorted(theirs - slack, "left") + 1
+    worst_rank = ladder.searchsorted(theirs + slack, "right")
     return np.where(best_rank <= m, 0, (best_rank + worst_rank) / 2 - m)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...maths.notation import Matrix
 from ...tables.columns import Columns, Table
-from ...tables.unchanged import as_objects, columns_as_frame, exact_array, may_have_lost_digits
+from ...tables.unchanged import as_objects, exact_array, may_have_lost_digits
 from ..core import scikit_learn
 from ..core.estimator import Estimator
 from ..core.options import declared, result
@@ -31,7 +31,7 @@ class ColumnEstimator(Estimator):
         if container == "default":
             return self._transform(table)
         originals = {name: table[name] for name in self._kept()}
-        return columns_as_frame(container, originals, self._changed(table), X)
+        return scikit_learn.columns_as_frame(container, originals, self._changed(table), X)
 
     def transform_table(self, X: Any) -> Table:
         """Like `transform`, but as a dict of columns, each with its own name and type."""
