@@ -18,9 +18,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.distances import rounding_error
 from ..large import principal
 from ..large.blocks import blocks
-from ..maps.distances import rounding_error
 from ..maps.neighbors import closest
 from ..notation import Matrix, Vector, ratio
 from ..numerics.scaling import Scaling, is_constant

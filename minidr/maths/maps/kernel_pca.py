@@ -19,10 +19,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.distances import mend, rounding_error, squared_lengths
 from ..large.blocks import blocks
 from ..large.krylov import leading_eigen
 from ..notation import Matrix, Vector, ratio
-from .distances import mend, rounding_error, squared_lengths
 
 
 class Kernel(NamedTuple):
@@ -45,7 +45,7 @@ class Kernel(NamedTuple):
         return K
 
     def _bell(self, D: Matrix, A: Matrix, B: Matrix) -> Matrix:
-        """exp(−γD), from estimates of the squared distances (distances.py)."""
+        """exp(−γD), from estimates of the squared distances (analysis/distances.py)."""
         error = rounding_error(A)
         if self.gamma * error.max() > 1e-10:
             mend(D, A, B, below=40 / self.gamma + error)  # beyond that, K is under e⁻⁴⁰ however D is rounded

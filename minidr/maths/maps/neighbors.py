@@ -1,6 +1,6 @@
 """Nearest neighbours: which rows lie closest to each row?
 
-Estimate the distances to all the rows (distances.py), and pick the m smallest. Where rounding error
+Estimate the distances to all the rows (analysis/distances.py), and pick the m smallest. Where rounding error
 could have changed the choice or its order, measure the contenders and pick again. Of equally near
 rows the first wins, so the answer never depends on how the work was cut into blocks.
 
@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.distances import estimates, measured, positions
 from ..notation import Matrix, Vector
-from .distances import estimates, measured, positions
 
 TIE = 1 + 1e-12  # distances within this factor are equal, as 0.3 − 0.2 equals 0.2 − 0.1
 

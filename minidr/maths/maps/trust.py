@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.distances import estimates, mend
 from ..notation import Matrix, Vector
-from .distances import estimates, mend
 from .neighbors import TIE
 
 PRECISION = 1e-9  # no squared distance is out by more than this share of itself

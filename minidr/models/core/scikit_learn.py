@@ -6,8 +6,9 @@ scikit-learn, pandas and polars are imported here only when the caller is alread
 import sys
 from typing import Any
 
-from ...maths.notation import Matrix
-from ...tables.cells import library_of
+from ...maths.notation import Matrix, Vector
+from ...tables.cells import is_categorical, is_missing, library_of
+from ...tables.unchanged import exact_array
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -31,10 +32,10 @@ def as_frame(library: str, Y: Matrix, names: list[str], X: Any) -> Any:
         import pandas
 
         index = X.index if library_of(X) == "pandas" else None
-        return pandas.DataFrame(Y, columns=names, index=index, copy=False).infer_objects()
+        return pandas.DataFrame(Y, columns=names, index=index, copy=False)
     import polars
 
-    return polars.DataFrame({name: y.tolist() if Y.dtype == object else y for name, y in zip(names, Y.T)})
+    return polars.DataFrame(dict(zip(names, Y.T)))
 
 
 def tags(inputs: dict[str, bool], is_classifier: bool) -> Any:
@@ -47,3 +48,53 @@ def tags(inputs: dict[str, bool], is_classifier: bool) -> Any:
         transformer_tags=TransformerTags(),
         input_tags=InputTags(**inputs),
     )
+
+
+def columns_as_frame(library: str, originals: dict[str, Any], changed: dict[str, Vector], X: Any) -> Any:
+    """A "pandas" or "polars" data frame of the original columns, with the changed ones in their places."""
+    if library == "pandas":
+        import pandas
+
+        columns = {name: _for_pandas(column, changed.get(name)) for name, column in originals.items()}
+        frame = pandas.DataFrame(columns)
+        return frame.set_axis(X.index) if library_of(X) == "pandas" else frame
+    import polars
+
+    return polars.DataFrame(
+        {name: _for_polars(column, changed.get(name)) for name, column in originals.items()}
+    )
+
+
+def _for_pandas(original: Any, changed: Vector | None) -> Any:
+    import pandas
+
+    is_own = library_of(original) == "pandas"
+    if changed is None and is_own:
+        return pandas.Series(original).reset_index(drop=True)
+    values = exact_array(original) if changed is None else changed
+    column = pandas.Series(values).infer_objects()
+    if not is_own:
+        return column
+    if is_categorical(original):
+        categories = original.dtype.categories.union(column.unique(), sort=False)
+        return column.astype(pandas.CategoricalDtype(categories, original.dtype.ordered))
+    if values.dtype.kind == "f" and original.dtype.kind != "f":  # a mean need not be whole
+        return column
+    return column.astype(original.dtype)
+
+
+def _for_polars(original: Any, changed: Vector | None) -> Any:
+    import polars
+
+    is_own = library_of(original) == "polars"
+    if changed is None and library_of(original) in ("polars", "pyarrow"):
+        return polars.Series(original)
+    values = exact_array(original) if changed is None else changed
+    if values.dtype == object:
+        column = polars.Series([None if is_missing(cell) else cell for cell in values], strict=False)
+    else:
+        column = polars.Series(values)
+    if not is_own or values.dtype.kind == "f":
+        return column
+    retyped = column.cast(original.dtype, strict=False)  # an Enum may lack the value that was filled in
+    return column if retyped.null_count() else retyped

@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from ...maths.analysis.distances import middle
 from ...maths.large.blocks import blocks
 from ...maths.maps import kernel_pca
-from ...maths.maps.distances import middle
 from ...maths.maps.kernel_pca import Kernel
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling

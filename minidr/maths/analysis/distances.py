@@ -1,4 +1,4 @@
-"""How far apart are two rows? Every map begins by asking this of a great many pairs.
+"""How far apart are two rows? Maps and k-means ask this of a great many pairs.
 
 Expanding the square turns all the distances from a block of rows into one matrix product:
 
