@@ -66,16 +66,17 @@ def begin() -> None:
     if not options.show:
         plt.switch_backend("agg")
 
-    line = 0
+    start = 0  # how many lines lie above the cell
     for cell in re.split(r"(?m)^(?=# %%)", script.read_text("utf-8")):
         marker, _, body = cell.partition("\n")
         if "[markdown]" in marker:
             say(re.sub(r"(?m)^# ?", "", body))
-        elif line >= caller.f_lineno:  # the cells above have run already
-            if '"hide"' not in marker:
-                print(textwrap.indent(body.strip(), "  | ", lambda _: True), end="\n\n")
-            exec(compile("\n" * line + cell, script, "exec"), caller.f_globals)  # with true line numbers
-        line += cell.count("\n")
+        elif start >= caller.f_lineno and '"hide"' not in marker:
+            print(textwrap.indent(body.strip(), "  | ", lambda _: True), end="\n\n")
+        done = max(start, caller.f_lineno)  # the lines down to begin() have run already
+        code = "\n" * done + "\n".join(cell.split("\n")[done - start :])  # padded, for true line numbers
+        exec(compile(code, script, "exec"), caller.f_globals)
+        start += cell.count("\n")
     print(f"The figures are in {options.out.resolve()}")
     sys.exit()
 
@@ -94,10 +95,11 @@ def say(prose: str) -> None:
         display.display(display.Markdown(prose))
         return
     prose = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", prose)  # a link's text
+    prose = re.sub(r"</summary>\s*", ": ", prose)  # a terminal cannot fold an answer away
     prose = re.sub(r"</?(details|summary)>|\*\*|(?m:^> ?)", "", prose)
     print()
     for paragraph in re.split(r"\n\s*\n", prose.strip()):
-        is_laid_out = re.match(r"\s|[-|#`]|\d+\. ", paragraph)  # an equation, list, table or heading
+        is_laid_out = re.match(r"\s|- |[|#]|```", paragraph)  # an equation, list, table or heading
         print(paragraph if is_laid_out else textwrap.fill(paragraph, WIDTH), end="\n\n")
 
 
@@ -126,7 +128,7 @@ def show(axes: Any, name: str, title: str = "") -> None:
     figure = np.ravel(axes)[0].figure
     if title:
         figure.suptitle(title)
-    publish(figure, f"{name}.png", lambda path: figure.savefig(path, dpi=100))
+    publish(figure, f"{name}.png", lambda path: figure.savefig(path, dpi=100, bbox_inches="tight"))
 
 
 def animate(
