@@ -13,7 +13,7 @@ from ..models.factors.cfa_syntax import named_variables
 from ..tables.categories import factorize, is_known, level_name, level_of, median_cuts, split_at
 from ..tables.cells import listed
 from ..tables.columns import Table
-from ..tables.labels import has_words, is_text, names_rows
+from ..tables.labels import has_words, is_text, kind_of_label, names_rows
 from . import selection
 from .selection import Objection, Selection, refuse_codes, select
 from .source import Source, find_columns, mentions, read_source
@@ -131,7 +131,7 @@ def _read_and_select(
         args.columns = [name for name in source.table if name in named] or list(source.table)
     notes += source.notes
     if args.estimator is LDA and args.group is None:
-        labels = [name for name, column in source.table.items() if has_words(column)]
+        labels = [name for name, x in source.table.items() if has_words(x) and not kind_of_label(name, x)]
         if len(labels) != 1:
             raise ValueError("Name the column of classes with --group.")
         args.group = labels[0]

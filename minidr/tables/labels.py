@@ -19,9 +19,8 @@ MOST_LEVELS = 12  # "a few" values are at most this many
 
 # These are matched against a name's words, in lower case and with a space between them.
 UNIT = (
-    r"(case|row|obs|observation|record|entry|item|unit|sample|specimen|subject|subj|participant|respondent|"
-    r"person|individual|patient|student|pupil|child|customer|client|user|member|employee|household|family|"
-    r"account|order|invoice|ticket|firm|school|animal)"
+    r"(case|row|obs|observation|record|sample|specimen|subject|subj|participant|respondent|person|individual|"
+    r"patient|student|pupil|customer|client|user|member|employee|household|family|firm|school|animal)"
 )
 NUMBERING = r"(no|nr|num|number|code|key|serial|seq|seqn|index|idx)"
 ID_NAME = re.compile(
@@ -30,7 +29,7 @@ ID_NAME = re.compile(
     r"row ?names?|unnamed 0"
 )
 UNIT_NAME = re.compile(rf"{UNIT}( ?{NUMBERING})?|(.* )?(name|label)|column 1|1|")
-NUMBERING_NAME = re.compile(rf"(?!.* of )(.* )?({NUMBERING}|phone|ssn|isbn|sku|ref)")
+NUMBERING_NAME = re.compile(rf"(?!.* of )(.* )?(no|nr|num|number|code|key|phone|ssn|isbn|sku)|{NUMBERING}")
 GLUED_NAME = re.compile(r"\w+[^aeiou]id|\w*nr")  # townid, but also lipid
 DATE_NAME = re.compile(r"(?!.*\b(to|by|per|since) date)(.* )?(date|datetime|timestamp|dob)( .*)?")
 TIME_NAME = re.compile(r"(.* )?(time|ts|epoch|created|updated|at)( .*)?")
@@ -59,7 +58,7 @@ def is_identifier(name: str, column: Vector) -> bool:
     if is_text(column):
         factor = factorize(column)
         is_many = len(_known_levels(factor)) > MOST_LEVELS
-        return _tells_rows_apart(name, factor) or (is_many and _is_named(name, ID_NAME, UNIT_NAME))
+        return _tells_rows_apart(name, factor) or (is_many and _is_named(name, ID_NAME))
     values = _known_numbers(column)
     if not len(values) or not _are_whole(values):
         return False
@@ -68,7 +67,8 @@ def is_identifier(name: str, column: Vector) -> bool:
     if values.min() < 0:
         return False
     if _is_named(name, UNIT_NAME):
-        return _are_distinct(values) or _are_long_codes(values) or _come_in_blocks(values)
+        is_one_each = _are_distinct(values) and len(values) > MOST_LEVELS
+        return is_one_each or _are_serial(values) or _are_long_codes(values) or _come_in_blocks(values)
     if _is_named(name, NUMBERING_NAME):
         return _are_serial(values) or _are_long_codes(values)
     if _is_named(name, GLUED_NAME):

@@ -84,3 +84,8 @@ def test_only_mca_lists_median_split(capsys, command):
     with pytest.raises(SystemExit):
         main([command, "--help"])
     assert ("--median-split" in capsys.readouterr().out) == (command == "mca")
+
+
+def test_lda_does_not_take_names_for_classes(run):
+    write_csv({"name": [f"p{i}" for i in range(120)], "side": list("xy") * 60} | RATINGS, "in.csv")
+    assert "The classes are those of 'side'" in run("lda in.csv").err

@@ -23,6 +23,8 @@ COLUMNS = {
         "population": SEVEN_DIGITS,
         "lines_of_code": SEVEN_DIGITS,
         "case": ROWS % 2,
+        "price_index": 100 + ROWS * 3,
+        "brand_name": np.array([f"b{i % 15}" for i in ROWS], object),
         "lipid": rng.integers(100, 300, 40),
         "index": rng.integers(80, 120, 40),
         "time": ROWS * 1000 + 20_000,

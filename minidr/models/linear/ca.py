@@ -106,12 +106,12 @@ class CA(NumericEstimator):
     def _take_row_names(self, table: Columns) -> list[str]:
         """The rows' names. If the first column holds them, it is taken out of those that are analysed."""
         first, index = self.columns_[0], table.row_names()
-        column = to_array(table[first])
-        if not (table.is_named and len(self.columns_) > 2 and names_rows(first, column)):
-            return index or [str(i + 1) for i in range(table.n_rows)]
+        column, numbers = to_array(table[first]), [str(i + 1) for i in range(table.n_rows)]
+        if not (table.is_named and len(self.columns_) > 1 and names_rows(first, column)):
+            return index or numbers
         if is_numeric(column):
-            if index:
-                return index
+            if index or len(self.columns_) == 2:
+                return index or numbers
             self.notes_.append(
                 f"{first!r} names the rows. If it holds counts, put a column of names before it."
             )
