@@ -1,6 +1,7 @@
 """Turn a column of labels into a sorted list of its distinct values, and each row's place in that list."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ class Factor(NamedTuple):
 
     def rows(self, chosen: Vector) -> "Factor":
         """The factor of just these rows."""
-        return _tidy(self.levels, self.codes[chosen])
+        return _tidy(self.levels, self.codes[chosen], self.levels)
 
     def commonest(self, weights: Vector | float = 1.0) -> Level:
         """The value that most rows have, or the first in a tie. None if no row has any."""
@@ -31,12 +32,42 @@ class Factor(NamedTuple):
 
     def filled(self, level: Level) -> "Factor":
         """The factor, with this value in place of each missing one."""
-        return _tidy([level if own is None else own for own in self.levels], self.codes)
+        return _tidy([level if own is None else own for own in self.levels], self.codes, self.levels)
 
 
 def factorize(column: Any) -> Factor:
-    """1 and 1.0 are one level; "1" and "01" are two more."""
-    return _tidy(*_raw_codes(column))
+    """1 and 1.0 are one level; "1" and "01" are two more. Levels are sorted, unless the column orders them."""
+    return _tidy(*_raw_codes(column), declared_order(column))
+
+
+def declared_order(column: Any) -> list[Level]:
+    """The levels of an ordered categorical column, from lowest to highest. Any other column declares none."""
+    library, values = library_of(column), []
+    if (
+        library == "pandas"
+        and is_categorical(column)
+        and column.dtype.ordered
+        or library == "polars"
+        and type(column.dtype).__name__ == "Enum"
+    ):
+        values = list(column.dtype.categories)
+    elif library == "pandas" and getattr(getattr(column.dtype, "pyarrow_dtype", None), "ordered", False):
+        return declared_order(column.array.__arrow_array__())
+    elif library == "pyarrow" and is_categorical(column) and column.type.ordered:
+        values = (column.combine_chunks() if hasattr(column, "chunks") else column).dictionary.to_pylist()
+    return [level_of(value) for value in values]
+
+
+def in_order(levels: Iterable[Level], order: Sequence[Level] = ()) -> list[Level]:
+    """The distinct levels: those that `order` lists, then numbers, then text, and last missing."""
+    rank = {level: place for place, level in enumerate(order) if level is not None}
+
+    def key(level: Level) -> tuple[int, Any]:
+        if level in rank:
+            return 0, rank[level]
+        return (3, 0) if level is None else (1 + isinstance(level, str), level)
+
+    return sorted(set(levels), key=key)
 
 
 def is_known(column: Any) -> Vector:
@@ -55,11 +86,6 @@ def level_of(value: Any) -> Level:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return value if type(value) in (str, int, float, bool) else str(value)
-
-
-def level_order(level: Level) -> tuple[int, Any]:
-    """Numbers first, then text, then missing."""
-    return (2, 0) if level is None else (int(isinstance(level, str)), level)
 
 
 def level_name(level: Level) -> str:
@@ -104,11 +130,11 @@ def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
     return list(code_of), codes
 
 
-def _tidy(values: list[Any], codes: Vector) -> Factor:
+def _tidy(values: list[Any], codes: Vector, order: list[Level]) -> Factor:
     """Drop unused values, merge equal ones, and sort."""
     used = np.flatnonzero(np.bincount(codes, minlength=len(values)))
     found = [level_of(values[code]) for code in used]
-    levels = sorted(set(found), key=level_order)
+    levels = in_order(found, order)
     place = {level: code for code, level in enumerate(levels)}
     new_code = np.zeros(len(values), np.int32)
     new_code[used] = [place[level] for level in found]

@@ -32,7 +32,7 @@ CATEGORICAL = {
     ),
     "polars categories": lambda table: pl.DataFrame(table).with_columns(pl.col("a").cast(pl.Categorical)),
     "polars enum": lambda table: pl.DataFrame(table).with_columns(
-        pl.col("a").cast(pl.Enum(["unused", "y", "x"]))
+        pl.col("a").cast(pl.Enum(["unused", "x", "y"]))
     ),
     "pyarrow dictionaries": lambda table: pa.table(
         {name: pa.array(x).dictionary_encode() for name, x in table.items()}

@@ -11,7 +11,7 @@ from ..helpers import close, close_up_to_sign, load, matrix
 sklearn = pytest.importorskip("sklearn")
 from sklearn import decomposition, discriminant_analysis, manifold  # noqa: E402
 from sklearn.linear_model import LogisticRegression  # noqa: E402
-from sklearn.model_selection import GridSearchCV  # noqa: E402
+from sklearn.model_selection import GridSearchCV, cross_val_score  # noqa: E402
 from sklearn.pipeline import make_pipeline  # noqa: E402
 from sklearn.utils.estimator_checks import check_estimator  # noqa: E402
 
@@ -103,3 +103,7 @@ def test_pca_lda_and_trustworthiness_match():
     )
     A = np.random.default_rng(0).standard_normal((200, 6))
     close(minidr.trustworthiness(A, A[:, :2], 7), manifold.trustworthiness(A, A[:, :2], n_neighbors=7))
+
+
+def test_lda_is_a_classifier_so_its_folds_are_stratified():
+    close(cross_val_score(LDA(), X, y, cv=3), [1, 0.98, 0.96])

@@ -44,7 +44,7 @@ def by_burt(A, weights):
 def analyse(A, way, weights=None):
     """The inertias, F and G."""
     if way == "MCA":
-        model = MCA(None).fit(A, sample_weight=weights)
+        model = MCA(None, frequency_weights=True).fit(A, sample_weight=weights)
         return model.eigenvalues_, model.transform(A), model.category_coordinates_
     method = by_svd if way == "by_svd" else by_burt
     columns = method(A, np.ones(len(A)) if weights is None else weights)

@@ -50,3 +50,20 @@ write_reference(list(
 ), "cfa.json")
 
 write_reference(list(bfi_agreeableness = scale_oracle(bfi[1:5], "A1")), "scales.json")
+
+traits <- paste(
+  "tense =~ N1 + N2 + N3 + N4 + N5", "tidy =~ C1 + C2 + C3 + C4 + C5", "outgoing =~ E3 + E4 + E5",
+  sep = "\n"
+)
+answered <- na.omit(bfi[c(paste0("N", 1:5), paste0("C", 1:5), paste0("E", 3:5))])
+answered[c("C4", "C5")] <- 7 - answered[c("C4", "C5")]
+write_reference(list(
+  famd_athletes = famd_oracle(athletes, 4),
+  famd_athletes_weighted_by_wt = famd_oracle(athletes, 4, athletes$wt),
+  pca_athletes_rows = rows_oracle(PCA(athletes[1:11], graph = FALSE), 3),
+  mca_tea_rows = rows_oracle(MCA(tea[1:18], graph = FALSE), 3),
+  pca_athletes_weighted_by_wt = weighted_pca_oracle(athletes[1:11], 3, athletes$wt),
+  harman74 = matrix_oracle(Harman74.cor$cov, 145, 4),
+  cfa_bfi_fiml = fiml_oracle(bfi, traits),
+  cfa_bfi_complete_rows_robust = robust_oracle(answered, traits)
+), "analysis.json")

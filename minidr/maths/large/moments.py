@@ -16,6 +16,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..notation import Matrix, Vector
+from ..numerics.weighting import equivalent_rows
 from .blocks import blocks
 
 
@@ -37,8 +38,10 @@ def deviations(X: Matrix, origin: Vector, cells: int) -> Iterator[Matrix]:
     return (X[rows] - origin for rows in blocks(*X.shape, cells=cells))
 
 
-def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
+def mean_and_covariance(X: Matrix, weights: Vector | None = None) -> tuple[Vector, Matrix]:
     """x̄ (p,) and C (p, p)."""
+    if weights is not None:
+        X = equivalent_rows(X, weights)
     (n, p), origin = X.shape, rough_origin(X)
     sums, products = np.zeros(p), np.zeros((p, p))
     for D in deviations(X, origin, cells=max(2**22, p * p)):  # a block may as well be the size of C

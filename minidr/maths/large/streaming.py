@@ -53,6 +53,15 @@ def digest(X: Matrix) -> Digest:
     return whole._replace(root=_shorten(whole.root))
 
 
+def of_covariance(C: Matrix, n: int) -> Digest:
+    """The digest of n rows with covariance C and mean 0. The root comes from R, so that units cost no digits."""
+    p, sd = len(C), np.sqrt(C.diagonal())
+    values, V = np.linalg.eigh(C / np.outer(sd, sd))
+    is_real = values > 1e-12 * p
+    T = np.sqrt(n - 1) * (V[:, is_real] * np.sqrt(values[is_real])).T * sd
+    return Digest(n, np.zeros(p), np.zeros(p), T, np.full((2, p), np.nan), np.zeros(p))
+
+
 def _digest_block(X: Matrix) -> Digest:
     # By way of a real row, so that a constant stays exact.
     origin = X[0] + (X - X[0].astype(float)).mean(axis=0)

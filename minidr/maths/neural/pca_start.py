@@ -45,10 +45,14 @@ class Affine(NamedTuple):
 
 
 def pca_maps(pca: Components) -> tuple[Affine, Affine]:
-    """PCA's scores and reconstruction. One number, s, gives the codes the unit size that networks learn best on."""
+    """PCA's scores and reconstruction, with the codes divided by s to the unit size that networks learn best on."""
     mean, variances, V = pca
-    s = np.sqrt(variances.mean()) or 1.0
-    return Affine(V / s, -mean @ V / s), Affine(s * V.T, mean)
+    sd, typical = np.sqrt(variances), np.sqrt(variances.mean()) or 1.0
+    is_tiny = (sd > 0) & (
+        sd < typical / 1000
+    )  # such a code would look constant, so it gets a unit of its own
+    s = np.where(is_tiny, sd, typical)
+    return Affine(V / s, -mean @ V / s), Affine((V * s).T, mean)
 
 
 def start_at(network: Autoencoder, encode: Affine, decode: Affine) -> None:

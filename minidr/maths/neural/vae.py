@@ -50,13 +50,16 @@ class VariationalAutoencoder(Autoencoder):
         self.encoder.backward(np.hstack([d_mu, d_log_variance]))
 
 
-def noise_variance(variances: Vector, p: int) -> float:
-    """s², the error per cell that the decoder is allowed: what the k kept λ leave of unit variance.
+def noise_variance(variances: Vector, pca_error: float) -> float:
+    """s², the error per cell that the decoder is allowed: what PCA leaves, when it keeps these variances.
 
     Gaussian noise makes −log p(z | y) = ‖o − z‖² / 2s², so beside squared error KL has weight 2s².
     The usual weight of 1 claims that half the variance is noise, and the weaker codes collapse to zero.
     """
-    return max(1 - float(variances.sum()) / p, 0.01)
+    least = min(
+        0.01, variances[variances > 0].min() / 100
+    )  # some noise, but never enough to drown a kept axis
+    return float(max(pca_error, least))
 
 
 def pca_maps(pca: Components, s2: float) -> tuple[Affine, Affine]:
@@ -65,11 +68,11 @@ def pca_maps(pca: Components, s2: float) -> tuple[Affine, Affine]:
     Of an axis's variance λ, the signal is λ − s². The decoder is V√signal, the means are
     (z − mean)V√signal / λ, and each code's variance is the share of noise, 1 − signal / λ.
     """
-    variances = np.maximum(pca.variances, 1e-12)
+    variances = np.where(pca.variances > 0, pca.variances, 1e-12)
     signal = np.maximum(variances - s2, variances / 10)  # a weak axis keeps a little, to grow from
     L = pca.V * np.sqrt(signal)
     to_mu = L / variances
-    log_variances = np.log(np.maximum(1 - signal / variances, 1e-6))  # the same for every row
+    log_variances = np.log(np.maximum(1 - signal / variances, 1e-12))  # the same for every row
     heads = Affine(
         np.hstack([to_mu, np.zeros_like(to_mu)]), np.concatenate([-pca.mean @ to_mu, log_variances])
     )

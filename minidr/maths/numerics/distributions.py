@@ -42,6 +42,31 @@ def chi2_upper_tail(x: float, df: int) -> float:
     return min(1.0, float(_terms(s, x / 2, _each(math.lgamma, s + 1)).sum()) + rest)
 
 
+def share_upper_tail(share: float, df: float, df_left: float) -> float:
+    """P(a / (a + b) > share) for independent χ² variables a and b, on df and df_left degrees of freedom.
+
+    That is the p-value of the F-test. Such a share follows the beta distribution, and like χ² its lower
+    tail is a series, which converges quickly up to about the mean. Beyond it, ask about b's share instead.
+    """
+    if not 0 < share < 1:
+        return float(share <= 0)
+    a, b = df / 2, df_left / 2
+    if share < (a + 1) / (a + b + 2):
+        return 1 - _beta_lower_tail(share, a, b)
+    return _beta_lower_tail(1 - share, b, a)
+
+
+def _beta_lower_tail(x: float, a: float, b: float) -> float:
+    """Abramowitz and Stegun's 26.5.4: each term is the last one times x (a + b + j) / (a + 1 + j)."""
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    term = total = math.exp(a * math.log(x) + b * math.log1p(-x) - log_beta) / a
+    j = np.arange(256.0)
+    while term > 1e-17 * total:
+        terms = term * np.cumprod(x * (a + b + j) / (a + 1 + j))
+        term, total, j = terms[-1], total + terms.sum(), j[-1] + 1 + np.arange(min(2 * len(j), 2**20))
+    return min(1.0, float(total))
+
+
 class ChiSquareTest(NamedTuple):
     """A test statistic, its degrees of freedom, and its p-value."""
 

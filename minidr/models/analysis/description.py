@@ -1,18 +1,33 @@
-"""How any embedding relates to columns that did not shape it."""
+"""How any embedding relates to columns that did not shape it. See maths/analysis/association.py."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...maths.analysis.association import compare_groups
-from ...maths.analysis.correlation import pairwise_correlation
+from ...maths.analysis.association import compare_groups, correlate
 from ...maths.notation import Matrix, Vector
+from ...maths.numerics.distributions import normal_cdf
 from ...tables.categories import Level, factorize, level_name
 from ...tables.cells import is_numeric, to_numbers
 from ...tables.columns import Columns, Table
 from ...tables.rows import aligned
+from ..core.gaps import find_gaps
 from ..core.summary import Summary, displayed
+from ..core.weights import read_weights, require_some_weight
+
+LEVEL = 0.05  # the chance that a summary lists anything at all about unrelated columns
+
+
+class Link(NamedTuple):
+    """One thing that characterises an axis."""
+
+    column: str
+    category: str  # empty for the column as a whole
+    measure: str
+    value: float
+    p_value: float
+    share: float  # of the axis's variance
 
 
 @displayed
@@ -24,22 +39,66 @@ class Description(NamedTuple):
     categories: list[tuple[str, Level]]  # (column, value)
     coordinates: Matrix  # each category's position
     v_test: Matrix  # each category's distance from the centre, in standard errors
+    p_values: dict[str, Vector]  # by column, of its correlation or its eta²
+    axes: list[str]  # their names
 
-    def tables(self, axes: Sequence[str]) -> dict[str, Table]:
-        """The same, as dicts of columns, given the axes' names."""
+    @property
+    def category_p_values(self) -> Matrix:
+        """Of the v-tests."""
+        return 2 * normal_cdf(-np.abs(self.v_test))
+
+    def tables(self, axes: Sequence[str] | None = None) -> dict[str, Table]:
+        """The same, as dicts of columns. `axes` renames the axes."""
+        names = self.axes if axes is None else axes
         tables = {}
         for heading, by_column in (("Correlations", self.correlations), ("Eta squared", self.eta2)):
             if by_column:
                 values = np.array(list(by_column.values()))
-                tables[heading] = {"column": np.array(list(by_column)), **dict(zip(axes, values.T))}
+                tables[heading] = {"column": np.array(list(by_column)), **dict(zip(names, values.T))}
         if self.categories:
             for heading, values in (("Coordinates", self.coordinates), ("V-tests", self.v_test)):
-                tables[heading] = category_columns(self.categories) | dict(zip(axes, values.T))
+                tables[heading] = category_columns(self.categories) | dict(zip(names, values.T))
         return tables
 
+    def links(self, a: int) -> list[Link]:
+        """The columns that characterise axis a (from 0), strongest first, each followed by its own categories."""
+        threshold = LEVEL / max(1, len(self.p_values) * len(self.axes))  # Bonferroni's, for so many tests
+        columns = []
+        for name, p_values in self.p_values.items():
+            if p_values[a] < threshold and name in self.correlations:
+                r = float(self.correlations[name][a])
+                columns.append(Link(name, "", "correlation", r, float(p_values[a]), r**2))
+            elif p_values[a] < threshold:
+                eta2 = float(self.eta2[name][a])
+                columns.append(Link(name, "", "eta squared", eta2, float(p_values[a]), eta2))
+        v, p = self.v_test[:, a], self.category_p_values[:, a]
+        telling = [j for j in np.argsort(-np.abs(v), kind="stable") if p[j] < LEVEL]
+        links = []
+        for column in sorted(columns, key=lambda link: -link.share):
+            links.append(column)
+            for j in telling:
+                name, level = self.categories[j]
+                if name == column.column:
+                    links.append(
+                        Link(name, level_name(level), "v-test", float(v[j]), float(p[j]), column.share)
+                    )
+        return links
+
     def summary(self) -> Summary:
-        axes = [f"Dim{a + 1}" for a in range(self.coordinates.shape[1])]
-        return Summary("How the axes relate to other columns", [], self.tables(axes))
+        """What characterises each axis, strongest first."""
+        tables, plain = {}, []
+        for a, axis in enumerate(self.axes):
+            if links := self.links(a):
+                shown = ("column", "category", "measure", "value", "p_value")
+                tables[axis] = {name: np.array([getattr(link, name) for link in links]) for name in shown}
+            else:
+                plain.append(axis)
+        if not self.p_values:  # a model file of format 1 has none
+            return Summary("How the axes relate to other columns", [], self.tables())
+        lines = [f"Listed if p is below {LEVEL} after allowing for the number of columns and axes."]
+        if plain:
+            lines.append(f"No column is clearly related to {', '.join(plain)}.")
+        return Summary("What characterises each axis", lines, tables)
 
 
 def category_columns(categories: Sequence[tuple[str, Level]]) -> Table:
@@ -54,11 +113,15 @@ def supplementary_tables(description: Description | None, axes: Sequence[str]) -
     return {f"Supplementary {heading.lower()}": table for heading, table in tables.items()}
 
 
-def describe(scores: Any, table: Any) -> Description:
+def describe(scores: Any, table: Any, *, weights: Any = None) -> Description:
     """Relate scores, (n, k), to the columns of a table with the same rows.
 
-    Numeric columns get correlations. Others get eta², and each category its mean score and v-test.
-    Rows with NaN scores, and cells that are missing, are left out.
+    Numeric columns get `correlations`. Others get `eta2`, and each category its mean score (`coordinates`)
+    and `v_test`. `p_values` holds each column's, and `category_p_values` the v-tests'. `summary()` lists what
+    characterises each axis, strongest first. Rows with NaN scores, and cells that are missing, are left out.
+    A p-value is a test only for a column that did not shape the scores.
+
+    In place of scores, one column of labels, such as `cluster` gives, asks what characterises each group.
 
     >>> from minidr import PCA, datasets
     >>> flowers = datasets.load("iris")
@@ -66,33 +129,61 @@ def describe(scores: Any, table: Any) -> Description:
     >>> describe(scores, flowers.labels).eta2["species"].round(2).tolist()
     [0.93, 0.17]
     """
-    Y, others = Columns(scores).matrix().astype(float), Columns(aligned(table, scores, "the table"))
+    Y, axes = _as_axes(scores)
+    others = Columns(aligned(table, scores, "the table"))
     if len(Y) != others.n_rows:
         raise ValueError(f"There are {len(Y)} rows of scores, but the table has {others.n_rows}.")
-    return relate(Y, {name: others[name] for name in others.names})
+    w = read_weights(aligned(weights, scores, "weights"), others, "weights")
+    require_some_weight(w)
+    return relate(Y, {name: others[name] for name in others.names}, w, axes)
 
 
-def relate(Y: Matrix, columns: Mapping[str, Any], weights: Vector | None = None) -> Description:
-    """`describe` for checked input. With weights, as in MCA, every column counts as categorical."""
+def _as_axes(scores: Any) -> tuple[Matrix, list[str]]:
+    """Scores as they are. A column of labels becomes an axis for each group: 1 inside it, and 0 outside."""
+    if isinstance(scores, Mapping) or np.ndim(scores) != 1:
+        table = Columns(scores)
+        Y = table.matrix().astype(float)
+        find_gaps(Y, table.names)
+        return Y, table.names if table.is_named else [f"Dim{a + 1}" for a in range(Y.shape[1])]
+    groups = factorize(scores)
+    levels = [level for level in groups.levels if level is not None]
+    if len(levels) > 100 or any(isinstance(level, float) for level in levels):
+        raise ValueError(
+            "One column stands for groups, but this holds measurements. Pass scores.reshape(-1, 1)."
+        )
+    members = np.where(groups.is_known()[:, None], groups.codes[:, None] == np.arange(len(levels)), np.nan)
+    return members, [level_name(level) for level in levels]
+
+
+def relate(
+    Y: Matrix,
+    columns: Mapping[str, Any],
+    weights: Vector | None,
+    axes: list[str],
+    are_counts: bool = False,
+    is_quantity: Callable[[Any], bool] = is_numeric,
+) -> Description:
+    """`describe` for checked input. With `are_counts`, a row of weight 2 stands for two rows."""
     k = Y.shape[1]
-    correlations, eta2, categories = {}, {}, []
+    correlations, eta2, p_values, categories = {}, {}, {}, []
     means, v_tests = [np.empty((0, k))], [np.empty((0, k))]
     w = np.ones(len(Y)) if weights is None else weights
+    squares = w if are_counts else w**2
     is_scored = ~np.isnan(Y).any(axis=1) & (w > 0)
     for name, column in columns.items():
-        if weights is None and is_numeric(column):
+        if is_quantity(column):
             x = to_numbers(column, name).astype(float)
-            if np.isinf(x).any():
-                raise ValueError(f"There are infinite values in {name!r}. Correct them, or make them NaN.")
-            correlations[name] = pairwise_correlation(x[:, None], Y)[0]
+            find_gaps(x[:, None], [name])
+            correlations[name], p_values[name] = np.zeros(k), np.ones(k)
+            if (rows := is_scored & ~np.isnan(x)).any():
+                correlations[name], p_values[name] = correlate(Y[rows], x[rows], w[rows], squares[rows])
             continue
         factor = factorize(column)
-        rows = is_scored & factor.is_known()
-        if rows.any():
+        if (rows := is_scored & factor.is_known()).any():
             levels, codes = factor.rows(rows)
-            groups = compare_groups(Y[rows], codes, w[rows])
-            eta2[name] = groups.eta2
+            groups = compare_groups(Y[rows], codes, w[rows], squares[rows])
+            eta2[name], p_values[name] = groups.eta2, groups.p_values
             categories += [(name, level) for level in levels]
             means.append(groups.means)
             v_tests.append(groups.v_test)
-    return Description(correlations, eta2, categories, np.vstack(means), np.vstack(v_tests))
+    return Description(correlations, eta2, categories, np.vstack(means), np.vstack(v_tests), p_values, axes)

@@ -11,6 +11,7 @@ import numpy as np
 from ...maths.notation import Matrix, Vector
 from ...tables.columns import Columns, Table
 from . import scikit_learn
+from .checks import refuse_names
 from .options import check_options, declared, options_of, result, results_of
 from .summary import Summary
 
@@ -33,6 +34,7 @@ class Estimator:
     n_components_: int = result()
     n_rows_: int = result()  # how many rows it was fitted on
     notes_: list[str] = result()
+    from_matrix_: bool = result(False)  # whether it saw only a covariance matrix
     command_line_: dict[str, Any] | None = result(None)  # what a command chose, for `minidr transform`
 
     _prefix: ClassVar[str] = "Dim"  # its outputs are Dim1, Dim2, …
@@ -97,6 +99,8 @@ class Estimator:
         self.columns_ = [name for name in table.names if name not in extra]
         if not self.columns_:
             raise ValueError("Every column is supplementary, so none is left to analyse.")
+        for name in extra:
+            refuse_names(name, table[name])
         return {name: table[name] for name in extra}
 
     def _count(self, wanted: int | None, available: int) -> int:
@@ -118,14 +122,22 @@ class Estimator:
         if not self.__sklearn_is_fitted__():
             raise scikit_learn.not_fitted(type(self).__name__)
 
+    def _require_rows_seen(self) -> None:
+        self._require_fit()
+        if self.from_matrix_:
+            raise ValueError(
+                f"This {type(self).__name__} was fitted to a matrix, so it lacks the columns' means, which it needs"
+                " to score or rebuild rows. Fit it to the rows instead."
+            )
+
     def _match(self, X: Any) -> Columns:
         """X with its columns under the names that they had in the fit."""
-        self._require_fit()
+        self._require_rows_seen()
         return Columns(X).matched(self.inputs_, self.columns_, self.has_names_, type(self).__name__)
 
     def _scores(self, Y: Any) -> Matrix:
         """The argument of `inverse_transform`, checked."""
-        self._require_fit()
+        self._require_rows_seen()
         table, names = Columns(Y), self._output_names()
         matrix = table.matrix(names if set(names) <= set(table.names) else None)
         if matrix.shape[1] != self.n_components_:

@@ -61,10 +61,12 @@ class Census(NamedTuple):
     means: Vector  # of each column's known cells
 
 
-def take_census(X: Matrix, names: Sequence[str]) -> Census:
+def take_census(X: Matrix, names: Sequence[str], weights: Vector | None = None) -> Census:
     """Count the gaps a block at a time."""
     n, p = X.shape
-    in_rows, in_columns, sums = np.zeros(n, np.int32), np.zeros(p), np.zeros(p)
+    w = np.ones(n) if weights is None else weights
+    in_rows, in_columns = np.zeros(n, np.int32), np.zeros(p, int)
+    sums, known_weight = np.zeros(p), np.full(p, w.sum())
     # Measuring from a real value, where the first rows have one, keeps a constant column exact.
     origin = np.nan_to_num(np.fmax.reduce(X[:1000], axis=0).astype(float), posinf=0, neginf=0)
     for rows in blocks(n, p, cells=2**16):
@@ -74,5 +76,6 @@ def take_census(X: Matrix, names: Sequence[str]) -> Census:
             D[i, j] = 0
             in_rows[rows] = np.bincount(i, minlength=len(D))
             in_columns += np.bincount(j, minlength=p)
-        sums += np.ones(len(D)) @ D
-    return Census(in_rows, in_columns.astype(int), origin + ratio(sums, n - in_columns))
+            known_weight -= np.bincount(j, w[rows][i], minlength=p)
+        sums += w[rows] @ D
+    return Census(in_rows, in_columns, origin + ratio(sums, known_weight))

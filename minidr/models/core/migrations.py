@@ -16,6 +16,13 @@ def from_version_1(estimator: str, options: Values, results: Values) -> Values:
         results["digest_"] = _pca_digest(results)
     if estimator == "MCA" and options["missing"] == "impute":
         results["fill_values_"] = _commonest_answers(results)
+    if estimator == "MCA" and results.get("digest_"):
+        categories, B, n, _ = results["digest_"]
+        mean_weight = np.trace(B) / len(results["columns_"]) / n  # it kept no squared weights
+        results["digest_"] = categories, B, n, mean_weight * B.diagonal(), {}
+    if results.get("supplementary_"):  # it kept neither p-values nor the axes' names
+        prefix = "PC" if estimator == "PCA" else "Dim"
+        results["supplementary_"] += ({}, [f"{prefix}{a + 1}" for a in range(results["n_components_"])])
     return results
 
 

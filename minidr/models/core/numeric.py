@@ -15,6 +15,7 @@ from .checks import missing_cells_error, require_rows
 from .estimator import Estimator
 from .gaps import columns_where, find_gaps, is_clean, require_values, take_census
 from .options import declared, option, result
+from .weights import require_some_weight
 
 MISSING_HELP = (
     'What to do about empty cells. "drop" fits on the complete rows and gives the others NaN scores; '
@@ -44,19 +45,28 @@ class NumericEstimator(Estimator):
     def _transform(self, table: Columns) -> Matrix:
         return self._for_each_row(table, self._encode)
 
-    def _training_rows(self, table: Columns, least: int = 2, on_demand: bool = False) -> tuple[Matrix, Any]:
-        """The matrix to fit, and which of the table's rows it holds.
+    def _training_rows(
+        self, table: Columns, least: int = 2, on_demand: bool = False, weights: Vector | None = None
+    ) -> tuple[Matrix, Any]:
+        """The matrix to fit, and which of the table's rows it holds. Rows of weight 0 are left out.
 
         With `on_demand`, a tall matrix that has gaps is not copied, but patched as each block is read.
         """
         X = table.matrix(self.columns_)
-        census = take_census(X, self.columns_) if self.missing == "impute" or not is_clean(X) else None
+        present: Any = slice(None)
+        if weights is not None and not weights.all():
+            require_some_weight(weights)
+            present = np.flatnonzero(weights)
+            X, weights = X[present], weights[present]
+        census = (
+            take_census(X, self.columns_, weights) if self.missing == "impute" or not is_clean(X) else None
+        )
         if census is not None and self.missing == "impute":
             self.fill_values_ = census.means
         if census is None or not census.in_columns.any():
             require_rows(len(X), least)
             self.n_rows_ = len(X)
-            return X, slice(None)
+            return X, present
         if self.missing == "error":
             raise self._gaps_error(census.in_columns)
         if least > 0:
@@ -74,7 +84,8 @@ class NumericEstimator(Estimator):
                 return np.where(np.isnan(block), census.means.astype(X.dtype), block)
             return block
 
-        return (rows_on_demand(patched, (len(used), p), X.dtype) if on_demand else patched(slice(None))), used
+        rows = rows_on_demand(patched, (len(used), p), X.dtype) if on_demand else patched(slice(None))
+        return rows, np.arange(table.n_rows)[present][used]
 
     def _for_each_row(
         self, table: Columns, compute: Callable[[Matrix], Matrix], cells: int = 2**19

@@ -4,6 +4,7 @@ scikit-learn, pandas and polars are imported here only when the caller is alread
 """
 
 import sys
+import warnings
 from typing import Any
 
 from ...maths.notation import Matrix, Vector
@@ -18,6 +19,13 @@ class NotFittedError(ValueError, AttributeError):
 def not_fitted(name: str) -> Exception:
     error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
     return error(f"This {name} is not fitted yet. Call fit first.")
+
+
+def warn_of_column_vector() -> None:
+    """scikit-learn asks this of a classifier, in these words."""
+    if exceptions := sys.modules.get("sklearn.exceptions"):
+        message = "A column-vector y was passed when a 1d array was expected."
+        warnings.warn(message, exceptions.DataConversionWarning, stacklevel=2)
 
 
 def default_container() -> str:

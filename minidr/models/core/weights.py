@@ -12,16 +12,16 @@ from ...tables.rows import aligned
 
 def read_weights(given: Any, table: Columns, name: str = "sample_weight") -> Vector:
     """One weight for each of the table's rows; all 1 if none are given. A row of weight 0 is to be left out."""
+    n = table.n_rows
     if given is None:
-        return np.ones(table.n_rows)
+        return np.ones(n)
     weights = to_numbers(aligned(given, table.source, name), name).astype(float)
-    if weights.shape != (table.n_rows,):
+    if weights.shape != (n,):
+        raise ValueError(f"{name} needs one weight for each of the {n} rows, but has shape {weights.shape}.")
+    if len(bad := np.flatnonzero(~((weights >= 0) & (weights <= 1e100)))):
         raise ValueError(
-            f"{name} needs one weight for each of the {table.n_rows} rows, but has shape {weights.shape}."
-        )
-    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
-        raise ValueError(
-            f"Weights must be zero or more, but {name} is {weights[bad[0]]} in row {bad[0] + 1}."
+            f"Weights must be numbers from 0 up, but {name} is {weights[bad[0]]} in row {bad[0] + 1}."
+            " Give a row the weight 0 to leave it out."
         )
     return weights
 

@@ -10,9 +10,10 @@ from ...maths.large.blocks import rows_on_demand
 from ...maths.notation import EPSILON, Matrix, Vector
 from ...maths.numerics.scaling import Scale
 from ...tables.categories import Factor, factorize, labels_array, level_name
-from ...tables.cells import listed, to_array
+from ...tables.cells import listed
 from ...tables.columns import Columns, Table
 from ...tables.rows import aligned
+from ..core import scikit_learn
 from ..core.checks import require_at_most, require_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
@@ -125,7 +126,10 @@ class LDA(NumericEstimator):
             raise ValueError(
                 "LDA requires y to be passed, but the target y is None. Call fit(X, y) with each row's class."
             )
-        factor = factorize(to_array(y)[:, 0] if getattr(y, "shape", None) == (n, 1) else y)
+        if getattr(y, "shape", None) == (n, 1):
+            scikit_learn.warn_of_column_vector()
+            y = Columns(y)[Columns(y).names[0]]
+        factor = factorize(y)
         if len(factor.codes) != n:
             raise ValueError(f"X has {n} rows, but y has {len(factor.codes)} labels.")
         return factor

@@ -7,27 +7,29 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ...maths import ca, mca
-from ...maths.analysis.association import v_test
+from ...maths.analysis.association import chance_variances, v_test
 from ...maths.ca import ColumnMap
 from ...maths.large.blocks import blocks
+from ...maths.large.burt import burt_in_blocks
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
-from ...tables.categories import Factor, Level, factorize, level_name, level_of
+from ...tables.categories import Level, declared_order, level_name, level_of
 from ...tables.cells import is_categorical, listed
 from ...tables.columns import Columns, Table
+from ...tables.labels import is_measurement
 from ..analysis.description import Description, category_columns, relate, supplementary_tables
 from ..core import batches
-from ..core.checks import missing_cells_error, require_at_most, require_rows
+from ..core.checks import require_at_most, require_rows
 from ..core.estimator import Estimator, afresh
-from ..core.gaps import require_values
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
 from ..core.weights import read_weights, require_some_weight
 from . import answers
-from .answers import Answers, Category, Tally
+from .answers import Answers, Category
+from .tally import Tally, add_tallies
 
 ORDINARY_CELLS = 500_000  # in the indicator matrix. Beyond this, the Burt table is far quicker
-MAX_INDICATOR_CELLS = 200_000_000
+MAX_SVD_CELLS = 20_000_000
 
 
 @estimator
@@ -38,7 +40,7 @@ class MCA(Estimator):
         categories_: J pairs (column, value), without the excluded ones. A missing answer's value is None.
         category_coordinates_, contributions_, cos2_, v_test_ (J, k); eta2_ (Q, k).
         eigenvalues_: all of them, uncorrected. explained_variance_, explained_variance_ratio_ (k,).
-        supplementary_: a Description on the categories' scale, or None.
+        supplementary_: a Description on the categories' scale, or None. Measurements get correlations.
 
     >>> from minidr import datasets
     >>> mca = MCA(2, correction="greenacre").fit(datasets.load("tea").data)
@@ -64,10 +66,10 @@ class MCA(Estimator):
         'What to do about empty cells. "drop" fits on the complete rows and gives the others NaN scores; '
         '"impute" fills in the commonest answer; "category" treats them as an answer.',
     )
-    unknown: Literal["error", "ignore"] = option(
-        "error",
-        'For an answer not seen in the fit, "ignore" stands in the average answer to its question. '
-        "Unlike other options, this takes effect without a new fit.",
+    unknown: Literal["error", "ignore"] = answers.unknown_option()
+    frequency_weights: bool = option(
+        False,
+        "Take weights as counts of identical rows, which makes v-tests stronger. Otherwise they only weigh.",
     )
 
     categories_: list[Category] = result()
@@ -90,22 +92,25 @@ class MCA(Estimator):
 
     @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn from the rows of X. A row of weight 2 counts as two rows."""
+        """Learn from the rows of X. Weights say how much each row counts beside the others."""
         table = self._read(X)
         extra = self._set_aside(table, self.supplementary)
-        weights = read_weights(sample_weight, table)
-        require_some_weight(weights)
-        read = self._answers(table, weights, is_whole_table=True)
+        all_weights = read_weights(sample_weight, table)
+        require_some_weight(all_weights)
+        read, weights = self._answers(table, all_weights, is_whole_table=True)
         self._check(read)
 
-        found = self._solve(read)
+        found, B = self._solve(read, weights)
 
-        self.n_rows_ = len(read.codes)
-        size = float(read.weights.sum()) if answers.are_whole(read.weights) else self.n_rows_
-        self._keep(found, read.categories, size)
+        tally = self._tally(table, read, weights, B)
+        self._keep(found, tally)
+        if len(B) <= max(len(weights), 500):  # a wide table's tally would be larger than the table
+            self.digest_ = tally
         if extra:
-            Y = self._transform(table, rows=weights > 0)
-            means = relate(Y, extra, weights * size / read.weights.sum())
+            Y = self._transform(table, rows=all_weights > 0)
+            means = relate(
+                Y, extra, all_weights, self._output_names(), self.frequency_weights, is_measurement
+            )
             stretch = 1 / np.sqrt(self.map_.inertias)  # the transition formula
             self.supplementary_ = means._replace(coordinates=means.coordinates * stretch)
         return self
@@ -114,8 +119,12 @@ class MCA(Estimator):
         """Add a batch of rows, with new categories or not. The result is that of one `fit` on all rows so far."""
 
         def tally_of(model: Self, table: Columns) -> Tally | None:
-            read = model._answers(table, read_weights(sample_weight, table))
-            return answers.tally(read) if len(read.codes) else None
+            read, weights = model._answers(table, read_weights(sample_weight, table))
+            if not len(weights):
+                return None
+            return model._tally(
+                table, read, weights, burt_in_blocks(read.codes, weights, len(read.categories))
+            )
 
         return batches.add_batch(self, X, tally_of)
 
@@ -125,7 +134,7 @@ class MCA(Estimator):
         """The likeliest answer to each question at each point, as an (n, Q) array of labels."""
         scores = self._scores(Y)
         labels = np.array([level for _, level in self.all_categories_], object)
-        question = self._questions(self.all_categories_)
+        question = answers.questions(self.all_categories_)
         parts = (
             mca.likeliest_answers(scores[rows], self.map_, question)
             for rows in blocks(len(scores), len(labels))
@@ -140,6 +149,21 @@ class MCA(Estimator):
             return self.eigenvalues_
         return mca.adjusted_inertias(self.eigenvalues_, len(self.columns_))
 
+    def _answers(
+        self, table: Columns, weights: Vector, is_whole_table: bool = False
+    ) -> tuple[Answers, Vector]:
+        """The usable rows' answers, and their weights."""
+        factors, used = answers.read_factors(table, self.columns_, self.missing)
+        used &= weights > 0
+        if not used.all():
+            factors = {name: factor.rows(used) for name, factor in factors.items()}
+        if is_whole_table and not self.frequency_weights:  # in a table of counts, no row need repeat
+            for name, factor in factors.items():
+                answers.refuse_identifier(name, factor, is_categorical(table[name]))
+        if self.missing == "impute":
+            self.fill_values_ = answers.commonest_answers(factors, weights[used])
+        return answers.number_answers(answers.filled(factors, self.fill_values_), used.sum()), weights[used]
+
     def _check(self, read: Answers) -> None:
         J, Q = len(read.categories), len(self.columns_)
         require_rows(len(read.codes), 2)
@@ -151,53 +175,28 @@ class MCA(Estimator):
         if J > Q:
             require_at_most(self.n_components, J - Q, f"{J} categories in {Q} feature(s) can give")
 
-    def _solve(self, read: Answers) -> ColumnMap:
-        """By the SVD of the indicator matrix, unless that is large and the Burt table is smaller."""
-        n, J, active = len(read.codes), len(read.categories), self._active(read.categories)
-        is_burt_small = max(n, 500) >= J
-        if self.solver == "eigh" or (self.solver == "auto" and n * J > ORDINARY_CELLS and is_burt_small):
-            self.digest_ = answers.tally(read)
-            return mca.by_burt(self.digest_.B, active)
-        if n * J > MAX_INDICATOR_CELLS:
+    def _solve(self, read: Answers, weights: Vector) -> tuple[ColumnMap, Matrix]:
+        """The map, by the SVD of the indicator matrix unless that is large; and the Burt table."""
+        n, J, active = len(weights), len(read.categories), self._active(read.categories)
+        is_ordinary = n * J <= ORDINARY_CELLS or 4 * n < J  # a wide table's Burt table is the larger problem
+        if self.solver == "eigh" or (self.solver == "auto" and not is_ordinary):
+            B = burt_in_blocks(read.codes, weights, J)
+            return mca.by_burt(B, active), B
+        if n * J > MAX_SVD_CELLS:
             raise ValueError(
-                f"The indicator matrix would have {n * J:,} cells, and the limit is {MAX_INDICATOR_CELLS:,}. "
+                f"The indicator matrix would have {n * J:,} cells, and the limit is {MAX_SVD_CELLS:,}. "
                 'Use solver="eigh", or fewer categories.'
             )
         Z = mca.indicator(read.codes, J)
-        if is_burt_small:
-            self.digest_ = answers.tally(read, Z)  # for partial_fit
-        return mca.by_svd(Z, read.weights) if active.all() else mca.excluding(Z, read.weights, active)
+        found = mca.by_svd(Z, weights) if active.all() else mca.excluding(Z, weights, active)
+        return found, mca.burt_table(Z, weights)
 
-    def _answers(self, table: Columns, weights: Vector, is_whole_table: bool = False) -> Answers:
-        """The usable rows' answers."""
-        factors, used = self._factors(table)
-        used &= weights > 0
-        if not used.all():
-            factors = {name: factor.rows(used) for name, factor in factors.items()}
-        if is_whole_table:
-            for name, factor in factors.items():
-                answers.refuse_identifier(name, factor, is_categorical(table[name]))
-        if self.missing == "impute":
-            fills = self.fill_values_ = {
-                name: factor.commonest(weights[used]) for name, factor in factors.items()
-            }
-            require_values([level is None for level in fills.values()], self.columns_)
-            factors = {name: factor.filled(fills[name]) for name, factor in factors.items()}
-        return answers.number_answers(factors, weights[used])
-
-    def _factors(self, table: Columns) -> tuple[dict[str, Factor], Vector]:
-        """Each active column, and which rows `missing` lets in."""
-        factors = {name: factorize(table[name]) for name in self.columns_}
-        gappy = [name for name, factor in factors.items() if None in factor.levels[-1:]]
-        if gappy and self.options_.missing == "error":
-            raise missing_cells_error(gappy, '"drop", "impute" (the commonest answer) or "category"')
-        used = np.ones(table.n_rows, bool)
-        for name in gappy:
-            if self.options_.missing == "drop":
-                used &= factors[name].is_known()
-            elif self.fill_values_ is not None:
-                factors[name] = factors[name].filled(self.fill_values_[name])
-        return factors, used
+    def _tally(self, table: Columns, read: Answers, weights: Vector, B: Matrix) -> Tally:
+        squares = B.diagonal()
+        if not (self.frequency_weights or np.all(weights == 1)):
+            squares = np.sum([np.bincount(codes, weights**2, len(B)) for codes in read.codes.T], axis=0)
+        orders = {name: declared_order(table[name]) for name in self.columns_}
+        return Tally(read.categories, B, len(weights), squares, orders)
 
     def _excluded(self) -> list[Category]:
         exclude = self.options_.exclude
@@ -213,60 +212,49 @@ class MCA(Estimator):
         excluded = set(self._excluded())
         return np.array([category not in excluded for category in categories])
 
-    def _questions(self, categories: list[Category]) -> Vector:
-        number = {name: q for q, name in enumerate(self.columns_)}
-        return np.array([number[name] for name, _ in categories])
-
     def _add_digests(self, a: Tally, b: Tally) -> Tally:
-        return answers.add_tallies(a, b, self.columns_)
+        return add_tallies(a, b, self.columns_)
 
     def _fit_digest(self, digest: Tally) -> None:
-        categories, B, self.n_rows_, has_whole_weights = digest
-        found = mca.by_burt(B, self._active(categories))
+        found = mca.by_burt(digest.B, self._active(digest.categories))
         if len(found.inertias):
-            self._keep(
-                found, categories, np.trace(B) / len(self.columns_) if has_whole_weights else self.n_rows_
-            )
+            self._keep(found, digest)
 
-    def _keep(self, found: ColumnMap, categories: list[Category], size: float) -> None:
-        """`size` is the sample size for v-tests: whole weights count rows, and others only weigh them."""
-        active, question, Q = self._active(categories), self._questions(categories), len(self.columns_)
+    def _keep(self, found: ColumnMap, tally: Tally) -> None:
+        categories, Q = tally.categories, len(self.columns_)
+        active, question = self._active(categories), answers.questions(categories)
         k = self._count(self.n_components, len(found.inertias))
         G = found.G[:, :k] * signs(found.G[active, :k])
         kept = self.map_ = ColumnMap(found.inertias[:k], G, found.c)
-        self.all_categories_, self.answer_scores_ = categories, mca.scores_excluding(kept, active, question)
+        self.n_rows_, self.all_categories_ = tally.n, categories
+        self.answer_scores_ = mca.scores_excluding(kept, active, question)
         self.categories_ = [category for category, is_active in zip(categories, active) if is_active]
-        self.category_coordinates_, self.eta2_ = G[active], mca.correlation_ratios(kept, active, question)
-        self.contributions_, self.cos2_ = ca.contributions(kept)[active], mca.squared_cosines(kept, Q)[active]
-        self.v_test_ = v_test(G, Q * found.c, size)[active]
-        variances = self.eigenvalues_ = found.inertias
-        total = variances.sum()
-        if self.correction is not None:
-            if Q < 2:
-                raise ValueError("A correction needs at least two active columns. Pass correction=None.")
-            variances = mca.adjusted_inertias(found.inertias, Q)
-            total = (
-                variances.sum()
-                if self.correction == "benzecri"
-                else mca.adjusted_total(found, active, question)
-            )
+        self.category_coordinates_ = G[active]
+        self.contributions_ = ca.contributions(kept)[active]
+        self.cos2_ = mca.squared_cosines(kept, Q)[active]
+        self.eta2_ = mca.correlation_ratios(kept, active, question)
+        squares = tally.squares / (np.trace(tally.B) / Q) ** 2  # as if the weights summed to 1
+        self.v_test_ = v_test(G, chance_variances(Q * found.c, squares, squares.sum() / Q))[active]
+
+        self.eigenvalues_ = found.inertias
+        if self.correction is not None and Q < 2:
+            raise ValueError("A correction needs at least two active columns. Pass correction=None.")
+        variances = self.spectrum()
+        total = (
+            mca.adjusted_total(found, active, question) if self.correction == "greenacre" else variances.sum()
+        )
         self.explained_variance_, self.explained_variance_ratio_ = variances[:k], ratio(variances[:k], total)
 
-    def _transform(self, table: Columns, rows: Vector | bool = True) -> Matrix:
-        factors, used = self._factors(table)
+    def _codes(self, table: Columns, rows: Vector | bool = True) -> tuple[Matrix, Vector]:
+        """The answers' places in `all_categories_`, and which rows get scores."""
+        factors, used = answers.read_factors(table, self.columns_, self.options_.missing)
         used &= rows
-        place = {category: j for j, category in enumerate(self.all_categories_)}
-        unseen = len(place)
-        codes = np.empty((table.n_rows, len(factors)), np.int32, order="F")
-        for q, (name, (levels, own_codes)) in enumerate(factors.items()):
-            codes[:, q] = np.array([place.get((name, level), unseen) for level in levels]).take(own_codes)
-            if self.unknown == "error" and (is_new := (codes[:, q] == unseen) & used).any():
-                known = [level for column, level in self.all_categories_ if column == name]
-                raise ValueError(
-                    f"Column {name!r} has the value {levels[own_codes[is_new.argmax()]]!r}, which was not in"
-                    f' the fit (that had {listed(known)}). Correct it, or pass unknown="ignore".'
-                )
-        average_answer = np.zeros(self.n_components_)
+        factors = answers.filled(factors, self.fill_values_)
+        return answers.look_up(factors, self.all_categories_, used, self.unknown), used
+
+    def _transform(self, table: Columns, rows: Vector | bool = True) -> Matrix:
+        codes, used = self._codes(table, rows)
+        average_answer = np.zeros(self.n_components_)  # which stands in for an unknown one
         Y = mca.row_coordinates(codes, np.vstack([self.answer_scores_, average_answer]))
         Y[~used] = np.nan
         return Y

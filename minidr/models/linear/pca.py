@@ -14,15 +14,18 @@ from ...maths.large.moments import mean_and_covariance
 from ...maths.large.streaming import Digest
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
+from ...maths.numerics.weighting import effective_rows
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, relate, supplementary_tables
 from ..analysis.dimensions import Advice, choose_count
 from ..core import batches, rebuilding
 from ..core.checks import require_at_most
+from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.numeric import NumericEstimator, scale_option
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
+from ..core.weights import read_weights
 from . import pca_routes
 from .pca_routes import Solution, Solver
 
@@ -88,22 +91,38 @@ class PCA(NumericEstimator):
     _prefix = "PC"
 
     @afresh
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from the rows of X. Weights say how much each row counts beside the others."""
         table = self._read(X)
+        refuse_matrix_as_rows(table)
         extra = self._set_aside(table, self.supplementary)
-        rows, _ = self._training_rows(table, on_demand=True)
+        all_weights = None if sample_weight is None else read_weights(sample_weight, table)
+        rows, used = self._training_rows(table, on_demand=True, weights=all_weights)
+        weights = None if all_weights is None else all_weights[used]
         k, fraction = self._wanted()
 
         if isinstance(self.n_components, str):
-            k = choose_count(self, self.n_components, mean_and_covariance(rows)[1], len(rows))
-        solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state)
+            n = len(rows) if weights is None else round(effective_rows(weights))
+            k = choose_count(self, self.n_components, mean_and_covariance(rows, weights)[1], n)
+        solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state, weights)
 
         self._keep(solution, k, fraction)
         if len(rows) > rows.shape[1]:  # a wide table's digest would be the table itself
             self.digest_ = solution.digest
         if extra:
-            self.supplementary_ = relate(self._transform(table), extra)
+            self.supplementary_ = relate(self._transform(table), extra, all_weights, self._output_names())
+        return self
+
+    @afresh
+    def fit_covariance(self, C: Any, n_rows: int) -> Self:
+        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
+
+        Such a model has no means, and so cannot `transform`.
+        """
+        if self.scale == "minmax" or self.supplementary is not None:
+            raise ValueError('A matrix holds no rows, which scale="minmax" and supplementary columns need.')
+        self._fit_digest(streaming.of_covariance(read_for(self, C, n_rows), n_rows))
+        self.mean_ = np.full(len(self.columns_), np.nan)
         return self
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:

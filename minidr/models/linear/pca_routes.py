@@ -12,12 +12,13 @@ import numpy as np
 
 from ...maths import eigen, pca
 from ...maths.large import principal, streaming
-from ...maths.large.moments import extremes
+from ...maths.large.moments import extremes, mean_and_sd
 from ...maths.large.streaming import Digest
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.rounding import EIGH_FLOOR, Decomposition, real_axes, storage_noise, svd_floor
-from ...maths.numerics.scaling import Scale, Scaling, centring
+from ...maths.numerics.scaling import Scale, Scaling, centring, scaling
 from ...maths.numerics.spectrum import Axes
+from ...maths.numerics.weighting import equivalent_rows
 
 Solver = Literal["auto", "eigh", "svd", "power", "jacobi", "randomized"]
 ORDINARY_CELLS = 1_000_000  # beyond this, copying the table costs more than multiplying it
@@ -39,8 +40,13 @@ def solve(
     solver: Solver = "auto",
     fraction: float = 1.0,
     seed: int | None = 0,
+    weights: Vector | None = None,
 ) -> Solution:
     """The first k principal axes of X, or enough to hold a fraction of the variance, or all there are."""
+    if weights is not None:
+        return _weighted(
+            X[:], weights, scale, partial(solve, k=k, solver=solver, fraction=fraction, seed=seed)
+        )
     if solver == "auto":
         quick = _by_eigh(X, k, scale, may_skip_C=True)
         return quick if _has_enough(quick, len(X), k, fraction) else _by_svd(X, scale)
@@ -64,6 +70,15 @@ def from_digest(rows: Digest, scale: Scale) -> Solution:
         raise ValueError('The earlier rows were not fitted with scale="minmax". Start a new model.')
     found = principal.by_digest(rows, scale)
     return _without_rounding(found, svd_floor(rows.n, len(rows.origin)), rows.noise, "svd", rows)
+
+
+def _weighted(X: Matrix, weights: Vector, scale: Scale, solve_plain: Callable[..., Solution]) -> Solution:
+    """Solve a plain table that has the same mean and covariance."""
+    if scale != "minmax":
+        return solve_plain(equivalent_rows(X, weights), scale=scale)._replace(digest=None)
+    to_range = scaling(scale, X, *mean_and_sd(X))  # the plain table would have other extremes
+    solution = _weighted(to_range.apply(X), weights, None, solve_plain)
+    return solution._replace(to_Z=Scaling(to_range.undo(solution.to_Z.origin), to_range.unit))
 
 
 def _by_eigh(X: Matrix, k: int | None, scale: Scale, may_skip_C: bool = False) -> Solution:

@@ -20,6 +20,7 @@ class Design(NamedTuple):
     activation: str
     dropout: float
     shortcut: bool  # whether a linear map runs beside each half
+    is_double: bool = False  # whether the weights are float64
 
     def encoder(self, p: int, outputs: int) -> Layer:
         return self._half([p, *self.hidden, outputs], InputDense if p > WIDE else Dense)
@@ -30,7 +31,11 @@ class Design(NamedTuple):
     def _half(self, widths: list[int], first: type[Dense]) -> Layer:
         curved = stack(widths, ACTIVATIONS[self.activation], self.dropout)
         curved.layers[0] = first(widths[0], widths[1])
-        return Shortcut(first(widths[0], widths[-1]), curved) if self.shortcut else curved
+        half = Shortcut(first(widths[0], widths[-1]), curved) if self.shortcut else curved
+        if self.is_double:
+            for layer in half.dense_layers():
+                layer.W, layer.b = layer.W.astype(float), layer.b.astype(float)
+        return half
 
 
 def hidden_widths(hidden: Sequence[int] | None, p: int, k: int) -> tuple[int, ...]:

@@ -34,6 +34,9 @@ class Autoencoder(NetworkEstimator):
         "linear", "The codes' activation. A PCA start is exact only if it is linear."
     )
 
+    def _starts_as_pca(self) -> bool:
+        return super()._starts_as_pca() and self.code_activation == "linear"
+
     def _network(self, loss: Loss) -> autoencoder.Autoencoder:
         p, k = len(self.columns_), self.n_components_
         encoder = Chain(self.design_.encoder(p, k), ACTIVATIONS[self.options_.code_activation]())
@@ -45,4 +48,5 @@ class Autoencoder(NetworkEstimator):
     def _directions_used(self, code_variances: Vector) -> int:
         """Count those with at least a fifth of the share that PCA's axis has, or of an equal share."""
         shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, self.pca_variances_))
-        return int(np.sum(shares > np.clip(pca_shares, 1e-9, 1 / len(shares)) / 5))
+        expected = np.where(pca_shares > 0, np.minimum(pca_shares, 1 / len(shares)), 1e-9)
+        return int(np.sum(shares > expected / 5))

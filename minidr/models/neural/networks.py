@@ -32,6 +32,10 @@ from .layer_table import layer_table
 from .trainer import Rows, train
 from .units import Units
 
+STAYED_PCA = (
+    "Training found nothing clearly better than the PCA start, so this model is PCA under another name. The data"
+    ' may be nearly linear, or the rows too few. To watch a network learn from nothing, pass start="random".'
+)
 Activation = Literal["relu", "tanh", "sigmoid", "linear"]
 
 
@@ -94,6 +98,7 @@ class NetworkEstimator(NumericEstimator):
     scaling_: Scaling = result()
     units_: Units = result()
     pca_variances_: Vector = result()
+    pca_residual_: float = result(1.0)  # what those leave of a training cell; only training reads it
     gap_model_: imputation.GapModel | None = result(None)  # for missing="mask"
 
     _prefix = "Code"
@@ -104,18 +109,19 @@ class NetworkEstimator(NumericEstimator):
         X, _ = self._training_rows(self._read(X))
         (n, p), k = X.shape, int(self.n_components)
         require_at_most(k, p, f"{p} feature(s) can give")
-        is_from_pca = self.start == "pca"
-        self.design_ = Design(
-            hidden_widths(self.hidden, p, k), self.activation, float(self.dropout), is_from_pca
-        )
+        hidden, is_from_pca = hidden_widths(self.hidden, p, k), self.start == "pca"
 
         rng = np.random.default_rng(self.random_state)
         held = self.n_validation_rows_ = min(int(np.ceil(self.validation_fraction * n)), n - 2)
         everything = self._prepare(X, rng.permutation(n) if held else np.arange(n))
+        self.design_ = Design(
+            hidden, self.activation, float(self.dropout), is_from_pca, everything.Z.dtype == float
+        )
         held_out, rows = everything.part(slice(held)), everything.part(slice(held, None))
         # For a random start PCA is only a yardstick, and a large sample of the rows gives it well enough.
         components = _principal_axes(rows if is_from_pca else rows.sample(max(10_000, 20 * p)), k)
         self.pca_variances_ = components.variances
+        self.pca_residual_ = float(np.mean(_pca_errors(rows.sample(2000).Z, components)))
 
         network = self._untrained()
         # Behind a silenced last layer, large weights cost nothing. Otherwise start small, as PyTorch does.
@@ -133,13 +139,14 @@ class NetworkEstimator(NumericEstimator):
 
         self.weights_, self.n_parameters_ = network.weights, len(network.weights)
         self.best_epoch_ = history.best_epoch
-        stays_pca = is_from_pca and not history.is_clear_gain
+        stays_pca = self._starts_as_pca() and not (history.best_epoch and history.is_clear_gain)
         if stays_pca:
             self.best_epoch_ = 0
             self._start_at_pca(network, components)
         self._assess(held_out if held else rows, rows, components)
         if stays_pca:  # the held-out rows can now improve the axes
             self._start_at_pca(network, _principal_axes(everything, k))
+            self.notes_.append(STAYED_PCA)
         curves = {"loss": history.training, "validation_loss": history.validation}
         self.history_ = {name: self.units_.of_loss() * np.array(curve) for name, curve in curves.items()}
         return self
@@ -157,6 +164,10 @@ class NetworkEstimator(NumericEstimator):
             return np.where(np.isnan(block), self._decode(self._encode(block)), block)
 
         return self._for_each_row(table, filled)
+
+    def _starts_as_pca(self) -> bool:
+        """Whether the start is PCA exactly. Through a sigmoid it is only near it, and any gain is worth keeping."""
+        return self.start == "pca" and self.loss != "bce"
 
     def _network(self, loss: Loss) -> autoencoder.Autoencoder:
         raise NotImplementedError
@@ -191,11 +202,19 @@ class NetworkEstimator(NumericEstimator):
                     f'loss="bce" needs values from 0 to 1, unlike those in {listed(names)}. Pass'
                     ' scale="minmax".'
                 )
-        Z = np.empty(X.shape, np.float32)
+        Z: Matrix = np.empty(X.shape, self._precision(X))
         for rows in blocks(*X.shape, cells=2**17):
             Z[rows] = self._inputs(X[order[rows]])
         T = self.units_.targets(Z)
-        return Rows(Z, T if gaps is None else np.where(gaps[order], np.float32(np.nan), T))
+        return Rows(Z, T if gaps is None else np.where(gaps[order], np.nan, T).astype(T.dtype))
+
+    def _precision(self, X: Matrix) -> type:
+        """float32 is twice as fast, but its seven digits would lose whatever is tiny beside the largest spread."""
+        sample = self._inputs(X[:: max(1, len(X) // 200)])
+        k, variances = self.n_components_, np.linalg.svd(sample - sample[0], compute_uv=False) ** 2
+        matter = variances[: k + 1]  # those that are kept, and the largest that is not
+        is_tiny = (matter < 1e-9 * variances[0]) & (matter > 1e-28 * variances[0])
+        return np.float64 if is_tiny.any() else np.float32
 
     def _inputs(self, X: Matrix) -> Matrix:
         return self.units_.inputs(X if self.options_.scale is None else self.scaling_.apply(X))
@@ -229,16 +248,13 @@ class NetworkEstimator(NumericEstimator):
 
     def _assess(self, judged: Rows, trained_on: Rows, components: Components) -> None:
         """Set the network's squared error beside PCA's on the same rows, and look for collapsed codes."""
-        (Z, targets), (mean, _, V) = judged.sample(2000), components
-
-        def error(rebuilt: Matrix) -> float:
-            return self.units_.size**2 * float(np.mean((rebuilt - Z) ** 2, where=~np.isnan(targets)))
-
-        self.validation_error_ = error(self._inputs(self._decode(self._codes(Z))))
-        self.pca_error_ = error(pca.reconstruct(pca.scores(Z, mean, V), mean, V))
-        self.n_directions_used_ = self._directions_used(
-            pca.by_eigh(self._codes(trained_on.sample(500).Z)).variances
-        )
+        Z, targets = judged.sample(2000)
+        errors = (self._inputs(self._decode(self._codes(Z))) - Z) ** 2
+        known, unit = ~np.isnan(targets), self.units_.size**2
+        self.validation_error_ = unit * float(np.mean(errors, where=known))
+        self.pca_error_ = unit * float(np.mean(_pca_errors(Z, components), where=known))
+        codes = self._codes(trained_on.sample(500).Z)
+        self.n_directions_used_ = self._directions_used(pca.by_eigh(codes).variances)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         k, epochs = self.n_components_, len(self.history_["loss"])
@@ -272,7 +288,12 @@ class NetworkEstimator(NumericEstimator):
 
 def _principal_axes(rows: Rows, k: int) -> Components:
     """The mean and k axes. If the data span fewer, the rest are zero, and their codes start unused."""
-    solution = pca_routes.solve(rows.Z, k, solver="eigh")
+    solution = pca_routes.solve(rows.Z, k)
     variances, V = solution.axes.first(k)
     spare = k - V.shape[1]
     return Components(solution.to_Z.origin, np.pad(variances, (0, spare)), np.pad(V, ((0, 0), (0, spare))))
+
+
+def _pca_errors(Z: Matrix, components: Components) -> Matrix:
+    mean, _, V = components
+    return (pca.reconstruct(pca.scores(Z, mean, V), mean, V) - Z) ** 2

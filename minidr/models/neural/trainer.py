@@ -37,7 +37,7 @@ def train(
     schedule: Schedule,
     rng: np.random.Generator,
 ) -> History:
-    """Change the network's weights in place. Without held-out rows, the last epoch is kept."""
+    """Change the network's weights in place. Without held-out rows, the last epoch is judged on its own rows."""
     optimizer = InPieces(Adam if optimizer_name == "adam" else SGD, network.weights, rate)
     at_start = early_stopping.row_losses(network, *rows.sample(500)).mean()
     ceiling = 1000 * (1 + at_start)  # on data of unit variance, far worse than no network at all
@@ -53,5 +53,7 @@ def train(
             yield loss
 
     if held_out is None:
-        return History(list(epochs()), [], schedule.epochs, is_clear_gain=True)
+        losses = list(epochs())
+        is_no_worse = early_stopping.row_losses(network, *rows.sample(500)).mean() <= 1.1 * at_start
+        return History(losses, [], schedule.epochs, is_clear_gain=bool(is_no_worse))
     return early_stopping.keep_best(network, epochs(), *held_out, schedule.patience, schedule.long_patience)

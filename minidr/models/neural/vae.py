@@ -39,19 +39,27 @@ class VAE(NetworkEstimator):
             np.random.default_rng(random_state).standard_normal((n, self.n_components_))
         )
 
-    def _noise_variance(self) -> float:
-        return float(self.options_.beta) * vae.noise_variance(self.pca_variances_, len(self.columns_))
-
     def _network(self, loss: Loss) -> vae.VariationalAutoencoder:
         p, k = len(self.columns_), self.n_components_
-        beta, s2 = self.options_.beta, self._noise_variance()
-        # The weight that makes each loss a negative log-likelihood; mae is one for Laplace noise.
-        weight = {"bce": beta, "huber": s2, "cosine": s2, "mae": (beta * s2 / 2) ** 0.5, "mse": 2 * s2}
         encoder, decoder = self.design_.encoder(p, 2 * k), self.design_.decoder(k, p)
-        return vae.VariationalAutoencoder(encoder, decoder, loss, float(weight[self.units_.loss]))
+        return vae.VariationalAutoencoder(
+            encoder, decoder, loss, float(self.options_.beta * self._kl_weight())
+        )
+
+    def _kl_weight(self) -> float:
+        """The weight that makes the loss a negative log-likelihood."""
+        centre, size, loss = self.units_
+        s2 = vae.noise_variance(self.pca_variances_, self.pca_residual_)
+        if loss == "bce":
+            # A coin with these chances would scatter by t(1 − t) more than the targets t do, and so say less.
+            scatter = size**2 * s2
+            spared = max(float(np.mean(centre * (1 - centre))) - size**2, 0)  # the mean of t(1 − t)
+            return scatter / (scatter + spared)
+        return {"mse": 2 * s2, "huber": s2, "cosine": s2, "mae": (s2 / 2) ** 0.5}[loss]  # mae: Laplace noise
 
     def _linear_maps(self, components: Components) -> tuple[Affine, Affine]:
-        return vae.pca_maps(components, self._noise_variance())
+        s2 = vae.noise_variance(self.pca_variances_, self.pca_residual_)
+        return vae.pca_maps(components, self.options_.beta * s2)
 
     def _directions_used(self, code_variances: Vector) -> int:
         """The prior has variance 1, so means that vary by under a hundredth of that say almost nothing."""

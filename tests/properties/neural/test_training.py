@@ -53,7 +53,7 @@ def test_the_linear_vae_is_the_posterior_of_probabilistic_pca(rng):
     close(heads.W, np.hstack([L @ posterior / s2, np.zeros((5, 2))]))
     close(mean @ heads.W + heads.b, [0, 0, *np.log(np.diag(posterior))])
     close(decode.b, mean)
-    close([vae.noise_variance(variances, 5), vae.noise_variance(np.array([5.0]), 5)], [0.16, 0.01])
+    close([vae.noise_variance(variances, 0.16), vae.noise_variance(np.array([5.0, 0]), 0)], [0.16, 0.01])
 
 
 def test_an_epoch_sees_every_row_once_and_reports_their_mean_loss():
