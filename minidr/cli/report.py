@@ -11,7 +11,7 @@ from ..tables.categories import factorize, is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table
 from ..tables.labels import is_text
-from . import findings, wording
+from . import curves, findings, wording
 from .fitting import missing_notes, sensible_missing
 from .outputs import plots_without_windows
 from .page import Page
@@ -165,23 +165,21 @@ def _correspondences(page: Page, X: Table, notes: list[str]) -> None:
 
 def _curved_methods(page: Page, X: Table, n_components: int, color: Table | None) -> None:
     page.heading("Is there curved structure?")
-    if (sample := findings.sample_of(X)) is None:
-        page.say(
-            f"An autoencoder or a map needs at least {findings.FEWEST_ROWS} different rows to be judged."
-        )
+    if (sample := curves.sample_of(X)) is None:
+        page.say(f"An autoencoder or a map needs at least {curves.FEWEST_ROWS} different rows to be judged.")
         page.findings.append(
             "Use PCA for the numeric columns: there are too few rows to judge a curved method."
         )
         return
-    if Columns(X).n_rows > findings.MOST_NETWORK_ROWS:
+    if Columns(X).n_rows > curves.MOST_NETWORK_ROWS:
         page.say(
-            f"The autoencoder uses a random {findings.MOST_NETWORK_ROWS:,} of the rows, and the map"
+            f"The autoencoder uses a random {curves.MOST_NETWORK_ROWS:,} of the rows, and the map"
             f" {len(sample.rows):,}."
         )
     if not all(is_known(x).all() for x in X.values()):
         page.say("Missing cells are estimated from the other columns here.")
-    _autoencoder(page, findings.curvature(sample.Z, n_components))
-    found = findings.neighbour_map(sample.Z)
+    _autoencoder(page, curves.curvature(sample.Z, n_components))
+    found = curves.neighbour_map(sample.Z)
     page.say(wording.of_map(found))
     sampled_color = color and {name: column[sample.rows] for name, column in color.items()}
     page.figure(
@@ -190,7 +188,7 @@ def _curved_methods(page: Page, X: Table, n_components: int, color: Table | None
     )
 
 
-def _autoencoder(page: Page, found: findings.Curvature) -> None:
+def _autoencoder(page: Page, found: curves.Curvature) -> None:
     page.findings.append(verdict := wording.of_curvature(found))
     page.say(
         "Both methods learn from three quarters of the rows, and are judged on rebuilding the rest.", verdict

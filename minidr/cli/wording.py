@@ -7,7 +7,8 @@ import numpy as np
 from ..maths.notation import Matrix, Vector
 from ..models.maps.neighbor_maps import MISREADING
 from ..plot.maps import category_names
-from .findings import CLEAR_GAIN, Components, Correspondences, Curvature, Map
+from .curves import CLEAR_GAIN, Curvature, Map
+from .findings import Components, Correspondences
 
 
 def of_components(found: Components) -> list[str]:
@@ -60,7 +61,7 @@ def of_curvature(found: Curvature) -> str:
     if ratio < CLEAR_GAIN:
         return (
             f"Use PCA for the numeric columns: on held-out rows at k = {k}, the autoencoder's error is"
-            f" {1 - ratio:.0%} below PCA's, but it gains nearly as much on shuffled copies, which hold no curve."
+            f" {1 - ratio:.0%} below PCA's, but shuffled copies show that such a gain needs no curve."
         )
     return (
         f"Use PCA for the numeric columns: on held-out rows, the autoencoder's error is at best {ratio:.2f}"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from minidr.cli import findings, wording
+from minidr.cli import curves, findings, wording
 
 pytestmark = pytest.mark.filterwarnings("ignore::minidr.Note")
 
@@ -22,7 +22,7 @@ def blocks(rng, sizes, n=300):
 
 
 def is_curved(X):
-    return findings.curvature(findings.sample_of(table(X)).Z, 1).is_curved
+    return curves.curvature(curves.sample_of(table(X)).Z, 1).is_curved
 
 
 @pytest.mark.parametrize("has_gaps", [False, True])
