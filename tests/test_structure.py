@@ -4,6 +4,9 @@ import ast
 import inspect
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -12,29 +15,66 @@ import minidr
 from minidr.models.core.options import ESTIMATORS
 
 ROOT = Path(minidr.__file__).parent
+FOLDERS = sorted({path.parent for path in ROOT.rglob("*.py")})
 MAY_IMPORT = {
     "maths": {"numpy"},
     "tables": {"numpy", "maths"},
     "datasets": {"numpy", "tables", "models"},
     "models": {"numpy", "maths", "tables"},
     "plot": {"numpy", "matplotlib", "maths", "tables", "models"},
-    "cli": {"numpy", "matplotlib", "maths", "tables", "models", "plot", "minidr"},
+    "exercises": {"numpy", "maths"},
+    "cli": {"numpy", "matplotlib", "maths", "tables", "models", "plot", "datasets", "minidr"},
 }
 
 
 def imported_by(path):
+    """The full dotted name of each thing that a file imports, as a list, even from inside a function."""
+    package = ".".join(path.parent.relative_to(ROOT.parent).parts)
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level != 1:
-            yield (node.module or "minidr").split(".")[0]
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from ([*module.split("."), alias.name] for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
+def layer_of(name):
+    """A library, or a folder at the top of minidr, or else "minidr" for its public names."""
+    is_folder = name[0] == "minidr" and len(name) > 1 and name[1] in MAY_IMPORT
+    return name[1] if is_folder else name[0]
+
+
+def unit_of(name):
+    """The innermost folder. A file that stands beside folders, such as maths/pca.py, counts on its own."""
+    path = ROOT
+    for part in name[1:]:
+        path = path / part
+        if not any(folder.parent == path for folder in FOLDERS):
+            break
+    return path.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("layer", [folder.name for folder in FOLDERS if folder.parent == ROOT])
 def test_imports_run_one_way(layer):
-    for path in (ROOT / layer).glob("*.py"):
+    for path in (ROOT / layer).rglob("*.py"):
         on_request = {"sklearn", "pandas", "polars"} if path.name == "scikit_learn.py" else set()
-        assert set(imported_by(path)) - sys.stdlib_module_names <= MAY_IMPORT[layer] | on_request, path
+        imported = set(map(layer_of, imported_by(path))) - sys.stdlib_module_names
+        assert imported <= {layer} | MAY_IMPORT[layer] | on_request, path
+
+
+def test_no_folders_import_each_other_even_by_way_of_a_third():
+    needs = defaultdict(set)
+    # The one exception: protocols.py names result types from models/analysis, which imports models/core.
+    for path in set(ROOT.rglob("*.py")) - {ROOT / "models/core/protocols.py"}:
+        unit = unit_of(path.with_suffix("").relative_to(ROOT.parent).parts)
+        needs[unit] |= {unit_of(name) for name in imported_by(path) if name[0] == "minidr"} - {unit}
+    order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the folders
+    assert order.index("maths/pca") < order.index("models/linear") < order.index("cli")
+
+
+def test_every_folder_says_what_lives_there():
+    for folder in FOLDERS:
+        assert ast.get_docstring(ast.parse((folder / "__init__.py").read_text("utf-8"))), folder
 
 
 def test_fitting_imports_no_library_but_numpy():

@@ -111,7 +111,7 @@ def test_no_other_k_directions_reconstruct_better(fit, X, data):
 
 @every_way
 @given(X=tables, shift=st.integers(1, 9), angle=st.integers(0, 6))
-def test_moving_turning_or_reordering_the_rows_changes_no_variance(fit, X, shift, angle):
+def test_no_shift_or_turn_or_reordering_of_the_rows_changes_a_variance(fit, X, shift, angle):
     turn = np.eye(X.shape[1])
     turn[:2, :2] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
     _, variances, _ = fit(X)
