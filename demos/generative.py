@@ -1,78 +1,156 @@
-"""Generative models: a VAE that draws digits, and autoencoders that repair them."""
+# %% [markdown]
+# # Generative models: drawing digits, and repairing them
+#
+# A decoder turns a code into a picture, so it can draw new ones if we know which codes to give it. This
+# study builds on the autoencoders of [lesson 9](course/09_linear_autoencoder.py) and
+# [lesson 10](course/10_bend_it.py).
 
+# %%
 import numpy as np
-from _lesson import Lesson
 
-from minidr import VAE, Autoencoder, Imputer, datasets, plot, train_test_split
+from minidr import PCA, VAE, Autoencoder, Imputer, datasets, plot, train_test_split
+from minidr.lesson import begin, panels, say, show, standardised, table
 from minidr.maths.numerics.distributions import normal_quantile
+from minidr.plot.style import GREY, RED
 
-lesson = Lesson(__doc__)
 rng = np.random.default_rng(0)
+begin()
+
+# %% [markdown]
+# ## 1. A variational autoencoder
+#
+# A VAE gives each row a small cloud of codes in place of a point. Its loss has a second term, the KL
+# divergence, which pulls every cloud towards the standard normal. To draw a digit, we decode a random
+# normal point. [`vae.py`](../minidr/maths/neural/vae.py) has the equations.
+
+# %%
 mnist = datasets.load("mnist")
-train, test, _, digit = train_test_split(mnist.data / 255, mnist.labels["digit"], test_size=0.2)
+train, held_out, _, digit = train_test_split(mnist.data / 255, mnist.labels["digit"], test_size=0.2)
+vae = VAE(2, loss="bce", start="random", epochs=25).fit(train)
 SHAPE = (28, 28)
 
-
-def pictures(rows, file, title):
-    first_ten = np.vstack([part[:10] for part in rows.values()]).clip(0, 1)
-    lesson.save(plot.images(first_ten, SHAPE, names=list(rows)), file, title)
-
-
-lesson.section("1. A VAE's codes fill a standard normal")
-vae = VAE(2, loss="bce", start="random", epochs=40).fit(train)
-codes = vae.transform(test)
-lesson.say(f"""Held-out digits have codes with means {codes.mean(axis=0).round(2)} and standard deviations
-    {codes.std(axis=0).round(2)}. The KL term keeps them near 0 and 1, with no holes, so any point there decodes
-    to something like a digit.""")
-axes = lesson.panels(1, 2, (12.5, 5.8))
-plot.scores(vae, test, {"digit": digit}, ax=axes[0]).set_title("Held-out digits, encoded")
+# %% tags=["hide"]
+axes = panels(1, 2, (12.5, 5.8))
+plot.scores(vae, held_out, {"digit": digit}, ax=axes[0]).set_title("Held-out digits, encoded")
 steps = normal_quantile(np.linspace(0.04, 0.96, 15))
-plot.images(
-    vae.inverse_transform([(x, y) for y in steps[::-1] for x in steps]), SHAPE, per_row=15, ax=axes[1]
-)
-ticks = np.arange(0, 15, 7)
+grid = [(x, y) for y in steps[::-1] for x in steps]
+plot.images(vae.inverse_transform(grid), SHAPE, per_row=len(steps), ax=axes[1])
+ticks = np.array([0, 7, 14])
 axes[1].set_xticks(14 + 28 * ticks, [f"{value:z.1f}" for value in steps[ticks]])
 axes[1].set_yticks(14 + 28 * ticks, [f"{-value:z.1f}" for value in steps[ticks]])
 axes[1].set(xlabel="Code1", ylabel="Code2", title="A grid of codes, decoded")
-lesson.save(axes, "latent_space")
-lesson.save(plot.images(vae.sample(30), SHAPE), "samples", "Digits that nobody wrote")
+show(axes, "latent_space")
+show(plot.images(vae.sample(30), SHAPE), "samples", "Digits that nobody wrote")
 
-lesson.section("2. The reparameterisation trick")
+# %% [markdown]
+# ## 2. Do the codes fill the normal?
+#
+# The KL term pulls, but the wish to rebuild each digit pulls back. If the codes leave holes, some random
+# points will land where the decoder has had little practice. Call a point *in a hole* if its tenth-nearest
+# code is twice as far away as it would be in a true normal sample. For comparison, take a plain
+# autoencoder, and help it by standardising its codes.
+
+
+# %%
+def distance_to_tenth(points, codes):
+    distances = np.linalg.norm(points[:, None] - codes, axis=2)
+    return np.sort(distances, axis=1)[:, 9]
+
+
+draws = rng.standard_normal((1000, 2))
+usual = distance_to_tenth(draws, rng.standard_normal((len(train), 2)))
+plain = Autoencoder(2, loss="bce", start="random", epochs=25).fit(train)
+codes = {
+    "another normal sample": rng.standard_normal((len(train), 2)),
+    "VAE": vae.transform(train),
+    "plain, standardised": standardised(plain.transform(train)),
+}
+in_hole = {name: distance_to_tenth(draws, Y) > 2 * usual for name, Y in codes.items()}
+
+# %% tags=["hide"]
+rows = [[*Y.std(axis=0), f"{in_hole[name].mean():.1%}"] for name, Y in codes.items()]
+table(rows, codes, ["sd of code 1", "sd of code 2", "draws in a hole"])
+axes = panels(1, 3, (11, 4), sharex=True, sharey=True)
+for ax, (name, Y) in zip(axes, codes.items()):
+    ax.scatter(*Y.T, s=3, color=GREY, alpha=0.5, linewidths=0)
+    ax.scatter(*draws[in_hole[name]].T, s=10, color=RED, linewidths=0)
+    ax.set(title=name, xlabel="Code1", xlim=(-4, 4), ylim=(-4, 4))
+axes[0].set_ylabel("Code2")
+show(axes, "holes", "Codes (grey), and the random draws that land in holes (red)")
+say(f"""The VAE's codes are only roughly normal: their spread is {codes["VAE"].std():.1f} and not 1, and
+    {in_hole["VAE"].mean():.0%} of draws land in a hole, against {in_hole["plain, standardised"].mean():.0%} for the
+    plain network. The VAE's points are the centres of its clouds, so in a hole its decoder has had little
+    practice, rather than none.""")
+
+# %% [markdown]
+# ## 3. The reparameterisation trick
+#
+# Training a VAE needs a gradient through a random draw. In miniature: y is drawn from N(μ, σ²), and we want
+# the slope of the mean of y² with respect to μ, which is 2μ. One way writes y = μ + σε, and differentiates
+# y². The other leaves y alone, and differentiates the log of its density.
+
+# %%
 mu, sigma, epsilon = 1.5, 0.5, rng.standard_normal(10_000)
 y = mu + sigma * epsilon
-through_y, without = 2 * y, y**2 * epsilon / sigma
-lesson.say(
-    f"""How does the mean of y² change with μ, when y is drawn from N(μ, σ²)? The answer is 2μ = {2 * mu}.
-    Writing y = μ + σε lets us differentiate through the draw: each gives 2y, with mean
-    {through_y.mean():.2f} and standard deviation {through_y.std():.2f}. Without the trick we must
-    differentiate the density instead. That also averages {without.mean():.2f}, but with standard deviation
-    {without.std():.2f}, so it needs {without.var() / through_y.var():.0f} times as many draws."""
-)
+through_y = 2 * y
+through_density = y**2 * (y - mu) / sigma**2
 
-lesson.section("3. A denoising autoencoder")
-noisy = test + 1.5 * np.sqrt(train.var(axis=0).mean()) * rng.standard_normal(test.shape)
-rows = {"clean": test, "noisy": noisy}
-for name, noise in (("plain", 0.0), ("denoising", 1.5)):
-    model = Autoencoder(30, noise=noise, epochs=15).fit(train)
-    rows[name] = model.inverse_transform(model.transform(noisy))
-for name in ("noisy", "plain", "denoising"):
-    print(f"  {name:<10} mean squared distance from the clean digits {np.mean((rows[name] - test) ** 2):.4f}")
-lesson.say("Any narrow code filters noise. Training on spoiled rows teaches the network to do it on purpose.")
-pictures(rows, "denoising", "Noisy digits, through two autoencoders")
+# %% tags=["hide"]
+rows = [[slopes.mean(), slopes.std()] for slopes in (through_y, through_density)]
+table(rows, ["through y", "through the density"], ["mean", "sd"])
+say(f"""Both average about {2 * mu:g}, as they should. But here the second needs
+    {through_density.var() / through_y.var():.0f} times as many draws to be as precise.""")
 
-lesson.section("4. Filling masked cells")
-gappy_train, gappy_test = (np.where(rng.random(X.shape) < 0.4, np.nan, X) for X in (train, test))
-is_hidden = np.isnan(gappy_test)
-rows = {
-    "true": test,
-    "40% hidden": np.where(is_hidden, 0.3, test),
-    "means": Imputer().fit(gappy_train).transform(gappy_test),
+# %% [markdown]
+# ## 4. Removing noise
+#
+# A short code has no room for noise, so any reducer should remove some. A *denoising* autoencoder is trained
+# to: it is given spoiled rows, and marked against the clean ones.
+
+# %%
+noisy = held_out + 1.5 * np.sqrt(train.var(axis=0).mean()) * rng.standard_normal(held_out.shape)
+models = {
+    "PCA": PCA(30),
+    "plain": Autoencoder(30, epochs=12),
+    "denoising": Autoencoder(30, noise=1.5, epochs=12),
 }
-rows["masked loss"] = Autoencoder(20, missing="mask", epochs=15).fit(gappy_train).fill(gappy_test)
-errors = {name: np.mean((rows[name] - test)[is_hidden] ** 2) for name in ("means", "masked loss")}
-lesson.say(
-    f"""This network never saw a complete digit: its loss counts only the known pixels. On the hidden ones
-    its error is {errors["masked loss"]:.4f}, against {errors["means"]:.4f} for each pixel's mean."""
+cleaned = {name: model.fit(train).inverse_transform(model.transform(noisy)) for name, model in models.items()}
+
+
+# %% tags=["hide"]
+def show_first_ten(versions, file, title):
+    pictures = np.vstack([rows[:10] for rows in versions.values()]).clip(0, 1)
+    show(plot.images(pictures, SHAPE, names=list(versions)), file, title)
+
+
+errors = {name: np.mean((rows - held_out) ** 2) for name, rows in ({"noisy": noisy} | cleaned).items()}
+table([[error] for error in errors.values()], errors, ["squared distance from the clean digits"], ".4f")
+show_first_ten(
+    {"clean": held_out, "noisy": noisy} | cleaned, "denoising", "Noisy digits, through three models"
 )
-pictures(rows, "filling", "Hidden pixels, filled in")
-lesson.finish()
+say(f"""All three help. The plain network, which has never met noise, has {errors["plain"] / errors["PCA"]:.1f} times
+    PCA's error. The denoising one has {errors["denoising"] / errors["PCA"]:.2f} times.""")
+
+# %% [markdown]
+# ## 5. Filling hidden pixels
+#
+# With `missing="mask"` the loss counts only the known cells, so a network can learn without ever seeing a
+# whole digit. Its rivals come from [the study of missing values](missing_values.py).
+
+# %%
+gappy_train, gappy = (np.where(rng.random(X.shape) < 0.4, np.nan, X) for X in (train[:1500], held_out[:500]))
+filled = {
+    "means": Imputer("mean").fit(gappy_train).transform(gappy),
+    "iterative PCA": Imputer("pca", n_components=20).fit(gappy_train).transform(gappy),
+    "network": Autoencoder(20, missing="mask", epochs=25).fit(gappy_train).fill(gappy),
+}
+
+# %% tags=["hide"]
+is_hidden = np.isnan(gappy)
+errors = {name: np.mean((rows - held_out[:500])[is_hidden] ** 2) for name, rows in filled.items()}
+table([[error] for error in errors.values()], errors, ["squared error on the hidden pixels"], ".4f")
+versions = {"true": held_out, f"{is_hidden.mean():.0%} hidden": np.where(is_hidden, 0.3, gappy)} | filled
+show_first_ten(versions, "filling", "Hidden pixels, filled in")
+say(f"""The network has {errors["network"] / errors["means"]:.2f} times the error of the means, and
+    {errors["network"] / errors["iterative PCA"]:.2f} times that of PCA with as many components. PCA alone gets
+    {(errors["means"] - errors["iterative PCA"]) / (errors["means"] - errors["network"]):.0%} of the way.""")

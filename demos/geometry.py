@@ -1,18 +1,38 @@
-"""Geometry: what a principal component is."""
+# %% [markdown]
+# # Geometry: a cloud and its shadows
+#
+# Three columns are the most that we can see at once, so they are the place to watch what a PCA map keeps and
+# what it hides. This study follows [lesson 2](course/02_turn_a_line.py), which finds a component by turning
+# a line, and [lesson 3](course/03_pca_in_ten_lines.py), which computes it.
 
+# %%
 import numpy as np
-from _lesson import Lesson
 
-from minidr import PCA, datasets, plot
-from minidr.maths import pca as textbook
+from minidr import PCA
+from minidr.lesson import begin, panels, say, show, table
+from minidr.plot.style import BLUE, GREEN, GREY, RED
 
-lesson = Lesson(__doc__)
 rng = np.random.default_rng(0)
+begin()
+
+# %% [markdown]
+# ## 1. The nearest plane, and the nearest line
+#
+# Correlated columns make a cloud shaped like a flattened rugby ball, and the components are that ball's
+# axes. To keep k of them is to replace each point by its shadow on a plane or a line.
+
+# %%
 R = np.array([[1, 0.60, 0.75], [0.60, 1, 0.77], [0.75, 0.77, 1]])
 cloud = rng.multivariate_normal(np.zeros(3), R, 200)
-BLUE, RED = "#0072B2", "#D55E00"
+pca = PCA().fit(cloud)
 
 
+def shadows(k):
+    model = PCA(k).fit(cloud)
+    return model.inverse_transform(model.transform(cloud))
+
+
+# %% tags=["hide"]
 def draw_cloud(ax, points, title):
     ax.scatter(*points.T, s=6, color=BLUE, alpha=0.5)
     ax.set(xlabel="x", ylabel="y", zlabel="z", title=title, xlim=(-4, 4), ylim=(-4, 4), zlim=(-4, 4))
@@ -21,98 +41,103 @@ def draw_cloud(ax, points, title):
     ax.view_init(18, -52)
 
 
-lesson.section("1. A cloud, its axes, and its shadows")
-pca = PCA().fit(cloud)
-axes = lesson.panels(1, 3, (14, 5), subplot_kw={"projection": "3d"})
-draw_cloud(axes[0], cloud, "The axes of the ellipsoid are the components")
+axes = panels(1, 3, (13, 4.7), subplot_kw={"projection": "3d"})
+draw_cloud(axes[0], cloud, "The components are the cloud's axes")
 u, v = np.meshgrid(np.linspace(0, 2 * np.pi, 25), np.linspace(0, np.pi, 13))
 sphere = np.stack([np.cos(u) * np.sin(v), np.sin(u) * np.sin(v), np.cos(v)], axis=-1)
-axes[0].plot_wireframe(*(2.5 * sphere @ pca.loadings_.T + pca.mean_).T, color="grey", linewidth=0.3)
-for a, tip in enumerate(2.5 * pca.loadings_.T):  # a loading is a unit axis times its standard deviation
-    axes[0].plot(
-        *np.array([pca.mean_, pca.mean_ + tip]).T,
-        color=[RED, "black", "#009E73"][a],
-        linewidth=2.5,
-        label=f"PC{a + 1}",
-    )
+reach = 2.5 * pca.loadings_.T  # a loading is a unit axis times its standard deviation
+axes[0].plot_wireframe(*(sphere @ reach + pca.mean_).T, color=GREY, linewidth=0.3)
+for name, tip, color in zip(pca.get_feature_names_out(), reach, (RED, "black", GREEN)):
+    axes[0].plot(*np.array([pca.mean_, pca.mean_ + tip]).T, color=color, linewidth=2.5, label=name)
 axes[0].legend(loc="upper left")
+
 for ax, k, shape in zip(axes[1:], (2, 1), ("plane", "line")):
-    model, points = PCA(k).fit(cloud), cloud[:60]
-    shadows = model.inverse_transform(model.transform(points))
-    draw_cloud(ax, points, f"The nearest {shape}, with the residuals")
-    if k == 2:
-        corners = np.array([[(-4, -2), (-4, 2)], [(4, -2), (4, 2)]]) @ model.components_ + model.mean_
-        ax.plot_surface(*corners.T, color=RED, alpha=0.12, shade=False)
-    ax.scatter(*shadows.T, s=6, color=RED)
-    for pair in np.stack([points, shadows], axis=1):
-        ax.plot(*pair.T, color="grey", linewidth=0.6)
-    squared = np.sum((cloud - model.inverse_transform(model.transform(cloud))) ** 2) / (len(cloud) - 1)
-    lesson.say(
-        f"Projecting onto a {shape} loses {squared:.4f}. The discarded variances sum to"
-        f" {pca.eigenvalues_[k:].sum():.4f}."
-    )
-lesson.save(axes, "cloud")
+    points, on_it = cloud[:60], shadows(k)[:60]
+    draw_cloud(ax, points, f"Some points, and their shadows on the {shape}")
+    ax.scatter(*on_it.T, s=6, color=RED)
+    for pair in np.stack([points, on_it], axis=1):
+        ax.plot(*pair.T, color=GREY, linewidth=0.6)
+corners = np.array([[(-4, -2), (-4, 2)], [(4, -2), (4, 2)]]) @ pca.components_[:2] + pca.mean_
+axes[1].plot_surface(*corners.T, color=RED, alpha=0.12, shade=False)
+show(axes, "cloud")
 
-lesson.section("2. Correlation is what makes reduction possible")
-x, y = rng.standard_normal((2, 200))
-cases = {
-    "uncorrelated": rng.standard_normal((200, 3)),
+lost = {k: ((cloud - shadows(k)) ** 2).sum() / (len(cloud) - 1) for k in (2, 1)}
+say("The grey lines are what is lost. Their squares add up to the variance of the components left out:")
+losses = [[loss, pca.eigenvalues_[k:].sum()] for k, loss in lost.items()]
+table(losses, ["plane", "line"], ["squared distance / (n − 1)", "variance left out"], ".4f")
+
+# %% [markdown]
+# ## 2. How flat is the cloud?
+#
+# Reduction works only as far as the cloud is flat. One way to be flat is for every pair of columns to
+# correlate. It is not the only way: below, x and y have nothing to do with each other, and yet x, y and
+# x + y fill only a plane.
+
+# %%
+x, y, z = rng.standard_normal((3, 200))
+clouds = {
+    "unrelated": np.column_stack([x, y, z]),
     "correlated": cloud,
-    "on the plane z = x + y": np.column_stack([x, y, x + y]),
-    "perfectly correlated": np.column_stack([x, x, x]),
+    "x, y and x + y": np.column_stack([x, y, x + y]),
+    "three copies of x": np.column_stack([x, x, x]),
 }
-axes = lesson.panels(1, 4, (16.5, 4.2), subplot_kw={"projection": "3d"})
-for ax, (name, points) in zip(axes, cases.items()):
-    shares = PCA().fit(points).explained_variance_ratio_
+
+# %% tags=["hide"]
+axes = panels(1, 4, (14, 3.8), subplot_kw={"projection": "3d"})
+shares = np.zeros((len(clouds), 3))
+for ax, row, (name, points) in zip(axes, shares, clouds.items()):
+    model = PCA().fit(points)
+    row[: model.n_components_] = model.explained_variance_ratio_
     draw_cloud(ax, points, name)
-    print(f"  {name:<24} {len(shares)} component(s): {', '.join(f'{share:.0%}' for share in shares)}")
-lesson.save(axes, "correlation")
-lesson.save(plot.pairs(dict(zip("xyz", cloud.T))), "pairs", "The correlated cloud, two variables at a time")
+show(axes, "correlation")
+table(shares, clouds, ["PC1", "PC2", "PC3"], ".0%")
+say(f"""Even the unrelated columns give PC1 {shares[0, 0]:.0%} and not a third, because a sample is never quite
+    round. [Lesson 5](course/05_how_many_axes.py) tells such luck from structure.""")
 
-lesson.section("3. A score is a length along a unit direction")
-point = np.array([-0.560, -0.996, -1.556])
-for direction in (np.array([1, 1, 2]), np.array([1, -1, 0])):
-    length = np.linalg.norm(direction)
-    lesson.say(
-        f"""Along {tuple(direction.tolist())}, the point {tuple(point.tolist())} has the dot product
-        {point @ direction:.3f}. Divided by the direction's length, {length:.3f}, it scores
-        {point @ direction / length:.3f}."""
-    )
+# %% [markdown]
+# ## 3. Close on the map is not always close
+#
+# A shadow can shorten a distance, and can never lengthen one. Compare every pair of points with its
+# pair of shadows on the plane.
 
-lesson.section("4. Turn a direction, and watch the variance")
-flat = cloud[:, :2] - cloud[:, :2].mean(axis=0)
-degrees = np.linspace(0, 180, 721)
-variance = (flat @ [np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]).var(axis=0, ddof=1)
-plane = PCA().fit(flat)
-ax = lesson.panels(1, 1, (6.4, 4.4))
-ax.plot(degrees, variance, color=BLUE, label="variance of the scores")
-angles = np.degrees(np.arctan2(*plane.components_.T[::-1])) % 180
-ax.plot(angles, plane.eigenvalues_, "o", color=RED, label="eigenvectors, at their eigenvalues")
-ax.set(xlabel="direction in the x–y plane (degrees)", ylabel="variance", ylim=(0, None))
-ax.legend()
-lesson.say(
-    f"""Trying every direction, the variance peaks at {degrees[variance.argmax()]:.1f}°, at
-    {variance.max():.4f}. The first eigenvector points at {angles[0]:.1f}°, and its eigenvalue is
-    {plane.eigenvalues_[0]:.4f}."""
-)
-lesson.save(ax, "turning")
+# %%
+i, j = np.triu_indices(len(cloud), 1)
+on_plane = shadows(2)
+true = np.linalg.norm(cloud[i] - cloud[j], axis=1)
+on_map = np.linalg.norm(on_plane[i] - on_plane[j], axis=1)
 
-lesson.section("5. Two routes, one answer")
-by_eigh, by_svd = textbook.by_eigh(cloud), textbook.by_svd(cloud)
-print("  eigenvalues of the covariance matrix:", by_eigh.variances.round(6))
-print("  squared singular values over n − 1:  ", by_svd.variances.round(6))
-print("  cosines between their axes, up to sign:", np.abs((by_eigh.V * by_svd.V).sum(axis=0)).round(6))
+# %% tags=["hide"]
+ax = panels(size=(5.2, 4.6))
+ax.scatter(on_map, true, s=2, color=BLUE, alpha=0.2, linewidths=0)
+ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
+ax.set(xlabel="distance on the map", ylabel="true distance", title="Every pair of points")
+show(ax, "distances")
+kept = on_map / true
+is_near, is_far = on_map < np.quantile(on_map, 0.01), on_map > np.quantile(on_map, 0.99)
+say(f"""Of {len(true):,} distances, {np.sum(on_map > true + 1e-12)} grew. The plane holds {shares[1, :2].sum():.0%}
+    of the variance, and the pairs that look farthest apart show {np.median(kept[is_far]):.1%} of their true
+    distance. But the pairs that look closest typically show only {np.median(kept[is_near]):.0%}. Trust a PCA map
+    when it says that two rows differ, and check when it says that they are alike.""")
 
-lesson.section("6. Units decide the answer, unless you scale")
-athletes = datasets.load("athletes").data
-axes = lesson.panels(1, 2, (10, 4))
-for ax, scale in zip(axes, (None, "standard")):
-    model = PCA(1, scale=scale).fit(athletes)
-    top = model.contributions_[:, 0].argmax()
-    lesson.say(
-        f"With scale={scale!r}, the column {model.columns_[top]} makes up {model.contributions_[top, 0]:.0%}"
-        " of PC1."
-    )
-    plot.contributions(model, top=11, ax=ax).set_title("standardised" if scale else "in the original units")
-lesson.save(axes, "units", "Contributions to PC1 of the athletes' measurements")
-lesson.finish()
+# %% [markdown]
+# ## 4. One point can turn the map
+#
+# Variance counts squared distances, so a far point counts for a great deal. Add a single row, as a slip of
+# the keyboard might, and move it out along the cloud's thinnest axis.
+
+
+# %%
+def turn(distance):
+    """The angle through which that row turns PC1, in degrees."""
+    stray = pca.mean_ + distance * pca.components_[2]
+    pc1 = PCA(1).fit(np.vstack([cloud, stray])).components_[0]
+    return np.degrees(np.arccos(min(1, abs(pc1 @ pca.components_[0]))))
+
+
+# %% tags=["hide"]
+distances = [5, 10, 20, 25, 50]
+table([[turn(distance) for distance in distances]], ["PC1 turns by (degrees)"], distances, ".0f")
+tipping_point = np.sqrt(len(cloud) * (pca.eigenvalues_[0] - pca.eigenvalues_[2]))
+say(f"""A row at distance d adds about d²/n to the variance in its direction. That overtakes PC1 at
+    d = {tipping_point:.0f}, and from there on the first component describes one row and not the other
+    {len(cloud)}. Look at a plot of the scores before you name an axis.""")

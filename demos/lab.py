@@ -1,117 +1,176 @@
-"""The lab: PCA, MCA and an autoencoder on real data, and how to tell which one the data need."""
+# %% [markdown]
+# # The lab: three methods on real data
+#
+# A table with dozens of columns cannot be drawn, but a few well-chosen numbers for each row can. PCA finds
+# them for measurements, MCA for categories, and an autoencoder for data that lie along curves. We try each
+# once. The third will draw a striking picture, and we shall ask whether to believe it.
+
+# %%
+import warnings
+from itertools import combinations_with_replacement
 
 import numpy as np
-from _lesson import Lesson, as_matrix
 
-from minidr import MCA, PCA, Autoencoder, datasets, median_split, plot, train_test_split
+from minidr import MCA, PCA, Autoencoder, Note, datasets, median_split, plot, train_test_split
+from minidr.lesson import as_matrix, begin, panels, say, show, standardised, table
 
-lesson = Lesson(__doc__)
+rng = np.random.default_rng(0)
+warnings.simplefilter("ignore", Note)  # some networks below are trained badly on purpose
+begin()
 
-lesson.section("1. PCA of 24 ability tests")
+# %% [markdown]
+# ## 1. PCA of ability tests
+#
+# Pupils who do well on one test tend to do well on the others, so the columns partly repeat each other. PCA
+# replaces them with a few blends, called *components*. We set some pupils aside, to judge the models by later.
+
+# %%
 pupils = datasets.load("holzinger_swineford")
-lesson.say(pupils.description)
-tests, school = list(pupils.data), pupils.labels["school"]
-train, test, train_school, _ = train_test_split(pupils.data, school, test_size=0.2, stratify=school)
-lesson.say("Tests that correlate repeat each other. Look for the blocks along the diagonal.")
-lesson.save(plot.correlation_heatmap(train), "correlations", "Correlations between the tests")
-
+school = pupils.labels["school"]
+train, held_out, train_school, _ = train_test_split(pupils.data, school, test_size=0.2, stratify=school)
 pca = PCA(6, scale="standard").fit(train)
-held = np.cumsum(PCA(scale="standard").fit(pupils.data).explained_variance_ratio_)
-print(pca.summary())
-lesson.say(
-    f"On all {len(school)} rows, 1, 2, 3 and 5 components hold"
-    f" {', '.join(f'{h:.1%}' for h in held[[0, 1, 2, 4]])}."
-)
-lesson.save(plot.scree(pca), "scree")
-lesson.save(plot.scores(pca, train, {"school": train_school}, ellipses=True), "scores", "Pupils by school")
-by_pc2 = [tests[j] for j in np.argsort(pca.loadings_[:, 1])]
-lesson.say(
-    f"""{np.sum(pca.loadings_[:, 0] > 0)} of the {len(tests)} tests load positively on PC1, so it is general
-    ability. PC2 is a contrast: {", ".join(by_pc2[:3])} against {", ".join(by_pc2[-3:])}. That is, verbal
-    tests against speed and memory."""
-)
-lesson.save(plot.loadings(pca), "loadings")
-lesson.save(plot.biplot(pca, train, {"school": train_school}), "biplot")
 
-lesson.section("2. MCA of a survey on tea")
+# %% tags=["hide"]
+say(pupils.description)
+show(plot.correlation_heatmap(train), "correlations", "Correlations between the tests")
+show(plot.scree(pca), "scree")
+show(plot.biplot(pca, train, {"school": train_school}), "biplot")
+shares = pca.explained_variance_ratio_
+by_pc2 = [pca.columns_[j].partition("_")[2] for j in np.argsort(pca.loadings_[:, 1])]
+say(f"""The first component holds {shares[0]:.0%} of the variance, and the first {len(shares)} hold
+    {shares.sum():.0%}. The first rises with {np.sum(pca.loadings_[:, 0] > 0)} of the {len(train)} tests, so it
+    measures doing well overall. The second sets verbal tests ({", ".join(by_pc2[-3:])}) against tests of
+    memory ({", ".join(by_pc2[:3])}).""")
+
+# %% [markdown]
+# ## 2. MCA of a survey
+#
+# Answers such as "green" and "tea shop" have no variance to share out. MCA maps them so that answers lie
+# close together when the same people give them. A *supplementary* question is placed on the map without
+# shaping it.
+
+# %%
 tea = datasets.load("tea")
-lesson.say(tea.description)
-extra = ["sex", "age_group"]
-answers = tea.data | {name: tea.labels[name] for name in extra}
-mca = MCA(2, supplementary=extra, correction="greenacre").fit(answers)
-(first, second), plain = mca.eigenvalues_[:2], mca.eigenvalues_[:2] / mca.eigenvalues_.sum()
-lesson.say(
-    f"""The first eigenvalues are {first:.4f} and {second:.4f}, or {plain[0]:.1%} and {plain[1]:.1%} of the
-    inertia. Much of that total comes from the coding itself. After Greenacre's correction, they are
-    {mca.explained_variance_ratio_[0]:.1%} and {mca.explained_variance_ratio_[1]:.1%}. Sex and age are
-    supplementary: they are placed on the map, but did not shape it."""
-)
-lesson.save(plot.category_map(mca), "tea_map")
-lesson.save(plot.contributions(mca), "tea_contributions")
+answers = tea.data | {"age_group": tea.labels["age_group"]}
+mca = MCA(2, supplementary=["age_group"], correction="greenacre").fit(answers)
 
-ratings = MCA(2, supplementary=["N1"], missing="drop").fit(median_split(datasets.load("bfi").data))
-lesson.say(
-    f"""For rating scales, the usual recipe is to split each item at its median. Here are 25 personality
-    items, with N1 (gets angry easily) supplementary. It had no say in the axes, yet they explain
-    {ratings.supplementary_.eta2["N1"].sum():.0%} of its variance, since it lands beside the other N
-    items."""
-)
-lesson.save(plot.category_map(ratings), "ratings_map")
+# %% tags=["hide"]
+say(tea.description)
+show(plot.category_map(mca), "tea_map")
+leaders = [mca.categories_[j] for j in np.argsort(-mca.contributions_[:, 1])[:3]]
+say(f"""The second axis owes most to the answers {", ".join(repr(str(answer)) for _, answer in leaders)}. It
+    picks out the connoisseurs. [Lesson 7](course/07_mca.py) shows how to read such a map.""")
 
-lesson.section("3. An autoencoder on the same tests")
-classic = Autoencoder(
-    6,
-    hidden=(16, 12),
-    dropout=0.2,
-    start="random",
-    learning_rate=0.001,
-    epochs=100,
-    batch_size=len(train_school),
-    validation_fraction=0,
-    scale="standard",
-).fit(train)
-print(classic.summary())
-loss = classic.history_["loss"]
-lesson.say(f"The loss falls from {loss[0]:.2f} to {loss[-1]:.2f}. It looks like learning.")
-lesson.save(plot.loss_curves(classic), "loss")
-codes = dict(zip(classic.get_feature_names_out(), classic.transform(train).T))
-components = dict(zip(pca.get_feature_names_out(), pca.transform(train).T))
-lesson.save(plot.correlation_heatmap(train, codes), "tests_by_codes", "Tests against codes")
-lesson.save(plot.correlation_heatmap(components, codes), "components_by_codes", "Components against codes")
-for name, code in codes.items():
-    r = {test_name: np.corrcoef(column, code)[0, 1] for test_name, column in train.items()}
-    print(f"  {name}:", ", ".join(f"{t} ({r[t]:+.2f})" for t in sorted(r, key=lambda t: -abs(r[t]))[:3]))
-lesson.save(
-    plot.embeddings({"PCA": pca, "Autoencoder": classic}, {"school": train_school}, X=train), "side_by_side"
-)
+ratings = median_split(datasets.load("bfi").data)
+ratings["N1, shuffled"] = rng.permutation(ratings["N1"])
+traits = MCA(2, supplementary=["N1", "N1, shuffled"], missing="drop").fit(ratings)
+real, shuffled = (traits.supplementary_.eta2[name].sum() for name in ("N1", "N1, shuffled"))
+say(f"""Ratings can be mapped too, once `median_split` has made them high or low. In a personality survey, two
+    axes explain {real:.0%} of "gets angry easily", an item that had no say in them. Shuffle its answers among
+    the people, and they explain {shuffled:.1%}.""")
 
-lesson.section("4. The verdict")
-default = Autoencoder(6, scale="standard").fit(train)
-models = {
-    "that network": classic,
-    "PCA, k = 1": PCA(1, scale="standard").fit(train),
-    "PCA, k = 6": pca,
-    "the default autoencoder": default,
-}
-errors = {name: model.reconstruction_error(test).mean() for name, model in models.items()}
-lesson.say("The codes lie on a narrow band. Is that a curve that PCA missed? Ask the held-out rows:")
-for name, error in errors.items():
-    print(f"  {name:<25} mean squared error {error:.2f}")
+# %% [markdown]
+# ## 3. An autoencoder on the same tests
+#
+# An autoencoder is a neural network that squeezes each row into a short *code*, and learns to rebuild the
+# row from it. This one has settings that you might copy from a tutorial.
 
+
+# %%
+def network(epochs, dropout):
+    return Autoencoder(
+        6, hidden=(16, 12), epochs=epochs, dropout=dropout, start="random", scale="standard",
+        learning_rate=0.001, batch_size=len(train_school), validation_fraction=0,
+    )  # fmt: skip
+
+
+quick = network(epochs=100, dropout=0.2).fit(train)
+
+# %% tags=["hide"]
+show(plot.embeddings({"PCA": pca, "Autoencoder": quick}, {"school": train_school}, X=train), "side_by_side")
+loss = quick.history_["loss"]
+say(f"""Its loss falls from {loss[0]:.2f} to {loss[-1]:.2f}. And where PCA shows a shapeless cloud, its codes form a
+    band. Has it found a shape that PCA missed?""")
+
+# %% [markdown]
+# ## 4. Is the band real?
+#
+# If so, the network should rebuild unseen pupils better than PCA does. And the band should vanish on
+# Gaussian data with the same correlations, which have no curve to find. We also vary the two settings that
+# might be to blame: the length of training, and *dropout*, which silences units at random.
+
+# %% tags=["hide"]
 X = as_matrix(train)
-gaussian = np.random.default_rng(0).multivariate_normal(X.mean(axis=0), np.cov(X.T), len(X))
-control = Autoencoder(**classic.get_params()).fit(gaussian)
-lesson.say(
-    f"""The network's six numbers rebuild a pupil with {errors["that network"] / errors["PCA, k = 6"]:.1f}
-    times the error of PCA's six, and use only {classic.n_directions_used_} direction(s). Gaussian data with
-    the same covariance have no curve in them at all, and give the same band. So the band is under-training.
-    These scores are linear, and the default autoencoder, which starts from PCA, ends with
-    {errors["the default autoencoder"] / errors["PCA, k = 6"]:.2f} times PCA's error."""
-)
-bands = {
-    "The real pupils": classic.transform(train),
-    "Gaussian data, same covariance": control.transform(gaussian),
-}
-axes = plot.embeddings({title: {"Code1": Y[:, 0], "Code2": Y[:, 1]} for title, Y in bands.items()})
-lesson.save(axes, "verdict", "An under-trained network draws a band, whatever the data")
-lesson.finish()
+gaussian = rng.multivariate_normal(X.mean(axis=0), np.cov(X.T), len(X))
+networks = {"100 epochs, dropout": quick}
+for epochs, dropout in ((100, 0), (1000, 0.2), (1000, 0), (6000, 0)):
+    name = f"{epochs:,} epochs, {'dropout' if dropout else 'no dropout'}"
+    networks[name] = network(epochs, dropout).fit(train)
+models = networks | {"minidr's default network": Autoencoder(6, scale="standard").fit(train), "PCA": pca}
+
+rows = {}
+for name, model in models.items():
+    directions = getattr(model, "n_directions_used_", model.n_components_)
+    errors = [model.reconstruction_error(part).mean() for part in (train, held_out)]
+    rows[name] = [*errors, directions, abs(np.corrcoef(model.transform(train).T)[0, 1])]
+table(rows.values(), rows, ["training error", "held-out error", "directions used", "|r| of codes 1, 2"])
+
+codes = {name: model.transform(train) for name, model in networks.items()}
+codes["Gaussian data, first settings"] = network(100, 0.2).fit_transform(gaussian)
+axes = panels(2, 3, (10.5, 6.4))
+for ax, (name, Y) in zip(axes.flat, codes.items()):
+    plot.embedding({"Code1": Y[:, 0], "Code2": Y[:, 1]}, ax=ax).set_title(name)
+show(axes, "verdict", "The shape of the codes depends on the training")
+
+first, _, with_dropout, without, longest, _, linear = rows.values()
+say(f"""It fails both tests. On held-out pupils it has {first[1] / linear[1]:.1f} times PCA's error, and Gaussian data
+    give it a band as well. Its codes use only {first[2]} directions, for two reasons: longer training raises that
+    to {with_dropout[2]}, and removing dropout as well raises it to {without[2]}.
+
+    But a band is no sign of too little training, either. The longest run has over-fitted: it beats PCA on the rows
+    that it knows ({longest[0]:.2f} against {linear[0]:.2f}), and loses on new ones ({longest[1]:.2f} against
+    {linear[1]:.2f}). Its first two codes correlate {longest[3]:.2f}, where the first network's did {first[3]:.2f}.
+    PCA's cloud has no slant because its components cannot correlate. Nothing asks that of a network's codes.""")
+
+# %% [markdown]
+# ## 5. Is there any curve to find?
+#
+# These networks may just have missed it, so here is a test that needs no training. If the cloud bends, the
+# squares and products of its first k components will help to rebuild unseen rows. To be sure that the test
+# can see a bend, we also give it Gaussian data that we have bent.
+
+
+# %% tags=["hide"]
+def gain_from_bending(X, k):
+    """The share of the held-out error that quadratic terms save, in ten folds."""
+    Z, errors = standardised(X), np.zeros(2)
+    for fold in range(10):
+        is_held_out = np.arange(len(Z)) % 10 == fold
+        scores = PCA(k).fit(Z[~is_held_out]).transform(Z)
+        straight = np.column_stack([np.ones(len(Z)), scores])
+        products = [a * b for a, b in combinations_with_replacement(scores.T, 2)]
+        for i, terms in enumerate((straight, np.column_stack([straight, *products]))):
+            weights = np.linalg.lstsq(terms[~is_held_out], Z[~is_held_out], rcond=None)[0]
+            errors[i] += ((Z - terms @ weights)[is_held_out] ** 2).sum()
+    return 1 - errors[1] / errors[0]
+
+
+everyone = standardised(as_matrix(pupils.data))
+flat = rng.multivariate_normal(np.zeros(len(train)), np.cov(everyone.T), len(everyone))
+bent = flat + 0.2 * np.outer(standardised(flat.sum(axis=1)) ** 2, np.resize([1, -1], len(train)))
+clouds, sizes = {"the pupils": everyone, "Gaussian data": flat, "Gaussian data, bent": bent}, (1, 2, 3)
+gains = np.array([[gain_from_bending(X, k) for k in sizes] for X in clouds.values()])
+say("The share of the held-out error that bending saves:")
+table(gains, clouds, [f"k = {k}" for k in sizes], "+.1%")
+say(f"""The best saving is {gains[2].max():.1%} on the planted bend, and {gains[0].max():.1%} on the pupils.
+    That cannot rule out every curve, but nothing here gives a reason to prefer a network.
+    For this table, use PCA.""")
+
+# %% [markdown]
+# ## Where to go next
+#
+# - **Take the course.** Write all three methods yourself, and have them checked. Start with
+#   [demos/course/01_why_reduce.py](course/01_why_reduce.py).
+# - **Read the source.** PCA is on the first screen of [minidr/maths/pca.py](../minidr/maths/pca.py), and
+#   [docs/reading-guide.md](../docs/reading-guide.md) leads on from there.
+# - **Analyse your own table.** Run `.venv/bin/minidr report your_table.csv -o report.html`.

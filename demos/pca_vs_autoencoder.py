@@ -1,76 +1,103 @@
-"""PCA against an autoencoder: when does curvature pay?"""
+# %% [markdown]
+# # PCA against an autoencoder: a fair contest on a small table
+#
+# [Lesson 10](course/10_bend_it.py) shows that a network can follow a curve that PCA cannot. Most real tables
+# are small and only slightly bent. Is a network worth having there, and how sure can we be?
 
+# %%
 import numpy as np
-from _lesson import Lesson
 
 from minidr import PCA, Autoencoder, compare, datasets, plot
+from minidr.lesson import as_matrix, begin, panels, say, show, table
+from minidr.plot.style import RED
 
-lesson = Lesson(__doc__)
+begin()
+
+# %% [markdown]
+# ## 1. The usual comparison
+#
+# Scale each column from 0 to 1. Train a small network for a long time, and set its error beside PCA's.
+
+# %%
 athletes = datasets.load("athletes")
-lesson.say(athletes.description)
-X, sex = athletes.data, {"sex": athletes.labels["sex"]}
+X = as_matrix(athletes.data)
 
-lesson.section("1. PCA, with each column scaled from 0 to 1")
-variances = PCA(scale="minmax").fit(X).eigenvalues_
-print("  k   variance held   mean squared error   (summing standard deviations)")
-for k in range(1, 6):
-    error = PCA(k, scale="minmax").fit(X).reconstruction_error(X).mean()
-    slip = np.sqrt(variances[:k]).sum() / np.sqrt(variances).sum()
-    print(f"  {k}   {variances[:k].sum() / variances.sum():13.1%}   {error:18.6f}   ({slip:.1%})")
-lesson.say("Variances add, and standard deviations do not. The last column is a common slip.")
 
-lesson.section("2. A small network, 11-6-k-6-11, trained for a long time")
-network = Autoencoder(
-    hidden=(6,),
-    activation="tanh",
-    code_activation="tanh",
-    start="random",
-    epochs=2000,
-    batch_size=32,
-    learning_rate=0.001,
-    validation_fraction=0,
-    scale="minmax",
-)
-axes = lesson.panels(2, 2, (11, 9))
-for row, k in enumerate((2, 3)):
-    pca, fitted = (
-        PCA(k, scale="minmax").fit(X),
-        Autoencoder(**network.get_params() | {"n_components": k}).fit(X),
-    )
-    lesson.say(
-        f"""At k = {k} it has {fitted.n_parameters_} parameters, and an error of
-        {fitted.reconstruction_error(X).mean():.6f} on the rows that it was trained on, against
-        {pca.reconstruction_error(X).mean():.6f} for PCA."""
-    )
-    for column, model in enumerate((pca, fitted)):
-        if k == 3:
-            axes[row, column].remove()
-            axes[row, column] = axes[0, 0].figure.add_subplot(
-                axes[0, 0].get_gridspec()[row, column], projection="3d"
-            )
-        plot.scores(model, X, sex, legend=(row, column) == (0, 1), ax=axes[row, column]).set_title(
-            f"{type(model).__name__}, k = {k}"
-        )
-lesson.save(axes, "scores")
+def small_network(k):
+    return Autoencoder(
+        k, hidden=(6,), activation="tanh", code_activation="tanh", start="random", scale="minmax",
+        epochs=1000, batch_size=64, learning_rate=0.005, validation_fraction=0,
+    )  # fmt: skip
 
-lesson.section("3. The fair test: rows that neither has seen")
+
+pcas = {k: PCA(k, scale="minmax").fit(X) for k in (1, 2, 3)}
+networks = {k: small_network(k).fit(X) for k in pcas}
+
+# %% tags=["hide"]
+say(athletes.description)
+errors = np.array([[model.reconstruction_error(X).mean() for model in (pcas[k], networks[k])] for k in pcas])
+rows = [[*pair, networks[k].n_parameters_] for k, pair in zip(pcas, errors)]
+table(rows, [f"k = {k}" for k in pcas], ["PCA's error", "network's error", "network's weights"], ".4f")
+sex = {"sex": athletes.labels["sex"]}
+show(plot.embeddings({"PCA": pcas[2], "The small network": networks[2]}, sex, X=X), "scores")
+say(f"""The network wins {np.sum(errors[:, 1] < errors[:, 0])} times out of {len(errors)}. But it has
+    {networks[2].n_parameters_} weights at k = 2, for only {len(X)} athletes, and it is being marked on the rows
+    that it learnt from.""")
+
+# %% [markdown]
+# ## 2. Rows that neither has seen
+#
+# minidr's `compare` fits every model on the same rows, and marks it on the rest. The rest are few here, so
+# one split may be luck. We make several.
+
+# %%
 models = {
     "PCA": PCA(scale="minmax"),
-    "small network": network,
-    "default autoencoder": Autoencoder(scale="minmax"),
+    "small network": small_network(1),
+    "default network": Autoencoder(scale="minmax"),
 }
-splits = [compare(models, X, n_components=range(1, 6), random_state=seed) for seed in range(5)]
-table = splits[0]  # 51 test rows are few, so average five splits
-for measure in ("error", "training_error", "trustworthiness"):
-    table[measure] = np.mean([split[measure] for split in splits], axis=0)
-print(table)
-ratios = table["error"][table["model"] == "small network"] / table["error"][table["model"] == "PCA"]
-lesson.say(
-    f"""Held out, the small network's error is {", ".join(f"{r:.2f}" for r in ratios)} times PCA's for k = 1
-    to 5, and it does best at k = {ratios.argmin() + 1}. A curve can bend to follow what a further straight
-    axis would hold, so it pays most when there are too few axes. With enough of them, PCA is as good, is
-    exact, and can be read. The default autoencoder leaves its PCA start only for a gain that its validation
-    rows can prove."""
-)
-lesson.save(plot.error_curves(table), "error")
-lesson.finish()
+sizes = [1, 2, 3, 5]
+splits = [compare(models, X, n_components=sizes, random_state=seed) for seed in range(5)]
+
+# %% tags=["hide"]
+held_out = {
+    name: np.array([s["error"][s["model"] == name] for s in splits]) for name in models
+}  # (splits, sizes)
+ratios = held_out["small network"] / held_out["PCA"]
+say("The small network's held-out error, as a multiple of PCA's:")
+names = [f"split {i + 1}" for i in range(len(splits))]
+table([*ratios, ratios.mean(axis=0)], [*names, "mean"], [f"k = {k}" for k in sizes])
+average = splits[0]
+for measure in ("error", "training_error"):
+    average[measure] = np.mean([split[measure] for split in splits], axis=0)
+show(plot.error_curves(average), "error", f"The mean of {len(splits)} splits")
+wins = (ratios < 1).sum(axis=0)
+default = held_out["default network"] / held_out["PCA"]
+say(f"""With one number for each athlete, the network wins {wins[0]} of the {len(splits)} splits. With {sizes[-1]},
+    it wins {wins[-1]}. The splits share rows, so they are not separate trials, but a gain that changes sign
+    between them is not one to report.
+
+    minidr's default network has {default.mean():.2f} times PCA's error on average. It starts as PCA,
+    and moves only for a gain that its validation rows bear out. With so few rows, that caution costs it the
+    gain at k = 1, and spares it the losses.""")
+
+# %% [markdown]
+# ## 3. What did it find?
+#
+# With k = 1, everything that a model can rebuild lies on one path. Decode a range of codes, and draw that
+# path on PCA's plane.
+
+# %%
+codes = networks[1].transform(X)
+path = networks[1].inverse_transform(np.linspace(codes.min(), codes.max(), 200)[:, None])
+
+# %% tags=["hide"]
+ax = panels(size=(7, 4.8))
+plot.scores(pcas[2], X, sex, ax=ax)
+ax.plot(*pcas[2].transform(path).T, color=RED, linewidth=2)
+ax.axhline(0, color="black", linestyle="--", linewidth=1)
+show(ax, "path", "One number for each athlete: PCA's line (dashed) and the network's curve")
+say(f"""The curve runs through the women and then through the men, and so reaches part of what a second
+    straight axis would hold. Even on the training rows, its error of {errors[0, 1]:.4f} is well above the
+    {errors[1, 0]:.4f} of two components. On this table a network clearly pays only if you can afford just one
+    number. Otherwise add a component, which takes no tuning and has loadings to read.""")
