@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import datasets
+from .models.analysis.clustering import cluster
 from .models.analysis.comparison import compare, trustworthiness
 from .models.analysis.description import describe
 from .models.analysis.dimensions import bartlett, kmo, minimum_average_partial, parallel_analysis
@@ -46,6 +47,7 @@ __all__ = [
     "Note",
     "ScaleScore",
     "bartlett",
+    "cluster",
     "compare",
     "datasets",
     "describe",

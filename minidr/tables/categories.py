@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..maths.notation import Vector
-from .cells import is_categorical, is_missing, is_numeric, library_of, to_array, to_numbers
+from .cells import GroupNumbers, is_categorical, is_missing, is_numeric, library_of, to_array, to_numbers
 from .columns import Columns, Table
 
 Level = str | int | float | bool | None
@@ -95,6 +95,8 @@ def level_name(level: Level) -> str:
 def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
     """Values in any order, and codes into them. A data frame's own encoder is used where it has one."""
     library = library_of(column)
+    if isinstance(column, GroupNumbers):
+        return [None, *range(column.max(initial=0) + 1)], column + 1
     if library == "pandas" and is_categorical(column):
         column = getattr(column, "array", column)
         return [None, *column.categories], np.add(column.codes, 1, dtype=np.intp)

@@ -12,6 +12,14 @@ import numpy as np
 from ..maths.notation import Matrix, Vector
 
 
+class GroupNumbers(np.ndarray):
+    """Whole numbers that name groups, and so are categories and not quantities. −1 stands for no group."""
+
+    def __array_wrap__(self, array: Any, *_: Any) -> Any:
+        """What is computed from them is an ordinary array, or an ordinary number."""
+        return np.asarray(array)[()]
+
+
 def library_of(value: Any) -> str:
     """The package that the value's class comes from, or for a subclass of a data frame, its parent."""
     packages = [cls.__module__.partition(".")[0] for cls in type(value).__mro__]
@@ -91,7 +99,8 @@ def is_missing(cell: Any) -> bool:
 def is_categorical(column: Any) -> bool:
     """Whether the column's own library has it marked as categories."""
     kind = column.type if library_of(column) == "pyarrow" else getattr(column, "dtype", None)
-    return type(kind).__name__ in ("CategoricalDtype", "Categorical", "Enum", "DictionaryType")
+    is_marked = type(kind).__name__ in ("CategoricalDtype", "Categorical", "Enum", "DictionaryType")
+    return is_marked or isinstance(column, GroupNumbers)
 
 
 def is_numeric(column: Any) -> bool:

@@ -1,0 +1,86 @@
+"""k-means: which k centres lie closest to the rows?
+
+Give row i the label g(i), and group g the centre c_g. We want the least sum of squares within groups,
+
+    W = Σᵢ ‖yᵢ − c_g(i)‖²
+
+With the centres fixed, W is least when each row joins its nearest centre. With the labels fixed, it is
+least when each centre is its group's mean. Lloyd's method does the two in turn. Neither can raise W, and
+there are only so many ways to label the rows, so it stops. At the end, as for any groups and their means,
+
+    total sum of squares = W + Σ_g n_g ‖c_g − mean‖²
+
+so the tightest groups are also the furthest apart. It may stop at a poor local minimum, so we start with
+centres that are spread out (k-means++), and keep the best of several starts.
+
+Arthur and Vassilvitskii (2007), k-means++: the advantages of careful seeding.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..notation import Matrix, Vector
+from .distances import estimates, mend, squared_lengths
+
+
+class Groups(NamedTuple):
+    labels: Vector  # (n,)
+    centres: Matrix  # (k, p)
+    within: float  # W
+
+
+def kmeans(Y: Matrix, k: int, starts: int, rng: np.random.Generator) -> Groups:
+    """Run each start until it has nearly settled, and the best of them to the end."""
+    tries = (lloyd(Y, spread_centres(Y, k, rng), tolerance=1e-4) for _ in range(starts))
+    best = min(tries, key=lambda groups: groups.within)
+    return lloyd(Y, best.centres)
+
+
+def lloyd(Y: Matrix, centres: Matrix, tolerance: float = 0, steps: int = 1000) -> Groups:
+    """Move the centres and relabel the rows, until W falls by no more than this share of itself."""
+    groups = assign(Y, centres)
+    for _ in range(steps):
+        before = groups.within
+        groups = assign(Y, means(Y, groups))
+        if groups.within >= (1 - tolerance) * before:
+            break
+    return groups
+
+
+def assign(Y: Matrix, centres: Matrix) -> Groups:
+    """Each row joins its nearest centre."""
+    labels = np.empty(len(Y), np.intp)
+    for rows, D, error in estimates(Y, centres):
+        mend(D, Y[rows], centres, below=1000 * error)
+        labels[rows] = D.argmin(axis=1)
+    residuals = Y - centres.take(labels, axis=0)
+    return Groups(labels, centres, float(np.vdot(residuals, residuals)))
+
+
+def means(Y: Matrix, groups: Groups) -> Matrix:
+    """Each group's mean. The centre of an empty group moves to the row that is served worst."""
+    labels, centres, _ = groups
+    sizes = np.bincount(labels, minlength=len(centres))
+    sums = np.column_stack([np.bincount(labels, column, len(centres)) for column in Y.T])
+    moved = sums / np.maximum(sizes, 1)[:, None]
+    if empty := list(np.flatnonzero(sizes == 0)):
+        worst_first = np.argsort(-squared_lengths(Y - centres[labels]))
+        moved[empty] = Y[worst_first[: len(empty)]]
+    return moved
+
+
+def spread_centres(Y: Matrix, k: int, rng: np.random.Generator) -> Matrix:
+    """k-means++: draw rows with chances in proportion to their squared distance from the centres so far.
+
+    Of a few such draws, the one that lowers W most becomes the next centre. Y needs k distinct rows.
+    """
+    chosen = [int(rng.integers(len(Y)))]
+    squared = squared_lengths(Y - Y[chosen[0]])  # from each row to its nearest centre
+    while len(chosen) < k:
+        draws = rng.choice(len(Y), size=2 + int(np.log(k)), p=squared / squared.sum())
+        outcomes = [np.minimum(squared, squared_lengths(Y - Y[i])) for i in draws]
+        best = np.argmin([outcome.sum() for outcome in outcomes])
+        chosen.append(draws[best])
+        squared = outcomes[best]
+    return Y[chosen]
