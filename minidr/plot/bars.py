@@ -15,15 +15,14 @@ from ..models.core.protocols import (
 )
 from ..models.factors.scale_score import ScaleScore
 from ..models.linear.lda import LDA
+from .colors import BLUE, GREY, RED
 from .maps import category_names
 from .style import (
-    BLUE,
-    GREY,
-    RED,
     axis_names,
     chosen,
     distinct,
     finish,
+    number,
     one_axes,
     require,
     require_panels,
@@ -89,7 +88,7 @@ def items(model: ScaleScore, *, ax: Any = None) -> Axes:
         [f"{name} (reversed)" if name in model.reversed_ else name for name in model.columns_],
     )
     return finish(
-        ax, "correlation with the sum of the other items", "", f"Cronbach's alpha {model.alpha_:.3f}"
+        ax, "correlation with the sum of the other items", "", f"Cronbach's alpha {number(model.alpha_, 3)}"
     )
 
 

@@ -16,8 +16,8 @@ from ..models.core.protocols import (
     HasVariance,
     advice_of,
 )
-from .groups import group_look
-from .style import BLUE, GREY, RED, finish, one_axes, require, side_legend
+from .colors import BLUE, GREY, RED, group_look, ink
+from .style import finish, one_axes, require, side_legend
 
 
 def scree(model: HasVariance, *, parallel: Advice | None = None, top: int = 30, ax: Any = None) -> Axes:
@@ -42,7 +42,7 @@ def scree(model: HasVariance, *, parallel: Advice | None = None, top: int = 30, 
             places[: len(chance)],
             chance,
             "--",
-            color="black",
+            color=ink(),
             label=f"random data (keep {parallel.n_components})",
         )
     running = ax.twinx()

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.colors import PowerNorm
 
 from ..maths.analysis.correlation import pairwise_correlation
 from ..maths.notation import Matrix, Vector
 from ..models.core.gaps import find_gaps
 from ..tables.categories import is_known
 from ..tables.columns import Columns
-from .style import BLUE, RED, distinct, one_axes, plain
+from ..tables.rows import aligned
+from .colors import GREY, SIGNED
+from .style import distinct, number, one_axes, plain
 
 MOST_NAMES, MOST_BANDS = 60, 400
-SIGNED = LinearSegmentedColormap.from_list("signed", ["#8C3A00", RED, "white", BLUE, "#003F63"], 255)
 
 
 def heatmap(
@@ -32,20 +33,21 @@ def heatmap(
     limit = limit or float(np.nanmax(np.abs(A))) or 1.0
     height, width = (min(size, MOST_NAMES) for size in A.shape)
     ax = one_axes(ax, max(5.5, 3.2 + 0.19 * width, 2.6 + 0.42 * min(width, 12)), max(4, 2 + 0.19 * height))
-    cells = ax.imshow(A, cmap=SIGNED, vmin=-limit, vmax=limit, aspect="auto", interpolation="nearest")
+    colors = SIGNED.with_extremes(bad=GREY)  # so that a missing value is not taken for 0
+    cells = ax.imshow(A, cmap=colors, vmin=-limit, vmax=limit, aspect="auto", interpolation="nearest")
     ax.figure.colorbar(cells, ax=ax, label=label, aspect=30)
     _name_ticks(ax.yaxis, rows)
     _name_ticks(ax.xaxis, columns, rotation=90 if sum(map(len, columns)) > 30 else 0)
     if width <= 12 and height <= 30:
         for (i, j), value in np.ndenumerate(A):
             ink = "white" if abs(value) > 0.45 * limit else "black"
-            ax.text(j, i, f"{value:z.2f}", ha="center", va="center", fontsize=7.5, color=ink, in_layout=False)
+            ax.text(j, i, number(value), ha="center", va="center", fontsize=7.5, color=ink, in_layout=False)
     return ax
 
 
 def correlation_heatmap(X: Any, Y: Any = None, *, ax: Any = None) -> Axes:
     """The correlations among the columns of X, or between those of X and of Y. Gaps are skipped pair by pair."""
-    first, second = Columns(X), Columns(X if Y is None else Y)
+    first, second = Columns(X), Columns(X if Y is None else aligned(Y, X, "Y"))
     if first.n_rows != second.n_rows:
         raise ValueError(f"X has {first.n_rows} rows, but Y has {second.n_rows}.")
     A = first.matrix()

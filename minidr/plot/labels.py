@@ -1,96 +1,132 @@
 """Label points so that no two labels overlap, whatever size the figure ends up."""
 
-from collections.abc import Sequence
-from typing import Any
+import textwrap
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.patheffects import withStroke
+from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
-from ..maths.notation import Matrix
+from ..maths.notation import Matrix, Vector
+from .colors import paper, shade
+from .placing import free_places, nearest_edges
 from .style import distinct
 
 MOST_LABELS = 80
-# From a point to its label, in points.
-GAPS = np.array([4, 9, 15, 22, 30, 40, 52, 66, 82, 100, 125, 155, 190])
-ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+MOST_COVERED = 0.15  # the share of a map that its labels may take up
+MOST_AVOIDED = 1000  # of a larger cloud, a sample shows where the labels should not go
 
 
-def free_places(points: Matrix, sizes: Matrix, outward: Matrix, marks: Matrix, frame: Matrix) -> Matrix:
-    """A centre for each label in turn: near its point, inside the frame, and clear of those before it.
+class Label(NamedTuple):
+    point: Vector
+    name: str
+    color: str
+    kind: str  # "rows", "columns" or "categories". A column's point is the tip of an arrow
 
-    A place that covers any of the `marks` is a last resort. A label with no free place gets NaN.
+
+def furthest(points: Matrix) -> Vector:
+    """The points' positions in their array, from the furthest from the origin to the nearest. NaN comes last."""
+    return np.argsort(-np.linalg.norm(points, axis=1), kind="stable")
+
+
+def draw_labels(ax: Any, labels: Sequence[Label], totals: Mapping[str, int], cloud: Matrix) -> None:
+    """Label as many points as fit, the first ones first, and say so if that is fewer than their kind's total.
+
+    Labels keep off the points of the `cloud` where they can.
     """
-    centres = np.full_like(points, np.nan)
-    to_edge = np.clip(2 * DIRECTIONS, -1, 1)  # from a label's nearest edge to its centre, in half sizes
-    for i, (point, size) in enumerate(zip(points, sizes)):
-        tries = (point + GAPS[:, None, None] * DIRECTIONS + to_edge * size / 2).reshape(-1, 2)
-        is_inside = np.all((tries - size / 2 >= frame[0]) & (tries + size / 2 <= frame[1]), axis=1)
-        is_free = is_inside & ~_touches(tries, centres[:i], (size + sizes[:i]) / 2 + 0.5).any(axis=1)
-        if is_free.any():
-            costs = (GAPS[:, None] - 4 * DIRECTIONS @ outward[i]).ravel()
-            reach = np.broadcast_to(size / 2 + 2.5, marks.shape)
-            costs = costs + 30 * _touches(tries, marks, reach).sum(axis=1)
-            centres[i] = tries[np.argmin(np.where(is_free, costs, np.inf))]
-    return centres
-
-
-def _touches(a: Matrix, b: Matrix, reach: Matrix) -> Matrix:
-    return (np.abs(a[:, :1] - b[:, 0]) < reach[:, 0]) & (np.abs(a[:, 1:] - b[:, 1]) < reach[:, 1])
+    if len(cloud) > MOST_AVOIDED and (rows := [label.point for label in labels if label.kind == "rows"]):
+        # Among so many, a row's own mark is too faint to see.
+        ax.plot(
+            *np.transpose(rows), "o", color=shade(0.8), markersize=3.5, fillstyle="none", markeredgewidth=0.7
+        )
+    if labels:
+        ax.add_artist(Labels(ax, labels[:MOST_LABELS], totals, cloud))
 
 
 class Labels(Artist):
     """Text has a size only at drawing time. This artist is drawn before its labels, and moves them then."""
 
-    def __init__(
-        self,
-        ax: Axes,
-        points: Matrix,
-        names: Sequence[object],
-        colors: Sequence[str],
-        are_arrows: bool = False,
-    ) -> None:
-        """The most important points come first, since they get first choice, and only MOST_LABELS get any."""
+    def __init__(self, ax: Any, labels: Sequence[Label], totals: Mapping[str, int], cloud: Matrix) -> None:
         super().__init__()
-        self.ax, self.points = ax, points[:MOST_LABELS]
-        along = np.linspace(1, 0.2, 9) if are_arrows else [1]
-        self.marks = np.vstack([share * self.points for share in along])
-        style: dict[str, Any] = {
-            "ha": "center",
-            "va": "center",
-            "fontsize": 8,
-            "in_layout": False,
-            "zorder": 5,
-        }
-        if are_arrows:
-            style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0}
-        self.texts = [
-            ax.annotate(name, tuple(point), (0, 0), textcoords="offset points", color=color, **style)
-            for point, name, color in zip(self.points, distinct(names[:MOST_LABELS], 44), colors)
-        ]
         self.set(zorder=1.5, in_layout=False)
-        ax.add_artist(self)
+        self.ax, self.totals = ax, totals
+        self.colors = np.array([label.color for label in labels])
+        self.points = np.array([label.point for label in labels])
+        self.kinds = np.array([label.kind for label in labels])
+        shafts = [share * self.points[self.kinds == "columns"] for share in np.linspace(0.1, 0.95, 18)]
+        sample = np.random.default_rng(0).permutation(len(cloud))[:MOST_AVOIDED]
+        self.marks = np.vstack(
+            [self.points, self.points, *shafts, cloud[sample]]
+        )  # the labelled count double
+        names = distinct([label.name for label in labels], 44)
+        self.texts = [_blank_label(ax, name, label) for name, label in zip(names, labels)]
+        self.remark = _blank_remark(ax)
 
     def draw(self, renderer: Any) -> None:
-        pixels = renderer.points_to_pixels(1)
-        points = self.ax.transData.transform(self.points) / pixels
-        rays = points - self.ax.transData.transform((0, 0)) / pixels
-        outward = rays / (np.linalg.norm(rays, axis=1, keepdims=True) + 1e-9)
+        pixels = renderer.points_to_pixels(1)  # lengths below are in printers' points
+        points, marks = (self._on_screen(data) / pixels for data in (self.points, self.marks))
+        frame = self.ax.bbox.get_points() / pixels
+        # A cube's axes run inside its frame.
+        inset = (0.14 if self.ax.name == "3d" else 0.005) * (frame[1] - frame[0])
+        room = frame + [inset, -inset]
         for text in self.texts:
             text.set_visible(True)
         sizes = np.array([text.get_window_extent(renderer).size for text in self.texts]) / pixels
-        marks = self.ax.transData.transform(self.marks) / pixels
-        centres = free_places(points, sizes, outward, marks, self.ax.bbox.get_points() / pixels)
-        for text, offset in zip(self.texts, centres - points):
-            text.set_visible(not np.isnan(offset[0]))
-            text.xyann = tuple(np.nan_to_num(offset))
-        ends = np.clip(points, centres - sizes / 2, centres + sizes / 2)
-        leaders = np.stack([points, ends], axis=1)[np.linalg.norm(ends - points, axis=1) > 6]
+
+        is_in_view = np.all((points >= frame[0] - 1) & (points <= frame[1] + 1), axis=1)
+        covered = np.cumsum(sizes.prod(axis=1) * is_in_view) / np.prod(room[1] - room[0])
+        wanted = is_in_view & (covered <= MOST_COVERED)
+        centres = np.full_like(points, np.nan)
+        centres[wanted] = free_places(points[wanted], sizes[wanted], marks, room)
+
+        is_placed = ~np.isnan(centres[:, 0])
+        for text, place, is_shown in zip(self.texts, centres, is_placed):
+            text.set_visible(is_shown)
+            text.xyann = tuple(np.nan_to_num(place) - frame[0])
+        self.remark.set_text(_remark(Counter(self.kinds[is_placed].tolist()), self.totals))
+        ends = nearest_edges(points, centres, sizes)
+        is_far = np.linalg.norm(ends - points, axis=1) > 6
+        leaders = np.stack([points, ends], axis=1)[is_far]
         lines = LineCollection(
-            list(leaders * pixels), colors="#999999", linewidths=0.5, transform=IdentityTransform()
+            list(leaders * pixels),
+            colors=self.colors[is_far].tolist(),
+            linewidths=0.4,
+            alpha=0.7,
+            transform=IdentityTransform(),
         )
         lines.set_figure(self.ax.figure)
         lines.draw(renderer)
+
+    def _on_screen(self, data: Matrix) -> Matrix:
+        if self.ax.name == "3d":
+            projected = np.column_stack([data, np.ones(len(data))]) @ self.ax.get_proj().T
+            data = projected[:, :2] / projected[:, 3:]
+        return self.ax.transData.transform(data)
+
+
+def _blank_label(ax: Any, name: str, label: Label) -> Any:
+    """A label that has no place yet. A thin halo keeps a column's clear of arrows, and hides less than a box."""
+    lines = textwrap.fill(name, 30, break_long_words=False, break_on_hyphens=False)
+    text = ax.annotate(lines, tuple(label.point[:2]), (0, 0), textcoords="axes points", annotation_clip=False)
+    text.set(ha="center", va="center", fontsize=8, color=label.color, in_layout=False, zorder=1000)
+    if label.kind == "columns":
+        text.set(fontsize=8.5, path_effects=[withStroke(linewidth=1.5, foreground=paper())])
+    return text
+
+
+def _blank_remark(ax: Any) -> Text:
+    """A line under the map. The space keeps room for it in the layout."""
+    above = ax if ax.name == "3d" else ax.xaxis.label
+    remark = ax.annotate(" ", (0.5, 0), (0, -4), xycoords=above, textcoords="offset points")
+    remark.set(ha="center", va="top", fontsize=8, color=shade(0.7), zorder=1000)
+    return remark
+
+
+def _remark(shown: Mapping[str, int], totals: Mapping[str, int]) -> str:
+    counts = [f"{shown[kind]} of {total:,} {kind}" for kind, total in totals.items() if shown[kind] < total]
+    return f"Labelled, furthest out first: {' and '.join(counts)}" if counts else " "

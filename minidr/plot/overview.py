@@ -1,20 +1,22 @@
 """The figure that suits a model, chosen from the results that it has."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from matplotlib import pyplot as plt
 from matplotlib.figure import Figure
 
 from ..models.cleaning.feature_filter import FeatureFilter
 from ..models.cleaning.imputer import Imputer
 from ..models.core.protocols import (
     HasCategories,
+    HasContributions,
     HasCorrelations,
     HasHistory,
     HasLoadings,
     HasVariance,
     Model,
+    numeric_columns,
 )
 from ..models.factors.cfa import CFA
 from ..models.factors.efa import EFA
@@ -22,63 +24,79 @@ from ..models.factors.scale_score import ScaleScore
 from ..models.linear.ca import CA
 from ..models.linear.lda import LDA
 from ..tables.columns import Columns
-from .bars import items, loadings
+from .arrows import correlation_circle
+from .bars import contributions, items, loadings
 from .curves import loss_curves, scree
 from .grids import correlation_heatmap, heatmap, missing
-from .maps import category_map, correlation_circle
+from .maps import category_map
 from .path import path_diagram
 from .points import scores
-from .style import require
+from .style import new_figure, require
+
+Panel = Callable[..., object]  # draws on the axes given as ax
 
 
-def overview(model: Model, X: Any, color: Any = None) -> Figure:
+def overview(model: Model, X: Any, color: Any = None, *, labels: Any = None) -> Figure:
     """One figure with the main plots for any fitted model and its table, as the command line's --plot draws."""
     require(model, Model, "overview")
-    k, p = model.n_components_, len(model.columns_)
-    if isinstance(model, CFA):
-        return _figure_of(path_diagram(model))
-    if isinstance(model, Imputer):
-        return _figure_of(missing(X))
-    if isinstance(model, FeatureFilter):
-        table = Columns(X)
-        numeric = {name: table[name] for name in model.numeric_columns_}
-        return _figure_of(correlation_heatmap(numeric) if numeric and table.is_named else missing(X))
+    if (alone := _single_plot(model, X)) is not None:
+        return alone.figure
 
-    panels: list[Callable[[Any], object]] = [lambda ax: scores(model, X, color, ax=ax)]
-    if isinstance(model, CA) and k > 1:
-        panels.clear()  # the map below shows the rows, with their names
-    if isinstance(model, HasVariance):
-        panels.insert(0, lambda ax: scree(model, ax=ax))
-    if isinstance(model, HasHistory):
-        panels.insert(0, lambda ax: loss_curves(model, ax=ax))
-    if isinstance(model, ScaleScore):
-        panels.insert(0, lambda ax: items(model, ax=ax))
-    if isinstance(model, EFA):
-        factors = list(model.get_feature_names_out())
-        panels.append(
-            lambda ax: heatmap(model.loadings_, model.columns_, factors, label="loading", limit=1, ax=ax)
-        )
-    elif isinstance(model, HasCorrelations) and k > 1:
-        panels.append(lambda ax: correlation_circle(model, top=30, ax=ax))
-    elif isinstance(model, HasLoadings | LDA):
-        panels.append(lambda ax: loadings(model, components=1, top=30, ax=ax))
-    elif isinstance(model, HasCategories | CA) and k > 1:
-        panels.append(lambda ax: category_map(model, ax=ax))
+    panels = _panels_of_fit(model)
+    if not (isinstance(model, CA) and model.n_components_ > 1):  # whose own map shows the rows
+        panels.append(partial(scores, model, X, color, labels=labels))
+    panels += _panels_of_columns(model)
 
-    if len(panels) == 3:  # the last has labels, and needs the most room
-        figure, axes = plt.subplot_mosaic(
-            "ac;bc", figsize=(15, 9.5), width_ratios=[2, 3], layout="constrained"
-        )
+    layout: Any
+    if len(panels) == 4:
+        layout, size, widths = [[0, 1], [2, 3]], (15.0, 13.0), [2, 3]
+    elif len(panels) == 3:  # the last has labels, and needs the most room
+        layout, size, widths = [[0, 2], [1, 2]], (15.0, 9.5), [2, 3]
+    elif isinstance(model, CA) and model.n_components_ > 1:
+        layout, size, widths = [[0, 1]], (15.0, 7.5), [1, 2]
     else:
-        height = max(5.5, 0.18 * p) if isinstance(model, ScaleScore) else 5.5
-        figure, axes = plt.subplot_mosaic(
-            "ab"[: len(panels)], figsize=(6.5 * len(panels), height), layout="constrained"
-        )
-    for name, draw in zip("abc", panels):
-        draw(axes[name])
+        height = max(5.5, 0.18 * len(model.columns_)) if isinstance(model, ScaleScore) else 5.5
+        layout, size, widths = [list(range(len(panels)))], (6.5 * len(panels), height), None
+    figure = new_figure(*size)
+    axes: Any = figure.subplot_mosaic(layout, width_ratios=widths)
+    for place, draw in enumerate(panels):
+        draw(ax=axes[place])
     figure.suptitle(model.summary().title)
     return figure
 
 
-def _figure_of(ax: Any) -> Figure:
-    return ax.figure
+def _single_plot(model: Model, X: Any) -> Any:
+    """The axes of the one plot that suits this model, or None if it needs several."""
+    if isinstance(model, CFA):
+        return path_diagram(model)
+    if isinstance(model, FeatureFilter) and model.numeric_columns_ and (table := Columns(X)).is_named:
+        return correlation_heatmap({name: table[name] for name in model.numeric_columns_})
+    return missing(X) if isinstance(model, Imputer | FeatureFilter) else None
+
+
+def _panels_of_fit(model: Model) -> list[Panel]:
+    """How well the model does."""
+    if isinstance(model, ScaleScore):
+        return [partial(items, model)]
+    if isinstance(model, HasHistory):
+        return [partial(loss_curves, model)]
+    return [partial(scree, model)] if isinstance(model, HasVariance) else []
+
+
+def _panels_of_columns(model: Model) -> list[Panel]:
+    """What its axes mean. A model of both numbers and categories gets a panel for each."""
+    panels: list[Panel] = []
+    has_plane, has_numbers = model.n_components_ > 1, bool(numeric_columns(model))
+    if isinstance(model, EFA):
+        factors = list(model.get_feature_names_out())
+        panels.append(partial(heatmap, model.loadings_, model.columns_, factors, label="loading", limit=1))
+    elif isinstance(model, HasCorrelations) and has_plane and has_numbers:
+        panels.append(partial(correlation_circle, model, top=30))
+    elif isinstance(model, HasLoadings | LDA) and has_numbers:
+        panels.append(partial(loadings, model, components=1, top=30))
+    if isinstance(model, CA) or (isinstance(model, HasCategories) and model.categories_):
+        if has_plane:
+            panels.append(partial(category_map, model))
+        elif isinstance(model, HasContributions):
+            panels.append(partial(contributions, model))
+    return panels

@@ -1,4 +1,4 @@
-"""What every figure shares: colours, new axes, legends, and names that stay plain text."""
+"""What every figure shares: new axes, legends, and names that stay plain text."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.ticker import Formatter
 
 from ..maths.notation import Vector
 from ..models.core.estimator import Estimator
@@ -17,11 +19,7 @@ from ..models.core.protocols import (
     Model,
 )
 from ..models.core.summary import printable
-
-# Okabe and Ito's colours for colour-blind readers, then three of Paul Tol's. Markers differ too, for print.
-BLUE, RED, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#777777"
-COLORS = [BLUE, "#E69F00", GREEN, "#CC79A7", "#56B4E9", RED, "#222222", "#999933", "#882255", "#332288"]
-MARKERS = "o^sDvP<X>ph"
+from .notebook import Panels, ShownOnce
 
 
 def plain(name: object, most: int = 36) -> str:
@@ -38,7 +36,8 @@ def distinct(names: Sequence[object], most: int = 36) -> list[str]:
     for label, count in Counter(short).items():
         if count > 1:
             alike = [j for j, other in enumerate(short) if other == label]
-            start = max(0, len(commonprefix([texts[j] for j in alike])) - 4)
+            shared = commonprefix([texts[j] for j in alike])
+            start = max(0, shared[:-1].rfind(" ") + 1, len(shared) - 8)  # the start of a word, if one is near
             for j in alike if start > 8 else []:
                 rest = texts[j][start:]
                 short[j] = plain(
@@ -47,18 +46,27 @@ def distinct(names: Sequence[object], most: int = 36) -> list[str]:
     return short
 
 
+def number(value: float, decimals: int = 2) -> str:
+    """With a true minus sign, which is far easier to see than a hyphen."""
+    return "?" if np.isnan(value) else Formatter.fix_minus(f"{value:z.{decimals}f}")
+
+
+def new_figure(width: float, height: float) -> Figure:
+    return plt.figure(figsize=(width, height), layout="constrained", FigureClass=ShownOnce)
+
+
 def one_axes(ax: Any, width: float = 6.4, height: float = 4.8, **options: Any) -> Any:
     """`ax`, or else the axes of a new figure of this many inches."""
     if ax is None:
-        ax = plt.figure(figsize=(width, height), layout="constrained").add_subplot(**options)
+        ax = new_figure(width, height).add_subplot(**options)
     return ax
 
 
 def several_axes(ax: Any, rows: int, columns: int, width: float, height: float) -> Vector:
     """`ax` as a flat array, or else the axes of a new figure."""
     if ax is None:
-        ax = plt.subplots(rows, columns, figsize=(width, height), layout="constrained")[1]
-    return np.array(ax, object).ravel()
+        ax = new_figure(width, height).subplots(rows, columns)
+    return np.array(ax, object).ravel().view(Panels)
 
 
 def require_panels(axes: Vector, count: int) -> None:

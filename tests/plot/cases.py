@@ -1,5 +1,7 @@
 """A table with awkward names, and a call of each plot on it."""
 
+from itertools import combinations
+
 import numpy as np
 
 from minidr import CA, CFA, PCA, Autoencoder, ScaleScore, compare, parallel_analysis, plot
@@ -27,3 +29,21 @@ SINGLE = {
     "path_diagram": lambda ax: plot.path_diagram(CFA("$f^$ =~ $x^$ + _hidden + a $5 $6").fit(ODD), ax=ax),
     "images": lambda ax: plot.images(load("mnist").data[:12], (28, 28), names=["$a^$", "b"], ax=ax),
 }
+
+
+def shown_labels(ax):
+    """Draw, and return the labels by their text, having checked that they are apart and inside the axes."""
+    ax.figure.canvas.draw()
+    texts = [text for text in ax.texts if text.get_visible() and not text.get_in_layout()]
+    boxes = [text.get_window_extent() for text in texts]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert all(ax.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    return {text.get_text().replace("\n", " "): text for text in texts}
+
+
+def remark(ax):
+    return "".join(text.get_text() for text in ax.texts if text.get_in_layout()).strip()
+
+
+def legend_names(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]

@@ -1,24 +1,74 @@
 """Maps of columns and categories."""
 
-from itertools import combinations
-
+import numpy as np
 import pytest
-from matplotlib.text import Annotation
+from matplotlib import pyplot as plt
 
-from minidr import MCA, plot
+from minidr import CA, MCA, PCA, plot
 
-from ..helpers import load
+from ..helpers import load, matrix
+from .cases import IRIS, ODD, legend_names, pca, remark, shown_labels
+
+TEA, EXTRA = load("tea"), ["sex", "occupation", "age_group"]
+mca = MCA(supplementary=EXTRA).fit(TEA.data | {name: TEA.labels[name] for name in EXTRA})
 
 
-@pytest.mark.parametrize("size", [(10, 8.5), (7, 6)])
-def test_sixty_labels_neither_overlap_nor_leave_the_axes(size):
-    tea, extra = load("tea"), ["sex", "occupation", "age_group"]
-    model = MCA(supplementary=extra).fit(tea.data | {name: tea.labels[name] for name in extra})
-    ax = plot.category_map(model)
+def test_there_is_room_for_every_category_of_the_tea_survey():
+    ax = plot.category_map(mca, top=100)
+    assert len(shown_labels(ax)) == 59 and remark(ax) == ""
+
+
+@pytest.mark.parametrize("size", [(10, 8.5), (7, 6), (4, 4)])
+def test_a_crowded_map_labels_the_furthest_categories_and_says_so(size):
+    ax = plot.category_map(mca)
     ax.figure.set_size_inches(size)
+    labels = shown_labels(ax)
+    assert "where: tea shop" in labels and f"{len(labels)} of 59 categories" in remark(ax)
+
+
+def test_many_rows_do_not_crowd_out_the_names_of_the_columns():
+    assert set(IRIS) <= set(shown_labels(plot.category_map(CA().fit(IRIS))))
+
+
+def test_each_category_says_which_question_it_answers_and_has_its_colour():
+    ax = plot.category_map(MCA().fit(TEA.data), top=100)
+    labels = shown_labels(ax)
+    assert all(any(question in label for question in TEA.data) for label in labels)
+    assert legend_names(ax) == list(TEA.data)
+    assert labels["form: tea bag"].get_color() == labels["form: unpackaged"].get_color()
+    assert labels["form: tea bag"].get_color() != labels["where: tea shop"].get_color()
+
+
+def test_a_biplots_labels_leave_its_points_in_sight():
+    tests = load("holzinger_swineford").data
+    model = PCA(2, scale="standard").fit(tests)
+    ax = plot.biplot(model, tests)
+    boxes = [text.get_window_extent() for text in shown_labels(ax).values()]
+    points = ax.transData.transform(model.transform(tests))
+    assert len(boxes) == 24 and sum(box.count_contains(points) for box in boxes) <= 0.01 * len(points)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: plot.scores(pca, ODD, components=(1, 3)),
+        lambda: plot.embedding(matrix(IRIS) * [9, 1, 1, 1]),
+        lambda: plot.embedding(IRIS, ax=plt.subplots(1, 2, sharex=True, sharey=True)[1][0]),
+        lambda: plot.embeddings({"a": pca, "b": IRIS}, X=ODD)[1],
+        lambda: plot.overview(pca, ODD).axes[2],
+        lambda: plot.biplot(pca, ODD),
+        lambda: plot.correlation_circle(pca),
+        lambda: plot.category_map(CA().fit(matrix(IRIS)[::20])),
+    ],
+)
+def test_a_unit_is_as_long_across_as_up(draw):
+    ax = draw()
     ax.figure.canvas.draw()
-    boxes = [
-        text.get_window_extent() for text in ax.texts if isinstance(text, Annotation) and text.get_visible()
-    ]
-    assert len(boxes) == 59 and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
-    assert all(ax.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    across, up = np.diff(ax.transData.transform([(0, 0), (1, 1)]), axis=0)[0]
+    assert across == pytest.approx(up, rel=0.01)
+
+
+def test_a_unit_is_as_long_on_each_of_three_axes():
+    ax = plot.scores(pca, ODD, components=(1, 2, 3))
+    units = ax.get_box_aspect() / np.ptp([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()], axis=1)
+    assert units == pytest.approx(units[0])

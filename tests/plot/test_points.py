@@ -28,3 +28,8 @@ def test_long_names_that_differ_only_in_the_middle_stay_distinct():
 def test_an_ellipse_holds_95_percent_of_a_normal_cloud():
     Y = np.random.default_rng(0).standard_normal((20_000, 2)) @ [[2, 1], [0, 1]]
     close(plot.embedding(Y, ellipses=True).lines[0].get_path().contains_points(Y).mean(), 0.95, 0.005)
+
+
+def test_evenly_used_steps_of_a_scale_give_a_level_histogram():
+    scores = np.repeat(np.linspace(1, 6, 26), 3)
+    assert plot.embedding(scores[:, None]).patches[0].get_data().values.tolist() == [3] * 26
