@@ -131,9 +131,8 @@ class CA(NumericEstimator):
         M = np.array(list(counts.values()), float).reshape(len(counts), len(F)) * (totals > 0)
         G = ca.row_coordinates(M, ColumnMap(self.map_.inertias, F, totals / totals.sum()))
         v_test = G * np.sqrt(M.sum(axis=1, keepdims=True))  # by chance, G has variance 1 / the column's total
-        others = relate(
-            F, {name: extra[name] for name in extra if name not in counts}, totals / totals.mean()
-        )
+        rest = {name: extra[name] for name in extra if name not in counts}
+        others = relate(F, rest, totals, self._output_names())
         return others._replace(
             categories=[*((name, name) for name in counts), *others.categories],
             coordinates=np.vstack([G, others.coordinates]),
