@@ -11,12 +11,15 @@ from typing import Any
 
 import numpy as np
 
+from ..maths.notation import Vector
 from ..models.cleaning.same_columns import ColumnEstimator
 from ..models.core.options import ESTIMATORS, options_of
 from ..models.core.protocols import Model
 from ..models.core.summary import printable
+from ..tables.categories import level_of
 from ..tables.columns import Table
 from ..tables.files import replacing
+from ..tables.labels import is_identifier
 
 PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
 
@@ -86,6 +89,7 @@ def plots_without_windows() -> Any:
 
 def score_table(model: Model, X: Table, Y: Any, table: Table, carried: list[str]) -> Table:
     """The label columns, then the scores Y of the rows X. A label whose name a score has taken is renamed."""
+    table = table | {name: _as_written(name, table[name]) for name in carried}
     if isinstance(model, ColumnEstimator):  # a cleaned table keeps its order, and its columns their types
         cleaned = model.transform_table(X)
         return {name: table[name] for name in table if name in cleaned or name in carried} | cleaned
@@ -97,6 +101,13 @@ def score_table(model: Model, X: Table, Y: Any, table: Table, carried: list[str]
             free += " (input)"
         labels[free] = table[name]
     return labels | scores
+
+
+def _as_written(name: str, column: Vector) -> Vector:
+    """One gap makes floats of a column of whole numbers, but an identifier must not go from 17 to 17.0."""
+    if column.dtype.kind == "f" and is_identifier(name, column):
+        return np.array([level_of(value) for value in column], object)
+    return column
 
 
 def as_json(value: Any) -> str:

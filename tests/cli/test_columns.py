@@ -89,3 +89,9 @@ def test_only_mca_lists_median_split(capsys, command):
 def test_lda_does_not_take_names_for_classes(run):
     write_csv({"name": [f"p{i}" for i in range(120)], "side": list("xy") * 60} | RATINGS, "in.csv")
     assert "The classes are those of 'side'" in run("lda in.csv").err
+
+
+def test_an_identifier_with_a_gap_stays_whole(run):
+    Path("in.csv").write_text("id,a,b\n10,1,2\n,2,5\n12,4,3\n13,7,7\n")
+    run("pca in.csv --scores s.csv")
+    assert [line.split(",")[0] for line in Path("s.csv").read_text().split()] == ["id", "10", "", "12", "13"]
