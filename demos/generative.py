@@ -11,7 +11,7 @@ import numpy as np
 from minidr import PCA, VAE, Autoencoder, Imputer, datasets, plot, train_test_split
 from minidr.lesson import begin, panels, say, show, standardised, table
 from minidr.maths.numerics.distributions import normal_quantile
-from minidr.plot.style import GREY, RED
+from minidr.plot.colors import GREY, RED
 
 rng = np.random.default_rng(0)
 begin()

@@ -10,7 +10,7 @@ import numpy as np
 
 from minidr import PCA
 from minidr.lesson import begin, panels, say, show, table
-from minidr.plot.style import BLUE, GREEN, GREY, RED
+from minidr.plot.colors import BLUE, GREEN, GREY, RED
 
 rng = np.random.default_rng(0)
 begin()

@@ -9,7 +9,7 @@ import numpy as np
 
 from minidr import MCA, PCA, Imputer, datasets, plot
 from minidr.lesson import as_matrix, begin, panels, say, show, standardised, table
-from minidr.plot.style import BLUE, GREY, RED
+from minidr.plot.colors import BLUE, GREY, RED
 
 rng = np.random.default_rng(0)
 begin()

@@ -5,12 +5,15 @@
 # are small and only slightly bent. Is a network worth having there, and how sure can we be?
 
 # %%
+import warnings
+
 import numpy as np
 
-from minidr import PCA, Autoencoder, compare, datasets, plot
+from minidr import PCA, Autoencoder, Note, compare, datasets, plot
 from minidr.lesson import as_matrix, begin, panels, say, show, table
-from minidr.plot.style import RED
+from minidr.plot.colors import RED
 
+warnings.simplefilter("ignore", Note)  # the text says when a network has stayed as PCA
 begin()
 
 # %% [markdown]
