@@ -31,6 +31,7 @@ import re
 import sys
 import tempfile
 import textwrap
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -38,7 +39,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib import pyplot as plt
-from matplotlib.animation import FuncAnimation
+from matplotlib.animation import FuncAnimation, PillowWriter
 
 from .maths.notation import Matrix
 
@@ -49,9 +50,10 @@ options = argparse.Namespace(out=Path("figures"), show=False, name="lesson")
 def begin() -> None:
     """In a script, read the flags, run the rest of the file with its prose printed between the cells, and exit.
 
-    In a notebook or an editor's console, where the reader runs the cells, only shorten printed numbers.
+    In a notebook or an editor's console, where the reader runs the cells, only shorten numbers and warnings.
     """
     np.set_printoptions(precision=3, suppress=True, linewidth=WIDTH)
+    warnings.formatwarning = lambda message, category, *_, **__: f"{category.__name__}: {message}\n"
     caller = sys._getframe(1)
     script = Path(caller.f_code.co_filename)
     if in_notebook() or script.name != Path(sys.argv[0]).name:
@@ -105,6 +107,7 @@ def say(prose: str) -> None:
 
 def table(values: Any, rows: Iterable[Any] = (), columns: Iterable[Any] = (), form: str = ".2f") -> None:
     """Print a matrix, or a list of rows, with names. Floats take the format `form`; the rest is as it comes."""
+    form = re.sub(r"^\.", "z.", form)  # z prints −0.00 as 0.00
     cells = [
         [format(x, form) if isinstance(x, float | np.floating) else str(x) for x in row] for row in values
     ]
@@ -139,8 +142,16 @@ def animate(
     draw(frames[0])
     figure.draw_without_rendering()
     figure.set_layout_engine(None)  # or the panels would shift from frame to frame
-    film = FuncAnimation(figure, draw, frames, interval=1000 / fps)  # type: ignore[arg-type]
-    publish(figure, f"{name}.gif", lambda path: film.save(path, writer="pillow", dpi=90))
+
+    def save(path: Path) -> None:
+        with PillowWriter(fps).saving(figure, path, dpi=90) as writer:
+            for frame in frames:
+                draw(frame)
+                writer.grab_frame()
+        if options.show:  # the window plays it for as long as the figure keeps hold of it
+            figure.film = FuncAnimation(figure, draw, frames, interval=1000 / fps)  # type: ignore[arg-type]
+
+    publish(figure, f"{name}.gif", save)
 
 
 def publish(figure: Any, file_name: str, save: Callable[[Path], object]) -> None:
