@@ -7,7 +7,9 @@ from . import datasets
 from .models.analysis.clustering import cluster
 from .models.analysis.comparison import compare, trustworthiness
 from .models.analysis.description import describe
+from .models.analysis.diagnostics import diagnose
 from .models.analysis.dimensions import bartlett, kmo, minimum_average_partial, parallel_analysis
+from .models.analysis.resampling import bootstrap
 from .models.cleaning.feature_filter import FeatureFilter
 from .models.cleaning.imputer import Imputer
 from .models.core.estimator import Note
@@ -16,6 +18,8 @@ from .models.factors.cfa import CFA, likelihood_ratio_test
 from .models.factors.efa import EFA
 from .models.factors.scale_score import ScaleScore
 from .models.linear.ca import CA
+from .models.linear.cross_validation import cross_validate_components
+from .models.linear.famd import FAMD
 from .models.linear.lda import LDA
 from .models.linear.mca import MCA
 from .models.linear.pca import PCA
@@ -34,6 +38,7 @@ __all__ = [
     "CA",
     "CFA",
     "EFA",
+    "FAMD",
     "LDA",
     "MCA",
     "PCA",
@@ -47,10 +52,13 @@ __all__ = [
     "Note",
     "ScaleScore",
     "bartlett",
+    "bootstrap",
     "cluster",
     "compare",
+    "cross_validate_components",
     "datasets",
     "describe",
+    "diagnose",
     "exercises",
     "kmo",
     "likelihood_ratio_test",

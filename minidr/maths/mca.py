@@ -54,7 +54,10 @@ def row_coordinates(codes: Matrix, scores: Matrix) -> Matrix:
 
 def likeliest_answers(F: Matrix, columns: ColumnMap, question: Vector) -> Matrix:
     """Back to codes, (n, Q): rebuild the rows' profiles from k axes, and take each question's largest."""
-    profiles = ca.reconstruct(F, columns)  # (n, J)
+    return largest_by_question(ca.reconstruct(F, columns), question)
+
+
+def largest_by_question(profiles: Matrix, question: Vector) -> Matrix:
     answers = []
     for q in np.unique(question):
         choices = np.flatnonzero(question == q)

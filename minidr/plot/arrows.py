@@ -10,11 +10,12 @@ from matplotlib.patches import Circle
 
 from ..maths.notation import Matrix
 from ..models.core.protocols import HasCorrelations, HasLoadings, numeric_columns, supplementary_of
+from ..tables.names import row_names
 from .colors import BLUE, RED, for_text, ink, shade
 from .groups import coloring, draw_points, legend_width
 from .labels import Label, draw_labels, furthest
 from .planes import chosen_plane, finish_plane
-from .rows import row_labels, row_names
+from .rows import row_labels
 from .style import one_axes, require, side_legend
 
 

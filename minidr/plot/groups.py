@@ -9,8 +9,8 @@ from matplotlib.ticker import Formatter
 from ..maths.notation import Matrix, Vector
 from ..tables.categories import Level, factorize, level_name
 from ..tables.cells import is_numeric, to_numbers
+from ..tables.names import column_for, titled
 from .colors import group_look, is_dark, number_scale, shade
-from .rows import column_for, titled
 from .style import plain, side_legend
 
 MOST_GROUPS = 20

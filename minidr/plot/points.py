@@ -13,12 +13,13 @@ from ..models.core.protocols import (
     Model,
 )
 from ..tables.columns import Columns
+from ..tables.names import column_for, row_names
 from ..tables.rows import aligned
 from .colors import is_dark, shade
 from .groups import Coloring, coloring, draw_ellipses, draw_histogram, draw_points, legend_width
 from .labels import draw_labels
 from .planes import equal_scales
-from .rows import column_for, coordinates, row_labels, row_names
+from .rows import coordinates, row_labels
 from .style import (
     axis_names,
     chosen,

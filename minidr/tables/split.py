@@ -30,8 +30,9 @@ def train_test_split(
             f"Pass one or more tables with the same number of rows; these have {sorted(lengths)}."
         )
     n = lengths.pop()
-    tables = tuple(aligned(table, tables[0], "a table") for table in tables)
     stratify = aligned(stratify, tables[0], "stratify")
+    in_line = [aligned(table, tables[0], "a table") for table in tables]
+    tables = tuple(as_table(table) if isinstance(table, Mapping) else table for table in in_line)
     n_test = int(np.ceil(round(test_size * n, 9))) if isinstance(test_size, float) else test_size
     if not 0 < n_test < n:
         raise ValueError(
@@ -44,16 +45,17 @@ def train_test_split(
     # Evenly spaced picks from rows sorted by label take each label's share, to within one row.
     is_test = np.zeros(n, bool)
     is_test[order[((np.arange(n_test) + rng.random()) * n / n_test).astype(int)]] = True
-    return [_take(table, np.flatnonzero(part)) for table in tables for part in (~is_test, is_test)]
+    return [take_rows(table, np.flatnonzero(part)) for table in tables for part in (~is_test, is_test)]
 
 
 def _length(table: Any) -> int:
     return Columns(table).n_rows if isinstance(table, Mapping) else len(table)
 
 
-def _take(table: Any, rows: Vector) -> Any:
+def take_rows(table: Any, rows: Vector) -> Any:
+    """These rows of a table or a column, in its own library's type."""
     if isinstance(table, Mapping):
-        return {name: column[rows] for name, column in as_table(table).items()}
+        return {name: take_rows(column, rows) for name, column in table.items()}
     if library_of(table) in ("pandas", "pyarrow"):
         return table.take(rows)
-    return table[rows] if library_of(table) == "polars" else to_array(table)[rows]
+    return table[rows] if library_of(table) == "polars" else to_array(table).take(rows, axis=0)

@@ -6,6 +6,7 @@ from minidr import (
     CA,
     CFA,
     EFA,
+    FAMD,
     LDA,
     MCA,
     PCA,
@@ -27,6 +28,7 @@ CLASSES = np.array(["a", "b", "c"])[np.digitize(NUMBERS["t01_visperc"] + NUMBERS
 CASES = {
     "PCA": lambda **options: PCA(3, scale="standard", **options),
     "MCA": lambda **options: MCA(3, **options),
+    "FAMD": lambda **options: FAMD(3, **options),
     "CA": lambda **options: CA(2, **options),
     "Autoencoder": lambda **options: Autoencoder(2, hidden=(4,), epochs=5, start="random", **options),
     "VAE": lambda **options: VAE(2, hidden=(4,), epochs=5, validation_fraction=0, **options),

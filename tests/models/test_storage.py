@@ -67,7 +67,7 @@ def test_a_loaded_model_takes_more_batches(estimator, table, tmp_path):
     close(half.partial_fit(rows_of(table, slice(40, None))).eigenvalues_, estimator().fit(table).eigenvalues_)
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", [name for name in CASES if name != "FAMD"])
 def test_version_1_files_still_open_whole(name):
     model, expected = load(SAVED / f"{name}.npz"), json.loads((SAVED / "scores.json").read_text())[name]
     close(

@@ -20,6 +20,7 @@ MODELS = [
     PCA(),
     minidr.MCA(),
     minidr.CA(),
+    minidr.FAMD(),
     minidr.Autoencoder(epochs=3),
     minidr.VAE(epochs=3),
     KernelPCA(),

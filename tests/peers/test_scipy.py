@@ -42,3 +42,12 @@ def test_the_minimum_is_scipys(k):
         tol=1e-14,
     )
     close(efa.extract(R, k, "ml").psi, theirs.x, 1e-5)
+
+
+@given(st.integers(1, 300), st.floats(0.5, 1e6), st.floats(0.01, 30))
+def test_the_f_test(df, df_left, F):
+    share = df * F / (df * F + df_left)
+    expected = stats.f.sf(F, df, df_left)
+    np.testing.assert_allclose(
+        distributions.share_upper_tail(share, df, df_left), expected, rtol=1e-7, atol=1e-290
+    )

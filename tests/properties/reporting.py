@@ -23,6 +23,7 @@ CORE = {
 }
 HEADINGS = CORE | {
     "neural": "Training, and the VAE",
+    "test_famd.py": "Factor analysis of mixed data",
     "test_lda.py": "Linear discriminant analysis",
     "maps": "Maps: t-SNE, UMAP and kernel PCA",
     "factors": "Factors and scales",

@@ -1,6 +1,6 @@
 """How any embedding relates to columns that did not shape it. See maths/analysis/association.py."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -160,10 +160,10 @@ def relate(
     columns: Mapping[str, Any],
     weights: Vector | None,
     axes: list[str],
+    categorical: Collection[str] = (),
     are_counts: bool = False,
-    is_quantity: Callable[[Any], bool] = is_numeric,
 ) -> Description:
-    """`describe` for checked input. With `are_counts`, a row of weight 2 stands for two rows."""
+    """`describe` for checked input. `categorical` names columns of codes. With `are_counts`, weights count rows."""
     k = Y.shape[1]
     correlations, eta2, p_values, categories = {}, {}, {}, []
     means, v_tests = [np.empty((0, k))], [np.empty((0, k))]
@@ -171,7 +171,7 @@ def relate(
     squares = w if are_counts else w**2
     is_scored = ~np.isnan(Y).any(axis=1) & (w > 0)
     for name, column in columns.items():
-        if is_quantity(column):
+        if name not in categorical and is_numeric(column):
             x = to_numbers(column, name).astype(float)
             find_gaps(x[:, None], [name])
             correlations[name], p_values[name] = np.zeros(k), np.ones(k)

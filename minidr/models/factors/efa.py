@@ -18,6 +18,7 @@ from ...tables.cells import listed
 from ...tables.columns import Table
 from ..analysis.correlations import Correlation, correlations, require_invertible
 from ..analysis.dimensions import Advice, choose_count
+from ..analysis.resampling import AxisSet
 from ..core import rebuilding
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
@@ -199,6 +200,10 @@ class EFA(NumericEstimator):
         Y = self.scaling_.apply(fill_from_model(X, self.gap_model_)) @ self.weights_
         Y[np.isnan(X).all(axis=1)] = np.nan
         return Y
+
+    def _axis_set(self) -> AxisSet:
+        L = self.loadings_
+        return AxisSet(self.explained_variance_, self.explained_variance_ratio_, self.columns_, [], L, L)
 
     def _decode(self, Y: Matrix) -> Matrix:
         return self.scaling_.undo(Y @ self.loadings_.T)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...maths import mca
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Factor, Level, factorize
 from ...tables.cells import listed
@@ -86,6 +87,11 @@ def look_up(factors: dict[str, Factor], categories: list[Category], used: Vector
                 f' (that had {listed(known)}). Correct it, or pass unknown="ignore".'
             )
     return codes
+
+
+def add_up(codes: Matrix, values: Matrix) -> Matrix:
+    """Each row's sum of its answers' `values`, (J, k). An unknown answer counts as the average one, which adds 0."""
+    return mca.row_coordinates(codes, np.vstack([values, np.zeros(values.shape[1])]))
 
 
 def questions(categories: list[Category]) -> Vector:

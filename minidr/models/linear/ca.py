@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...maths import ca
+from ...maths.analysis.diagnostics import profile_distances
 from ...maths.ca import ColumnMap
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
@@ -16,6 +17,7 @@ from ...tables.columns import Columns, Table
 from ...tables.labels import names_rows
 from ...tables.totals import ends_in_sum
 from ..analysis.description import Description, relate, supplementary_tables
+from ..analysis.diagnostics import Geometry, residuals_from
 from ..core.checks import require_at_most
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
@@ -58,6 +60,7 @@ class CA(NumericEstimator):
     map_: ColumnMap = result()
     supplementary_: Description | None = result(None)
 
+    limits_ = None  # `diagnose` takes them from the inertias
     _input_tags = {"positive_only": True}
 
     @afresh
@@ -137,6 +140,19 @@ class CA(NumericEstimator):
             categories=[*((name, name) for name in counts), *others.categories],
             coordinates=np.vstack([G, others.coordinates]),
             v_test=np.vstack([v_test, others.v_test]),
+        )
+
+    def _geometry(self, table: Columns) -> Geometry:
+        def scores_distance_and_total(block: Matrix) -> Matrix:
+            totals = block.sum(axis=1)
+            return np.column_stack(
+                [self._encode(block), profile_distances(block, self.map_.c) * (totals > 0), totals]
+            )
+
+        found = self._for_each_row(table, scores_distance_and_total)
+        F, grand_total = found[:, :-2], self.chi2_ / self.eigenvalues_.sum()
+        return Geometry(
+            F, residuals_from(found[:, -2], F), found[:, -1] / grand_total, np.diag(self.map_.inertias)
         )
 
     def _counts(self, N: Matrix) -> Matrix:

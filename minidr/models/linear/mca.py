@@ -8,6 +8,7 @@ import numpy as np
 
 from ...maths import ca, mca
 from ...maths.analysis.association import chance_variances, v_test
+from ...maths.analysis.diagnostics import Limits, answer_distances
 from ...maths.ca import ColumnMap
 from ...maths.large.blocks import blocks
 from ...maths.large.burt import burt_in_blocks
@@ -18,6 +19,8 @@ from ...tables.cells import is_categorical, listed
 from ...tables.columns import Columns, Table
 from ...tables.labels import is_measurement
 from ..analysis.description import Description, category_columns, relate, supplementary_tables
+from ..analysis.diagnostics import Geometry, residuals_from, sample_rows
+from ..analysis.resampling import AxisSet
 from ..core import batches
 from ..core.checks import require_at_most, require_rows
 from ..core.estimator import Estimator, afresh
@@ -86,6 +89,7 @@ class MCA(Estimator):
     answer_scores_: Matrix = result()
     fill_values_: dict[str, Level] | None = result(None)  # the commonest answers, for missing="impute"
     supplementary_: Description | None = result(None)
+    limits_: Limits | None = result(None)
     digest_: Tally | None = result(None)
 
     _input_tags = {"categorical": True, "string": True}
@@ -104,13 +108,13 @@ class MCA(Estimator):
 
         tally = self._tally(table, read, weights, B)
         self._keep(found, tally)
+        self.limits_ = self._geometry_of(read.codes[sample_rows(tally.n)]).observed_limits()
         if len(B) <= max(len(weights), 500):  # a wide table's tally would be larger than the table
             self.digest_ = tally
         if extra:
             Y = self._transform(table, rows=all_weights > 0)
-            means = relate(
-                Y, extra, all_weights, self._output_names(), self.frequency_weights, is_measurement
-            )
+            coded = [name for name, column in extra.items() if not is_measurement(column)]
+            means = relate(Y, extra, all_weights, self._output_names(), coded, self.frequency_weights)
             stretch = 1 / np.sqrt(self.map_.inertias)  # the transition formula
             self.supplementary_ = means._replace(coordinates=means.coordinates * stretch)
         return self
@@ -254,10 +258,31 @@ class MCA(Estimator):
 
     def _transform(self, table: Columns, rows: Vector | bool = True) -> Matrix:
         codes, used = self._codes(table, rows)
-        average_answer = np.zeros(self.n_components_)  # which stands in for an unknown one
-        Y = mca.row_coordinates(codes, np.vstack([self.answer_scores_, average_answer]))
+        Y = answers.add_up(codes, self.answer_scores_)
         Y[~used] = np.nan
         return Y
+
+    def _geometry(self, table: Columns) -> Geometry:
+        codes, used = self._codes(table)
+        geometry = self._geometry_of(codes)
+        geometry.Y[~used], geometry.residual[~used] = np.nan, np.nan
+        return geometry
+
+    def _geometry_of(self, codes: Matrix) -> Geometry:
+        categories, Q = self.all_categories_, len(self.columns_)
+        distances = (
+            answer_distances(Q * self.map_.c, self._active(categories), answers.questions(categories)) / Q
+        )
+        sums = answers.add_up(codes, np.column_stack([self.answer_scores_, distances]))
+        F = sums[:, :-1]
+        return Geometry(F, residuals_from(sums[:, -1], F), 1 / self.n_rows_, np.diag(self.map_.inertias))
+
+    def _axis_set(self) -> AxisSet:
+        G = self.category_coordinates_
+        unit_axes = np.sign(G) * np.sqrt(self.contributions_)
+        return AxisSet(
+            self.explained_variance_, self.explained_variance_ratio_, [], self.categories_, G, unit_axes
+        )
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         names, categories = self._output_names(), category_columns(self.categories_)

@@ -8,16 +8,20 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ...maths import pca
+from ...maths.analysis.diagnostics import Limits, hotelling
+from ...maths.analysis.validation import log_likelihoods
 from ...maths.factors import rotations
 from ...maths.large import streaming
 from ...maths.large.moments import mean_and_covariance
 from ...maths.large.streaming import Digest
-from ...maths.notation import Matrix, Vector
+from ...maths.notation import EPSILON, Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
-from ...maths.numerics.weighting import effective_rows
+from ...maths.numerics.weighting import effective_rows, equivalent_rows
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, relate, supplementary_tables
+from ..analysis.diagnostics import Geometry, sample_rows
 from ..analysis.dimensions import Advice, choose_count
+from ..analysis.resampling import AxisSet
 from ..core import batches, rebuilding
 from ..core.checks import require_at_most
 from ..core.covariance import read_for, refuse_matrix_as_rows
@@ -27,6 +31,7 @@ from ..core.options import estimator, option, result
 from ..core.summary import variance_table
 from ..core.weights import read_weights
 from . import pca_routes
+from .cross_validation import cross_validate
 from .pca_routes import Solution, Solver
 
 
@@ -47,9 +52,9 @@ class PCA(NumericEstimator):
     [0.7296, 0.2285]
     """
 
-    n_components: int | float | Literal["parallel", "map"] | None = option(
+    n_components: int | float | Literal["parallel", "map", "cv"] | None = option(
         None,
-        'How many components: a count, a fraction of the variance such as 0.95, "parallel" or "map" '
+        'How many components: a count, a fraction of the variance such as 0.95, "parallel", "map" or "cv" '
         "to let the data decide, or None for all.",
         above=0,
     )
@@ -66,7 +71,7 @@ class PCA(NumericEstimator):
         None, "Columns to relate to the axes without shaping them."
     )
     random_state: int | None = option(
-        0, "The seed for the randomized solver and parallel analysis.", at_least=0
+        0, "The seed for the randomized solver, parallel analysis and cross-validation.", at_least=0
     )
 
     mean_: Vector = result()
@@ -86,6 +91,7 @@ class PCA(NumericEstimator):
     solver_: str = result()
     supplementary_: Description | None = result(None)
     advice_: Advice | None = result(None)
+    limits_: Limits | None = result(None)
     digest_: Digest | None = result(None)
 
     _prefix = "PC"
@@ -101,7 +107,9 @@ class PCA(NumericEstimator):
         weights = None if all_weights is None else all_weights[used]
         k, fraction = self._wanted()
 
-        if isinstance(self.n_components, str):
+        if self.n_components == "cv":
+            k = self._cross_validated(rows[:], weights)
+        elif isinstance(self.n_components, str):
             n = len(rows) if weights is None else round(effective_rows(weights))
             k = choose_count(self, self.n_components, mean_and_covariance(rows, weights)[1], n)
         solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state, weights)
@@ -109,6 +117,9 @@ class PCA(NumericEstimator):
         self._keep(solution, k, fraction)
         if len(rows) > rows.shape[1]:  # a wide table's digest would be the table itself
             self.digest_ = solution.digest
+        if self.eigenvalues_.sum() < 0.999 * self.total_variance_:  # the dropped axes were not all found
+            sample = Columns(dict(zip(self.columns_, rows[sample_rows(len(rows))].T)))
+            self.limits_ = self._geometry(sample).observed_limits()
         if extra:
             self.supplementary_ = relate(self._transform(table), extra, all_weights, self._output_names())
         return self
@@ -139,6 +150,14 @@ class PCA(NumericEstimator):
     inverse_transform = rebuilding.inverse_transform
     reconstruction_error = rebuilding.reconstruction_error
 
+    def score(self, X: Any, y: Any = None) -> float:
+        """The rows' mean log-likelihood under probabilistic PCA, in scaled units, as in scikit-learn."""
+        Y, residual, _, covariance, _ = self._geometry(self._match(X))
+        p, kept = len(self.columns_), self.eigenvalues_[: self.n_components_]
+        n_dropped = max(min(self.n_rows_, p) - len(kept), 1)
+        s2 = max((self.total_variance_ - kept.sum()) / n_dropped, EPSILON * kept[-1])
+        return float(np.nanmean(log_likelihoods(hotelling(Y, covariance), residual, kept, s2, p)))
+
     def spectrum(self) -> Vector:
         """The variances of all the axes that were found, before any rotation."""
         return self.eigenvalues_
@@ -154,6 +173,21 @@ class PCA(NumericEstimator):
         in_own_units = self.scaling_.unit[:, None] * self.components_.T * self.score_units_
         return pca.reconstruct(Y, self.mean_, in_own_units)
 
+    def _geometry(self, table: Columns) -> Geometry:
+        def scores_and_residual(block: Matrix) -> Matrix:
+            Y = self._encode(block) * self.score_units_
+            residuals = self.scaling_.apply(block) - Y @ self.components_
+            return np.column_stack([Y, (residuals**2).sum(axis=1)])
+
+        found, sd = self._for_each_row(table, scores_and_residual), np.sqrt(self.explained_variance_)
+        covariance = self.component_correlations_ * np.outer(sd, sd)
+        overlaps = self.components_ @ self.components_.T
+        return Geometry(found[:, :-1], found[:, -1], 1 / (self.n_rows_ - 1), covariance, overlaps)
+
+    def _axis_set(self) -> AxisSet:
+        L = self.loadings_
+        return AxisSet(self.explained_variance_, self.explained_variance_ratio_, self.columns_, [], L, L)
+
     def _wanted(self) -> tuple[int | None, float]:
         """n_components as a count, or else as a fraction of the variance."""
         k, p = self.n_components, len(self.columns_)
@@ -167,6 +201,13 @@ class PCA(NumericEstimator):
                 f"n_components={k} must be a whole number, or a fraction of the variance up to 1."
             )
         return None, float(k)
+
+    def _cross_validated(self, rows: Matrix, weights: Vector | None) -> int:
+        plain = rows if weights is None else equivalent_rows(rows, weights)
+        self.advice_ = cross_validate(plain, self.scale, self.random_state)
+        if self.advice_.n_components == 0:
+            self.notes_.append("No component helps to predict held-out cells. One was kept anyway.")
+        return max(self.advice_.n_components, 1)
 
     def _keep(self, solution: Solution, k: int | None, fraction: float) -> None:
         self.scaling_, self.column_variances_, axes, self.solver_, _ = solution
@@ -183,6 +224,11 @@ class PCA(NumericEstimator):
             if not converged:
                 self.notes_.append(f"The {self.rotation} rotation did not converge. Try fewer components.")
             variances = rotations.factor_variances(L, Phi)
+            if variances.min() <= 0:
+                raise ValueError(
+                    f"The {self.rotation} rotation made some components nearly the same. Keep fewer components,"
+                    ' or use rotation="varimax".'
+                )
             V = L / np.sqrt(variances)
             weights = np.linalg.pinv(V.T)  # rotated axes are no longer orthogonal
 
@@ -199,6 +245,10 @@ class PCA(NumericEstimator):
         return streaming.merge(a, b)
 
     def _fit_digest(self, digest: Digest) -> None:
+        if self.n_components == "cv":
+            raise ValueError(
+                'n_components="cv" holds rows out, so it needs them all at once. Use "parallel".'
+            )
         self.n_rows_ = digest.n
         if digest.n < 2:
             return

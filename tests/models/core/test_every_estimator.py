@@ -109,7 +109,7 @@ def test_impute_fills_cells_from_the_fit(name):
     )
 
 
-@pytest.mark.parametrize("name", [name for name in REDUCERS if name != "MCA"])
+@pytest.mark.parametrize("name", [name for name in REDUCERS if name not in ("MCA", "FAMD")])
 @pytest.mark.parametrize(
     ("cell", "message"), [(np.inf, "infinite.*'t04_lozenges'"), ("oops", "'t04_lozenges'.*'oops' in row 3")]
 )

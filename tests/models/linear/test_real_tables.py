@@ -73,3 +73,8 @@ def test_columns_of_many_levels_give_the_same_map_by_either_route(tmp_path):
     by_counts, by_svd = (MCA(solver=solver).fit(table, sample_weight=weights) for solver in ("eigh", "svd"))
     save(by_counts, tmp_path / "model")
     close(load(tmp_path / "model").transform(table), by_svd.transform(table), 1e-7)
+
+
+def test_an_oblique_rotation_that_leaves_a_component_no_variance_is_refused():
+    with pytest.raises(ValueError, match="Keep fewer components"):
+        PCA(11, rotation="promax").fit(helpers.matrix(helpers.load("athletes").data)[:150])

@@ -1,0 +1,129 @@
+"""How well a model shows each row, and which rows are odd. See maths/analysis/diagnostics.py."""
+
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+
+from ...maths.analysis import diagnostics
+from ...maths.analysis.diagnostics import Limits
+from ...maths.notation import Matrix, Vector, ratio
+from ...tables.categories import level_name, level_of
+from ...tables.columns import Columns
+from ...tables.names import row_names
+from ..core.summary import Summary, displayed
+from ..core.weights import read_weights, require_some_weight
+
+
+class Geometry(NamedTuple):
+    """Some rows, in the space that a model reduces."""
+
+    Y: Matrix  # their scores, unwhitened; NaN for a row that is left out
+    residual: Vector
+    masses: Vector | float  # each row's share of the training rows
+    covariance: Matrix  # of the training rows' scores
+    overlaps: Matrix | None = None  # the axes' dot products, if they are not at right angles
+
+    def observed_limits(self) -> Limits:
+        is_scored = ~np.isnan(self.residual)
+        t2 = diagnostics.hotelling(self.Y[is_scored], self.covariance)
+        return diagnostics.observed_limits(t2, self.residual[is_scored])
+
+
+@runtime_checkable
+class Diagnosable(Protocol):
+    columns_: list[str]
+    eigenvalues_: Vector
+    n_components_: int
+    limits_: Limits | None  # from the training rows, where a normal model of them would not do
+
+    def _geometry(self, table: Columns) -> Geometry: ...
+    def _match(self, X: Any) -> Columns: ...
+    def _transform(self, table: Columns) -> Matrix: ...
+    def get_feature_names_out(self) -> Vector: ...
+
+
+@displayed
+class Diagnosis(NamedTuple):
+    """For n rows and k axes. A row that missing="drop" leaves out has NaN, and is not unusual."""
+
+    names: list[str]
+    scores: Matrix  # (n, k)
+    cos2: Matrix  # (n, k)
+    contributions: Matrix  # (n, k)
+    t2: Vector
+    residual: Vector
+    unusual: Vector
+    limits: Limits
+
+    def oddest_first(self) -> Vector:
+        """The rows' numbers, by how far each goes towards, or beyond, the nearer of the two limits."""
+        reach = np.maximum(self.t2 / self.limits.t2, self.residual / self.limits.residual)
+        return np.argsort(-reach, kind="stable")
+
+    def summary(self) -> Summary:
+        """The unusual rows, oddest first."""
+        rows = self.oddest_first()[: self.unusual.sum()]
+        lines = [
+            f"About 1% of ordinary rows pass a limit: {self.limits.t2:.3g} for T squared (extreme along the axes),"
+            f" or {self.limits.residual:.3g} for the residual (far from them)."
+        ]
+        table = {
+            "row": np.array(self.names, object)[rows],
+            "T squared": self.t2[rows],
+            "residual": self.residual[rows],
+        }
+        return Summary(
+            f"Unusual rows: {len(rows):,} of {len(self.names):,}", lines, {"": table} if len(rows) else {}
+        )
+
+
+def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> Diagnosis:
+    """How well a PCA, CA, MCA or FAMD shows each row of X, which may be its training rows or new ones.
+
+    Gives `names`; `scores`, `cos2` and `contributions` (n, k); `t2`, Hotelling's distance within the kept axes;
+    `residual`, the squared distance from them, in scaled units; and `unusual`, true for about 1% of ordinary
+    rows, where either passes its entry in `limits`. For PCA, ordinary means roughly normal.
+
+    Rows are named by `labels`, a column or its name; or else by an index, or a column of names.
+    Contributions sum to 1 over the training rows, given the `weights` of a weighted fit.
+
+    >>> from minidr import PCA, datasets
+    >>> athletes = datasets.load("athletes").data
+    >>> print(diagnose(PCA(3, scale="standard").fit(athletes), athletes).cos2[0].round(3))
+    [0.305 0.276 0.144]
+    """
+    if hasattr(model, "_require_fit"):
+        model._require_fit()
+    if not isinstance(model, Diagnosable):
+        raise TypeError(f"diagnose takes a fitted PCA, CA, MCA or FAMD, not a {type(model).__name__}.")
+    table = model._match(X)
+    w = read_weights(weights, table, "weights")
+    require_some_weight(w)
+    Y, residual, masses, covariance, overlaps = model._geometry(table)
+
+    along = Y if overlaps is None else Y @ overlaps
+    squared_distances = (Y * along).sum(axis=1) + residual
+    is_counted = (w > 0) & ~np.isnan(residual)
+    relative_masses = masses * w / (w[is_counted].mean() if is_counted.any() else 1)
+    contributions = relative_masses[:, None] * Y**2 / covariance.diagonal()
+    t2 = diagnostics.hotelling(Y, covariance)
+
+    k = model.n_components_
+    limits = model.limits_ or diagnostics.normal_limits(k, model.eigenvalues_[k:])
+    rounding = 1e-10 * model.eigenvalues_[k - 1] + 1e-13 * model.eigenvalues_[0]  # when no axis was dropped
+    limits = limits._replace(residual=float(max(limits.residual, rounding)))
+    unusual = (t2 > (1 + 1e-9) * limits.t2) | (residual > (1 + 1e-9) * limits.residual)
+    cos2 = ratio(along**2, squared_distances[:, None])
+    given = row_names(True if labels is None else labels, X, table.n_rows)
+    names = [] if given is None else [level_name(level_of(name)) for name in given]
+    return Diagnosis(names, model._transform(table), cos2, contributions, t2, residual, unusual, limits)
+
+
+def residuals_from(squared_distances: Vector, Y: Matrix) -> Vector:
+    """What is left of each row's squared distance, by Pythagoras."""
+    return (squared_distances - (Y**2).sum(axis=1)).clip(0)
+
+
+def sample_rows(n: int) -> slice:
+    """Enough evenly spaced rows to find limits from."""
+    return slice(None, None, -(-n // 2000))

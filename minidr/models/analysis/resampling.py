@@ -1,0 +1,179 @@
+"""Intervals for a model's axes, by refitting it to resampled rows. See maths/analysis/bootstrap.py."""
+
+import warnings
+from collections.abc import Iterator
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...maths.analysis.bootstrap import interval, pair_axes, variance_interval
+from ...maths.notation import Matrix, Vector
+from ...tables.categories import Level
+from ...tables.split import take_rows
+from ..core.estimator import Estimator, Note
+from ..core.progress import progress
+from ..core.summary import Summary, displayed
+from ..core.weights import read_weights
+
+STABLE = 0.9  # a stability below this means that the axis often comes back well mixed with others
+MAX_VALUES = 100_000_000  # kept from all the draws together
+
+
+class AxisSet(NamedTuple):
+    """A model's k axes, with a row for each of its numeric columns and then for each of its categories."""
+
+    variances: Vector
+    shares: Vector
+    columns: list[str]
+    categories: list[tuple[str, Level]]
+    values: Matrix  # loadings, and then coordinates
+    directions: Matrix  # the same rows, in the units in which axes are compared
+
+
+@displayed
+class Intervals(NamedTuple):
+    """Each interval is low and then high, in the last dimension."""
+
+    explained_variance: Matrix  # (k, 2)
+    explained_variance_ratio: Matrix
+    loadings: Matrix  # (p, k, 2); for MCA, the same as category_coordinates
+    category_coordinates: Matrix  # (J, k, 2)
+    category_draws: Matrix  # (draws, J, k), with NaN where a draw lacked the category
+    stability: Vector  # (k,)
+    level: float
+    axes: list[str]
+
+    def summary(self) -> Summary:
+        table = {"component": np.array(self.axes)}
+        table["variance from"], table["variance to"] = self.explained_variance.T
+        table["percent from"], table["percent to"] = 100 * self.explained_variance_ratio.T
+        table["stability"] = self.stability
+        shaky = [axis for axis, stability in zip(self.axes, self.stability) if stability < STABLE]
+        verdict = "Every axis comes back in other samples."
+        if shaky:
+            verdict = f"Another sample would mix {', '.join(shaky)} with other axes, so do not read them one by one."
+        title = f"{self.level:.0%} intervals, from {len(self.category_draws):,} resamples"
+        return Summary(title, [verdict], {"": table})
+
+
+def bootstrap(
+    model: Any,
+    X: Any,
+    *,
+    n_draws: int = 200,
+    level: float = 0.95,
+    sample_weight: Any = None,
+    random_state: int | None = 0,
+) -> Intervals:
+    """How far the axes of a PCA, MCA, FAMD or EFA would move in another sample. X is its training table.
+
+    Gives intervals, low then high: `explained_variance` and `explained_variance_ratio` (k, 2); `loadings`
+    (p, k, 2), which for MCA are the categories' coordinates; and `category_coordinates` (J, k, 2). Each axis's
+    `stability` is its mean squared cosine with its resampled self. Below 0.9, do not interpret it alone.
+    Pass the result to `plot.scree`, `plot.loadings` or `plot.category_map` as `intervals`.
+
+    >>> from minidr import PCA, datasets
+    >>> flowers = datasets.load("iris").data
+    >>> bootstrap(PCA(2, scale="standard").fit(flowers), flowers).stability.round(1).tolist()
+    [1.0, 1.0]
+    """
+    if not (isinstance(model, Estimator) and hasattr(model, "_axis_set")):
+        raise TypeError(f"bootstrap takes a PCA, MCA, FAMD or EFA, not a {type(model).__name__}.")
+    if not (
+        isinstance(n_draws, int | np.integer) and n_draws > 1 and isinstance(level, Real) and 0 < level < 1
+    ):
+        raise ValueError(
+            f"n_draws must be a whole number above 1, and level between 0 and 1, not {n_draws!r} and {level!r}."
+        )
+    fitted: Any = model
+    if not model.__sklearn_is_fitted__():
+        fitted = type(fitted)(**model.get_params()).fit(X, sample_weight=sample_weight)
+    ours: AxisSet = fitted._axis_set()
+    if n_draws * ours.values.size > MAX_VALUES:
+        raise ValueError(
+            f"The draws would hold over {MAX_VALUES:,} numbers. Use fewer components, or fewer draws."
+        )
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", Note)
+        refits = _refits(fitted, X, sample_weight, n_draws, np.random.default_rng(random_state))
+        paired = [_paired(ours, theirs) for theirs in refits]
+
+    variances, shares, values, cosines = map(np.array, zip(*paired))
+    p, bounds = len(ours.columns), interval(ours.values, values, level)
+    return Intervals(
+        variance_interval(ours.variances, variances, level),
+        variance_interval(ours.shares, shares, level).clip(max=1),
+        bounds[:p] if p else bounds,
+        bounds[p:],
+        values[:, p:],
+        np.mean(cosines**2, axis=0),
+        float(level),
+        list(fitted.get_feature_names_out()),
+    )
+
+
+def _refits(
+    model: Any, X: Any, sample_weight: Any, n_draws: int, rng: np.random.Generator
+) -> Iterator[AxisSet]:
+    """The axes of each resample. A few may fail, as when a column comes out constant, but not many."""
+    table, k = model._match(X), model.n_components_
+    all_weights = read_weights(sample_weight, table)
+    twin = _twin(model)
+    if model._axis_set().categories:
+        data, is_usable = {name: table[name] for name in model.columns_}, all_weights > 0
+    else:
+        data = table.matrix(model.columns_)
+        is_usable = (all_weights > 0) & ~(np.isnan(data).any(axis=1) & (twin.missing == "drop"))
+    usable = np.flatnonzero(is_usable)
+
+    def refit(rows: Vector, weights: Vector = all_weights) -> AxisSet:
+        weighting = {} if sample_weight is None else {"sample_weight": weights[rows]}
+        return twin.fit(take_rows(data, rows), **weighting)._axis_set()
+
+    if not np.allclose(refit(usable).variances[:k], model.explained_variance_, rtol=1e-3):
+        raise ValueError(
+            "These are not the rows, or the weights, that the model was fitted on. Pass the same."
+        )
+    failures = 0
+    for _ in progress("Resample")(range(n_draws)):
+        try:
+            if twin.get_params().get("frequency_weights") and sample_weight is not None:
+                total = all_weights.sum()
+                found = refit(usable, rng.multinomial(round(total), all_weights / total))
+            else:
+                found = refit(rng.choice(usable, len(usable)))
+        except ValueError as error:
+            failures += 1
+            if failures > n_draws / 4:
+                raise ValueError(f"Too many resamples could not be fitted. {error}") from None
+        else:
+            yield found
+
+
+def _twin(model: Any) -> Any:
+    """An unfitted copy. Unless they are rotated it keeps spare axes, since one may swap places with ours."""
+    options, k = model.options_.get_params(), model.n_components_
+    options["n_components"] = k
+    if options.get("rotation") is None and "method" not in options:  # EFA's factors change with their number
+        options["n_components"] = None if model._axis_set().categories else min(k + 2, len(model.columns_))
+    if "supplementary" in options:
+        options["supplementary"] = None
+    if "categorical" in options:
+        options["categorical"] = list(dict(model.categories_))
+    return type(model)(**options)
+
+
+def _paired(ours: AxisSet, theirs: AxisSet) -> tuple[Vector, Vector, Matrix, Vector]:
+    """Their variances, shares, values and cosines, in the order and with the signs of our rows and axes."""
+    p, k, found = len(ours.columns), len(ours.variances), len(theirs.variances)
+    place = {category: p + j for j, category in enumerate(ours.categories)}
+    rows = [*range(p), *(place[category] for category in theirs.categories)]
+    width = max(k, found)  # an axis that the resample lacks has no variance, and agrees with nothing
+    values, directions = np.full((len(ours.values), width), np.nan), np.zeros((len(ours.values), width))
+    variances, shares = np.zeros((2, width))
+    values[rows], variances[:found], shares[:found] = 0, theirs.variances, theirs.shares
+    values[rows, :found], directions[rows, :found] = theirs.values, theirs.directions
+    partner, cosine = pair_axes(ours.directions, directions)
+    return variances[partner], shares[partner], values[:, partner] * np.where(cosine < 0, -1, 1), cosine

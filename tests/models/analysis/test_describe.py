@@ -1,0 +1,50 @@
+"""What characterises an axis or a group."""
+
+import numpy as np
+import pytest
+
+from minidr import PCA, describe
+
+from ...helpers import close, load
+
+ATHLETES = load("athletes")
+SCORES = PCA(3, scale="standard").fit_transform(ATHLETES.data)
+
+
+def test_p_values_are_those_of_rs_cor_test_and_anova():
+    y, x, g = [[1.0], [3], [2], [5], [4], [9], [7]], [2, 1, 4, 3, 7, 6, 5], list("aabbbcc")
+    found = describe(y, {"x": x, "g": g})
+    close([found.p_values["x"], found.p_values["g"]], [[0.177299392237], [0.0329919004307]])
+
+
+def test_the_summary_lists_the_strongest_first_and_leaves_out_noise():
+    noise = {"noise": np.random.default_rng(0).standard_normal(202)}
+    first = describe(SCORES, noise | ATHLETES.labels | {"lbm": ATHLETES.data["lbm"]}).summary()["Dim1"]
+    assert first["column"][first["category"] == ""].tolist() == ["lbm", "sex", "sport"]
+
+
+def test_unrelated_columns_are_seldom_said_to_characterise_anything():
+    rng = np.random.default_rng(0)
+    tables = [
+        {name: rng.permutation(x) for name, x in (ATHLETES.data | ATHLETES.labels).items()}
+        for _ in range(100)
+    ]
+    assert np.mean([bool(describe(SCORES, table).summary().tables) for table in tables]) <= 0.1
+
+
+def test_weights_in_any_unit_give_the_same_description():
+    one, other = (describe(SCORES, ATHLETES.labels, weights=unit * ATHLETES.data["wt"]) for unit in (1, 1e3))
+    close(one.v_test, other.v_test)
+    close(np.log(one.p_values["sport"]), np.log(other.p_values["sport"]))
+
+
+def test_one_column_of_labels_asks_what_characterises_each_group():
+    found = describe(ATHLETES.labels["sex"], ATHLETES.data)
+    close(
+        found.correlations["lbm"][1], np.corrcoef(ATHLETES.labels["sex"] == "m", ATHLETES.data["lbm"])[0, 1]
+    )
+    is_male = ATHLETES.labels["sex"] == "m"
+    strongest = max(ATHLETES.data, key=lambda name: abs(np.corrcoef(is_male, ATHLETES.data[name])[0, 1]))
+    assert found.axes == ["f", "m"] and found.summary()["m"]["column"][0] == strongest
+    with pytest.raises(ValueError, match="reshape"):
+        describe(SCORES[:, 0], ATHLETES.data)
