@@ -64,8 +64,7 @@ def test_imports_run_one_way(layer):
 
 def test_no_folders_import_each_other_even_by_way_of_a_third():
     needs = defaultdict(set)
-    # The one exception: protocols.py names result types from models/analysis, which imports models/core.
-    for path in set(ROOT.rglob("*.py")) - {ROOT / "models/core/protocols.py"}:
+    for path in ROOT.rglob("*.py"):
         unit = unit_of(path.with_suffix("").relative_to(ROOT.parent).parts)
         needs[unit] |= {unit_of(name) for name in imported_by(path) if name[0] == "minidr"} - {unit}
     order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the folders

@@ -9,9 +9,9 @@ from .. import EFA, MCA, describe, load, save, write_csv
 from ..maths.notation import Matrix
 from ..models.analysis.description import supplementary_tables
 from ..models.cleaning.same_columns import ColumnEstimator
-from ..models.core.protocols import HasCategories, HasSupplementary, Model
 from ..models.core.summary import Summary
 from ..models.maps.neighbor_maps import NeighborMap
+from ..models.protocols import HasCategories, HasSupplementary, Model
 from ..tables.categories import Level, split_at
 from ..tables.columns import Table
 from ..tables.csv_writer import csv_lines

@@ -14,8 +14,8 @@ import numpy as np
 from ..maths.notation import Vector
 from ..models.cleaning.same_columns import ColumnEstimator
 from ..models.core.options import ESTIMATORS, options_of
-from ..models.core.protocols import Model
 from ..models.core.summary import printable
+from ..models.protocols import Model
 from ..tables.categories import level_of
 from ..tables.columns import Table
 from ..tables.files import replacing

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
 from ..maths.notation import Matrix
-from ..models.core.protocols import HasCorrelations, HasLoadings, numeric_columns, supplementary_of
+from ..models.protocols import HasCorrelations, HasLoadings, numeric_columns, supplementary_of
 from ..tables.names import row_names
 from .colors import BLUE, RED, for_text, ink, shade
 from .groups import coloring, draw_points, legend_width

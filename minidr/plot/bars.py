@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..maths.notation import Vector
-from ..models.core.protocols import (
+from ..models.factors.scale_score import ScaleScore
+from ..models.linear.lda import LDA
+from ..models.protocols import (
     HasCategories,
     HasContributions,
     HasLoadings,
     numeric_columns,
 )
-from ..models.factors.scale_score import ScaleScore
-from ..models.linear.lda import LDA
 from .colors import BLUE, GREY, RED
 from .maps import category_names
 from .style import (

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..maths.notation import Vector
 from ..models.analysis.dimensions import Advice
-from ..models.core.protocols import (
+from ..models.protocols import (
     HasHistory,
     HasSpectrum,
     HasVariance,

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..maths.notation import Matrix
-from ..models.core.protocols import HasCategories, supplementary_of
 from ..models.linear.ca import CA
+from ..models.protocols import HasCategories, supplementary_of
 from ..tables.categories import Level, level_name
 from .colors import BLUE, GREEN, RED, for_text, group_look
 from .groups import MOST_GROUPS

@@ -8,7 +8,12 @@ from matplotlib.figure import Figure
 
 from ..models.cleaning.feature_filter import FeatureFilter
 from ..models.cleaning.imputer import Imputer
-from ..models.core.protocols import (
+from ..models.factors.cfa import CFA
+from ..models.factors.efa import EFA
+from ..models.factors.scale_score import ScaleScore
+from ..models.linear.ca import CA
+from ..models.linear.lda import LDA
+from ..models.protocols import (
     HasCategories,
     HasContributions,
     HasCorrelations,
@@ -18,11 +23,6 @@ from ..models.core.protocols import (
     Model,
     numeric_columns,
 )
-from ..models.factors.cfa import CFA
-from ..models.factors.efa import EFA
-from ..models.factors.scale_score import ScaleScore
-from ..models.linear.ca import CA
-from ..models.linear.lda import LDA
 from ..tables.columns import Columns
 from .arrows import correlation_circle
 from .bars import contributions, items, loadings

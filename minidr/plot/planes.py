@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from ..models.core.protocols import Model
+from ..models.protocols import Model
 from .colors import shade
 from .style import axis_names, chosen, finish
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..maths.notation import Vector
 from ..models.core.estimator import Estimator
-from ..models.core.protocols import (
+from ..models.protocols import (
     KeepsRows,
     Model,
 )

@@ -14,11 +14,11 @@ from matplotlib.ticker import Formatter
 
 from ..maths.notation import Vector
 from ..models.core.estimator import Estimator
-from ..models.core.protocols import (
+from ..models.core.summary import printable
+from ..models.protocols import (
     HasVariance,
     Model,
 )
-from ..models.core.summary import printable
 from .notebook import Panels, ShownOnce
 
 

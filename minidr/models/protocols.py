@@ -7,11 +7,11 @@ offers, such as CFA's paths, is asked for by its class. For p columns, J categor
 from collections.abc import Sequence
 from typing import Any, Protocol, runtime_checkable
 
-from ...maths.notation import Matrix, Vector
-from ...tables.categories import Level
-from ..analysis.description import Description
-from ..analysis.dimensions import Advice
-from .summary import Summary
+from ..maths.notation import Matrix, Vector
+from ..tables.categories import Level
+from .analysis.description import Description
+from .analysis.dimensions import Advice
+from .core.summary import Summary
 
 
 @runtime_checkable
