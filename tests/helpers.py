@@ -35,11 +35,12 @@ def close(actual, expected, tolerance=1e-8, *, size=None, equal_nan=False):
     if size is None:
         size = np.abs(expected[np.isfinite(expected)]).max(initial=0) or 1
     if not np.isclose(actual, expected, rtol=0, atol=tolerance * size, equal_nan=equal_nan).all():
-        with (
-            np.printoptions(precision=6, threshold=36, edgeitems=2, linewidth=100),
-            np.errstate(all="ignore"),
-        ):
+        with np.errstate(all="ignore"):
             gap = np.abs(actual - expected).max()
+        # Rounding error is printed as 0, unless the gap is that small too.
+        with np.printoptions(
+            precision=6, suppress=bool(gap > 1e-5), threshold=36, edgeitems=2, linewidth=100
+        ):
             raise AssertionError(f"off by {gap:.3g}. Got\n{actual}\nbut expected\n{expected}")
 
 

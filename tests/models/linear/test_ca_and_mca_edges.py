@@ -30,6 +30,11 @@ def test_a_faint_axis_or_a_tiny_mass_keeps_its_digits(N):
     close(G * np.sqrt(model.eigenvalues_), N.T / N.sum(axis=0)[:, None] @ F, size=np.abs(G).max())
 
 
+def test_an_empty_row_or_column_stays_exactly_at_the_origin():
+    model = CA().fit([[5, 1, 0, 2], [0, 0, 0, 0], [2, 6, 0, 1], [1, 2, 0, 7]])
+    close([model.row_coordinates_[1], model.column_coordinates_[2]], 0, 0)
+
+
 def test_both_solvers_give_the_same_scores_and_signs():
     tea = load("tea").data
     close(MCA(5, solver="eigh").fit_transform(tea), MCA(5, solver="svd").fit_transform(tea))

@@ -90,6 +90,11 @@ def test_power_and_jacobi_match_the_default_without_numpys_routines(monkeypatch,
         close(model.transform(X).var(axis=0, ddof=1) / variances, 1, 1e-6)
 
 
+def test_power_iteration_chooses_the_same_tied_axes_every_time():
+    X = with_covariance(np.eye(3), 10)
+    close(PCA(solver="power").fit(X).components_, PCA(solver="power").fit(X).components_, 0)
+
+
 def test_running_out_of_steps_is_reported():
     with pytest.raises(np.linalg.LinAlgError, match="did not converge in 30 steps"):
         eigen.power_iteration(np.diag([1, 0.999]), steps=30)
