@@ -17,7 +17,7 @@ def blocks(n: int, width: int, *, cells: int = 2**21, most_rows: int = 4096) -> 
     return (slice(start, min(start + height, n)) for start in range(0, n, height))
 
 
-def rows_on_demand(read: Callable[[int | slice], Matrix], shape: tuple[int, int], dtype: Any) -> Matrix:
+def rows_on_demand(read: Callable[[slice], Matrix], shape: tuple[int, int], dtype: Any) -> Matrix:
     """A matrix whose rows `read` makes when they are asked for. It is enough of an array for this folder.
 
     A wide one is made at once, since wide tables are read by columns.
@@ -27,7 +27,7 @@ def rows_on_demand(read: Callable[[int | slice], Matrix], shape: tuple[int, int]
 
 @dataclass
 class _OnDemand:
-    read: Callable[[int | slice], Matrix]
+    read: Callable[[slice], Matrix]
     shape: tuple[int, int]
     dtype: Any
 
@@ -35,4 +35,4 @@ class _OnDemand:
         return self.shape[0]
 
     def __getitem__(self, rows: int | slice) -> Matrix:
-        return self.read(rows)
+        return self.read(rows) if isinstance(rows, slice) else self.read(slice(rows, rows + 1))[0]

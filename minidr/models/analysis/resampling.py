@@ -70,7 +70,7 @@ def bootstrap(
 
     Gives intervals, low then high: `explained_variance` and `explained_variance_ratio` (k, 2); `loadings`
     (p, k, 2), which for MCA are the categories' coordinates; and `category_coordinates` (J, k, 2). Each axis's
-    `stability` is its mean squared cosine with its resampled self. Below 0.9, do not interpret it alone.
+    `stability` is its median squared cosine with its resampled self. Below 0.9, do not interpret it alone.
     Pass the result to `plot.scree`, `plot.loadings` or `plot.category_map` as `intervals`.
 
     >>> from minidr import PCA, datasets
@@ -108,7 +108,7 @@ def bootstrap(
         bounds[:p] if p else bounds,
         bounds[p:],
         values[:, p:],
-        np.mean(cosines**2, axis=0),
+        np.median(cosines**2, axis=0),
         float(level),
         list(fitted.get_feature_names_out()),
     )

@@ -78,7 +78,7 @@ class NumericEstimator(Estimator):
         require_rows(len(used), least, ", with few enough missing cells")
         self.n_rows_ = len(used)
 
-        def patched(rows: int | slice) -> Matrix:
+        def patched(rows: slice) -> Matrix:
             block = X[used[rows]]
             if self.missing == "impute":
                 return np.where(np.isnan(block), census.means.astype(X.dtype), block)

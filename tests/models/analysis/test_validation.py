@@ -40,7 +40,13 @@ def test_cross_validation_counts_planted_axes(k, share_missing):
 
 @pytest.mark.parametrize(
     ("k", "options"),
-    [(2, {}), (11, {}), (2, {"whiten": True}), (2, {"rotation": "promax"}), (11, {"rotation": "varimax"})],
+    [
+        (2, {}),
+        (11, {}),
+        (2, {"whiten": True}),
+        (2, {"rotation": "promax"}),
+        (11, {"rotation": "varimax"}),
+    ],
 )
 def test_score_is_the_mean_log_density_of_probabilistic_pca(options, k):
     X = matrix(ATHLETES.data)

@@ -59,3 +59,9 @@ def test_supplementary_columns_are_described_and_an_unknown_answer_is_named():
 def test_a_column_that_is_neither_numbers_nor_categories_is_named(column, message):
     with pytest.raises(ValueError, match=message):
         FAMD().fit(TABLE | {"odd": column})
+
+
+def test_a_table_too_large_to_rescale_whole_gives_the_same_map():
+    close(
+        FAMD().fit(rows_of(TABLE, np.tile(np.arange(202), 300))).transform(TABLE), FAMD().fit_transform(TABLE)
+    )
