@@ -1,54 +1,79 @@
-"""Read the rows of a CSV file into columns of numbers and columns of text."""
+"""Read a CSV file's rows into columns of numbers or of text, and never guess where a guess could be wrong.
 
-import sys
-from collections.abc import Collection, Iterator
+Columns that start as plain numbers are parsed as they are read. In any other, each spelling is judged once.
+"""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import compress, count
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..maths.notation import Vector
 from . import csv_cells
 from .columns import Table
-from .csv_cells import Cells
-from .csv_layout import Layout
-from .csv_rows import Rows
+from .csv_cells import CODE, EITHER_WAY, MISSING_MARKERS, is_word, looks_numeric
+from .csv_rows import QUOTED_NA, Sheet
 from .labels import is_lettered_identifier
+
+Parser = Callable[[str], float]  # `float` and `int` stand for numpy's own parsers
+AS_TEXT = "or read the column as text (--text NAME; text=[...])."
+
+
+class Column(NamedTuple):
+    name: str
+    spellings: list[str]  # each once, in order of appearance
+    codes: Vector  # the spelling in each row
+    sheet: Sheet
+
+    def error(self, text: str, problem: str) -> ValueError:
+        row = int(np.argmax(self.codes == list(map(str.strip, self.spellings)).index(text)))
+        line = list(self.sheet.texts)[row]
+        return ValueError(f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {line}) {problem}")
+
+
+class FloatOrGap(dict[str, float]):
+    """Looks a cell up among the gaps, and hands any other to `float`, with no step in Python."""
+
+    __missing__ = staticmethod(float)
+
+
+class IntOrGap(dict[str, float]):
+    __missing__ = staticmethod(int)
 
 
 def typed_table(
-    layout: Layout,
+    sheet: Sheet,
+    sample: dict[str, tuple[str, ...]],
     as_text: Collection[str],
     decimal: str | None,
     na: Collection[str],
     keep_na: dict[str, bool],
 ) -> Table:
-    """Each column as numbers or as text. Only those with something unusual in them are judged cell by cell."""
-    names, rows = layout.names, layout.rows
-    samples = {
-        name: sample
-        for name, sample in zip(names, layout.sample)
-        if name not in as_text and not csv_cells.is_word(sample[0], na)
-    }
-    usual_mark = "" if rows.separator == ";" else "."
-    mark = decimal or csv_cells.sure_mark(list(samples.values())) or usual_mark
-    table, texts = _read_columns(layout, samples, mark, na)
+    """Each column as numbers or as text. `sample` has the first cells of each."""
+    likely = {name: top for name, top in sample.items() if name not in as_text and not is_word(top[0], na)}
+    mark = decimal or csv_cells.sure_mark(likely.values()) or ("" if sheet.separator == ";" else ".")
+    decimals = [name for name, top in likely.items() if mark and _has_decimals(top, mark, na)]
+    whole = [name for name, top in likely.items() if _is_whole(top)]
+    plans = _plans(sheet, decimals, whole, mark, na)
+    table, columns = _load_first(plans, sheet, list(sample), whole)
 
-    written_numbers = []  # these wait until the file's decimal mark is known
-    for name in filter(texts.__contains__, names):
-        cells = Cells(name, texts[name], rows)
-        is_text = name in as_text or is_lettered_identifier(name, cells.texts)
-        if not is_text and csv_cells.holds_numbers(cells, na):
-            written_numbers.append(cells)
+    numeric = {c.name: c for c in columns if c.name not in as_text and _holds_numbers(c, na)}
+    late_mark = mark if decimal or mark == "," else _late_mark(numeric.values(), has_points=bool(decimals))
+    for column in columns:
+        if column.name in numeric:
+            is_in_doubt = not mark or "," in "".join(column.spellings)
+            table[column.name] = _to_numbers(column, late_mark if is_in_doubt else mark, na)
         else:
-            keep_na.setdefault(name, csv_cells.na_is_label(cells, na))
-            table[name] = csv_cells.to_text(cells.texts, na, keep_na[name])
-    if written_numbers and decimal is None:
-        has_points = any(c.dtype.kind == "f" and np.any(c > np.floor(c)) for c in table.values())
-        mark = "," if mark == "," else csv_cells.decimal_mark(written_numbers, rows.separator, has_points)
-    table |= {cells.name: csv_cells.to_numbers(cells, mark, na) for cells in written_numbers}
-    codes = [
-        float(text.replace(",", ".").replace("−", "-")) for text in na if csv_cells.NUMBER.fullmatch(text)
-    ]
-    return {name: _without_codes(table[name], codes) for name in names}
+            table[column.name] = _to_text(column, na, keep_na)
+    declared = filter(csv_cells.NUMBER.fullmatch, na)
+    codes = [csv_cells.to_number(".", (), text.replace(",", ".")) for text in declared]
+    return {name: _without_codes(column, codes) for name, column in table.items()}
 
 
 def _without_codes(column: Vector, codes: list[float]) -> Vector:
@@ -59,42 +84,132 @@ def _without_codes(column: Vector, codes: list[float]) -> Vector:
     return np.where(is_code, np.nan, column) if is_code.any() else column
 
 
-def _read_columns(
-    layout: Layout, samples: dict[str, list[str]], mark: str, na: Collection[str]
-) -> tuple[Table, dict[str, list[str]]]:
-    """Those columns with a sample that hold plain numbers all the way down, and the cells of all the others."""
-    types = {name: _expected_type(sample, mark, na) for name, sample in samples.items()}
-    numbers: dict[str, list[Vector]] = {name: [] for name in samples}
-    texts: dict[str, list[str]] = {name: [] for name in layout.names if name not in samples}
-    for name, cells in _pieces(layout.rows, layout.names, types):
-        if name in texts:
-            texts[name] += map(sys.intern, cells)  # labels repeat, so each is kept once
-        elif name in numbers:
-            values = csv_cells.plain_numbers(cells, mark, na) if cells.dtype == object else cells.copy()
-            if values is None or (values.dtype.kind == "i" and np.abs(values, dtype=float).max() >= 1e15):
-                del numbers[name]
-            else:
-                numbers[name].append(values)
-
-    if unusual := samples.keys() - numbers.keys():  # read these again, as text
-        texts |= {name: [] for name in unusual}
-        for name, cells in _pieces(layout.rows, layout.names, {}):
-            if name in unusual:
-                texts[name] += map(sys.intern, cells)
-    return {name: np.concatenate(numbers.pop(name)) for name in list(numbers)}, texts
+def _has_decimals(texts: Collection[str], mark: str, na: Collection[str]) -> bool:
+    numbers = [text for text in texts if looks_numeric(text) and text not in na]
+    return mark in "".join(numbers) and not any(is_word(text, na) for text in set(texts).difference(numbers))
 
 
-def _expected_type(sample: list[str], mark: str, na: Collection[str]) -> str:
-    """What `np.loadtxt` may make of a column. It knows nothing of gaps, decimal commas or codes for missing."""
-    values = csv_cells.plain_numbers(sample, mark, na)
-    if values is None or np.isnan(values).any() or any(map(csv_cells.looks_numeric, na)):
-        return "object"
-    return "object" if values.dtype.kind == "f" and mark != "." else values.dtype.name
+def _is_whole(texts: Collection[str]) -> bool:
+    filled = [text.removeprefix("-") for text in texts if text.lower() not in MISSING_MARKERS]
+    return "".join(filled).isdigit()
 
 
-def _pieces(rows: Rows, names: list[str], types: dict[str, str]) -> Iterator[tuple[str, Vector]]:
-    """Each column's name and cells, a block of rows at a time, so that few cells are strings at once."""
-    expected = [types.get(name, "object") for name in names]
-    height = max(64, 2**13 // len(names))
-    for start in range(0, len(rows.texts), height):
-        yield from zip(names, rows.part(start, start + height).typed_columns(expected))
+def _plans(
+    sheet: Sheet, decimals: list[str], whole: list[str], mark: str, na: Collection[str]
+) -> Iterator[dict[str, Parser]]:
+    """A parser for each column that starts as numbers, from the quickest choice to the most forgiving."""
+    in_cell = rf'[^{re.escape(sheet.separator)}"\s]'
+    leading_zero = re.compile(rf"0(?<!{in_cell}0)\d")  # 007 must not become 7
+    underscored = re.compile(rf"(?<!{in_cell})[-+.\deE]+_\d")  # nor 1_000 a thousand, as it would in Python
+    if whole and any(map(leading_zero.search, sheet.texts.values())):
+        whole = []
+    forgiving: Parser = lru_cache(4096)(partial(csv_cells.to_number, mark, na))
+    yield dict.fromkeys(decimals, float if mark == "." else forgiving) | dict.fromkeys(whole, int)
+    if not any("_" in text and underscored.search(text) for text in sheet.texts.values()):
+        gaps = dict.fromkeys([*MISSING_MARKERS, *map(str.upper, MISSING_MARKERS), *na], np.nan)
+        with_gaps = FloatOrGap(gaps).__getitem__ if mark == "." else forgiving
+        yield dict.fromkeys(decimals, with_gaps) | dict.fromkeys(whole, IntOrGap(gaps).__getitem__)
+    yield dict.fromkeys(decimals, forgiving)
+
+
+def _load_first(
+    plans: Iterator[dict[str, Parser]], sheet: Sheet, names: list[str], whole: list[str]
+) -> tuple[Table, list[Column]]:
+    """Load by the first plan that takes every cell, or else with no parsers."""
+    for parsers in plans:
+        with suppress(ValueError):
+            return _load(sheet, names, parsers, whole)
+        too_long = [line for line, text in sheet.texts.items() if text.count(sheet.separator) >= len(names)]
+        sheet.even_out(too_long, len(names))
+    sheet.even_out(sheet.texts, len(names))
+    return _load(sheet, names, {}, whole)
+
+
+def _load(
+    sheet: Sheet, names: list[str], parsers: dict[str, Parser], whole: list[str]
+) -> tuple[Table, list[Column]]:
+    """Parse the columns that have a parser. In the others, number the spellings as they turn up."""
+    seen = {name: defaultdict[str, int](count().__next__) for name in names if name not in parsers}
+    readers = [parsers.get(name) or seen[name].__getitem__ for name in names]
+    fields = [(str(j), "int64" if reader is int else "float64") for j, reader in enumerate(readers)]
+    converters = {j: reader for j, reader in enumerate(readers) if reader not in (float, int)}
+    with warnings.catch_warnings(action="error"):  # numpy 1 only warns as it cuts 1.5 down to 1
+        records: Any = sheet.load(sheet.texts.values(), fields, converters=converters)
+    table = {name: records[str(j)].copy() for j, name in enumerate(names)}
+    for name in parsers.keys() & whole:
+        if np.any(np.abs(table[name], dtype=float) >= 1e15):
+            raise ValueError("So many digits may be a code.")
+        if not np.isnan(table[name]).any():
+            table[name] = table[name].astype(np.int64, copy=False)
+    return table, [Column(name, list(seen[name]), table[name].astype(int), sheet) for name in seen]
+
+
+def _holds_numbers(column: Column, na: Collection[str]) -> bool:
+    """Whether a column is numeric. A few words among many numbers are an error, not a change of type."""
+    texts = list(map(str.strip, column.spellings))
+    is_number = [looks_numeric(text) and text not in na for text in texts]
+    numbers = set(compress(texts, is_number))
+    if all(map(str.isdigit, numbers)) and any(map(CODE.fullmatch, numbers)):
+        return False
+    words = {text for text in set(texts) - numbers if is_word(text, na)}
+    if not words:
+        return True
+    counts = np.bincount(column.codes)
+    n_words, n_numbers = counts[[text in words for text in texts]].sum(), counts[is_number].sum()
+    is_stray = n_words <= max(1, n_numbers / 9) or (len(words) <= 3 and len(numbers) > 10)
+    if n_numbers > n_words and is_stray and not is_lettered_identifier(column.name, texts):
+        raise column.error(
+            next(filter(words.__contains__, texts)),
+            "is not a number, though the rest of the column mostly is. Correct it, or declare it missing"
+            f" (--na VALUE; na=[...]), {AS_TEXT}",
+        )
+    return False
+
+
+def _late_mark(columns: Collection[Column], has_points: bool) -> str:
+    """The decimal mark, once all the rows are seen, or an error if nothing in the file tells which it is."""
+    texts = [list(map(str.strip, column.spellings)) for column in columns]
+    if (mark := csv_cells.sure_mark(texts)) or has_points:
+        return mark or "."
+    for column, spellings in zip(columns, texts):
+        for text in filter(EITHER_WAY.fullmatch, spellings):
+            if "," in text or column.sheet.separator == ";":  # where 1.000 may be a thousand
+                raise column.error(
+                    text,
+                    "could have a decimal mark or a thousands separator. Say which mark is the decimal one"
+                    " (--decimal , or --decimal .; decimal=...), or save the file without thousands separators.",
+                )
+    return "."
+
+
+def _to_numbers(column: Column, mark: str, na: Collection[str]) -> Vector:
+    """Integers, if every cell was written as one, and otherwise floats."""
+    values = np.empty(len(column.spellings))
+    for k, text in enumerate(column.spellings):
+        try:
+            values[k] = csv_cells.to_number(mark, na, text)
+        except ValueError:
+            raise column.error(
+                text.strip(),
+                f"has a thousands separator, or a decimal mark other than the file's {mark!r}. Save the numbers"
+                f" without thousands separators and with one decimal mark, {AS_TEXT}",
+            ) from None
+    is_whole = not re.search("[.,eE]", "".join(column.spellings)) and np.abs(values).max() < 2**53
+    return values.astype(np.int64 if is_whole else float)[column.codes]
+
+
+def _to_text(column: Column, na: Collection[str], keep_na: dict[str, bool]) -> Vector:
+    """Labels, and None for a missing one."""
+    labels = [None if text.strip() in ("", *na) else csv_cells.tidy(text) for text in column.spellings]
+    if not keep_na.setdefault(column.name, _has_bare_codes(column, labels)) and "NA" in labels:
+        written = zip(labels, column.spellings)
+        labels = [None if label == "NA" and text != QUOTED_NA else label for label, text in written]
+    return np.array(labels, object)[column.codes]
+
+
+def _has_bare_codes(column: Column, labels: list[str | None]) -> bool:
+    """Whether a bare NA is a label: only among codes that are themselves unquoted."""
+    if QUOTED_NA in column.spellings or not csv_cells.are_capital_codes(filter(None, labels)):
+        return False
+    rows = zip(column.codes, column.sheet.texts.values())
+    return next(f'"{labels[k]}"' not in text for k, text in rows if labels[k] not in (None, "NA"))

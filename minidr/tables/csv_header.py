@@ -1,4 +1,4 @@
-"""Tell a row of column names from a row of data."""
+"""Tell names from data. A header is a top row that is unlike the rows below it."""
 
 import re
 from collections.abc import Sequence
@@ -6,90 +6,79 @@ from itertools import pairwise
 
 from .cells import listed
 from .columns import repeated
-from .csv_cells import is_word, looks_numeric
-from .csv_rows import Rows
+from .csv_cells import is_word, looks_numeric, mostly_numbers, tidy
+from .csv_rows import Row
 
 YEAR = re.compile(r"(18|19|20)\d\d|2100")
 SURVEY_HEADINGS = {"Open-Ended Response", "Start Date", "Response ID", "ResponseID"}  # never answers
+SKIP_ROWS = "skip the lines above it (--skip-rows N; skip_rows=N)."
 Sample = Sequence[Sequence[str]]  # a few rows' cells, by column
 
 
-def column_names(top: list[str], sample: Sample, line: int, na: Sequence[str], is_sure: bool) -> list[str]:
+def column_names(top: Row, sample: Sample, na: Sequence[str], is_sure: bool) -> list[str]:
     """The names in the top row. Unless the user is sure, a row that looks like those below it is refused."""
-    if not is_sure and _looks_like_data(top, sample, na):
+    written = list(map(tidy, top.cells))
+    if not is_sure and _looks_like_data(written, sample, na):
         raise ValueError(
-            f"The file seems to have no header: line {line} ({listed(top, 4)}) looks like data. If it is,"
-            " pass --no-header (header=False). If these really are the column names, pass --header"
+            f"The file seems to have no header: line {top.line} ({listed(written, 4)}) looks like data. If it"
+            " is, pass --no-header (header=False). If these really are the column names, pass --header"
             " (header=True)."
         )
-    names = [name or f"(column {j + 1})" for j, name in enumerate(top)]
+    names = [name or f"(column {j + 1})" for j, name in enumerate(written)]
     if twice := repeated(names):
         raise ValueError(
-            f"Duplicate column names on line {line}: {listed(twice)}. Give each column its own name, or if"
-            " the header is further down, skip the lines above it (--skip-rows N; skip_rows=N)."
+            f"Duplicate column names on line {top.line}: {listed(twice)}. Give each column its own name, or if"
+            f" the header is further down, {SKIP_ROWS}"
         )
     return names
 
 
-def heads_numbers(top: list[str], sample: Sample, na: Sequence[str] = ()) -> bool:
+def starts_with_header(rows: list[list[str]]) -> bool:
+    """Whether the first row clearly heads numbers, and has none itself but years."""
+    top, *below = rows
+    if any(looks_numeric(cell) and not YEAR.fullmatch(cell) for cell in top):
+        return False
+    return _heads_numbers(top, list(zip(*(cells for cells in below if not any(top[len(cells) :])))))
+
+
+def refuse_second_header(row: Row, names: list[str], sample: Sample, na: Sequence[str]) -> None:
+    """Refuse a first row of data in which two cells read as headings: units, questions or SurveyMonkey's."""
+    if len(sample[0]) < 2 or not any(is_word(cell, na) for cell in row.cells):
+        return
+    tops = [top for top, *rest in sample if len(rest) > 1 and mostly_numbers(rest, na)]
+    is_units = sum(is_word(top, na) for top in tops) > 1 and not any(map(looks_numeric, tops))
+    signs = sum(_is_question(top, rest) for top, *rest in sample) + (names[0] == "Respondent ID")
+    signs += row.cells[0] == "" or set(row.cells) == {"Response", ""}
+    is_survey = signs > 1 or not SURVEY_HEADINGS.isdisjoint(row.cells)
+    if is_units or (is_survey and not any(map(looks_numeric, row.cells))):
+        raise ValueError(
+            f"Line {row.line} ({listed(filter(None, row.cells), 4)}) looks like a units row or a second header,"
+            " unlike the rows below it. Delete it, so that one row names the columns. If it is data, move it"
+            f" lower down. If it is the header, {SKIP_ROWS}"
+        )
+
+
+def _is_question(top: str, rest: list[str]) -> bool:
+    is_only_question = top.endswith("?") and is_word(top) and "?" not in "".join(rest)
+    return is_only_question or (top == "Response" and top not in rest)
+
+
+def _heads_numbers(top: list[str], sample: Sample, na: Sequence[str] = ()) -> bool:
     """Whether a row has a word above a column of numbers, or a run of years above other numbers."""
-    if any(is_word(name, na) and is_numeric(column, na) for name, column in zip(top, sample)):
+    if any(is_word(name, na) and mostly_numbers(column, na) for name, column in zip(top, sample)):
         return True
     numerals = [(name, column) for name, column in zip(top, sample) if looks_numeric(name)]
     if len(numerals) < 2 or not all(YEAR.fullmatch(name) for name, _ in numerals):
         return False
     steps = [int(b) - int(a) for (a, _), (b, _) in pairwise(numerals)]
-    below = [cell for _, column in numerals for cell in column]
     is_run = (min(steps) > 0 or max(steps) < 0) and min(map(abs, steps)) <= 10
-    is_over_years = sum(bool(YEAR.fullmatch(cell)) for cell in below) >= len(below) / 2
-    return is_run and (not is_over_years or steps[:2] == [1, 1])
-
-
-def count_import_rows(rows: Rows) -> int:
-    """Under its column names, Qualtrics puts the questions and then a row of {"ImportId": ...}."""
-    return next((i + 1 for i, cells in enumerate(rows.cells()) if cells[0].startswith('{"ImportId"')), 0)
-
-
-def refuse_second_header(names: list[str], sample: Sample, line: int, na: Sequence[str]) -> None:
-    """Refuse a first row of units, of questions, or of SurveyMonkey's headings."""
-    row = [column[0] for column in sample]
-    if len(sample[0]) < 2:
-        return
-    words = [column for column in sample if is_word(column[0], na) and column[0] not in column[1:]]
-    is_survey = not any(map(looks_numeric, row)) and (
-        sum(map(_is_survey_heading, words)) > 1
-        or (row[0] == "" and any(map(_is_survey_heading, words)))
-        or (row[0] == "" and names[0].replace(" ", "") == "RespondentID")
-        or not SURVEY_HEADINGS.isdisjoint(row)
-        or set(row) == {"Response", ""}
-    )
-    if is_survey or _is_units(sample, na):
-        raise ValueError(
-            f"Line {line} ({listed(filter(None, row), 4)}) looks like a units row or a second header, unlike"
-            " the rows below it. Delete it, so that one row names the columns. If it is the header, skip"
-            " the lines above it (--skip-rows N; skip_rows=N). If it is data, move it lower down."
-        )
-
-
-def _is_survey_heading(column: Sequence[str]) -> bool:
-    is_only_question = column[0].endswith("?") and not any("?" in cell for cell in column[1:])
-    return is_only_question or column[0] == "Response"
-
-
-def _is_units(sample: Sample, na: Sequence[str]) -> bool:
-    if sum(is_word(column[0], na) for column in sample) < 2:
-        return False
-    tops = [column[0] for column in sample if len(column) > 2 and is_numeric(column[1:], na)]
-    return sum(is_word(top, na) for top in tops) > 1 and not any(map(looks_numeric, tops))
+    below = [bool(YEAR.fullmatch(cell)) for _, column in numerals for cell in column]
+    return is_run and sum(below) < len(below) / 2
 
 
 def _looks_like_data(top: list[str], sample: Sample, na: Sequence[str]) -> bool:
-    if heads_numbers(top, sample, na):
+    if _heads_numbers(top, sample, na):
         return False
-    over_numbers = [name for name, column in zip(top, sample) if is_numeric(column, na)]
+    over_numbers = [name for name, column in zip(top, sample) if mostly_numbers(column, na)]
     recurs = all(name in column or not name for name, column in zip(top, sample))
     return any(map(looks_numeric, over_numbers)) if over_numbers else recurs
-
-
-def is_numeric(texts: Sequence[str], na: Sequence[str] = ()) -> bool:
-    return sum(map(looks_numeric, texts)) > 4 * sum(is_word(text, na) for text in texts)

@@ -6,12 +6,11 @@ from numbers import Integral
 from pathlib import Path
 from typing import Literal
 
-from . import csv_cells
 from .cells import listed
 from .columns import Table
+from .csv_cells import looks_numeric
 from .csv_columns import typed_table
-from .csv_layout import find_layout
-from .csv_rows import cells_up_to
+from .csv_layout import find_table
 from .files import FilePath
 from .totals import ends_in_totals, names_a_total
 
@@ -56,18 +55,17 @@ def read_csv(
     ):
         raise ValueError('The decimal mark must be "." or ",", and the separator one ASCII character.')
     na = [na] if isinstance(na, str) else [str(value) for value in na]
-    with cells_up_to(MAX_BYTES):
-        layout = find_layout(_read_lines(path, encoding), separator, header, skip_rows, na)
-        last_row = [cell.strip() for cell in layout.rows.part(-1).cells()[0]]
-        above = layout.sample[0][:-1]
-        if names_a_total(last_row[0]) and above and all(map(csv_cells.looks_numeric, above)):
-            raise _totals_error(last_row)  # before its label is mistaken for a stray word
-        as_text = _text_columns(text, layout.names)
-        table = typed_table(layout, as_text, decimal, na, {} if keep_na is None else keep_na)
+    sheet, sample = find_table(_read_lines(path, encoding), separator, header, skip_rows, na)
+    last_row = sheet.row(max(sheet.texts)).cells
+    *above, _ = next(iter(sample.values()))
+    if names_a_total(last_row[0]) and above and all(map(looks_numeric, above)):
+        raise _totals_error(last_row)  # before its label is mistaken for a stray word
+    as_text = _text_columns(text, list(sample))
+    table = typed_table(sheet, sample, as_text, decimal, na, {} if keep_na is None else keep_na)
     if ends_in_totals(table):
         raise _totals_error(last_row)
     if notes is not None:
-        notes += layout.notes
+        notes += sheet.notes
     return table
 
 

@@ -1,130 +1,100 @@
-"""Group a CSV file's lines into rows, and have `csv` and `np.loadtxt` cut the rows into cells."""
+"""Group a CSV file's lines into rows that `np.loadtxt` can cut into cells."""
 
-import csv
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ..maths.notation import Vector
+from .cells import listed
 
-# Both libraries drop a cell's quotes, so "NA" is told from a bare NA by a character that no line can hold.
+HEAD = 30  # the rows from which the layout is judged
+# loadtxt drops a cell's quotes, so "NA" is told from a bare NA by a character that no line can hold.
 QUOTED_NA = "NA\r"
-LEADING_ZERO = re.compile(r"0(?<![\d.]0)\d")
 
 
-class Rows(NamedTuple):
-    """Rows that are not blank, each still one string."""
+class Row(NamedTuple):
+    line: int  # where it starts in the file, from 1
+    cells: list[str]  # without stray spaces
+    used: int  # how many cells it has, not counting empty ones at its end
+    is_sentence: bool  # it is one cell, or was cut only at the commas of a sentence
 
-    texts: list[str]
-    lines: list[int]  # the line of the file on which each ends, from 1
-    separator: str
 
-    def part(self, start: int, stop: int | None = None) -> "Rows":
-        return Rows(self.texts[start:stop], self.lines[start:stop], self.separator)
+class Sheet:
+    """The text of each row that is not blank, by line, and a note of whatever has been left out."""
 
-    def follows_gap(self, i: int) -> bool:
-        """Whether a blank row lies between row i and the one before it."""
-        return self.lines[i] - self.texts[i].count("\n") > self.lines[i - 1] + 1
+    def __init__(self, lines: list[str], separator: str, start: int) -> None:
+        self.separator = separator
+        self.load = partial(
+            np.loadtxt, delimiter=separator, quotechar='"', comments=None, ndmin=1, encoding=None
+        )
+        self.texts: dict[int, str] = {}
+        self.blanks: dict[int, str] = {}
+        self.notes: list[str] = []
+        between = re.escape(separator)
+        spaces = "" if separator == " " else " *"
+        self._blank = re.compile(rf'(?:\s|{between}|"\s*"(?!"))*+')
+        self._quoted = re.compile(rf'(?<![^{between}]){spaces}"((?:[^"]++|"")*+)("[^{between}]*)?')
+        simply_quoted = re.compile(rf'(?:[^"]*+(?<![^{between}])"(?!NA")[^"]*+"(?![^{between}]))*+[^"]*+')
+        if separator in " \t":  # R's write.table writes a quotation mark inside a cell as \"
+            lines = [re.sub(r'\\"(?!\t|$)', '""', text) if "\\" in text else text for text in lines]
+        numbered = enumerate(lines[start:], start + 1)
+        for line, text in numbered:
+            if '"' in text and not simply_quoted.fullmatch(text):
+                text = self._quoted.sub(_mended, self._whole_row(line, text, numbered))
+            if self._blank.fullmatch(text):
+                self.blanks[line] = text
+            else:
+                self.texts[line] = text
 
-    def cells(self) -> list[list[str]]:
-        return list(csv.reader(self.texts, delimiter=self.separator))
+    def _whole_row(self, line: int, text: str, following: Iterator[tuple[int, str]]) -> str:
+        """A line, with those that a quoted cell runs on to."""
+        parts = [text]
+        while not all(closing for _, closing in self._quoted.findall(text)):
+            if (below := next(following, None)) is None:
+                raise ValueError(f"Line {line} cannot be read: a quotation mark is never closed.")
+            parts.append(below[1])
+            text = '"' + below[1]
+        return "\n".join(parts)
 
-    def columns(self, width: int) -> list[tuple[str, ...]]:
-        """The cells by column, less any trailing separators."""
-        rows = self.cells()
-        for line, cells in zip(self.lines, rows):
-            if len(cells) < width or "".join(cells[width:]).strip():
-                raise ValueError(
-                    f"Ragged rows: line {line} has {len(cells)} cells, but the table has {width} columns."
-                    " Remove the line if it is a note, add any cells that it lacks, or quote text that holds"
-                    " the separator. Lines above the header can be skipped (--skip-rows N; skip_rows=N)."
-                )
-        return list(zip(*rows))[:width]
+    def row(self, line: int) -> Row:
+        text = self.texts[line]
+        written = self.load([text], object) if '"' in text else text.split(self.separator)
+        cells = list(map(str.strip, written))
+        used = next((j + 1 for j in reversed(range(len(cells))) if cells[j]), 0)
+        return Row(line, cells, used, all(cell.startswith(" ") for cell in written[1:used] if cell))
 
-    def typed_columns(self, types: list[str]) -> list[Vector]:
-        """The same, faster, as arrays of the expected types. If any cell does not fit, they are all text."""
-        if "int64" in types and any(map(LEADING_ZERO.search, self.texts)):  # 007 must not become 7
-            types = ["object" if kind == "int64" else kind for kind in types]
-        for attempt in (types, ["object"] * len(types)):
-            with suppress(ValueError):
-                return self._load(attempt)
-        return [np.array(column, object) for column in self.columns(len(types))]  # the rows are uneven
+    def head(self, count: int = HEAD) -> list[Row]:
+        return [self.row(line) for line in islice(self.texts, count)]
 
-    def _load(self, types: list[str]) -> list[Vector]:
-        fields = [(str(j), kind) for j, kind in enumerate(types)]
-        with warnings.catch_warnings(action="error"):  # numpy 1 only warns as it cuts 1.5 down to 1
-            table = np.loadtxt(
-                self.texts, fields, comments=None, delimiter=self.separator, quotechar='"', ndmin=1
+    def skip(self, lines: list[int], kind: str) -> None:
+        if lines:
+            texts = [self.texts.pop(line).strip(self.separator + '"') for line in lines]
+            where = (
+                f"{len(lines):,} lines, from {lines[0]} to {lines[-1]}," if lines[1:] else f"line {lines[0]}"
             )
-        return [table[name] for name, _ in fields]
+            self.notes.append(f"Skipped {where} as {kind}: {listed(texts, 3)}.")
+
+    def even_out(self, lines: Iterable[int], width: int) -> None:
+        """Take off any trailing separators, and refuse a row that still has not `width` cells."""
+        for line in lines:
+            text = self.texts[line]
+            size = (self._quoted.sub("", text) if '"' in text else text).count(self.separator) + 1
+            if size != width:
+                self.texts[line] = kept = text.rsplit(self.separator, size - width)[0]
+                if size < width or not self._blank.fullmatch(text, len(kept)):
+                    raise ValueError(
+                        f"Ragged rows: line {line} has {size} cells, but the table has {width} columns."
+                        " Remove the line if it is a note, add any cells that it lacks, or quote text that"
+                        " holds the separator. Lines above the header can be skipped (--skip-rows N;"
+                        " skip_rows=N)."
+                    )
 
 
-def used(cells: list[str]) -> int:
-    """How many cells a row has, not counting empty ones at its end."""
-    return next((j + 1 for j in reversed(range(len(cells))) if cells[j].strip()), 0)
-
-
-def find_rows(lines: list[str], separator: str, start: int) -> Rows:
-    """The rows from lines[start] on. Each is one line, unless a quoted cell runs on to the next."""
-    between = re.escape(separator)
-    blank = re.compile(rf'(?:\s|{between}|"\s*"(?!"))*+')
-    after_space = "" if separator == " " else '|(?<= ")'
-    stray_quote = re.compile(rf'"(?:(?<=[^"{between}]")[^"{between}]{after_space})')
-    quoted_na = re.compile(rf'(?<![^{between}])"NA"(?![^{between}])')
-    if separator in " \t":  # R's write.table writes a quotation mark inside a cell as \"
-        lines = [re.sub(r'\\"(?!\t|$)', '""', line) if "\\" in line else line for line in lines]
-    rows = Rows([], [], separator)
-    while start < len(lines):
-        text, stop = lines[start], start + 1
-        if '"' in text:
-            stop = _end_of_row(lines, start, separator)
-            text = "\n".join(lines[start:stop])
-            if stray_quote.search(text):
-                text = _requoted(text, between)
-            if '"NA"' in text:
-                text = quoted_na.sub(f'"{QUOTED_NA}"', text)
-        if text[:1].isalnum() or not blank.fullmatch(text):
-            rows.texts.append(text)
-            rows.lines.append(stop)
-        start = stop
-    return rows
-
-
-def _end_of_row(lines: list[str], start: int, separator: str) -> int:
-    """Where the next row starts, after a line with a quotation mark in it."""
-    before_last_mark = lines[start].rpartition('"')[0][-1:]
-    if before_last_mark not in ("", " ", '"', separator):  # so that mark leaves no quotation open
-        return start + 1
-    rest = chain((lines[i] for i in range(start, len(lines))), [""])
-    reader = csv.reader(rest, delimiter=separator, skipinitialspace=True)
-    next(reader)
-    if start + reader.line_num > len(lines):
-        raise ValueError(f"Line {start + 1} cannot be read: a quotation mark is never closed.")
-    return start + reader.line_num
-
-
-def _requoted(text: str, between: str) -> str:
-    """Mend quoting that was typed by hand: spaces before the opening mark, and inner marks not doubled."""
-
-    def mended(cell: re.Match[str]) -> str:
-        inside, _, after = cell[1].rpartition('"')
-        meant = inside.replace('""', '"') + after
-        return '"' + meant.replace('"', '""') + '"'
-
-    spaces = "" if between == r"\ " else " *"
-    return re.sub(rf'(?<![^{between}]){spaces}"((?:[^"]++|"")*+"[^{between}]*)', mended, text)
-
-
-@contextmanager
-def cells_up_to(length: int) -> Iterator[None]:
-    """Lift the limit that `csv` sets on the length of a cell, which the whole program shares."""
-    usual = csv.field_size_limit(length)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(usual)
+def _mended(cell: re.Match[str]) -> str:
+    """A quoted cell as it should be, though typed with spaces before it or with inner marks not doubled."""
+    inside, _, after = (cell[1] + cell[2]).rpartition('"')
+    meant = inside.replace('""', '"') + after
+    return f'"{QUOTED_NA}"' if meant == "NA" else '"' + meant.replace('"', '""') + '"'

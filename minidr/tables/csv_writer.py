@@ -11,7 +11,7 @@ from ..maths.notation import Vector
 from .categories import factorize
 from .columns import as_table
 from .csv_cells import are_capital_codes
-from .csv_trimmings import NOTE
+from .csv_layout import NOTE
 from .files import FilePath, replacing
 
 # Signs alone, and signed numbers, are harmless.

@@ -1,6 +1,7 @@
 """Recognise a row or a column of totals, which would dominate any analysis that took it for data."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def ends_in_totals(table: Table) -> bool:
     numeric = [column for column in table.values() if column.dtype != object]
     labels = [column for column in table.values() if column.dtype == object]
     is_labelled = any(_labels_a_total(column, numeric) for column in labels)
-    sums = [ends_in_sum(column, rtol=1e-4) for column in numeric if _is_telling(column)]
+    sums = [ends_in_sum(column, rtol=1e-4) for column in islice(filter(_is_telling, numeric), 20)]
     return bool(numeric and is_labelled) or (sum(sums) >= 2 and sum(sums) > len(sums) / 2)
 
 

@@ -228,3 +228,29 @@ def test_any_file_gives_a_rectangular_table_or_a_sentence(tmp_path_factory, cont
         assert type(error) is ValueError and str(error).endswith(".")
     else:
         assert len({len(column) for column in table.values()}) == 1
+
+
+@pytest.mark.parametrize(
+    "first, last, expected",
+    [
+        ("1", "", [1.0, None]),
+        ("", "2.5", [None, 2.5]),
+        ("1", "-1_0", "'-1_0' in column 'a', row 101"),
+        ("1", "0777", ["1", "0777"]),
+        ("1", "9" * 400, ["1", "9" * 400]),
+        ("1.5", " n/a ", [1.5, None]),
+        ("1.5", "−2", [1.5, -2.0]),
+        ("1.5", "1,2", "Ragged rows: line 102"),
+    ],
+)
+@pytest.mark.parametrize("beside", ["3", "", "3,"])
+def test_a_late_cell_reads_the_same_beside_numbers_gaps_and_trailing_separators(
+    read, first, last, expected, beside
+):
+    text = f"a,b\n{first},5\n" + f"1,{beside}\n" * 99 + f"{last},4\n"
+    if isinstance(expected, str):
+        with pytest.raises(ValueError, match=expected):
+            read(text)
+    else:
+        column = read(text)["a"]
+        assert repr([column[0], column[-1]]) == repr(expected)
