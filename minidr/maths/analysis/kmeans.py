@@ -37,7 +37,7 @@ def kmeans(Y: Matrix, k: int, starts: int, rng: np.random.Generator) -> Groups:
     return lloyd(Y, best.centres)
 
 
-def lloyd(Y: Matrix, centres: Matrix, tolerance: float = 0, steps: int = 1000) -> Groups:
+def lloyd(Y: Matrix, centres: Matrix, tolerance: float = 0, steps: int = 300) -> Groups:
     """Move the centres and relabel the rows, until W falls by no more than this share of itself."""
     groups = assign(Y, centres)
     for _ in range(steps):
