@@ -28,6 +28,7 @@ HEADINGS = CORE | {
     "maps": "Maps: t-SNE, UMAP and kernel PCA",
     "factors": "Factors and scales",
     "cleaning": "Imputation and selection",
+    "test_kmeans.py": "Clusters by k-means",
     "large": "Large tables and streams",
 }
 NAMES = "PCA PCAs CA MCA FAMD LDA EFA CFA SVD VAE KL KMO CFI FIML UMAP Adam Bayes Burt Gram Jacobi Krylov Gaussian"

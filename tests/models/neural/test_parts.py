@@ -60,9 +60,10 @@ def test_a_network_has_the_layers_of_its_design():
 
 @pytest.mark.parametrize("half", ["encoder", "decoder"])
 @pytest.mark.parametrize("is_variational", [False, True])
-def test_dropout_reaches_both_halves_of_either_network(half, is_variational):
+@pytest.mark.parametrize("shortcut", [False, True])
+def test_dropout_reaches_both_halves_of_either_network(half, is_variational, shortcut):
     def network(rate):
-        design = Design((50,), "tanh", 0, False)
+        design = Design((50,), "tanh", 0, shortcut)
         designs = {"encoder": design, "decoder": design, half: design._replace(dropout=rate)}
         halves = (
             designs["encoder"].encoder(3, 2 + 2 * is_variational),
