@@ -12,13 +12,15 @@ furthest out are labelled, and a line under the map says so.
 
 from .arrows import biplot, correlation_circle
 from .bars import contributions, items, loadings
-from .curves import error_curves, loss_curves, scree
+from .curves import error_curves, loss_curves
 from .grids import correlation_heatmap, heatmap, images, missing
 from .maps import category_map
+from .outliers import diagnostics
 from .overview import overview
 from .pairwise import pairs
 from .path import path_diagram
 from .points import embedding, embeddings, scores
+from .spectrum import scree
 
 __all__ = [
     "biplot",
@@ -26,6 +28,7 @@ __all__ = [
     "contributions",
     "correlation_circle",
     "correlation_heatmap",
+    "diagnostics",
     "embedding",
     "embeddings",
     "error_curves",

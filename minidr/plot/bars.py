@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..maths.notation import Vector
+from ..models.analysis.resampling import Intervals
 from ..models.factors.scale_score import ScaleScore
 from ..models.linear.lda import LDA
 from ..models.protocols import (
@@ -15,7 +16,8 @@ from ..models.protocols import (
     HasLoadings,
     numeric_columns,
 )
-from .colors import BLUE, GREY, RED
+from .colors import BLUE, GREY, RED, ink
+from .intervals import percent, require_intervals
 from .maps import category_names
 from .style import (
     axis_names,
@@ -31,15 +33,26 @@ from .style import (
 
 
 def loadings(
-    model: HasLoadings | LDA, *, components: Sequence[int] | int | None = None, top: int = 60, ax: Any = None
+    model: HasLoadings | LDA,
+    *,
+    components: Sequence[int] | int | None = None,
+    intervals: Intervals | None = None,
+    top: int = 60,
+    ax: Any = None,
 ) -> Vector:
-    """Signed loadings, a panel for each component, for the `top` columns. For LDA, the standardised weights."""
+    """Signed loadings, a panel for each component, for the `top` columns. For LDA, the standardised weights.
+
+    `intervals`, from `bootstrap`, adds a line across the end of each bar.
+    """
     require(model, HasLoadings | LDA, "loadings", "loadings")
     if isinstance(model, LDA):
         L, measure = model.standardized_weights(), "standardised weight"
     else:
         L, measure = model.loadings_, "loading"
     names = numeric_columns(model)
+    if not names:
+        raise ValueError("The model has no numeric columns, and so no loadings. Use plot.category_map.")
+    require_intervals(intervals, model)
     shown = chosen(components, L.shape[1], 3)
     # Each column's best, in any panel.
     ranks = (-np.abs(L[:, shown])).argsort(axis=0).argsort(axis=0).min(axis=1)
@@ -47,17 +60,17 @@ def loadings(
     axes = several_axes(ax, 1, len(shown), 2 + 2.6 * len(shown), _height(len(rows)))
     require_panels(axes, len(shown))
     reach = 1.08 * np.nanmax(np.abs(L[:, shown]))
+    if intervals is not None:
+        reach = max(reach, 1.04 * np.abs(intervals.loadings[rows][:, shown]).max())
+        measure += f", with {percent(intervals.level)} interval"
     which = "" if len(rows) == len(L) else f"the largest {len(rows)} of {len(L):,} columns"
     for panel, a in zip(axes, shown):
         _draw_bars(panel, L[rows, a], [names[j] for j in rows] if panel is axes[0] else [])
+        if intervals is not None:
+            panel.hlines(range(len(rows)), *intervals.loadings[rows, a].T, color=ink(), linewidth=1.2)
         panel.set_xlim(-reach, reach)
         panel.locator_params(axis="x", nbins=4, prune="both")
-        finish(
-            panel,
-            measure,
-            which * (panel is axes[0]),
-            axis_names(model)[a],
-        )
+        finish(panel, measure, which if panel is axes[0] else "", axis_names(model)[a])
     return axes
 
 

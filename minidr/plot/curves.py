@@ -1,4 +1,4 @@
-"""Plots of a quantity against the number of components, or of epochs."""
+"""Plots of a model's error, against the number of epochs or of dimensions."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,67 +9,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ..maths.notation import Vector
-from ..models.analysis.dimensions import Advice
 from ..models.protocols import (
     HasHistory,
-    HasSpectrum,
-    HasVariance,
-    advice_of,
 )
-from .colors import BLUE, GREY, RED, group_look, ink
+from .colors import BLUE, GREY, RED, group_look
 from .style import finish, one_axes, require, side_legend
-
-
-def scree(model: HasVariance, *, parallel: Advice | None = None, top: int = 30, ax: Any = None) -> Axes:
-    """Each component's variance, and their running total.
-
-    With `parallel`, from parallel_analysis, the bars are the eigenvalues of the correlations, and a
-    line shows those of random data. A model fitted with n_components="parallel" brings its own.
-    """
-    require(model, HasVariance, "scree", "variances")
-    variances, total = _spectrum(model)
-    if parallel is None and model.options_.n_components == "parallel":
-        parallel = advice_of(model)
-    if parallel is not None:
-        variances, total = parallel.eigenvalues, parallel.eigenvalues.sum()
-    variances = variances[:top]
-    places = np.arange(1, len(variances) + 1)
-    ax = one_axes(ax)
-    handles: list[Any] = [ax.bar(places, variances, color=BLUE, label="variance")]
-    if parallel is not None:
-        chance = parallel.values[: len(variances)]
-        handles += ax.plot(
-            places[: len(chance)],
-            chance,
-            "--",
-            color=ink(),
-            label=f"random data (keep {parallel.n_components})",
-        )
-    running = ax.twinx()
-    handles += running.plot(
-        places, 100 * np.cumsum(variances) / (total or 1), "o-", color=RED, markersize=4, label="cumulative"
-    )
-    running.set(ylim=(0, 105), ylabel="cumulative variance (%)")
-    running.spines["top"].set_visible(False)
-    ax.legend(
-        handles=handles,
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        ncols=3,
-        frameon=False,
-        fontsize=9,
-        columnspacing=1,
-    )
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.set_xlim(0.4, len(variances) + 0.6)
-    return finish(ax, "component", "variance (eigenvalue)")
-
-
-def _spectrum(model: HasVariance) -> tuple[Vector, float]:
-    """All the variances that the model knows, and the total that they are shares of."""
-    kept, shares = model.explained_variance_, model.explained_variance_ratio_
-    total = kept[0] / shares[0] if shares[0] else 0
-    return model.spectrum() if isinstance(model, HasSpectrum) else kept, total
 
 
 def loss_curves(model: HasHistory, *, ax: Any = None) -> Axes:

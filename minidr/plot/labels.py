@@ -26,7 +26,7 @@ class Label(NamedTuple):
     point: Vector
     name: str
     color: str
-    kind: str  # "rows", "columns" or "categories". A column's point is the tip of an arrow
+    kind: str  # in the plural, as "rows". For "columns", the point is the tip of an arrow
 
 
 def furthest(points: Matrix) -> Vector:
@@ -39,7 +39,7 @@ def draw_labels(ax: Any, labels: Sequence[Label], totals: Mapping[str, int], clo
 
     Labels keep off the points of the `cloud` where they can.
     """
-    if len(cloud) > MOST_AVOIDED and (rows := [label.point for label in labels if label.kind == "rows"]):
+    if len(cloud) > MOST_AVOIDED and (rows := [label.point for label in labels if "rows" in label.kind]):
         # Among so many, a row's own mark is too faint to see.
         ax.plot(
             *np.transpose(rows), "o", color=shade(0.8), markersize=3.5, fillstyle="none", markeredgewidth=0.7

@@ -9,11 +9,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..maths.notation import Matrix
+from ..models.analysis.resampling import Intervals
 from ..models.linear.ca import CA
 from ..models.protocols import HasCategories, supplementary_of
 from ..tables.categories import Level, level_name
 from .colors import BLUE, GREEN, RED, for_text, group_look
 from .groups import MOST_GROUPS
+from .intervals import draw_regions, require_intervals
 from .labels import Label, draw_labels, furthest
 from .planes import chosen_plane, finish_plane
 from .style import distinct, one_axes, require, side_legend
@@ -30,13 +32,20 @@ class Layer(NamedTuple):
 
 
 def category_map(
-    model: HasCategories | CA, *, components: Sequence[int] | None = None, top: int = 30, ax: Any = None
+    model: HasCategories | CA,
+    *,
+    components: Sequence[int] | None = None,
+    intervals: Intervals | None = None,
+    top: int = 30,
+    ax: Any = None,
 ) -> Axes:
     """Categories, coloured by their column, with supplementary ones hollow; or the rows and columns of a CA.
 
     Of each of these sets, the `top` furthest from the centre are labelled, as far as there is room.
+    `intervals`, from `bootstrap`, adds confidence ellipses, for the 10 that contribute most to the plane.
     """
     require(model, HasCategories | CA, "category_map", "categories")
+    require_intervals(intervals, model)
     plane = chosen_plane(model, components)
     layers = _rows_and_columns(model) if isinstance(model, CA) else _questions(model)
     labels = [
@@ -56,7 +65,11 @@ def category_map(
     if len(layers) <= 1.5 * MOST_GROUPS:  # the labels name their columns in any case
         side_legend(ax, dots, [layer.title for layer in layers])
     draw_labels(ax, [labels[j] for j in wanted], {"categories": len(points)}, points)
-    return finish_plane(ax, model, plane, "Category map")
+    title = "Category map"
+    if intervals is not None:
+        colors = [layer.look["color"] for layer in layers for _ in layer.names]
+        title += f", with {draw_regions(ax, intervals, plane, colors)}"
+    return finish_plane(ax, model, plane, title)
 
 
 def _rows_and_columns(model: CA) -> list[Layer]:

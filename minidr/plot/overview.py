@@ -26,11 +26,12 @@ from ..models.protocols import (
 from ..tables.columns import Columns
 from .arrows import correlation_circle
 from .bars import contributions, items, loadings
-from .curves import loss_curves, scree
+from .curves import loss_curves
 from .grids import correlation_heatmap, heatmap, missing
 from .maps import category_map
 from .path import path_diagram
 from .points import scores
+from .spectrum import scree
 from .style import new_figure, require
 
 Panel = Callable[..., object]  # draws on the axes given as ax

@@ -24,6 +24,12 @@ def coordinates(table: Columns) -> list[str]:
     return numeric or table.names
 
 
+def label_text(name: object) -> str:
+    """Empty if the row has no name."""
+    level = level_of(name)
+    return "" if level is None else str(level)
+
+
 def row_labels(
     points: Matrix, names: Vector | None, k: int | None = None
 ) -> tuple[list[Label], dict[str, int]]:
@@ -35,8 +41,8 @@ def row_labels(
     if names is None or not len(placed):
         return [], {}
     order = placed[furthest(points[placed, :k] - points[placed, :k].mean(axis=0))]
-    named = list(islice((i for i in order if level_of(names[i]) not in (None, "")), SMALL_TABLE + 1))
+    named = list(islice((i for i in order if label_text(names[i])), SMALL_TABLE + 1))
     total = len(named)
     if total > SMALL_TABLE:
         named, total = named[:MOST_OUTLYING], len(placed)
-    return [Label(points[i], str(level_of(names[i])), shade(0.8), "rows") for i in named], {"rows": total}
+    return [Label(points[i], label_text(names[i]), shade(0.8), "rows") for i in named], {"rows": total}

@@ -15,6 +15,7 @@ pca = PCA(3, scale="standard").fit(ODD)
 SINGLE = {
     "correlation_heatmap": lambda ax: plot.correlation_heatmap(ODD, pca.transform(ODD), ax=ax),
     "scree": lambda ax: plot.scree(pca, parallel=parallel_analysis(ODD), ax=ax),
+    "diagnostics": lambda ax: plot.diagnostics(pca, ODD, GROUPS, labels=GROUPS, ax=ax),
     "scores": lambda ax: plot.scores(pca, ODD, GROUPS, ellipses=True, ax=ax),
     "scores by number": lambda ax: plot.scores(pca, ODD, IRIS["petal_length"], components=(3, 1), ax=ax),
     "one score": lambda ax: plot.scores(pca, ODD, GROUPS, components=[2], ax=ax),

@@ -112,6 +112,7 @@ def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> 
     limits = model.limits_ or diagnostics.normal_limits(k, model.eigenvalues_[k:])
     rounding = 1e-10 * model.eigenvalues_[k - 1] + 1e-13 * model.eigenvalues_[0]  # when no axis was dropped
     limits = limits._replace(residual=float(max(limits.residual, rounding)))
+    residual = np.where(residual < rounding, 0, residual)
     unusual = (t2 > (1 + 1e-9) * limits.t2) | (residual > (1 + 1e-9) * limits.residual)
     cos2 = ratio(along**2, squared_distances[:, None])
     given = row_names(True if labels is None else labels, X, table.n_rows)

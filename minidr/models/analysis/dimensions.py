@@ -19,6 +19,7 @@ class Advice(NamedTuple):
     n_components: int  # 0 if the columns have nothing in common
     values: Vector  # parallel analysis: the eigenvalue to beat at each place. MAP: the criterion at 1, 2, …
     eigenvalues: Vector  # of the correlation matrix
+    rule: str = "parallel"  # or "map", or "cv", whose values are the errors on held-out cells
 
     def summary(self) -> Summary:
         """The answer, and the numbers up to a little past it."""
@@ -110,7 +111,7 @@ def _parallel(R: Matrix, n: int, seed: int | None, draws: int = 100, quantile: f
 
 def _minimum_partial(R: Matrix) -> Advice:
     averages = dimensions.average_partials(R)
-    return Advice(int(averages.argmin()), averages[1:], np.linalg.eigvalsh(R)[::-1])
+    return Advice(int(averages.argmin()), averages[1:], np.linalg.eigvalsh(R)[::-1], "map")
 
 
 def _invertible_correlations(X: Any) -> tuple[Matrix, list[str], int]:

@@ -43,6 +43,21 @@ class Intervals(NamedTuple):
     stability: Vector  # (k,)
     level: float
     axes: list[str]
+    estimate: AxisSet  # the model's own values, which the intervals surround
+
+    def require_for(self, model: Any) -> None:
+        """Raise an error unless these are the intervals of this fit."""
+        ours, theirs = self.estimate, model._axis_set() if hasattr(model, "_axis_set") else None
+        if not (
+            theirs is not None
+            and (ours.columns, ours.categories) == (theirs.columns, theirs.categories)
+            and ours.values.shape == theirs.values.shape
+            and np.allclose(ours.shares, theirs.shares)
+            and np.allclose(ours.values, theirs.values, atol=1e-6 * np.abs(ours.values).max())
+        ):
+            raise ValueError(
+                "These intervals belong to another model. Pass bootstrap(model, X) for this one."
+            )
 
     def summary(self) -> Summary:
         table = {"component": np.array(self.axes)}
@@ -111,6 +126,7 @@ def bootstrap(
         np.median(cosines**2, axis=0),
         float(level),
         list(fitted.get_feature_names_out()),
+        ours,
     )
 
 

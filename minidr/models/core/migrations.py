@@ -20,6 +20,8 @@ def from_version_1(estimator: str, options: Values, results: Values) -> Values:
         categories, B, n, _ = results["digest_"]
         mean_weight = np.trace(B) / len(results["columns_"]) / n  # it kept no squared weights
         results["digest_"] = categories, B, n, mean_weight * B.diagonal(), {}
+    if results.get("advice_"):  # it did not name its rule
+        results["advice_"] += (options["n_components"],)
     if results.get("supplementary_"):  # it kept neither p-values nor the axes' names
         prefix = "PC" if estimator == "PCA" else "Dim"
         results["supplementary_"] += ({}, [f"{prefix}{a + 1}" for a in range(results["n_components_"])])

@@ -62,4 +62,4 @@ def cross_validate(X: Matrix, scale: Scale, seed: int | None, n_folds: int = 5) 
         errors.append(sum(by_fold))
         if k >= np.argmin(errors) + LOOK_AHEAD:
             break
-    return Advice(int(np.argmin(errors)), np.array(errors[1:]) / errors[0], whole.axes.variances)
+    return Advice(int(np.argmin(errors)), np.array(errors[1:]) / errors[0], whole.axes.variances, "cv")

@@ -1,0 +1,90 @@
+"""The plot of how unusual each row is."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
+
+from ..maths.notation import Vector
+from ..models.analysis.diagnostics import Diagnosis, diagnose
+from ..tables.names import row_names
+from .colors import RED, shade
+from .groups import coloring, draw_points, legend_width
+from .labels import Label, draw_labels
+from .rows import MOST_OUTLYING, label_text
+from .style import finish, one_axes
+
+FAR_OUT = 4  # a row this many times the limit would squeeze the rest into a corner
+
+
+def diagnostics(model: Any, X: Any = None, color: Any = None, *, labels: Any = None, ax: Any = None) -> Axes:
+    """Each row's T² against its residual, with the limits that about 1% of ordinary rows pass.
+
+    Takes a PCA, CA, MCA or FAMD and a table, or the result of `diagnose`. The 20 oddest of the unusual
+    rows are named. If no row has a residual, as when every axis was kept, T² is drawn in row order.
+    """
+    if not isinstance(model, Diagnosis) and X is None:
+        raise TypeError("plot.diagnostics takes a model and its table, X; or the result of diagnose.")
+    found = model if isinstance(model, Diagnosis) else diagnose(model, X)
+    n, k = found.scores.shape
+    groups, names = coloring(color, X, n), _names(found, X, labels)
+    has_residuals = np.any(found.residual > 0)
+    points = np.column_stack([found.t2, found.residual] if has_residuals else [np.arange(1, n + 1), found.t2])
+
+    ax = one_axes(ax, 6.8 + legend_width(groups), 5.6)
+    draw_points(ax, points, groups)
+    t2_name = f"T², within the {k} axes" if k > 1 else "T², along the one axis"
+    if has_residuals:
+        across = t2_name + _draw_limit(ax.xaxis, found.t2, found.limits.t2)
+        up = "residual, off the axes" + _draw_limit(ax.yaxis, found.residual, found.limits.residual)
+    else:
+        across = "row (none has a residual)"
+        up = t2_name + _draw_limit(ax.yaxis, found.t2, found.limits.t2)
+        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    count = int(found.unusual.sum())
+    oddest = found.oddest_first()[: min(count, MOST_OUTLYING)]
+    named = [Label(points[i], names[i], shade(0.8), "unusual rows") for i in oddest if names[i]]
+    draw_labels(ax, named, {"unusual rows": count}, points)
+    title = f"{count:,} of {np.isfinite(found.t2).sum():,} rows beyond a dashed limit"
+    return finish(ax, across, up, title)
+
+
+def _names(found: Diagnosis, X: Any, labels: Any) -> list[str]:
+    """Empty for a row that gets no label."""
+    n = len(found.t2)
+    if labels is None or labels is True:
+        return found.names or [str(i + 1) for i in range(n)]
+    given = row_names(labels, X, n)
+    return [""] * n if given is None else [label_text(name) for name in given]
+
+
+def _draw_limit(axis: Axis, values: Vector, limit: float) -> str:
+    """Mark the limit, and scale the axis to show it and every row. Returns what the axis's name must add."""
+    ax: Any = axis.axes
+    if axis is ax.xaxis:
+        line, set_scale, set_range = ax.axvline, ax.set_xscale, ax.set_xlim
+    else:
+        line, set_scale, set_range = ax.axhline, ax.set_yscale, ax.set_ylim
+    line(limit, color=RED, linestyle="--", linewidth=1, zorder=1)
+    highest = float(np.nanmax(values, initial=limit))
+    if highest <= FAR_OUT * limit:
+        set_range(-0.02 * highest, 1.12 * highest)
+        return ""
+    bend = float(f"{max(limit, highest / 1e9):.1g}")
+    decades = np.log10(highest / bend)
+    set_scale("symlog", linthresh=bend, linscale=0.7 * decades)  # ordinary rows keep two fifths of the axis
+    ticks = bend * np.array([0, 0.5, 1, *_steps(decades)])
+    axis.set_ticks(ticks, [f"{tick:,.12g}" if 1e-3 < tick < 1e9 else f"{tick:g}" for tick in ticks])
+    axis.set_ticks([], minor=True)
+    set_range(-0.05 * bend, highest * 10 ** (0.15 * decades))
+    return f" (log scale above {bend:g})"
+
+
+def _steps(decades: float) -> Vector:
+    """A few round multiples, which span this many powers of ten."""
+    if decades < 1.5:
+        return np.array([2, 5, 10, 20])
+    stride = np.ceil(decades / 4)
+    return 10 ** np.arange(stride, decades + stride, stride)
