@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from minidr import MCA, PCA
 from minidr.maths import mca, pca
 from minidr.maths.large import moments, streaming
+from minidr.maths.large.blocks import rows_on_demand
 
 from ...helpers import close, close_up_to_sign, files_entered, indicator_of, rngs, with_covariance
 
@@ -139,3 +140,16 @@ def test_a_fit_that_found_only_the_leading_axes_refuses_more_rows():
     )
     with pytest.raises(ValueError, match="kept no sums"):
         PCA(1, solver="eigh").fit(X).partial_fit(X[:5])
+
+
+def test_rows_made_on_demand_have_the_digest_of_the_array():
+    X = np.random.default_rng(0).standard_normal((50, 3), np.float32)
+    rows = rows_on_demand(X.__getitem__, X.shape, X.dtype)
+    assert (len(rows), rows.dtype) == (50, np.float32)
+    close(streaming.digest(rows).root, streaming.digest(X).root)
+
+
+def test_a_batch_of_float32_keeps_a_faint_axis_that_stands_above_its_rounding():
+    x, y = np.random.default_rng(0).standard_normal((2, 500))
+    X = np.column_stack([x, x + 1e-6 * y]).astype(np.float32)
+    assert PCA().partial_fit(X).n_components_ == 2
