@@ -8,7 +8,7 @@ Where cells are missing, each pair of columns can use the rows that have both.
 import numpy as np
 
 from ..large.moments import mean_and_covariance
-from ..notation import Matrix, ratio
+from ..notation import Matrix, Vector, ratio
 
 
 def correlation(C: Matrix) -> Matrix:
@@ -17,17 +17,34 @@ def correlation(C: Matrix) -> Matrix:
     return ratio(C, np.outer(sd, sd))
 
 
-def pairwise_correlation(A: Matrix, B: Matrix) -> Matrix:
+def rescaled(R: Matrix, factors: Matrix) -> Matrix:
+    """R, with each correlation off the diagonal multiplied by its factor."""
+    return np.where(np.eye(len(R), dtype=bool), R, R * factors)
+
+
+def unit_columns(X: Matrix, weights: Vector | None = None) -> Matrix:
+    """Z, centred and with columns of length 1, so that R = ZᵀZ. A gap is filled with its column's mean."""
+    Z, seen = _centred_with_mask(X)
+    if weights is not None:
+        Z -= seen * (weights @ Z) / (weights @ seen)
+        Z *= np.sqrt(weights)[:, None]
+    return ratio(Z, np.linalg.norm(Z, axis=0))
+
+
+def pairwise_correlation(A: Matrix, B: Matrix, weights: Vector | None = None) -> Matrix:
     """Correlate each column of A with each of B, over the rows in which neither is NaN.
 
     With the gaps set to zero, a product with the other side's 0/1 mask sums over just those rows.
     """
-    if A is B and len(A) > 1 and not np.isnan(A).any():
+    if A is B and len(A) > 1 and weights is None and not np.isnan(A).any():
         return correlation(mean_and_covariance(A)[1]).clip(-1, 1)
     (A, in_A), (B, in_B) = _centred_with_mask(A), _centred_with_mask(B)
+    squares_A = A**2
+    if weights is not None:  # each sum below has one factor from A's side, which can carry the weights
+        A, squares_A, in_A = (part * weights[:, None] for part in (A, squares_A, in_A))
     n = in_A.T @ in_B
     mean_A, mean_B = ratio(A.T @ in_B, n), ratio(in_A.T @ B, n)
-    variance_A = ratio((A**2).T @ in_B, n) - mean_A**2
+    variance_A = ratio(squares_A.T @ in_B, n) - mean_A**2
     variance_B = ratio(in_A.T @ B**2, n) - mean_B**2
     covariance = ratio(A.T @ B, n) - mean_A * mean_B
     return ratio(covariance, np.sqrt(variance_A.clip(0)) * np.sqrt(variance_B.clip(0))).clip(-1, 1)

@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.correlation import correlation
 from ..notation import Matrix, Vector
 from ..numerics.minimize import Local, Minimum, minimize
 from .goodness import discrepancy
@@ -52,12 +53,18 @@ class Implied(NamedTuple):
     Omega: Matrix
 
 
-def implied(model: Model, x: Vector) -> Implied:
-    """What the parameters x say about all the variables."""
+def matrices(model: Model, x: Vector) -> tuple[Matrix, Matrix]:
+    """A and P."""
     values, (is_loading, i, j) = model.fixed + model.K @ x, model.cells
     A, P = np.zeros((2, model.size, model.size))
     A[i[is_loading], j[is_loading]] = values[is_loading]
     P[i[~is_loading], j[~is_loading]] = P[j[~is_loading], i[~is_loading]] = values[~is_loading]
+    return A, P
+
+
+def implied(model: Model, x: Vector) -> Implied:
+    """What the parameters x say about all the variables."""
+    A, P = matrices(model, x)
     T = np.linalg.inv(np.eye(model.size) - A)
     return Implied(P, T, T @ P @ T.T)
 
@@ -91,9 +98,15 @@ def misfit(model: Model, S: Matrix, x: Vector) -> Local | None:
     return Local(F, gradient(S, W, U, V) @ K, K.T @ curvature(W, U, V, U, V) @ K)
 
 
-def estimate(model: Model, S: Matrix, start: Vector) -> Minimum:
+def estimate(model: Model, S: Matrix, start: Vector, steps: int = 500) -> Minimum:
     """Maximum likelihood. Variances are not bounded, so that an impossible one shows itself."""
-    return minimize(lambda x: misfit(model, S, x), start)
+    return minimize(lambda x: misfit(model, S, x), start, steps=steps)
+
+
+def is_proper(model: Model, x: Vector) -> bool:
+    """Whether real variables could have the variances and covariances in P."""
+    _, P = matrices(model, x)
+    return bool(P.diagonal().min() >= 0 and np.linalg.eigvalsh(correlation(P))[0] >= -1e-8)
 
 
 def inverse_curvature(H: Matrix) -> Matrix:

@@ -15,15 +15,20 @@ So the search is over the p numbers ψ alone. When diagonal entry j of a matrix 
 eigenvalue rises by δvⱼ², where v is its eigenvector. So if U holds the left-over eigenvectors, the first
 misfit has gradient −U²λ, and curvature about (UUᵀ)², where both squares are taken cell by cell.
 
+The misfit can have several minima, as when two clusters of columns compete for one factor, or a factor
+settles on a single column. So the search is run from several starts.
+
 Jöreskog (1967), Some contributions to maximum likelihood factor analysis.
 """
 
+from collections.abc import Iterator
+from itertools import chain, cycle, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..notation import Matrix, Vector
-from ..numerics.minimize import Local, minimize
+from ..numerics.minimize import Local, Minimum, lowest, minimize
 from ..numerics.spectrum import eigen
 
 Method = Literal["minres", "ml", "paf"]
@@ -58,7 +63,7 @@ def maximum_likelihood(R: Matrix, psi: Vector, k: int) -> tuple[Matrix, Local]:
 
 def principal_axes(R: Matrix, psi: Vector, k: int) -> Factors:
     """The oldest way to the minimum residual: find L, call what it leaves of each variance ψ, and repeat."""
-    for _ in range(10_000):
+    for _ in range(_affordable(len(R), 20, 2000)):
         L, _ = minimum_residual(R, psi, k)
         psi, before = np.maximum(1 - communalities(L), LEAST_UNIQUENESS), psi
         if np.abs(psi - before).max() < 1e-8:
@@ -67,13 +72,50 @@ def principal_axes(R: Matrix, psi: Vector, k: int) -> Factors:
 
 
 def extract(R: Matrix, k: int, method: Method) -> Factors:
-    """Up to k factors, starting from the share of each column that the others cannot predict."""
-    start = np.maximum((1 - k / (2 * len(R))) / np.linalg.inv(R).diagonal(), LEAST_UNIQUENESS)
-    if method == "paf":
-        return principal_axes(R, start, k)
+    """Up to k factors, at the lowest minimum that the search finds."""
     best_for = maximum_likelihood if method == "ml" else minimum_residual
-    psi, _, converged = minimize(lambda psi: best_for(R, psi, k)[1], start, lower=LEAST_UNIQUENESS)
-    return Factors(best_for(R, psi, k)[0], psi, converged)
+    p = len(R)
+
+    def descend(psi: Vector) -> Minimum:
+        start = np.maximum(psi, LEAST_UNIQUENESS)
+        steps = _affordable(p, 20, 500)
+        return minimize(lambda psi: best_for(R, psi, k)[1], start, LEAST_UNIQUENESS, steps)
+
+    unpredicted = 1 / np.linalg.inv(R).diagonal()  # the share of each column that the others cannot predict
+    usual_start = (1 - k / (2 * p)) * unpredicted
+    first = descend(usual_start)
+
+    # Rival minima are rare if the factors account for nearly everything, and leave each column some noise.
+    without_factors = best_for(R, np.ones(p), 0)[1].value
+    is_clear = first.converged and first.x.min() > 0.1 and first.at.value < 0.1 * without_factors
+    starts = islice(other_starts(unpredicted, k), _affordable(p, 0, 6000) // 100)
+    best = lowest(chain([first], map(descend, starts)), lambda found: found.at.value, 2 if is_clear else 16)
+
+    if (
+        method == "paf"
+    ):  # it has the same minima. If it misses the lowest, or creeps, it is started from there
+        found = principal_axes(R, np.maximum(usual_start, LEAST_UNIQUENESS), k)
+        is_lowest = minimum_residual(R, found.psi, k)[1].value < best.at.value + 1e-9
+        return found if found.converged and is_lowest else principal_axes(R, best.x, k)
+    return Factors(best_for(R, best.x, k)[0], best.x, best.converged)
+
+
+def other_starts(unpredicted: Vector, k: int) -> Iterator[Vector]:
+    """Values of ψ that draw the factors to different columns: a column with little noise attracts one."""
+    rng, p = np.random.default_rng(0), len(unpredicted)
+    for favourite in cycle(np.argsort(unpredicted, kind="stable")):
+        psi = rng.uniform(unpredicted, 1)
+        psi[favourite] = 0
+        psi[rng.choice(p, rng.integers(k), replace=False)] = 0
+        yield psi
+
+
+def common_eigenvalues(R: Matrix) -> Vector:
+    """Those of R − Ψ, where Ψ is what one factor leaves, for the common-factor version of parallel analysis."""
+    start = np.full(len(R), 0.5)
+    psi = minimize(lambda psi: minimum_residual(R, psi, 1)[1], start, LEAST_UNIQUENESS).x
+    L, _ = minimum_residual(R, psi, 1)
+    return np.linalg.eigvalsh(R - np.diag(1 - communalities(L)))[::-1]
 
 
 def communalities(L: Matrix) -> Vector:
@@ -94,3 +136,8 @@ def complexity(L: Matrix) -> Vector:
 def score_weights(R: Matrix, L: Matrix, Phi: Matrix) -> Matrix:
     """Regress the factors on the columns, with which they have covariances LΦ. Then Y = Z · weights."""
     return np.linalg.solve(R, L @ Phi)
+
+
+def _affordable(p: int, least: int, most: int) -> int:
+    """How many eigendecompositions of a p × p matrix take about half a minute, within these bounds."""
+    return int(np.clip(5e10 / p**3, least, most))

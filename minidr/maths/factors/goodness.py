@@ -33,7 +33,7 @@ def discrepancy(S: Matrix, Sigma: Matrix) -> tuple[float, Matrix]:
     return float(log_ratio + np.vdot(S, W) - len(S)), W
 
 
-def rmsea(test: ChiSquareTest, n: int) -> float:
+def rmsea(test: ChiSquareTest, n: float) -> float:
     return float(np.sqrt(max(test.chi2 - test.df, 0) / (test.df * n))) if test.df else 0.0
 
 

@@ -10,18 +10,23 @@ where F is the bivariate normal distribution function. We maximise Σ N log π b
 
     ρ ← ρ + (Σ N π′/π) / (n Σ π′²/π)
 
-for all the pairs of items at once. Olsson (1979), Maximum likelihood estimation of the polychoric
-correlation coefficient.
+for all the pairs of items at once.
+
+If no two rows put the items in opposite orders, as when a 2 × 2 table has an empty cell, then the maximum
+is at ρ = 1, however few rows say so. So such a table's empty cells share half a row. They never get more
+than unrelated items would give them, which would turn their silence into evidence for the opposite sign.
+
+Olsson (1979), Maximum likelihood estimation of the polychoric correlation coefficient.
 """
 
 import numpy as np
 
 from ..large.blocks import blocks
 from ..large.burt import burt_in_blocks
-from ..notation import Matrix, Vector
+from ..notation import Matrix, Vector, ratio
 from ..numerics.distributions import bivariate_normal, normal_quantile
 
-LIMIT = 0.9999  # a table with an empty corner would push ρ all the way to ±1
+LIMIT = 0.9999  # at ρ = ±1 the density is infinite
 
 
 def cell_probabilities(tau: Matrix, shares: Matrix, pairs: Matrix, rho: Vector) -> tuple[Matrix, Matrix]:
@@ -37,21 +42,54 @@ def cell_probabilities(tau: Matrix, shares: Matrix, pairs: Matrix, rho: Vector) 
     return np.maximum(if_independent + rectangles(excess), 1e-15), rectangles(slope)
 
 
-def polychoric(codes: Matrix) -> Matrix:
+def polychoric(codes: Matrix, weights: Vector | None = None) -> Matrix:
     """R for ratings coded 0, 1, 2, …, with −1 for a missing answer."""
-    n, p = codes.shape
-    slots = codes.max() + 2  # slot 0 collects an item's missing answers, and is then cut off
-    B = burt_in_blocks(codes + 1 + slots * np.arange(p), np.ones(n), p * slots)
-    tables = B.reshape(p, slots, p, slots)[:, 1:, :, 1:]  # every cross-table
-    counts = B.diagonal().reshape(p, slots)[:, 1:]
+    tables = cross_tables(codes, weights)
+    p, _, levels, _ = tables.shape
+    counts = np.einsum("jjaa->ja", tables)  # an item's table with itself has its counts on the diagonal
     shares = counts / counts.sum(axis=1, keepdims=True)
     tau = normal_quantile(shares.cumsum(axis=1)[:, :-1])
 
     R, all_pairs = np.eye(p), np.array(np.triu_indices(p, 1))
-    for block in blocks(all_pairs.shape[1], slots**2):
+    for block in blocks(all_pairs.shape[1], levels**2):
         first, second = pairs = all_pairs[:, block]
-        R[first, second] = R[second, first] = _most_likely(tables[first, :, second], tau, shares, pairs)
+        N = with_half_a_row(tables[first, second])
+        R[first, second] = R[second, first] = _most_likely(N, tau, shares, pairs)
     return R
+
+
+def cross_tables(codes: Matrix, weights: Vector | None = None) -> Matrix:
+    """N for every two items, (p, p, levels, levels). An average row counts as 1."""
+    n, p = codes.shape
+    weights = np.ones(n) if weights is None else weights / weights.mean()
+    slots = codes.max() + 2  # slot 0 collects an item's missing answers, and is then cut off
+    B = burt_in_blocks(codes + 1 + slots * np.arange(p), weights, p * slots)
+    return B.reshape(p, slots, p, slots)[:, 1:, :, 1:].transpose(0, 2, 1, 3)
+
+
+def is_one_sided(N: Matrix) -> Vector:
+    """For each table, whether it lacks two rows that rise together, or lacks two that go opposite ways."""
+
+    def rise_together(N: Matrix) -> Vector:
+        at_or_below = N.cumsum(axis=1).cumsum(axis=2)
+        return (N[:, 1:, 1:] * at_or_below[:, :-1, :-1]).any(axis=(1, 2))
+
+    return ~rise_together(N) | ~rise_together(N[:, ::-1])
+
+
+def with_half_a_row(N: Matrix) -> Matrix:
+    """The tables, with the empty cells of each one-sided table filled."""
+    n = N.sum(axis=(1, 2), keepdims=True)
+    if_independent = ratio(N.sum(axis=2, keepdims=True) * N.sum(axis=1, keepdims=True), n)
+    added = np.where(N == 0, if_independent, 0)
+    added *= 0.5 / np.maximum(added.sum(axis=(1, 2), keepdims=True), 0.5)
+    return np.where(is_one_sided(N)[:, None, None], N + added, N)
+
+
+def empty_corners(codes: Matrix) -> Matrix:
+    """The pairs of items whose tables are one-sided, (pairs, 2)."""
+    first, second = np.triu_indices(codes.shape[1], 1)
+    return np.column_stack([first, second])[is_one_sided(cross_tables(codes)[first, second])]
 
 
 def _most_likely(N: Matrix, tau: Matrix, shares: Matrix, pairs: Matrix) -> Vector:

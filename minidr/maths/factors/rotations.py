@@ -12,14 +12,18 @@ so the unrotated A can be swapped for L at no cost. We choose T so that each var
 
 As in the psych package, the first two give every row unit length while they rotate (Kaiser's normalisation).
 
+A criterion can have several optima, so each search is run from several starts, and the best is kept.
+
 Browne (2001), An overview of analytic rotation in exploratory factor analysis.
 """
 
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..notation import Matrix, Vector, ratio
+from ..numerics.minimize import lowest
 
 Rotation = Literal["varimax", "promax", "oblimin"] | None
 
@@ -30,26 +34,31 @@ class Rotated(NamedTuple):
     converged: bool
 
 
-def varimax(A: Matrix) -> tuple[Matrix, bool]:
-    """T, and whether it converged. Each step takes the orthogonal matrix nearest to the gradient, by SVD."""
-    T = np.eye(A.shape[1])
+class Turn(NamedTuple):
+    T: Matrix
+    criterion: float  # lower is better
+    converged: bool
+
+
+def varimax(A: Matrix, T: Matrix) -> Turn:
+    """From the start T. Each step takes the orthogonal matrix nearest to the gradient, by SVD."""
     for _ in range(100_000):
         L = A @ T
-        gradient = A.T @ (L**3 - L * (L**2).mean(axis=0))
+        squares = L * L
+        gradient = A.T @ (L * (squares - squares.mean(axis=0)))
         # Adding some of T damps the step, which could otherwise flip between two rotations for ever.
         U, _, Vt = np.linalg.svd(gradient + len(A) / (2 * len(T) ** 2) * T)
         T, before = U @ Vt, T
-        if np.abs(T - before).max() < 1e-9:
-            return T, True
-    return T, False
+        if has_settled := bool(np.abs(T - before).max() < 1e-9):
+            break
+    return Turn(T, -squares.var(axis=0).sum(), has_settled)
 
 
-def promax(A: Matrix) -> tuple[Matrix, bool]:
-    """Regress the varimax loadings' signed fourth powers on A. The coefficients are T⁻ᵀ, up to scale."""
-    T, converged = varimax(A)
-    L = A @ T
-    T = np.linalg.inv(np.linalg.lstsq(A, L * np.abs(L) ** 3, rcond=None)[0]).T
-    return _unit_columns(T), converged
+def promax(A: Matrix, by_varimax: Matrix) -> Matrix:
+    """T. Regress the varimax loadings' signed fourth powers on A: the coefficients are T⁻ᵀ, up to scale."""
+    L = A @ by_varimax
+    coefficients = np.linalg.lstsq(A, L * np.abs(L) ** 3, rcond=None)[0]
+    return _unit_columns(np.linalg.inv(coefficients).T)
 
 
 def overlap(A: Matrix, T: Matrix) -> tuple[float, Matrix]:
@@ -62,14 +71,14 @@ def overlap(A: Matrix, T: Matrix) -> tuple[float, Matrix]:
     return float(np.vdot(L, dL)) / 4, dT - T * (T * dT).sum(axis=0)
 
 
-def oblimin(A: Matrix) -> tuple[Matrix, bool]:
-    """Step downhill and rescale the columns, halving any step that does not help."""
+def oblimin(A: Matrix, T: Matrix) -> Turn:
+    """From the start T, step downhill and rescale the columns, halving any step that does not help."""
     A = A / np.sqrt((A**2).sum(axis=1).mean())  # so that the tolerance means the same in any units
-    T, step = _tilted(A.shape[1]), 1 / len(A)
+    step = 1 / len(A)
     value, dT = overlap(A, T)
     for _ in range(10_000):
         if np.vdot(dT, dT) < 1e-14 * len(A) ** 2:
-            return T, True
+            return Turn(T, value, True)
         trial = _unit_columns(T - step * dT)
         trial_value, trial_dT = overlap(A, trial)
         if trial_value >= value:
@@ -78,19 +87,27 @@ def oblimin(A: Matrix) -> tuple[Matrix, bool]:
         moved, turned = trial - T, trial_dT - dT  # their ratio estimates 1 / curvature, the ideal step
         step = abs(np.vdot(moved, turned)) / np.vdot(turned, turned)
         T, value, dT = trial, trial_value, trial_dT
-    return T, False
+    return Turn(T, value, False)
+
+
+def best_turn(search: Callable[[Matrix, Matrix], Turn], A: Matrix) -> Turn:
+    """The more factors there are, the more optima, and the more starts must agree."""
+    p, k = A.shape
+    affordable = int(np.clip(2e6 / (p * k * k), 1, 40))
+    turns = (search(A, start) for start in _starts(k, affordable))
+    return lowest(turns, lambda turn: turn.criterion, patience=max(4, 3 * k - 11))
 
 
 def rotate(A: Matrix, method: Rotation) -> Rotated:
     """L and Φ, with the factors in order of variance, and each one's loadings summing to a positive number."""
     T, converged = np.eye(A.shape[1]), True
     if method == "oblimin":
-        T, converged = oblimin(A)
+        T, _, converged = best_turn(oblimin, A)
     elif method is not None:
         unit_rows = ratio(A, np.linalg.norm(A, axis=1, keepdims=True))
-        start = _tilted(A.shape[1])
-        T, converged = (varimax if method == "varimax" else promax)(unit_rows @ start)
-        T = start @ T
+        T, _, converged = best_turn(varimax, unit_rows)
+        if method == "promax":
+            T = promax(unit_rows, T)
     L = A @ np.linalg.inv(T).T
     order = np.argsort(-factor_variances(L, T.T @ T), kind="stable")
     flips = np.where(L.sum(axis=0) < 0, -1, 1)
@@ -103,9 +120,12 @@ def factor_variances(L: Matrix, Phi: Matrix) -> Vector:
     return np.diag(Phi @ L.T @ L).copy()
 
 
-def _tilted(k: int) -> Matrix:
-    """The identity, up to signs, slightly turned. For symmetric loadings the identity is a flat hilltop."""
-    return np.linalg.qr(np.eye(k) + 0.001 * np.tri(k, k, -1))[0]
+def _starts(k: int, count: int) -> Iterator[Matrix]:
+    """Orthogonal matrices. The first is the identity, tilted: for symmetric loadings that is a flat hilltop."""
+    yield np.linalg.qr(np.eye(k) + 0.001 * np.tri(k, k, -1))[0]
+    rng = np.random.default_rng(0)
+    for _ in range(count - 1):
+        yield np.linalg.qr(rng.standard_normal((k, k)))[0]
 
 
 def _unit_columns(T: Matrix) -> Matrix:

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from ...maths.analysis.correlation import correlation
-from ...maths.factors import cfa, cfa_start, goodness
+from ...maths.factors import cfa, cfa_search, cfa_start, goodness
+from ...maths.large.blocks import blocks
 from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.distributions import chi_square_test, normal_cdf
@@ -22,7 +23,7 @@ from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
 from ..core.options import REQUIRED, estimator, option, result
 from ..core.summary import PrintedTable, values_table
-from .cfa_syntax import as_cells, as_model, read_model, term_key
+from .cfa_syntax import Term, as_cells, as_model, read_model, term_key
 
 
 @estimator
@@ -63,51 +64,29 @@ class CFA(NumericEstimator):
     weights_: Matrix = result()  # from centred rows to scores
     pattern_: cfa.Model = result()
     estimates_: Vector = result()  # of the free parameters
+    is_imputed_: bool = result(False)  # whether any gap was filled with a mean
 
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
         terms, self.columns_, self.factors_ = read_model(self.model, table.position)
-        model = self.pattern_ = as_model(terms, self.columns_, self.factors_)
-        p, self.n_components_ = model.p, len(self.factors_)
-        X, _ = self._training_rows(table)
-        n = len(X)
+        self.pattern_ = as_model(terms, self.columns_, self.factors_)
+        X, used = self._training_rows(table)
+        n, p = X.shape
         require_rows(n, p + 1, f" for {p} columns")
         require_variation(X, self.columns_)
         self.mean_, C = mean_and_covariance(X)
-        S = self.covariance_ = C * (n - 1) / n  # the maximum likelihood estimate, as in lavaan
-        require_invertible(correlation(S), self.columns_)
-        x, at, _ = self._estimate(np.array([f"{term.lhs} {term.op} {term.rhs}" for term in terms]))
+        self.covariance_ = C * (n - 1) / n  # the maximum likelihood estimate, as in lavaan
+        require_invertible(correlation(C), self.columns_)
 
-        self.estimates_, values, se = (
-            x,
-            model.fixed + model.K @ x,
-            cfa.standard_errors(model, at.curvature, n),
-        )
-        z, standardised = values / np.where(se > 0, se, np.nan), cfa.standardised(model, x)
-        names = {
-            part: np.array([getattr(term, part) for term in terms]) for part in ("lhs", "op", "rhs", "label")
-        }
-        self.parameters_ = PrintedTable(
-            **names,
-            estimate=values,
-            se=se,
-            z=z,
-            p_value=2 * normal_cdf(-np.abs(z)),
-            standardized=standardised,
-        )
-        P, _, Omega = cfa.implied(model, x)
-        Sigma = self.implied_covariance_ = Omega[:p, :p]
-        self.residual_correlations_ = correlation(S) - correlation(Sigma)
-        self.weights_ = goodness.discrepancy(S, Sigma)[1] @ Omega[:p, p:]
+        x, at, _ = self._estimate(terms)
+        se = cfa.standard_errors(self.pattern_, at.curvature, n)
+
+        self._keep(terms, x, se)
         self.fit_indices_ = self._indices(at.value)
-        is_loading, i, j = model.cells
-        loadings = np.zeros((model.size, model.size))
-        loadings[i[is_loading], j[is_loading]] = standardised[is_loading]
-        sd = np.sqrt(np.where(Omega.diagonal() > 0, Omega.diagonal(), np.nan))[p:]
-        self.loadings_, self.factor_correlations_ = loadings[:p, p:], Omega[p:, p:] / np.outer(sd, sd)
-        self._flag_improper(P)
+        if self.missing == "impute" and np.isnan(table.matrix(self.columns_)[used]).any():
+            self._withhold_tests()
         return self
 
     def modification_indices(self) -> PrintedTable:
@@ -118,13 +97,17 @@ class CFA(NumericEstimator):
         terms = [(factor, "=~", name) for factor, name in product(self.factors_, self.columns_)]
         terms += [(a, "~~", b) for names in (self.columns_, self.factors_) for a, b in combinations(names, 2)]
         terms = [term for term in terms if not is_free.get(term_key(*term))]
-        extra = as_cells(terms, self.columns_ + self.factors_)
-        fall, change = cfa.modification_indices(self.pattern_, self.covariance_, self.estimates_, extra)
+        fall, change = np.empty((2, len(terms)))
+        for block in blocks(len(terms), len(self.pattern_.K), cells=2**23, most_rows=len(terms)):
+            extra = as_cells(terms[block], self.columns_ + self.factors_)
+            fall[block], change[block] = cfa.modification_indices(
+                self.pattern_, self.covariance_, self.estimates_, extra
+            )
         order = np.argsort(-fall, kind="stable")[: np.sum(~np.isnan(fall))]
         lhs, op, rhs = np.array(terms, str).reshape(-1, 3)[order].T
         return PrintedTable(lhs=lhs, op=op, rhs=rhs, mi=self.n_rows_ * fall[order], change=change[order])
 
-    def _estimate(self, names: Vector) -> Minimum:
+    def _estimate(self, terms: list[Term]) -> Minimum:
         model, S = self.pattern_, self.covariance_
         facts, unknowns = model.p * (model.p + 1) // 2, model.K.shape[1]
         cure = (
@@ -141,10 +124,12 @@ class CFA(NumericEstimator):
             raise ValueError(
                 "The model's fixed values imply an impossible covariance matrix. Free some variances."
             )
-        found = cfa.estimate(model, S, start)
+        found = cfa_search.search(model, S, self._with_written_starts(start, terms))
         if unknowns:
             curvatures, V = np.linalg.eigh(correlation(found.at.curvature))
-            loose = listed(names[model.K @ (np.abs(V[:, 0]) > 0.2 * np.abs(V[:, 0]).max()) > 0].tolist())
+            flattest = model.K @ np.abs(V[:, 0])
+            names = [f"{term.lhs} {term.op} {term.rhs}" for term in terms]
+            loose = listed(columns_where(flattest > 0.2 * flattest.max(), names))
             if not found.converged:
                 raise ValueError(
                     f"The fit did not converge; least settled are {loose}. The model may not suit the data,"
@@ -155,6 +140,53 @@ class CFA(NumericEstimator):
                     f"The model is not identified: the data cannot tell the values of {loose}. {cure}"
                 )
         return found
+
+    def _with_written_starts(self, start: Vector, terms: list[Term]) -> Vector:
+        """A start(…) is only a hint, so it is passed over if it implies an impossible covariance matrix."""
+        hinted = start.copy()
+        for term, parameter in zip(terms, self.pattern_.K):
+            if not np.isnan(term.start):
+                hinted[parameter == 1] = term.start
+        is_possible = cfa.misfit(self.pattern_, self.covariance_, hinted) is not None
+        return hinted if is_possible else start
+
+    def _keep(self, terms: list[Term], x: Vector, se: Vector) -> None:
+        model, S, p = self.pattern_, self.covariance_, len(self.columns_)
+        values, standardised = model.fixed + model.K @ x, cfa.standardised(model, x)
+        z = values / np.where(se > 0, se, np.nan)
+        self.n_components_, self.estimates_ = len(self.factors_), x
+        self.parameters_ = PrintedTable(
+            lhs=np.array([term.lhs for term in terms]),
+            op=np.array([term.op for term in terms]),
+            rhs=np.array([term.rhs for term in terms]),
+            label=np.array([term.label for term in terms]),
+            estimate=values,
+            se=se,
+            z=z,
+            p_value=2 * normal_cdf(-np.abs(z)),
+            standardized=standardised,
+        )
+
+        P, _, Omega = cfa.implied(model, x)
+        Sigma = self.implied_covariance_ = Omega[:p, :p]
+        self.residual_correlations_ = correlation(S) - correlation(Sigma)
+        self.weights_ = goodness.discrepancy(S, Sigma)[1] @ Omega[:p, p:]
+        is_loading, i, j = model.cells
+        loadings = np.zeros((model.size, model.size))
+        loadings[i[is_loading], j[is_loading]] = standardised[is_loading]
+        self.loadings_ = loadings[:p, p:]
+        sd = np.sqrt(np.where(Omega.diagonal() > 0, Omega.diagonal(), np.nan))[p:]
+        self.factor_correlations_ = Omega[p:, p:] / np.outer(sd, sd)
+        self._flag_improper(P)
+
+    def _withhold_tests(self) -> None:
+        self.is_imputed_ = True
+        self.fit_indices_["p_value"] = np.nan
+        self.parameters_["p_value"] = np.full_like(self.parameters_["z"], np.nan)
+        self.notes_.append(
+            "There are no p-values, and the standard errors are too small, because means were filled in as if"
+            ' they were answers. Use missing="fiml".'
+        )
 
     def _indices(self, F: float) -> dict[str, Any]:
         S, n, p, unknowns = self.covariance_, self.n_rows_, len(self.columns_), len(self.estimates_)
@@ -213,6 +245,8 @@ def likelihood_ratio_test(a: CFA, b: CFA) -> ChiSquareTest:
                 f"likelihood_ratio_test takes two fitted CFA models, not a {type(model).__name__}."
             )
         model._require_fit()
+        if model.is_imputed_:
+            raise ValueError('The test cannot be trusted once means fill the gaps. Fit with missing="fiml".')
     is_same = set(a.columns_) == set(b.columns_) and a.n_rows_ == b.n_rows_
     order = [b.columns_.index(name) for name in a.columns_] if is_same else []
     if not (is_same and np.allclose(a.covariance_, b.covariance_[np.ix_(order, order)], rtol=1e-8, atol=0)):

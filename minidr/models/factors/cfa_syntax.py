@@ -12,8 +12,9 @@ import numpy as np
 from ...maths.factors.cfa import Cells, Model
 from ...tables.cells import listed
 
-MAX_TERMS = 5_000
+MAX_TERMS = 1_500
 OPERATOR = re.compile(r"=\s?~|~\*~|~~|<~|:=|==|[~|<>=]")
+START = re.compile(r"start\s*\((.*)\)")
 LABEL = re.compile(r"[^\W\d][\w.]*")
 
 
@@ -28,6 +29,7 @@ class Term:
     value: float | None = None  # what it is fixed at
     is_freed: bool = False  # by NA*
     label: str = ""
+    start: float = math.nan  # where the search begins, from start(0.5)*
 
     def key(self) -> tuple[str, ...]:
         return term_key(self.lhs, self.op, self.rhs)
@@ -169,7 +171,8 @@ def _pieces(lines: Pieces) -> Pieces:
                     number,
                     "a name is missing before a +" if wants_name else f"a + is missing before {token!r}",
                 )
-            pieces += [(number, token)] * wants_name
+            if wants_name:
+                pieces.append((number, token))
             wants_name = not wants_name
     if wants_name:
         raise _error(lines[-1][0], "a name is missing beside the operator, or after the last +")
@@ -181,13 +184,20 @@ def _modify(term: Term, modifier: str, line: int) -> None:
         term.is_freed = True
     elif LABEL.fullmatch(modifier):
         term.label = modifier
+    elif start := START.fullmatch(modifier):
+        term.start = _number(start[1], modifier, line)
     else:
-        try:
-            term.value = float(modifier.removeprefix("(").removesuffix(")"))
-        except ValueError:
-            term.value = math.nan
-        if not abs(term.value) < 1e50:
-            raise _error(line, f"{modifier!r} before the * must be a number, NA, or a label")
+        term.value = _number(modifier.removeprefix("(").removesuffix(")"), modifier, line)
+
+
+def _number(text: str, modifier: str, line: int) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not abs(number) < 1e50:
+        raise _error(line, f"{modifier!r} before the * must be a number, NA, a label, or start(number)")
+    return number
 
 
 def _error(line: int, problem: str) -> ValueError:

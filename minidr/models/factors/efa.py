@@ -6,18 +6,14 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from ...maths.analysis.correlation import correlation
-from ...maths.analysis.dimensions import sphericity
 from ...maths.cleaning.imputation import GapModel, fill_from_model
-from ...maths.factors import efa, goodness, rotations
-from ...maths.large.moments import mean_and_sd
+from ...maths.factors import efa, rotations
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.distributions import chi_square_test
 from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.cells import listed
 from ...tables.columns import Table
-from ..analysis.correlations import Correlation, correlations, require_invertible
-from ..analysis.dimensions import Advice, choose_count
+from ..analysis.correlations import Correlation, Sample, made_possible, require_invertible
+from ..analysis.dimensions import Advice, Summarised, choose_count, require_countable
 from ..analysis.resampling import AxisSet
 from ..core import rebuilding
 from ..core.estimator import afresh
@@ -25,6 +21,7 @@ from ..core.gaps import columns_where
 from ..core.numeric import MISSING_HELP, NumericEstimator, scale_option
 from ..core.options import estimator, option, result
 from ..core.summary import PrintedTable, values_table, variance_table
+from .efa_indices import Evidence, fit_indices, weigh_evidence
 
 
 @estimator
@@ -36,7 +33,8 @@ class EFA(NumericEstimator):
     Results, for p columns and k factors:
         loadings_ (p, k): the pattern matrix. factor_correlations_ (k, k). correlation_ (p, p).
         communalities_, uniquenesses_, complexity_ (p,). explained_variance_, explained_variance_ratio_ (k,).
-        fit_indices_: chi2, df, p_value, tli, rmsea and bic.
+        fit_indices_: chi2, df, p_value, tli, rmsea and bic. The p-value is NaN where it could not be trusted.
+        effective_rows_: with gaps, how many complete rows would give this chi-square. Otherwise None.
         converged_; improper_: the columns that were left with no variance of their own (Heywood cases).
 
     >>> from minidr import datasets
@@ -74,6 +72,7 @@ class EFA(NumericEstimator):
     scaling_: Scaling = result()
     weights_: Matrix = result()  # from standardised rows to scores
     gap_model_: GapModel = result()  # fills the gaps in a row that is to be scored
+    effective_rows_: float | None = result(None)
     advice_: Advice | None = result(None)
 
     _prefix = "F"
@@ -82,43 +81,18 @@ class EFA(NumericEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
-        X, _ = self._training_rows(table)
-        if self.correlation == "polychoric" and self.missing == "impute":
-            raise ValueError(
-                'A mean is not a rating, so polychoric correlations need missing="pairwise" or "drop".'
-            )
-        R = self.correlation_ = self._possible(correlations(X, self.columns_, self.correlation))
-        require_invertible(R, self.columns_)
-        k = self.n_components
-        if isinstance(k, str):
-            advised = choose_count(self, k, R, len(X))
-            k = min(advised, max(1, self._most()))
-            if k < advised:
-                self.notes_.append(f"{advised} factors were advised, but {len(R)} columns identify only {k}.")
-        found = self._extract(k)
-        A = found.L[:, : self._count(k, max(1, int(np.sum((found.L**2).sum(axis=0) > 1e-6))))]
-        if (A**2).sum() <= 1e-6:
-            raise ValueError("The columns do not correlate at all, so there is no factor to find.")
-        self.loadings_, self.factor_correlations_, has_rotated = rotations.rotate(A, self.rotation)
-        self.communalities_ = efa.communalities(A)
-        self.uniquenesses_, self.complexity_ = 1 - self.communalities_, efa.complexity(self.loadings_)
-        self.explained_variance_ = rotations.factor_variances(self.loadings_, self.factor_correlations_)
-        self.explained_variance_ratio_ = self.explained_variance_ / len(R)
-        self.fit_indices_ = self._indices(found, self.n_components_)
-        self.converged_, self.improper_ = found.converged and has_rotated, self._improper(found)
-        if not self.converged_:
-            step = self.rotation if found.converged else self.method
-            self.notes_.append(f"{step} did not converge, so do not trust these loadings. Try fewer factors.")
-        if self.improper_:
-            self.notes_.append(
-                f"Improper solution (a Heywood case): the factors leave {listed(self.improper_)} no variance of "
-                "its own. Try fewer factors, more rows, or leaving that column out."
-            )
-        has_gaps = self.missing == "pairwise" and np.isnan(X).any()
-        mean, sd = (np.nanmean(X, 0, float), np.nanstd(X, 0, float, ddof=1)) if has_gaps else mean_and_sd(X)
-        self.scaling_, noise = Scaling(mean, sd), np.sqrt(found.psi)
-        self.gap_model_ = GapModel(Scaling(mean, sd * noise), A / noise[:, None])
-        self.weights_ = efa.score_weights(R, self.loadings_, self.factor_correlations_)
+        _, used = self._training_rows(table)
+        sample = Sample(table.matrix()[used], self.columns_, self.correlation, self.missing == "impute")
+        if self.n_components == "parallel" and self.correlation == "polychoric":
+            require_countable(*sample.X.shape, is_slow=True)
+        R = self._usable(sample.R)
+        self.notes_ += sample.notes()
+
+        self.correlation_, self.scaling_ = R, sample.scaling()
+        found = self._find_factors(sample)
+        evidence = weigh_evidence(sample, self.scaling_, R, found)
+
+        self._keep(found, evidence)
         return self
 
     def spectrum(self) -> Vector:
@@ -136,19 +110,23 @@ class EFA(NumericEstimator):
         return PrintedTable({name: values[order] for name, values in table.items()})
 
     def compare_factors(self, counts: Iterable[int] | None = None) -> PrintedTable:
-        """The fit of each number of factors to the same correlations; by default, up to two either side."""
+        """The fit of each number of factors to the same correlations; by default, up to two either side.
+
+        With gaps, what the rows are worth was measured for the fitted number alone, so only it has a p-value.
+        """
         self._require_fit()
         k = self.n_components_
+        if counts is None:
+            counts = range(max(1, k - 2), min(k + 2, self._most()) + 1)
+        evidence = Evidence(self.effective_rows_, has_p_value=self.effective_rows_ is None)
         rows = []
-        for count in range(max(1, k - 2), min(k + 2, self._most()) + 1) if counts is None else counts:
+        for count in counts:
             found = self._extract(count)
-            share = efa.communalities(found.L).mean()
-            problem = (
-                "did not converge" if not found.converged else "improper" if self._improper(found) else ""
-            )
-            rows.append(
-                {"factors": count, "percent": 100 * share, **self._indices(found, count), "problem": problem}
-            )
+            indices = fit_indices(self.correlation_, found, count, self.n_rows_, evidence)
+            if count == k and self.effective_rows_ is not None:
+                indices = self.fit_indices_
+            percent = 100 * efa.communalities(found.L).mean()
+            rows.append({"factors": count, "percent": percent, **indices, "problem": self._problem(found)})
         if not rows:
             raise ValueError("Pass at least one number of factors to compare.")
         return PrintedTable({name: np.array([row[name] for row in rows]) for name in rows[0]})
@@ -156,17 +134,59 @@ class EFA(NumericEstimator):
     inverse_transform = rebuilding.inverse_transform
     reconstruction_error = rebuilding.reconstruction_error
 
-    def _possible(self, R: Matrix) -> Matrix:
-        """Correlations that were found one pair at a time may contradict each other."""
-        variances, V = np.linalg.eigh(R)
-        if variances[0] > -1e-10:
-            return R
-        smoothed = correlation(V * np.maximum(variances, 0.01) @ V.T)
-        self.notes_.append(
-            f"No table could have all these correlations at once, so they were moved by up to "
-            f"{np.abs(smoothed - R).max():.3f}. Do not trust the fit indices."
-        )
-        return smoothed
+    def _usable(self, R: Matrix) -> Matrix:
+        possible = made_possible(R)
+        if possible is not R:
+            self.notes_.append(
+                f"No table could have all these correlations at once, so they were moved by up to "
+                f"{np.abs(possible - R).max():.3f}. Do not trust the fit indices."
+            )
+        require_invertible(possible, self.columns_)
+        return possible
+
+    def _find_factors(self, source: Sample | Summarised) -> efa.Factors:
+        """As many as were asked for or advised, less any that the correlations leave empty."""
+        k = self.n_components
+        if isinstance(k, str):
+            advised = choose_count(self, k, source)
+            k = min(advised, max(1, self._most()))
+            if k < advised:
+                p = len(self.columns_)
+                self.notes_.append(f"{advised} factors were advised, but {p} columns identify only {k}.")
+        found = self._extract(k)
+        n_real = int(np.sum((found.L**2).sum(axis=0) > 1e-6))
+        if n_real == 0:
+            raise ValueError("The columns do not correlate at all, so there is no factor to find.")
+        return found._replace(L=found.L[:, : self._count(k, n_real)])
+
+    def _keep(self, found: efa.Factors, evidence: Evidence) -> None:
+        """Rotate, and keep what follows from the loadings."""
+        R, (p, k) = self.correlation_, found.L.shape
+        L, Phi, has_rotated = rotations.rotate(found.L, self.rotation)
+        self.loadings_, self.factor_correlations_ = L, Phi
+        self.communalities_ = efa.communalities(found.L)
+        self.uniquenesses_ = 1 - self.communalities_
+        self.complexity_ = efa.complexity(L)
+        self.explained_variance_ = rotations.factor_variances(L, Phi)
+        self.explained_variance_ratio_ = self.explained_variance_ / p
+        self.weights_ = efa.score_weights(R, L, Phi)
+        (mean, sd), noise = self.scaling_, np.sqrt(found.psi)
+        self.gap_model_ = GapModel(Scaling(mean, sd * noise), found.L / noise[:, None])
+
+        self.fit_indices_ = fit_indices(R, found, k, self.n_rows_, evidence)
+        self.effective_rows_ = evidence.effective_rows
+        self.converged_ = found.converged and has_rotated
+        self.improper_ = self._improper(found)
+        if evidence.note:
+            self.notes_.append(evidence.note)
+        if not self.converged_:
+            step = self.rotation if found.converged else self.method
+            self.notes_.append(f"{step} did not converge, so do not trust these loadings. Try fewer factors.")
+        if self.improper_:
+            self.notes_.append(
+                f"Improper solution (a Heywood case): the factors leave {listed(self.improper_)} no variance of "
+                "its own. Try fewer factors, more rows, or leaving that column out."
+            )
 
     def _most(self) -> int:
         p = len(self.columns_)
@@ -183,16 +203,10 @@ class EFA(NumericEstimator):
     def _improper(self, found: efa.Factors) -> list[str]:
         return columns_where(found.psi <= efa.LEAST_UNIQUENESS, self.columns_)
 
-    def _indices(self, found: efa.Factors, k: int) -> dict[str, Any]:
-        R, n, p = self.correlation_, self.n_rows_, len(self.columns_)
-        F, _ = goodness.discrepancy(R, found.L @ found.L.T + np.diag(found.psi))
-        # Bartlett's multiplier, a little below n, brings the statistic nearer to χ² when rows are few.
-        test = chi_square_test((n - 1 - (2 * p + 5) / 6 - 2 * k / 3) * F, efa.degrees_of_freedom(p, k))
-        return test._asdict() | {
-            "tli": goodness.tli(test, sphericity(R, n)),
-            "rmsea": goodness.rmsea(test, n - 1),
-            "bic": float(test.chi2 - test.df * np.log(n)),
-        }
+    def _problem(self, found: efa.Factors) -> str:
+        if not found.converged:
+            return "did not converge"
+        return "improper" if self._improper(found) else ""
 
     def _encode(self, X: Matrix) -> Matrix:
         if self.options_.missing != "pairwise":
@@ -217,7 +231,7 @@ class EFA(NumericEstimator):
         ]
         if self.options_.correlation == "polychoric":
             lines.append(
-                "The fit indices assume Pearson correlations, and overstate the misfit of polychoric ones."
+                "The fit indices overstate the misfit of polychoric correlations, so there is no p-value."
             )
         tables = {
             "Variance": variance_table(names, self.explained_variance_, self.explained_variance_ratio_),

@@ -17,6 +17,8 @@ from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
 from ..core.options import estimator, option, result
 
+MAX_ITEMS = 2_000
+
 
 @estimator
 class ScaleScore(NumericEstimator):
@@ -62,33 +64,51 @@ class ScaleScore(NumericEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
+        if len(self.columns_) > MAX_ITEMS:
+            raise ValueError(
+                f"A scale has at most {MAX_ITEMS:,} items, but there are {len(self.columns_):,} columns."
+                " Choose the items of one scale."
+            )
         self._training_rows(table)
         X = table.matrix()
-        self.n_components_, self.reversed_ = 1, table.resolve(self.reverse, "reverse")
-        limits = (np.nanmin(X), np.nanmax(X)) if self.limits is None else tuple(self.limits)
-        if self.limits is not None and not (len(limits) == 2 and limits[0] < limits[1]):
+        self.reversed_ = table.resolve(self.reverse, "reverse")
+        self.limits_ = self._limits(X)
+
+        keyed = self._keyed(X)
+        complete = keyed[~np.isnan(keyed).any(axis=1)]
+        n, p = complete.shape
+        C = mean_and_covariance(complete)[1] if n > 1 else np.zeros((p, p))
+
+        self.n_components_, self.n_complete_rows_ = 1, n
+        self.item_means_ = np.nanmean(keyed, axis=0)
+        self.alpha_ = reliability.alpha(C)
+        self.alpha_if_dropped_ = reliability.alpha_if_dropped(C)
+        self.item_rest_correlations_ = reliability.item_rest_correlations(C)
+        self.suspect_items_ = columns_where(reliability.runs_backwards(C), self.columns_)
+        self._advise(X)
+        return self
+
+    def _limits(self, X: Matrix) -> tuple[float, float]:
+        if self.limits is None:
+            if codes := suspected_codes(X):
+                raise ValueError(
+                    f"The answer {listed_codes(codes)} looks like a code for no answer. Make it missing, or if"
+                    " it is real, give the limits."
+                )
+            return float(np.nanmin(X)), float(np.nanmax(X))
+        limits = tuple(self.limits)
+        if not (len(limits) == 2 and limits[0] < limits[1]):
             raise ValueError(
                 f"limits must be the lowest and then the highest answer, as (1, 5), not {self.limits!r}."
             )
-        if self.limits is None and (codes := suspected_codes(X)):
-            raise ValueError(
-                f"The answer {listed_codes(codes)} looks like a code for no answer. Make it missing, or if it"
-                " is real, give the limits."
-            )
-        self.limits_ = float(limits[0]), float(limits[1])
+        return float(limits[0]), float(limits[1])
+
+    def _advise(self, X: Matrix) -> None:
         ranges = np.nanmax(X, axis=0).astype(float) - np.nanmin(X, axis=0)
         if wide := columns_where(ranges > 5 * max(np.median(ranges), 1), self.columns_):
             self.notes_.append(
                 f"{listed(wide)} range(s) far more widely than the other items, and will swamp the score."
             )
-        keyed = self._keyed(X)
-        self.item_means_ = np.nanmean(keyed, axis=0)
-        complete = keyed[~np.isnan(keyed).any(axis=1)]
-        self.n_complete_rows_, p = complete.shape
-        C = mean_and_covariance(complete)[1] if len(complete) > 1 else np.zeros((p, p))
-        self.alpha_, self.alpha_if_dropped_ = reliability.alpha(C), reliability.alpha_if_dropped(C)
-        self.item_rest_correlations_ = reliability.item_rest_correlations(C)
-        self.suspect_items_ = columns_where(reliability.runs_backwards(C), self.columns_)
         if np.isnan(self.alpha_):
             self.notes_.append(
                 "There is no alpha: that needs two or more items, and complete rows whose sums differ."
@@ -99,7 +119,6 @@ class ScaleScore(NumericEstimator):
         ):
             if names:
                 self.notes_.append(f"{listed(names)} run(s) against the other items, and probably {advice}.")
-        return self
 
     def _keyed(self, X: Matrix) -> Matrix:
         """The answers, with the reversed items turned round."""
@@ -124,7 +143,9 @@ class ScaleScore(NumericEstimator):
         answered = (~np.isnan(keyed)).sum(axis=1, keepdims=True)
         is_enough = answered >= (p / 2 if self.options_.missing == "prorate" else p)
         total = np.nansum(keyed, axis=1, keepdims=True)
-        return total * (p if self.options_.method == "sum" else 1) / np.where(is_enough, answered, np.nan)
+        if self.options_.method == "sum":
+            total *= p  # so that a prorated sum counts the unanswered items too
+        return total / np.where(is_enough, answered, np.nan)
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         return ["Score"]

@@ -12,15 +12,14 @@ from ...maths.analysis.diagnostics import Limits, hotelling
 from ...maths.analysis.validation import log_likelihoods
 from ...maths.factors import rotations
 from ...maths.large import streaming
-from ...maths.large.moments import mean_and_covariance
 from ...maths.large.streaming import Digest
 from ...maths.notation import EPSILON, Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
-from ...maths.numerics.weighting import effective_rows, equivalent_rows
+from ...maths.numerics.weighting import equivalent_rows
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, relate, supplementary_tables
 from ..analysis.diagnostics import Geometry, sample_rows
-from ..analysis.dimensions import Advice, choose_count
+from ..analysis.dimensions import Advice, choose_count, matrix_to_count, rows_to_count
 from ..analysis.resampling import AxisSet
 from ..core import batches, rebuilding
 from ..core.checks import require_at_most
@@ -110,8 +109,8 @@ class PCA(NumericEstimator):
         if self.n_components == "cv":
             k = self._cross_validated(rows[:], weights)
         elif isinstance(self.n_components, str):
-            n = len(rows) if weights is None else round(effective_rows(weights))
-            k = choose_count(self, self.n_components, mean_and_covariance(rows, weights)[1], n)
+            sample = rows_to_count(table.matrix(self.columns_)[used], self.columns_, weights)
+            k = choose_count(self, self.n_components, sample)
         solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state, weights)
 
         self._keep(solution, k, fraction)
@@ -256,7 +255,9 @@ class PCA(NumericEstimator):
         if len(solution.axes.variances):
             k, fraction = self._wanted()
             if isinstance(self.n_components, str):
-                k = choose_count(self, self.n_components, digest.root.T @ digest.root, digest.n)
+                k = choose_count(
+                    self, self.n_components, matrix_to_count(digest.root.T @ digest.root, digest.n)
+                )
             self._keep(solution, k, fraction)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:

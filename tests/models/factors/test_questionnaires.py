@@ -125,7 +125,7 @@ def test_the_likelihood_ratio_test_needs_nested_models_of_the_same_rows():
         ("# note\nf =~ a + + b", "line 2 .*name is missing"),
         ("f =~ a + b +", "line 1 .*name is missing"),
         ("f =~ a + b\nc", "line 2 .*\\+ is missing"),
-        ("f =~ a + start(1)*b", "line 1 .*must be a number"),
+        ("f =~ a + start(one)*b", "line 1 .*must be a number"),
         ("f =~ a + 2*", "line 1 .*lacks a variable"),
         ("f =~ a + g\ng =~ f + b", "measured by itself"),
         ("f =~ l*a + 2*l*b + c", "fixed at different values"),

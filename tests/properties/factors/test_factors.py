@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from minidr import EFA, ScaleScore, kmo, minimum_average_partial, parallel_analysis
-from minidr.maths.analysis import dimensions
+from minidr.maths.analysis import dimensions, parallel
 from minidr.maths.factors import efa, goodness, polychoric, reliability, rotations
 
 from ...helpers import close, finite_differences, orthonormal, rngs, with_covariance
@@ -137,7 +137,9 @@ def test_complexity_counts_the_factors_behind_a_column():
 def test_bartletts_decomposition_has_the_eigenvalues_of_random_tables(n, p):
     rng = np.random.default_rng(0)
     slow = [np.linalg.eigvalsh(np.corrcoef(rng.standard_normal((p, n))))[::-1][: n - 1] for _ in range(2000)]
-    quick = dimensions.chance_eigenvalues(n, p, 2000, rng)
+    quick = np.array(
+        [parallel.eigenvalues_of_columns(parallel.normal_columns(n, p, rng)) for _ in range(2000)]
+    )
     close([quick.mean(axis=0), quick.std(axis=0)], [np.mean(slow, axis=0), np.std(slow, axis=0)], 0.012)
 
 
@@ -151,7 +153,7 @@ def test_both_rules_count_planted_factors(rng, k):
 def test_both_rules_find_nothing_in_unrelated_columns():
     X = with_covariance(np.eye(6), 100)
     assert parallel_analysis(X).n_components == minimum_average_partial(X).n_components == 0
-    assert dimensions.count_above(np.array([3, 1, 0.9]), np.array([2, 1, 0.5])) == 1
+    assert parallel.count_above(np.array([3, 1, 0.9]), np.array([2, 1, 0.5])) == 1
 
 
 def test_map_stops_once_a_column_has_no_variance_left():
@@ -185,8 +187,8 @@ def test_for_median_splits_it_is_the_cosine_formula(agree):
     close(polychoric.polychoric(codes)[0, 1], np.cos(np.pi * (100 - agree) / 100), 1e-5, size=1)
 
 
-def test_identical_or_opposite_ratings_reach_the_limit():
-    x = np.arange(60) % 3
+def test_identical_or_opposite_ratings_approach_the_limit_as_rows_are_added():
+    x = np.arange(6000) % 3
     close(polychoric.polychoric(np.column_stack([x, x, 2 - x]))[0], [1, 1, -1], 2e-4)
 
 

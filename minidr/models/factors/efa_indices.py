@@ -1,0 +1,69 @@
+"""How well an exploratory factor model fits, and whether its chi-square test can be trusted."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...maths.analysis.dimensions import sphericity
+from ...maths.factors import efa, goodness
+from ...maths.factors.effective_rows import mean_discrepancy
+from ...maths.notation import Matrix
+from ...maths.numerics.distributions import chi_square_test
+from ...maths.numerics.scaling import Scaling
+from ...maths.numerics.weighting import effective_rows
+from ..analysis.correlations import Sample
+
+MOST_TESTED = 100  # columns, with gaps or weights. Beyond that the scaled test is slow, and too eager
+IMPUTED = 'There is no p-value, because means were filled in as if they were answers. Use missing="fiml".'
+TOO_WIDE = f"There is no p-value: with gaps or weights, the test takes at most {MOST_TESTED} columns."
+
+
+class Evidence(NamedTuple):
+    """What the rows are worth to the test."""
+
+    effective_rows: float | None = None  # None if they are complete and equal, and correlated by Pearson
+    has_p_value: bool = True
+    note: str = ""
+
+
+def weigh_evidence(sample: Sample, scaling: Scaling, R: Matrix, found: efa.Factors) -> Evidence:
+    """R is what the factors were fitted to: the sample's own, unless those contradicted each other."""
+    if sample.kind == "pearson" and not sample.has_gaps and sample.weights is None:
+        return Evidence()
+    (p, k), rough = found.L.shape, _typical_pair(sample)
+    df = efa.degrees_of_freedom(p, k)
+    if sample.kind == "polychoric" or R is not sample.R or df == 0:
+        return Evidence(rough, has_p_value=False)
+    if sample.has_gaps and sample.is_imputed:
+        return Evidence(rough, has_p_value=False, note=IMPUTED)
+    if p > MOST_TESTED:
+        return Evidence(rough, has_p_value=False, note=TOO_WIDE)
+    weights = np.ones(len(sample.X)) if sample.weights is None else sample.weights
+    return Evidence(df / mean_discrepancy(scaling.apply(sample.X), weights, R, found.L, found.psi))
+
+
+def fit_indices(R: Matrix, found: efa.Factors, k: int, n: int, evidence: Evidence) -> dict[str, Any]:
+    p, effective = len(R), evidence.effective_rows or n
+    F, _ = goodness.discrepancy(R, found.L @ found.L.T + np.diag(found.psi))
+    # Bartlett's multiplier, a little below n, brings the statistic nearer to χ² when rows are few.
+    multiplier = n - 1 - (2 * p + 5) / 6 - 2 * k / 3
+    test = chi_square_test(multiplier * F * effective / n, efa.degrees_of_freedom(p, k))
+    null = sphericity(R, n)
+    null = null._replace(chi2=null.chi2 * effective / n)
+    return {
+        "chi2": test.chi2,
+        "df": test.df,
+        "p_value": test.p_value if evidence.has_p_value else np.nan,
+        "tli": goodness.tli(test, null),
+        "rmsea": goodness.rmsea(test, (n - 1) * effective / n),
+        "bic": float(test.chi2 - test.df * np.log(effective)),
+    }
+
+
+def _typical_pair(sample: Sample) -> float:
+    """The harmonic mean of the numbers of rows behind the correlations, less what unequal weights cost (Kish)."""
+    counts = sample.pair_counts[np.triu_indices(len(sample.names), 1)]
+    rows = 1 / np.mean(1 / np.maximum(counts, 1))
+    if sample.weights is None:
+        return float(rows)
+    return float(rows * effective_rows(sample.weights) / len(sample.X))
