@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import MCA, PCA, parallel_analysis
 from ..maths import ca, mca
-from ..maths.analysis.dimensions import count_above
+from ..maths.analysis.parallel import count_above
 from ..maths.analysis.shuffling import by_chance
 from ..maths.analysis.ties import is_tied_with_next
 from ..maths.large.burt import burt_in_blocks

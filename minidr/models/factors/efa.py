@@ -84,7 +84,7 @@ class EFA(NumericEstimator):
         _, used = self._training_rows(table)
         sample = Sample(table.matrix()[used], self.columns_, self.correlation, self.missing == "impute")
         if self.n_components == "parallel" and self.correlation == "polychoric":
-            require_countable(*sample.X.shape, is_slow=True)
+            require_countable(self.n_rows_, len(self.columns_), is_slow=True)
         R = self._usable(sample.R)
         self.notes_ += sample.notes()
 

@@ -109,8 +109,8 @@ class PCA(NumericEstimator):
         if self.n_components == "cv":
             k = self._cross_validated(rows[:], weights)
         elif isinstance(self.n_components, str):
-            sample = rows_to_count(table.matrix(self.columns_)[used], self.columns_, weights)
-            k = choose_count(self, self.n_components, sample)
+            counted = rows_to_count(table.matrix(self.columns_)[used], self.columns_, weights)
+            k = choose_count(self, self.n_components, counted)
         solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state, weights)
 
         self._keep(solution, k, fraction)
@@ -255,9 +255,8 @@ class PCA(NumericEstimator):
         if len(solution.axes.variances):
             k, fraction = self._wanted()
             if isinstance(self.n_components, str):
-                k = choose_count(
-                    self, self.n_components, matrix_to_count(digest.root.T @ digest.root, digest.n)
-                )
+                counted = matrix_to_count(digest.root.T @ digest.root, digest.n)
+                k = choose_count(self, self.n_components, counted)
             self._keep(solution, k, fraction)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
