@@ -6,7 +6,7 @@ import pytest
 from minidr import CFA, EFA, PCA, Note, ScaleScore, bartlett, kmo, likelihood_ratio_test, parallel_analysis
 from minidr.maths.factors import polychoric, rotations
 
-from ...helpers import THREE_FACTORS, close, load, matrix, with_covariance
+from ...helpers import THREE_FACTORS, close, load, matrix, orthonormal, with_covariance
 
 pytestmark = pytest.mark.filterwarnings("ignore::minidr.Note")
 TESTS = load("holzinger_swineford").data
@@ -48,17 +48,14 @@ def test_of_two_clusters_the_factor_takes_the_one_that_leaves_less_unexplained(m
     close(EFA(1, method=method).fit(with_covariance(R, 100)).communalities_, [0] * 3 + [0.25] * 10, 1e-5)
 
 
-@pytest.mark.parametrize("search", [rotations.varimax, rotations.oblimin])
-def test_a_rotation_is_seldom_bettered_from_any_other_start(search):
-    rng, missed, rescued = np.random.default_rng(0), 0, 0
-    for _ in range(12):
-        A = rng.standard_normal((12, 5))
-        A /= np.linalg.norm(A, axis=1, keepdims=True)
-        others = [search(A, np.linalg.qr(rng.standard_normal((5, 5)))[0]).criterion for _ in range(8)]
-        best = rotations.best_turn(search, A).criterion
-        missed += best > min(others) + 1e-6
-        rescued += best < search(A, np.eye(5)).criterion - 1e-6
-    assert missed <= 1 and rescued >= 1
+@pytest.mark.parametrize(("name", "k", "rotation"), [("bfi", 7, "varimax"), ("athletes", 9, "oblimin")])
+def test_a_rotation_with_rival_optima_does_not_depend_on_how_its_input_was_turned(name, k, rotation):
+    numbers = {column: x for column, x in load(name).data.items() if x.dtype.kind in "if"}
+    A = PCA(k, scale="standard", missing="drop").fit(numbers).loadings_
+    rng = np.random.default_rng(0)
+    for _ in range(3):
+        turned = A @ orthonormal(rng, k, k)
+        close(rotations.rotate(turned, rotation).L, rotations.rotate(A, rotation).L, 1e-3)
 
 
 @pytest.mark.parametrize(("seed", "by_lavaan"), [(0, 30.984), (1, 47.75093), (2, 34.87323), (7, 53.6019)])
