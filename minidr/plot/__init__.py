@@ -21,8 +21,10 @@ from .pairwise import pairs
 from .path import path_diagram
 from .points import embedding, embeddings, scores
 from .spectrum import scree
+from .squares import associations
 
 __all__ = [
+    "associations",
     "biplot",
     "category_map",
     "contributions",

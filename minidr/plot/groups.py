@@ -8,7 +8,7 @@ from matplotlib.ticker import Formatter
 
 from ..maths.notation import Matrix, Vector
 from ..tables.categories import Level, factorize, level_name
-from ..tables.cells import is_numeric, to_numbers
+from ..tables.cells import GroupNumbers, is_numeric, to_numbers
 from ..tables.names import column_for, titled
 from .colors import group_look, is_dark, number_scale, shade
 from .style import plain, side_legend
@@ -22,11 +22,11 @@ class Coloring(NamedTuple):
     title: str
     values: Vector  # group numbers, or the numbers themselves
     names: list[str] | None
-    has_others: bool = False  # whether the last group pools the smallest ones
+    has_rest: bool = False  # whether the last is no true group: rows that have none, or the smallest pooled
 
     def look(self, g: int) -> dict[str, Any]:
-        is_others = self.has_others and g == MOST_GROUPS - 1
-        return {"color": shade(0.4), "marker": "."} if is_others else group_look(g)
+        is_rest = self.has_rest and g == len(self.names or []) - 1
+        return {"color": shade(0.45), "marker": "X"} if is_rest else group_look(g)
 
 
 def coloring(color: Any, X: Any, n: int) -> Coloring:
@@ -36,9 +36,14 @@ def coloring(color: Any, X: Any, n: int) -> Coloring:
     title, color = titled(column_for(color, X, "color"), n, "color")
     if is_numeric(color) and len(np.unique(values := to_numbers(color, "color"))) > 12:
         return Coloring(title, values, None)
+    if isinstance(color, GroupNumbers):
+        title = title or "group"
     levels, codes = factorize(color)
     if len(levels) <= MOST_GROUPS:
-        return Coloring(title, codes, [_group_name(level) for level in levels])
+        names, has_gaps = [_group_name(level) for level in levels], levels[-1] is None
+        if has_gaps and isinstance(color, GroupNumbers):
+            names[-1] = "(none)"
+        return Coloring(title, codes, names, has_gaps)
     largest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: MOST_GROUPS - 1])
     names = [*(_group_name(levels[g]) for g in largest), f"({len(levels) - len(largest):,} others)"]
     return Coloring(
@@ -69,6 +74,8 @@ def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True, fade:
         for g, look in enumerate(looks):
             ax.scatter(*Y[layer[groups.values[layer] == g]].T, **look, **style)
     if legend and groups.names:
+        if groups.has_rest and np.isnan(Y[groups.values == len(looks) - 1]).any(axis=1).all():
+            groups = groups._replace(names=groups.names[:-1], has_rest=False)  # none of them is on the map
         draw_legend(ax, groups, of_figure=ax.name == "3d" and len(ax.figure.axes) == 1)
 
 
@@ -76,7 +83,7 @@ def draw_ellipses(ax: Any, Y: Matrix, groups: Coloring) -> None:
     """Each holds 95% of a normal cloud with its group's mean and covariance; in 3-D, three rings mark it."""
     k, t = Y.shape[1], np.linspace(0, 2 * np.pi, 100)
     radius = {2: 2.4477, 3: 2.7955}[k]  # √χ² at 95%, on k degrees of freedom
-    for g in range(max(1, len(groups.names or [])) - groups.has_others):
+    for g in range(max(1, len(groups.names or [])) - groups.has_rest):
         rows = Y[((groups.values == g) | (groups.names is None)) & ~np.isnan(Y).any(axis=1)]
         if len(rows) > k:
             variances, V = np.linalg.eigh(np.cov(rows.T))

@@ -29,13 +29,19 @@ def percent(level: float) -> str:
     return f"{100 * level:g}%"
 
 
+def main_contributors(intervals: Intervals, plane: list[int]) -> Vector:
+    """The numbers of the categories that hold the most of the plane's variance."""
+    estimate, p = intervals.estimate, len(intervals.estimate.columns)
+    contributions = estimate.directions[p:, plane] ** 2 @ estimate.variances[plane]
+    return np.argsort(-contributions, kind="stable")[:MOST_ELLIPSES]
+
+
 def draw_regions(ax: Axes, intervals: Intervals, plane: list[int], colors: Sequence[str]) -> str:
-    """An ellipse round each of the categories that shape the plane most. Returns what to call them."""
+    """An ellipse round each of the main contributors. Returns what to call them."""
     estimate, p = intervals.estimate, len(intervals.estimate.columns)
     centres = estimate.values[p:, plane]
-    contributions = estimate.directions[p:, plane] ** 2 @ estimate.variances[plane]
-    reach = MOST_WIDENING * np.abs(estimate.values[p:, plane]).max()
-    for j in np.argsort(-contributions, kind="stable")[:MOST_ELLIPSES]:
+    reach = MOST_WIDENING * np.abs(centres).max()
+    for j in main_contributors(intervals, plane):
         draws = intervals.category_draws[:, j, plane]
         draws = draws[~np.isnan(draws).any(axis=1)]
         if len(draws) < 3:

@@ -26,7 +26,9 @@ class Label(NamedTuple):
     point: Vector
     name: str
     color: str
-    kind: str  # in the plural, as "rows". For "columns", the point is the tip of an arrow
+    kind: str  # what the line under the map counts it among, as "rows"
+    is_arrow: bool = False  # whether its point is the tip of one
+    is_bold: bool = False
 
 
 def furthest(points: Matrix) -> Vector:
@@ -58,7 +60,8 @@ class Labels(Artist):
         self.colors = np.array([label.color for label in labels])
         self.points = np.array([label.point for label in labels])
         self.kinds = np.array([label.kind for label in labels])
-        shafts = [share * self.points[self.kinds == "columns"] for share in np.linspace(0.1, 0.95, 18)]
+        tips = self.points[[label.is_arrow for label in labels]]
+        shafts = [share * tips for share in np.linspace(0.1, 0.95, 18)]
         sample = np.random.default_rng(0).permutation(len(cloud))[:MOST_AVOIDED]
         self.marks = np.vstack(
             [self.points, self.points, *shafts, cloud[sample]]
@@ -110,11 +113,13 @@ class Labels(Artist):
 
 
 def _blank_label(ax: Any, name: str, label: Label) -> Any:
-    """A label that has no place yet. A thin halo keeps a column's clear of arrows, and hides less than a box."""
+    """A label that has no place yet. A thin halo keeps it clear of arrows, and hides less than a box."""
     lines = textwrap.fill(name, 30, break_long_words=False, break_on_hyphens=False)
     text = ax.annotate(lines, tuple(label.point[:2]), (0, 0), textcoords="axes points", annotation_clip=False)
     text.set(ha="center", va="center", fontsize=8, color=label.color, in_layout=False, zorder=1000)
-    if label.kind == "columns":
+    if label.is_bold:
+        text.set(fontweight="bold")
+    if label.is_arrow or label.is_bold:
         text.set(fontsize=8.5, path_effects=[withStroke(linewidth=1.5, foreground=paper())])
     return text
 
@@ -129,4 +134,4 @@ def _blank_remark(ax: Any) -> Text:
 
 def _remark(shown: Mapping[str, int], totals: Mapping[str, int]) -> str:
     counts = [f"{shown[kind]} of {total:,} {kind}" for kind, total in totals.items() if shown[kind] < total]
-    return f"Labelled, furthest out first: {' and '.join(counts)}" if counts else " "
+    return f"Labelled, furthest out first: {', '.join(counts)}" if counts else " "

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..maths.notation import Matrix
+from ..maths.notation import Matrix, Vector
 from ..models.analysis.resampling import Intervals
 from ..models.linear.ca import CA
 from ..models.protocols import HasCategories, supplementary_of
 from ..tables.categories import Level, level_name
-from .colors import BLUE, GREEN, RED, for_text, group_look
+from .colors import BLUE, GREEN, GREY, RED, for_text, group_look
 from .groups import MOST_GROUPS
-from .intervals import draw_regions, require_intervals
+from .intervals import draw_regions, main_contributors, require_intervals
 from .labels import Label, draw_labels, furthest
 from .planes import chosen_plane, finish_plane
 from .style import distinct, one_axes, require, side_legend
@@ -41,7 +41,8 @@ def category_map(
 ) -> Axes:
     """Categories, coloured by their column, with supplementary ones hollow; or the rows and columns of a CA.
 
-    Of each of these sets, the `top` furthest from the centre are labelled, as far as there is room.
+    The `top` furthest from the centre are labelled, as far as there is room; and as many of a CA's rows, or a
+    third as many supplementary categories.
     `intervals`, from `bootstrap`, adds confidence ellipses, for the 10 that contribute most to the plane.
     """
     require(model, HasCategories | CA, "category_map", "categories")
@@ -55,21 +56,45 @@ def category_map(
     ]
     points = np.array([label.point for label in labels])
     is_second = np.array([layer.is_second_set for layer in layers for _ in layer.names])
-    order = furthest(points)
-    place_in_set = np.where(is_second[order], np.cumsum(is_second[order]), np.cumsum(~is_second[order]))
-    in_turns = np.argsort(place_in_set, kind="stable")  # so that neither set takes all the room
-    wanted = order[in_turns[place_in_set[in_turns] <= top]]
+    most_second = top if isinstance(model, CA) else max(top // 3, top - np.sum(~is_second))
+    wanted = _in_turns(points, is_second, top, most_second)
+    if intervals is not None:  # an ellipse needs a name
+        circled = main_contributors(intervals, plane)
+        wanted = np.concatenate([circled, wanted[~np.isin(wanted, circled)]])
 
     ax = one_axes(ax, *((10.5, 8.5) if len(points) > 25 else (8, 6)))
-    dots = [ax.scatter(*layer.coordinates[:, plane].T, s=28, zorder=3, **layer.look) for layer in layers]
-    if len(layers) <= 1.5 * MOST_GROUPS:  # the labels name their columns in any case
-        side_legend(ax, dots, [layer.title for layer in layers])
+    _draw_layers(ax, layers, plane, np.isin(np.arange(len(points)), wanted))
     draw_labels(ax, [labels[j] for j in wanted], {"categories": len(points)}, points)
     title = "Category map"
     if intervals is not None:
         colors = [layer.look["color"] for layer in layers for _ in layer.names]
         title += f", with {draw_regions(ax, intervals, plane, colors)}"
     return finish_plane(ax, model, plane, title)
+
+
+def _in_turns(points: Matrix, is_second: Vector, most_first: int, most_second: int) -> Vector:
+    """The furthest of each set, alternately, so that neither takes all the room."""
+    order = furthest(points)
+    is_second = is_second[order]
+    place_in_set = np.where(is_second, np.cumsum(is_second), np.cumsum(~is_second))
+    is_wanted = place_in_set <= np.where(is_second, most_second, most_first)
+    return order[is_wanted][np.argsort(place_in_set[is_wanted], kind="stable")]
+
+
+def _draw_layers(ax: Axes, layers: list[Layer], plane: list[int], is_named: Vector) -> None:
+    """Points that get no label are small and faint, so that a label is not taken for theirs."""
+    starts = np.cumsum([len(layer.names) for layer in layers])[:-1]
+    for layer, named in zip(layers, np.split(is_named, starts)):
+        G = layer.coordinates[:, plane]
+        ax.scatter(G[~named, 0], G[~named, 1], s=9, alpha=0.5, linewidths=0.6, zorder=2, **layer.look)
+        ax.scatter(G[named, 0], G[named, 1], s=28, zorder=3, **layer.look)
+    keys = {layer.title: layer.look for layer in layers}
+    if len(keys) > 1.5 * MOST_GROUPS:  # the labels name their columns in any case
+        keys = {}
+        if any(layer.is_second_set for layer in layers):
+            keys = {"active": {"color": GREY}, "supplementary": {"color": GREY, "facecolors": "none"}}
+    if keys:
+        side_legend(ax, [ax.scatter([], [], s=28, **look) for look in keys.values()], list(keys))
 
 
 def _rows_and_columns(model: CA) -> list[Layer]:
@@ -107,6 +132,11 @@ def category_names(categories: Sequence[tuple[str, Level]]) -> list[str]:
     names = []
     for column, level in categories:
         value = level_name(level)
-        names_column = isinstance(level, str) and re.search(rf"\b{re.escape(column)}\b", value)
+        names_column = isinstance(level, str) and _words(column) in _words(value)
         names.append(value if names_column and uses[value] == 1 else f"{short[column]}: {value}")
     return names
+
+
+def _words(name: str) -> str:
+    """With one space round each word, so that tea_time is found in "Not.tea time", and not in "tea timer"."""
+    return " " + re.sub(r"[\s_.-]+", " ", name) + " "

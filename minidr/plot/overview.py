@@ -4,14 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from ..models.cleaning.feature_filter import FeatureFilter
 from ..models.cleaning.imputer import Imputer
+from ..models.core.estimator import Estimator
 from ..models.factors.cfa import CFA
 from ..models.factors.efa import EFA
 from ..models.factors.scale_score import ScaleScore
 from ..models.linear.ca import CA
+from ..models.linear.famd import FAMD
 from ..models.linear.lda import LDA
 from ..models.protocols import (
     HasCategories,
@@ -24,7 +27,7 @@ from ..models.protocols import (
     numeric_columns,
 )
 from ..tables.columns import Columns
-from .arrows import correlation_circle
+from .arrows import biplot, correlation_circle
 from .bars import contributions, items, loadings
 from .curves import loss_curves
 from .grids import correlation_heatmap, heatmap, missing
@@ -32,21 +35,29 @@ from .maps import category_map
 from .path import path_diagram
 from .points import scores
 from .spectrum import scree
-from .style import new_figure, require
+from .squares import associations
+from .style import new_figure, require, require_table
 
 Panel = Callable[..., object]  # draws on the axes given as ax
 
 
-def overview(model: Model, X: Any, color: Any = None, *, labels: Any = None) -> Figure:
-    """One figure with the main plots for any fitted model and its table, as the command line's --plot draws."""
+def overview(model: Model, X: Any = None, color: Any = None, *, labels: Any = None) -> Figure:
+    """One figure with the main plots for any fitted model and its table, as the command line's --plot draws.
+
+    A model from `fit_covariance` has no rows to draw, and needs no X.
+    """
     require(model, Model, "overview")
     if (alone := _single_plot(model, X)) is not None:
         return alone.figure
 
     panels = _panels_of_fit(model)
-    if not (isinstance(model, CA) and model.n_components_ > 1):  # whose own map shows the rows
-        panels.append(partial(scores, model, X, color, labels=labels))
-    panels += _panels_of_columns(model)
+    if isinstance(model, FAMD) and model.numeric_columns_ and model.categories_ and model.n_components_ > 1:
+        panels += [
+            partial(associations, model, top=20),
+            partial(biplot, model, X, color, labels=labels, top=25),
+        ]
+    else:
+        panels += _panels_of_rows(model, X, color, labels) + _panels_of_columns(model)
 
     layout: Any
     if len(panels) == 4:
@@ -56,7 +67,8 @@ def overview(model: Model, X: Any, color: Any = None, *, labels: Any = None) -> 
     elif isinstance(model, CA) and model.n_components_ > 1:
         layout, size, widths = [[0, 1]], (15.0, 7.5), [1, 2]
     else:
-        height = max(5.5, 0.18 * len(model.columns_)) if isinstance(model, ScaleScore) else 5.5
+        lists_columns = isinstance(model, ScaleScore | HasLoadings)
+        height = np.clip(1.5 + 0.18 * len(model.columns_), 5.5, 12) if lists_columns else 5.5
         layout, size, widths = [list(range(len(panels)))], (6.5 * len(panels), height), None
     figure = new_figure(*size)
     axes: Any = figure.subplot_mosaic(layout, width_ratios=widths)
@@ -70,6 +82,8 @@ def _single_plot(model: Model, X: Any) -> Any:
     """The axes of the one plot that suits this model, or None if it needs several."""
     if isinstance(model, CFA):
         return path_diagram(model)
+    if isinstance(model, Imputer | FeatureFilter):
+        require_table(model, X)
     if isinstance(model, FeatureFilter) and model.numeric_columns_ and (table := Columns(X)).is_named:
         return correlation_heatmap({name: table[name] for name in model.numeric_columns_})
     return missing(X) if isinstance(model, Imputer | FeatureFilter) else None
@@ -82,6 +96,18 @@ def _panels_of_fit(model: Model) -> list[Panel]:
     if isinstance(model, HasHistory):
         return [partial(loss_curves, model)]
     return [partial(scree, model)] if isinstance(model, HasVariance) else []
+
+
+def _panels_of_rows(model: Model, X: Any, color: Any, labels: Any) -> list[Panel]:
+    """Their scores, unless there are none, or a CA's own map shows all that was asked for."""
+    is_plain = color is None and (labels is None or labels is False)
+    if isinstance(model, Estimator) and model.from_matrix_:
+        if not is_plain:
+            raise ValueError("This model was fitted to a matrix, so it has no rows to colour or label.")
+        return []
+    if isinstance(model, CA) and model.n_components_ > 1 and is_plain:
+        return []
+    return [partial(scores, model, X, color, labels=labels)]
 
 
 def _panels_of_columns(model: Model) -> list[Panel]:

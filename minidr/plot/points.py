@@ -28,6 +28,7 @@ from .style import (
     plain,
     require,
     require_panels,
+    require_table,
     several_axes,
     side_legend,
 )
@@ -120,12 +121,11 @@ def scores(
 ) -> Any:
     """The rows of X on a model's axes. Without X, the training rows of a model that has an `embedding_`."""
     require(model, Model, "scores")
-    if X is not None:
-        Y = np.asarray(model.transform(X))
-    elif isinstance(model, KeepsRows):
+    if X is None and isinstance(model, KeepsRows):
         Y = model.embedding_
     else:
-        raise TypeError(f"{type(model).__name__} does not keep its rows. Pass the table as X.")
+        require_table(model, X)
+        Y = np.asarray(model.transform(X))
     return embedding(
         Y,
         column_for(color, X, "color"),

@@ -109,6 +109,11 @@ def require(model: object, offer: Any, plot: str, what: str = "scores") -> None:
         raise TypeError(f"plot.{plot} needs a model with {what}, and {type(model).__name__} has none.")
 
 
+def require_table(model: object, X: object) -> None:
+    if X is None:
+        raise TypeError(f"{type(model).__name__} does not keep its rows. Pass the table as X.")
+
+
 def chosen(components: Sequence[int] | int | None, k: int, usual: int) -> list[int]:
     """Positions from 0, for components numbered from 1. None means the first `usual`, or all k if fewer."""
     if components is None:

@@ -4,13 +4,14 @@ from itertools import combinations
 
 import numpy as np
 
-from minidr import CA, CFA, PCA, Autoencoder, ScaleScore, compare, parallel_analysis, plot
+from minidr import CA, CFA, FAMD, PCA, Autoencoder, ScaleScore, compare, parallel_analysis, plot
 
 from ..helpers import load, matrix
 
 IRIS, SPECIES = load("iris").data, load("iris").labels["species"]
 ODD = dict(zip(["$x^$", "_hidden", "a $5 $6", "long " * 30], IRIS.values()))
 GROUPS = np.array(["$\\bad$", "_first", "plain"])[np.arange(150) // 50]
+MIXED = ODD | {"$g^$": GROUPS}
 pca = PCA(3, scale="standard").fit(ODD)
 SINGLE = {
     "correlation_heatmap": lambda ax: plot.correlation_heatmap(ODD, pca.transform(ODD), ax=ax),
@@ -22,6 +23,8 @@ SINGLE = {
     "biplot": lambda ax: plot.biplot(pca, ODD, color=GROUPS, ax=ax),
     "correlation_circle": lambda ax: plot.correlation_circle(PCA(supplementary=["_hidden"]).fit(ODD), ax=ax),
     "category_map": lambda ax: plot.category_map(CA().fit(matrix(ODD)[::20]), ax=ax),
+    "associations": lambda ax: plot.associations(FAMD().fit(MIXED), ax=ax),
+    "mixed biplot": lambda ax: plot.biplot(FAMD().fit(MIXED), MIXED, ax=ax),
     "contributions": lambda ax: plot.contributions(pca, component=2, ax=ax),
     "loss_curves": lambda ax: plot.loss_curves(Autoencoder(epochs=3).fit(ODD), ax=ax),
     "error_curves": lambda ax: plot.error_curves(compare({"$a^$": PCA()}, ODD, n_components=[1, 2]), ax=ax),

@@ -26,6 +26,13 @@ def test_a_crowded_map_labels_the_furthest_categories_and_says_so(size):
     assert "where: tea shop" in labels and f"{len(labels)} of 59 categories" in remark(ax)
 
 
+def test_supplementary_categories_in_the_crowded_middle_go_unnamed():
+    model = MCA(supplementary=list(TEA.labels)).fit(TEA.data | TEA.labels)
+    ax = plot.category_map(model)
+    assert min(np.linalg.norm(text.xy) for text in shown_labels(ax).values()) > 0.25
+    assert legend_names(ax) == ["active", "supplementary"]
+
+
 def test_many_rows_do_not_crowd_out_the_names_of_the_columns():
     assert set(IRIS) <= set(shown_labels(plot.category_map(CA().fit(IRIS))))
 
@@ -33,7 +40,8 @@ def test_many_rows_do_not_crowd_out_the_names_of_the_columns():
 def test_each_category_says_which_question_it_answers_and_has_its_colour():
     ax = plot.category_map(MCA().fit(TEA.data), top=100)
     labels = shown_labels(ax)
-    assert all(any(question in label for question in TEA.data) for label in labels)
+    questions = [question.replace("_", " ") for question in TEA.data]
+    assert all(any(question in label for question in questions) for label in labels)
     assert legend_names(ax) == list(TEA.data)
     assert labels["form: tea bag"].get_color() == labels["form: unpackaged"].get_color()
     assert labels["form: tea bag"].get_color() != labels["where: tea shop"].get_color()
