@@ -23,7 +23,12 @@ class GroupNumbers(np.ndarray):
 def library_of(value: Any) -> str:
     """The package that the value's class comes from, or for a subclass of a data frame, its parent."""
     packages = [cls.__module__.partition(".")[0] for cls in type(value).__mro__]
-    return next((name for name in packages if name in ("pandas", "polars", "pyarrow")), packages[0])
+    return next((name for name in packages if name in ("pandas", "polars", "pyarrow", "scipy")), packages[0])
+
+
+def is_sparse(value: Any) -> bool:
+    """Whether this is one of SciPy's sparse matrices or arrays, with rows and columns."""
+    return library_of(value) == "scipy" and hasattr(value, "tocsr") and value.ndim == 2
 
 
 def listed(values: Iterable[Any], most: int = 6) -> str:

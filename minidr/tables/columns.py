@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..maths.notation import Matrix, Vector
-from .cells import as_array, library_of, listed, to_array, to_numbers, unmask
+from .cells import as_array, is_sparse, library_of, listed, to_array, to_numbers, unmask
 from .rows import aligned, index_of, is_default, stored_index
 
 Table = dict[str, Vector]
@@ -26,8 +26,9 @@ class Columns:
             return
         keys = _keys(X)
         self.is_named = keys is not None
-        self.source: Any = X if self.is_named else _as_2d_array(X)
-        if isinstance(X, Mapping):
+        self.is_sparse = is_sparse(X)
+        self.source: Any = X if self.is_named or self.is_sparse else _as_2d_array(X)
+        if self.is_named and isinstance(X, Mapping):
             self.source = aligned(X, X, "a column")
         self.keys = list(range(self.source.shape[1])) if keys is None else keys
         self.names = [f"x{j}" for j in self.keys] if keys is None else [str(key) for key in keys]
@@ -36,7 +37,10 @@ class Columns:
             raise ValueError(
                 f"Column names must differ, but {listed(repeated(self.names))} repeat. Rename them."
             )
-        self.n_rows = _common_length(X) if isinstance(X, Mapping) else len(self.source)
+        if not self.is_named:
+            self.n_rows: int = self.source.shape[0]
+        else:
+            self.n_rows = _common_length(X) if isinstance(X, Mapping) else len(X)
         if not self.names or not self.n_rows:
             empty = "sample" if self.names else "feature"
             shape = (self.n_rows, len(self.names))
@@ -95,11 +99,13 @@ class Columns:
 
     def __getitem__(self, name: str) -> Any:
         """The column as its own library holds it."""
+        self._require_dense()
         key = self.keys[self.position[name]]
         return self.source[key] if self.is_named else self.source[:, key]
 
     def matrix(self, names: Sequence[str] | None = None) -> Matrix:
         """These columns as numbers, with NaN for missing cells. Nothing is copied that need not be."""
+        self._require_dense()
         names = self.names if names is None else list(names)
         whole = self.source
         is_whole_frame = library_of(whole) == "pandas" and whole.shape[1] == len(self.names)
@@ -111,6 +117,13 @@ class Columns:
         # float32 stays float32, so that PCA knows how much rounding the values already carry.
         is_single = all(column.dtype == np.float32 for column in columns)
         return np.array(columns, np.float32 if is_single else float).T
+
+    def _require_dense(self) -> None:
+        if self.is_sparse:
+            raise TypeError(
+                "A sparse matrix serves only for `fit` and `transform` of PCA and CA. Reduce it with PCA first, as in"
+                " PCA(50).fit_transform(X), or if it is small pass X.toarray()."
+            )
 
 
 def as_table(X: Any) -> Table:
@@ -125,7 +138,7 @@ def _is_plain(dtype: Any) -> bool:
 
 def _keys(X: Any) -> list[Any] | None:
     """The column labels, or None if X has none."""
-    if isinstance(X, Mapping):
+    if isinstance(X, Mapping) and not is_sparse(X):  # one sparse format is a dict
         return list(X)
     if isinstance(X, np.ndarray):
         return None if X.dtype.names is None else list(X.dtype.names)
@@ -153,8 +166,6 @@ def _common_length(table: Mapping[Any, Any]) -> int:
 
 
 def _as_2d_array(X: Any) -> Matrix:
-    if library_of(X) == "scipy":
-        raise TypeError("Sparse matrices are not supported. Pass X.toarray().")
     if isinstance(X, str) or hasattr(X, "__fspath__"):
         raise TypeError(
             f"Expected a table, but got the text {str(X)!r}. For a file, pass minidr.read_csv(path)."

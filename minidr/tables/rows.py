@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .cells import library_of
+from .cells import is_sparse, library_of
 
 
 def index_of(values: Any) -> Any:
     """The pandas index of a data frame, a series or a dict of series. None for anything else."""
-    if isinstance(values, Mapping):
+    if isinstance(values, Mapping) and not is_sparse(values):
         return next((index for index in map(index_of, values.values()) if index is not None), None)
     return getattr(values, "index", None) if library_of(values) == "pandas" else None
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maths.notation import Vector
 from .categories import factorize
-from .cells import library_of, to_array
+from .cells import is_sparse, library_of, to_array
 from .columns import Columns, as_table
 from .rows import aligned
 
@@ -49,11 +49,13 @@ def train_test_split(
 
 
 def _length(table: Any) -> int:
-    return Columns(table).n_rows if isinstance(table, Mapping) else len(table)
+    return Columns(table).n_rows if isinstance(table, Mapping) or is_sparse(table) else len(table)
 
 
 def take_rows(table: Any, rows: Vector) -> Any:
     """These rows of a table or a column, in its own library's type."""
+    if is_sparse(table):
+        return table.tocsr()[rows]
     if isinstance(table, Mapping):
         return {name: take_rows(column, rows) for name, column in table.items()}
     if library_of(table) in ("pandas", "pyarrow"):

@@ -23,31 +23,41 @@ SPARE = 5  # columns of B beyond the k that are wanted; they speed up the last o
 
 
 def krylov_estimates(
-    times_A: Callable[[Matrix], Matrix], size: int, k: int, rng: np.random.Generator
+    times_A: Callable[[Matrix], Matrix], size: int, k: int, rng: np.random.Generator, block: int | None = None
 ) -> Iterator[tuple[Axes, Vector]]:
-    """Ever better estimates of A's k leading axes, each with its errors ‖Av − λv‖."""
-    Q = AQ = np.empty((size, 0))
-    QtAQ = np.empty((0, 0))
-    B = rng.standard_normal((size, k + SPARE))
-    while Q.shape[1] < size:
-        B = B[:, : size - Q.shape[1]]
-        for _ in range(2):  # keep what is new in B; the second pass removes the first's rounding errors
-            B = np.linalg.qr(B - Q @ (Q.T @ B))[0]
-        AB = times_A(B)
-        Q, AQ = np.hstack([Q, B]), np.hstack([AQ, AB])
-        QtAQ = np.pad(QtAQ, (0, B.shape[1]))
-        QtAQ[-B.shape[1] :] = AB.T @ Q  # only the new rows, since eigh reads only the lower triangle
-        values, W = eigen(QtAQ)
-        values, W = values[:k], W[:, :k]
-        V = Q @ W
-        yield Axes(values, V), np.linalg.norm(AQ @ W - V * values, axis=0)
-        B = AB
+    """Ever better estimates of A's k leading axes, each with its errors ‖Av − λv‖.
+
+    B has `block` columns. When Q is full it is cut back to its best estimates, so that memory stays bounded.
+    """
+    B = np.linalg.qr(rng.standard_normal((size, min(block or k + SPARE, size))))[0]
+    most = min(size, max(12 * B.shape[1], 4 * k + 60))
+    Q, QtAQ, used = np.empty((size, most), order="F"), np.zeros((most, most)), 0
+    while True:
+        new = slice(used, used + B.shape[1])
+        Q[:, new], used = B, new.stop
+        basis, AB = Q[:, :used], times_A(B)
+        QtAQ[new, :used] = AB.T @ basis  # only the new rows, since eigh reads only the lower triangle
+        beyond = AB - basis @ QtAQ[new, :used].T  # A keeps all the earlier blocks within Q
+        values, W = eigen(QtAQ[:used, :used])
+        if used >= k:
+            yield Axes(values[:k], basis @ W[:, :k]), np.linalg.norm(beyond @ W[new, :k], axis=0)
+        if used == size:
+            return
+        B = np.linalg.qr(beyond)[0][:, : size - used]
+        B = np.linalg.qr(B - basis @ (basis.T @ B))[0]  # a second pass removes the first's rounding errors
+        if used + B.shape[1] > most:
+            used = most // 2
+            Q[:, :used], QtAQ[:used, :used] = basis @ W[:, :used], np.diag(values[:used])
 
 
-def exact_by_krylov(times_A: Callable[[Matrix], Matrix], size: int, k: int, tries: int) -> Axes | None:
+def exact_by_krylov(
+    times_A: Callable[[Matrix], Matrix], size: int, k: int, tries: int, block: int | None = None
+) -> Axes | None:
     """The k leading axes if one of the first few estimates is right to rounding error, and otherwise None."""
-    # The random start leaves no trace in a converged answer, so any seed will do.
-    for axes, errors in islice(krylov_estimates(times_A, size, k, np.random.default_rng(0)), tries):
+    rng = np.random.default_rng(
+        0
+    )  # the random start leaves no trace in a converged answer, so any seed will do
+    for axes, errors in islice(krylov_estimates(times_A, size, k, rng, block), tries):
         if np.all(errors <= 1e-10 * axes.variances + 1e-14 * axes.variances[0]):
             return axes
     return None

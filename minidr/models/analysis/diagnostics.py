@@ -13,6 +13,8 @@ from ...tables.names import row_names
 from ..core.summary import Summary, displayed
 from ..core.weights import read_weights, require_some_weight
 
+ENOUGH_FOR_LIMITS = 500  # rows, for their own quantiles to be a better guide than the normal distribution
+
 
 class Geometry(NamedTuple):
     """Some rows, in the space that a model reduces."""
@@ -23,16 +25,21 @@ class Geometry(NamedTuple):
     covariance: Matrix  # of the training rows' scores
     overlaps: Matrix | None = None  # the axes' dot products, if they are not at right angles
 
-    def observed_limits(self) -> Limits:
-        is_scored = ~np.isnan(self.residual)
-        t2 = diagnostics.hotelling(self.Y[is_scored], self.covariance)
-        return diagnostics.observed_limits(t2, self.residual[is_scored])
+    def observed_limits(self, n: int) -> Limits:
+        """From some of the n training rows, which the axes fit a little better than they will fit new ones."""
+        k = self.Y.shape[1]
+        optimism = (n + k) / max(n - k - 1, 1)
+        return diagnostics.observed_limits(
+            diagnostics.hotelling(self.Y, self.covariance), optimism * self.residual
+        )
 
 
 @runtime_checkable
 class Diagnosable(Protocol):
     columns_: list[str]
     eigenvalues_: Vector
+    explained_variance_: Vector
+    explained_variance_ratio_: Vector
     n_components_: int
     limits_: Limits | None  # from the training rows, where a normal model of them would not do
 
@@ -82,7 +89,8 @@ def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> 
 
     Gives `names`; `scores`, `cos2` and `contributions` (n, k); `t2`, Hotelling's distance within the kept axes;
     `residual`, the squared distance from them, in scaled units; and `unusual`, true for about 1% of ordinary
-    rows, where either passes its entry in `limits`. For PCA, ordinary means roughly normal.
+    rows, where either passes its entry in `limits`. The limits come from the training rows, except for CA,
+    for a model fitted in batches, and for PCA of under 500 rows, where ordinary means roughly normal.
 
     Rows are named by `labels`, a column or its name; or else by an index, or a column of names.
     Contributions sum to 1 over the training rows, given the `weights` of a weighted fit.
@@ -109,7 +117,7 @@ def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> 
     t2 = diagnostics.hotelling(Y, covariance)
 
     k = model.n_components_
-    limits = model.limits_ or diagnostics.normal_limits(k, model.eigenvalues_[k:])
+    limits = model.limits_ or diagnostics.normal_limits(k, _dropped_variances(model))
     rounding = 1e-10 * model.eigenvalues_[k - 1] + 1e-13 * model.eigenvalues_[0]  # when no axis was dropped
     limits = limits._replace(residual=float(max(limits.residual, rounding)))
     residual = np.where(residual < rounding, 0, residual)
@@ -120,6 +128,14 @@ def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> 
     return Diagnosis(names, model._transform(table), cos2, contributions, t2, residual, unusual, limits)
 
 
+def _dropped_variances(model: Diagnosable) -> Vector:
+    """If the solver did not find them all, the rest are taken to be as large as they could be."""
+    known = model.eigenvalues_
+    total = model.explained_variance_[0] / (model.explained_variance_ratio_[0] or np.inf)
+    n_unknown = round(max(total - known.sum() - 1e-9 * total, 0) / known[-1])
+    return np.concatenate([known[model.n_components_ :], np.full(min(n_unknown, 10**6), known[-1])])
+
+
 def residuals_from(squared_distances: Vector, Y: Matrix) -> Vector:
     """What is left of each row's squared distance, by Pythagoras."""
     return (squared_distances - (Y**2).sum(axis=1)).clip(0)
@@ -127,4 +143,4 @@ def residuals_from(squared_distances: Vector, Y: Matrix) -> Vector:
 
 def sample_rows(n: int) -> slice:
     """Enough evenly spaced rows to find limits from."""
-    return slice(None, None, -(-n // 2000))
+    return slice(None, None, -(-n // 1000))

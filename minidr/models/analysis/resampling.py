@@ -10,8 +10,10 @@ import numpy as np
 from ...maths.analysis.bootstrap import interval, pair_axes, variance_interval
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Level
+from ...tables.columns import Columns
 from ...tables.split import take_rows
 from ..core.estimator import Estimator, Note
+from ..core.numeric import NumericEstimator
 from ..core.progress import progress
 from ..core.summary import Summary, displayed
 from ..core.weights import read_weights
@@ -134,38 +136,50 @@ def _refits(
     model: Any, X: Any, sample_weight: Any, n_draws: int, rng: np.random.Generator
 ) -> Iterator[AxisSet]:
     """The axes of each resample. A few may fail, as when a column comes out constant, but not many."""
-    table, k = model._match(X), model.n_components_
-    all_weights = read_weights(sample_weight, table)
-    twin = _twin(model)
-    if model._axis_set().categories:
-        data, is_usable = {name: table[name] for name in model.columns_}, all_weights > 0
-    else:
-        data = table.matrix(model.columns_)
-        is_usable = (all_weights > 0) & ~(np.isnan(data).any(axis=1) & (twin.missing == "drop"))
-    usable = np.flatnonzero(is_usable)
-
-    def refit(rows: Vector, weights: Vector = all_weights) -> AxisSet:
-        weighting = {} if sample_weight is None else {"sample_weight": weights[rows]}
-        return twin.fit(take_rows(data, rows), **weighting)._axis_set()
-
-    if not np.allclose(refit(usable).variances[:k], model.explained_variance_, rtol=1e-3):
+    table, twin = model._match(X), _twin(model)
+    weights = None if sample_weight is None else read_weights(sample_weight, table)
+    data = {name: table[name] for name in model.columns_}
+    again = twin.fit(data, **_weighting(weights)).explained_variance_[: model.n_components_]
+    if len(again) < model.n_components_ or not np.allclose(again, model.explained_variance_, rtol=1e-3):
         raise ValueError(
             "These are not the rows, or the weights, that the model was fitted on. Pass the same."
         )
+
+    rows: Any = data
+    used: Any = slice(None) if weights is None else np.flatnonzero(weights)
+    if isinstance(twin, NumericEstimator):  # check the cells, and deal with gaps, once and for all
+        rows, used = twin._training_rows(table, weights=weights)
+    elif weights is not None:
+        rows = take_rows(data, used)
+    weights, n = None if weights is None else weights[used], Columns(rows).n_rows
+    are_counts = twin.get_params().get("frequency_weights", False)
+
+    def draw() -> AxisSet:
+        if weights is not None and are_counts:
+            return _axes_of(twin, rows, rng.multinomial(round(weights.sum()), weights / weights.sum()))
+        chosen = rng.integers(n, size=n)
+        return _axes_of(twin, take_rows(rows, chosen), None if weights is None else weights[chosen])
+
     failures = 0
     for _ in progress("Resample")(range(n_draws)):
         try:
-            if twin.get_params().get("frequency_weights") and sample_weight is not None:
-                total = all_weights.sum()
-                found = refit(usable, rng.multinomial(round(total), all_weights / total))
-            else:
-                found = refit(rng.choice(usable, len(usable)))
+            yield draw()
         except ValueError as error:
             failures += 1
             if failures > n_draws / 4:
                 raise ValueError(f"Too many resamples could not be fitted. {error}") from None
-        else:
-            yield found
+
+
+def _axes_of(twin: Any, rows: Any, weights: Vector | None) -> AxisSet:
+    if hasattr(twin, "_learn_axes"):  # for PCA, a whole fit would cost as much again as finding the axes
+        twin._learn_axes(rows, weights)
+    else:
+        twin.fit(rows, **_weighting(weights))
+    return twin._axis_set()
+
+
+def _weighting(weights: Vector | None) -> dict[str, Vector]:
+    return {} if weights is None else {"sample_weight": weights}
 
 
 def _twin(model: Any) -> Any:

@@ -15,6 +15,7 @@ import operator
 import textwrap
 from collections.abc import Sequence
 from dataclasses import MISSING, Field, dataclass, field, fields
+from functools import cache
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, get_origin
@@ -59,13 +60,19 @@ def estimator(cls: type[T]) -> type[T]:
     return cls
 
 
-def options_of(cls: Any) -> list[Field[Any]]:
-    """A class's options, positional ones first."""
-    return sorted((f for f in fields(cls) if f.init), key=lambda option: bool(option.kw_only))
+def options_of(model: Any) -> list[Field[Any]]:
+    """An estimator's options, or its class's, positional ones first."""
+    return _declarations(model if isinstance(model, type) else type(model))[0]
 
 
-def results_of(cls: Any) -> list[Field[Any]]:
-    return [f for f in fields(cls) if not f.init]
+def results_of(model: Any) -> list[Field[Any]]:
+    return _declarations(model if isinstance(model, type) else type(model))[1]
+
+
+@cache
+def _declarations(cls: Any) -> tuple[list[Field[Any]], list[Field[Any]]]:
+    options = sorted((f for f in fields(cls) if f.init), key=lambda option: bool(option.kw_only))
+    return options, [f for f in fields(cls) if not f.init]
 
 
 def alternatives(kind: Any) -> list[Any]:

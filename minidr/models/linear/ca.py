@@ -9,6 +9,7 @@ import numpy as np
 from ...maths import ca
 from ...maths.analysis.diagnostics import profile_distances
 from ...maths.ca import ColumnMap
+from ...maths.large.sparse import Sparse
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
 from ...tables.categories import level_name, level_of
@@ -24,6 +25,7 @@ from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
+from . import sparse_routes
 
 
 @estimator
@@ -35,7 +37,7 @@ class CA(NumericEstimator):
     Results, for k components:
         row_coordinates_, column_coordinates_: principal coordinates, named by row_names_ and columns_.
         contributions_, cos2_: for the columns. chi2_: the test of independence, total × inertia.
-        eigenvalues_: all of them. explained_variance_, explained_variance_ratio_ (k,).
+        eigenvalues_: all that were found. explained_variance_, explained_variance_ratio_ (k,).
         supplementary_: a Description, or None. Its `coordinates` start with those of the columns of counts.
 
     >>> CA().fit([[5, 1, 2], [2, 6, 1], [1, 2, 7]]).eigenvalues_.round(4).tolist()
@@ -61,46 +63,69 @@ class CA(NumericEstimator):
     supplementary_: Description | None = result(None)
 
     limits_ = None  # `diagnose` takes them from the inertias
-    _input_tags = {"positive_only": True}
+    _input_tags = {"positive_only": True, "sparse": True}
 
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
+        if table.is_sparse:
+            return self._fit_sparse(table)
         extra = self._set_aside(table, self.supplementary)
         names = self._take_row_names(table)
-        N, used = self._training_rows(table)
-        N, p = self._counts(N), len(self.columns_)
-        if p < 2 or not N.any():
-            raise ValueError(
-                f"CA needs counts in at least two columns, but there are {p} feature(s), with total"
-                f" {N.sum():g}."
-            )
+        rows, used = self._training_rows(table)
+        N, self.row_names_ = self._counts(rows), np.array(names, object)[used].tolist()
+        self._check_margins(N.sum(axis=1), N.sum(axis=0))
         for margin, M in (("row", N), ("column", N.T)):
             if min(M.shape) > 2 and ends_in_sum(M):
                 raise ValueError(f"The last {margin} is the sum of the others. Leave out totals.")
-        require_at_most(self.n_components, min(N.shape) - 1, f"a {len(N)} × {p} table can give")
-        self.row_names_ = np.array(names, object)[used].tolist()
-        empty = columns_where(~N.any(axis=0), self.columns_) + columns_where(~N.any(axis=1), self.row_names_)
-        if empty:
-            self.notes_.append(f"There are no counts for {listed(empty)}, which are left at the origin.")
 
         found = ca.by_svd(N)
 
-        k = self._count(self.n_components, len(found.inertias))
-        G = found.G[:, :k] * signs(found.G[:, :k])
-        self.map_ = ColumnMap(found.inertias[:k], G, found.c)
-        self.column_coordinates_, self.row_coordinates_ = G, self._encode(N)
-        self.contributions_ = ca.contributions(self.map_)
-        self.cos2_ = ratio(G**2, (found.G**2).sum(axis=1, keepdims=True))
-        self.eigenvalues_, self.chi2_ = found.inertias, float(N.sum() * found.inertias.sum())
-        self.explained_variance_ = found.inertias[:k]
-        self.explained_variance_ratio_ = found.inertias[:k] / found.inertias.sum()
+        self._keep(found, (found.G**2).sum(axis=1), N.sum())
+        self.row_coordinates_ = self._encode(N)
         if extra:
             self.supplementary_ = self._place(
                 {name: to_array(extra[name])[used] for name in extra}, N.sum(axis=1)
             )
         return self
+
+    def _fit_sparse(self, table: Columns) -> Self:
+        sparse_routes.require_plain(self.get_params())
+        N, (n, p) = self._sparse_counts(table), table.source.shape
+        self.row_names_ = [str(i + 1) for i in range(n)]
+        self._check_margins(N @ np.ones(p), N.T @ np.ones(n))
+        self._keep(*sparse_routes.solve_ca(N, self.n_components), N.sum())
+        self.row_coordinates_ = sparse_routes.row_coordinates(N, self.map_)
+        return self
+
+    def _check_margins(self, row_totals: Vector, column_totals: Vector) -> None:
+        n, p = len(row_totals), len(column_totals)
+        if p < 2 or not row_totals.any():
+            raise ValueError(
+                f"CA needs counts in at least two columns, but there are {p} feature(s), with total"
+                f" {row_totals.sum():g}."
+            )
+        require_at_most(self.n_components, min(n, p) - 1, f"a {n} × {p} table can give")
+        empty = columns_where(column_totals == 0, self.columns_) + columns_where(
+            row_totals == 0, self.row_names_
+        )
+        if empty:
+            self.notes_.append(f"There are no counts for {listed(empty)}, which are left at the origin.")
+
+    def _keep(self, found: ColumnMap, squared_distances: Vector, grand_total: float) -> None:
+        """`squared_distances` are the columns' from the origin, on all the axes."""
+        k, inertia = self._count(self.n_components, len(found.inertias)), found.c @ squared_distances
+        G = self.column_coordinates_ = found.G[:, :k] * signs(found.G[:, :k])
+        self.map_ = ColumnMap(found.inertias[:k], G, found.c)
+        self.contributions_ = ca.contributions(self.map_)
+        self.cos2_ = ratio(G**2, squared_distances[:, None])
+        self.eigenvalues_, self.chi2_ = found.inertias, float(grand_total * inertia)
+        self.explained_variance_ = found.inertias[:k]
+        self.explained_variance_ratio_ = found.inertias[:k] / inertia
+
+    def _inertia(self) -> float:
+        return float(self.explained_variance_[0] / self.explained_variance_ratio_[0])
 
     def spectrum(self) -> Vector:
         """The inertias of all the axes, kept or not."""
@@ -150,23 +175,36 @@ class CA(NumericEstimator):
             )
 
         found = self._for_each_row(table, scores_distance_and_total)
-        F, grand_total = found[:, :-2], self.chi2_ / self.eigenvalues_.sum()
+        F, grand_total = found[:, :-2], self.chi2_ / self._inertia()
         return Geometry(
             F, residuals_from(found[:, -2], F), found[:, -1] / grand_total, np.diag(self.map_.inertias)
         )
 
     def _counts(self, N: Matrix) -> Matrix:
-        if negative := columns_where((N < 0).any(axis=0), self.columns_):
-            raise ValueError(
-                f"Negative values in data, in {listed(negative)}. CA needs counts; for measurements, use PCA."
-            )
+        self._refuse_negative(columns_where((N < 0).any(axis=0), self.columns_))
         return N.astype(float)
+
+    def _sparse_counts(self, table: Columns) -> Sparse:
+        N = sparse_routes.compressed_rows(table, self.columns_)
+        self._refuse_negative([self.columns_[j] for j in np.unique(N.indices[N.data < 0])])
+        return N
+
+    def _refuse_negative(self, names: list[str]) -> None:
+        if names:
+            raise ValueError(
+                f"Negative values in data, in {listed(names)}. CA needs counts; for measurements, use PCA."
+            )
+
+    def _transform(self, table: Columns) -> Matrix:
+        if table.is_sparse:
+            return sparse_routes.row_coordinates(self._sparse_counts(table), self.map_)
+        return self._for_each_row(table, self._encode)
 
     def _encode(self, X: Matrix) -> Matrix:
         return ca.row_coordinates(self._counts(X), self.map_)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        return [f"Chi-square is {self.chi2_:,.2f}, and the total inertia {self.eigenvalues_.sum():.4f}."], {
+        return [f"Chi-square is {self.chi2_:,.2f}, and the total inertia {self._inertia():.4f}."], {
             "Variance": variance_table(
                 self._output_names(), self.explained_variance_, self.explained_variance_ratio_
             ),

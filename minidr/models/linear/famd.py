@@ -112,7 +112,7 @@ class FAMD(Estimator):
             Axes(to_n * solution.axes.variances, solution.axes.V), to_n * solution.column_variances.sum()
         )
         sample = sample_rows(n)
-        self.limits_ = self._geometry_of(numbers[sample], codes[sample]).observed_limits()
+        self.limits_ = self._geometry_of(numbers[sample], codes[sample]).observed_limits(n)
         if extra:
             Y = self._geometry(table, all_weights > 0).Y
             self.supplementary_ = relate(Y, extra, all_weights, self._output_names(), coded)

@@ -108,7 +108,7 @@ class MCA(Estimator):
 
         tally = self._tally(table, read, weights, B)
         self._keep(found, tally)
-        self.limits_ = self._geometry_of(read.codes[sample_rows(tally.n)]).observed_limits()
+        self.limits_ = self._geometry_of(read.codes[sample_rows(tally.n)]).observed_limits(tally.n)
         if len(B) <= max(len(weights), 500):  # a wide table's tally would be larger than the table
             self.digest_ = tally
         if extra:

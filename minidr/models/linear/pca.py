@@ -18,18 +18,18 @@ from ...maths.numerics.scaling import Scale, Scaling
 from ...maths.numerics.weighting import equivalent_rows
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, relate, supplementary_tables
-from ..analysis.diagnostics import Geometry, sample_rows
+from ..analysis.diagnostics import ENOUGH_FOR_LIMITS, Geometry, sample_rows
 from ..analysis.dimensions import Advice, choose_count, matrix_to_count, rows_to_count
 from ..analysis.resampling import AxisSet
 from ..core import batches, rebuilding
-from ..core.checks import require_at_most
+from ..core.checks import require_at_most, require_rows
 from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.numeric import NumericEstimator, scale_option
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
-from ..core.weights import read_weights
-from . import pca_routes
+from ..core.weights import read_weights, require_some_weight
+from . import pca_routes, sparse_routes
 from .cross_validation import cross_validate
 from .pca_routes import Solution, Solver
 
@@ -94,11 +94,14 @@ class PCA(NumericEstimator):
     digest_: Digest | None = result(None)
 
     _prefix = "PC"
+    _input_tags = {"sparse": True}
 
     @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from the rows of X. Weights say how much each row counts beside the others."""
         table = self._read(X)
+        if table.is_sparse:
+            return self._fit_sparse(table, read_weights(sample_weight, table))
         refuse_matrix_as_rows(table)
         extra = self._set_aside(table, self.supplementary)
         all_weights = None if sample_weight is None else read_weights(sample_weight, table)
@@ -116,9 +119,10 @@ class PCA(NumericEstimator):
         self._keep(solution, k, fraction)
         if len(rows) > rows.shape[1]:  # a wide table's digest would be the table itself
             self.digest_ = solution.digest
-        if self.eigenvalues_.sum() < 0.999 * self.total_variance_:  # the dropped axes were not all found
-            sample = Columns(dict(zip(self.columns_, rows[sample_rows(len(rows))].T)))
-            self.limits_ = self._geometry(sample).observed_limits()
+        if len(rows) >= ENOUGH_FOR_LIMITS:
+            self.limits_ = self._geometry_of(self._placed(rows[sample_rows(len(rows))])).observed_limits(
+                len(rows)
+            )
         if extra:
             self.supplementary_ = relate(self._transform(table), extra, all_weights, self._output_names())
         return self
@@ -165,6 +169,27 @@ class PCA(NumericEstimator):
         """The correlation of each column with each score, (p, k)."""
         return np.sign(self.loadings_ @ self.component_correlations_) * np.sqrt(self.cos2_)
 
+    def _fit_sparse(self, table: Columns, weights: Vector) -> Self:
+        sparse_routes.require_plain(self.get_params())
+        require_some_weight(weights)
+        X = sparse_routes.compressed_rows(table)
+        if not weights.all():
+            X, weights = X[weights > 0], weights[weights > 0]
+        self.n_rows_ = len(weights)
+        require_rows(self.n_rows_, 2)
+        k, fraction = self._wanted()
+        self._keep(sparse_routes.solve_pca(X, k, self.scale, weights, table.source), k, fraction)
+        if self.missing == "impute":
+            self.fill_values_ = self.mean_
+        return self
+
+    def _transform(self, table: Columns) -> Matrix:
+        if table.is_sparse:
+            return sparse_routes.scores(
+                sparse_routes.compressed_rows(table, self.columns_), self.mean_, self.weights_
+            )
+        return self._for_each_row(table, self._encode)
+
     def _encode(self, X: Matrix) -> Matrix:
         return pca.scores(X, self.mean_, self.weights_)
 
@@ -173,15 +198,26 @@ class PCA(NumericEstimator):
         return pca.reconstruct(Y, self.mean_, in_own_units)
 
     def _geometry(self, table: Columns) -> Geometry:
-        def scores_and_residual(block: Matrix) -> Matrix:
-            Y = self._encode(block) * self.score_units_
-            residuals = self.scaling_.apply(block) - Y @ self.components_
-            return np.column_stack([Y, (residuals**2).sum(axis=1)])
+        return self._geometry_of(self._for_each_row(table, self._placed))
 
-        found, sd = self._for_each_row(table, scores_and_residual), np.sqrt(self.explained_variance_)
+    def _placed(self, X: Matrix) -> Matrix:
+        """Each row's unwhitened scores, and last its squared distance from the axes."""
+        Y = self._encode(X) * self.score_units_
+        residuals = self.scaling_.apply(X) - Y @ self.components_
+        return np.column_stack([Y, np.einsum("ij,ij->i", residuals, residuals)])
+
+    def _geometry_of(self, placed: Matrix) -> Geometry:
+        sd = np.sqrt(self.explained_variance_)
         covariance = self.component_correlations_ * np.outer(sd, sd)
         overlaps = self.components_ @ self.components_.T
-        return Geometry(found[:, :-1], found[:, -1], 1 / (self.n_rows_ - 1), covariance, overlaps)
+        return Geometry(placed[:, :-1], placed[:, -1], 1 / (self.n_rows_ - 1), covariance, overlaps)
+
+    def _learn_axes(self, rows: Matrix, weights: Vector | None) -> None:
+        """The least of a fit, for the bootstrap: the rows are checked and filled, and n_components is a count."""
+        k, _ = self._wanted()
+        self._keep(
+            pca_routes.solve(rows, k, self.scale, self.solver, seed=self.random_state, weights=weights), k, 1
+        )
 
     def _axis_set(self) -> AxisSet:
         L = self.loadings_

@@ -69,7 +69,7 @@ def from_digest(rows: Digest, scale: Scale) -> Solution:
     if scale == "minmax" and np.isnan(rows.extremes).any():
         raise ValueError('The earlier rows were not fitted with scale="minmax". Start a new model.')
     found = principal.by_digest(rows, scale)
-    return _without_rounding(found, svd_floor(rows.n, len(rows.origin)), rows.noise, "svd", rows)
+    return without_rounding(found, svd_floor(rows.n, len(rows.origin)), rows.noise, "svd", rows)
 
 
 def _weighted(X: Matrix, weights: Vector, scale: Scale, solve_plain: Callable[..., Solution]) -> Solution:
@@ -101,11 +101,11 @@ def _ordinary(X: Matrix, scale: Scale, method: Callable[[Matrix], pca.Components
     X = X[:]
     first = X[0].astype(float)  # measuring from a real row keeps a constant exact, and a huge offset harmless
     Z = X - first
-    shift = Z.mean(axis=0)
+    shift = np.ones(len(Z)) @ Z / len(Z)
     Z -= shift
     mean, sd = first + shift, np.sqrt(np.einsum("ij,ij->j", Z, Z) / (len(Z) - 1))
     to_Z, column_variances = centring(scale, X, mean, sd)
-    Z /= to_Z.unit
+    Z *= 1 / to_Z.unit
     _, variances, V = method(Z)
     lost_digits = shift - (mean - first)
     return _solution(X, Decomposition(to_Z, column_variances, Axes(variances, V)), scale, route, lost_digits)
@@ -125,10 +125,10 @@ def _solution(
         bounds = extremes(X) if scale == "minmax" else np.full((2, p), np.nan)
         blur = floor * variances[0] * unit**2  # what this route could not see, later batches cannot either
         digest = Digest(n, mean, np.zeros(p) if shift is None else shift, root, bounds, noise + blur)
-    return _without_rounding(found, floor, noise, route, digest)
+    return without_rounding(found, floor, noise, route, digest)
 
 
-def _without_rounding(
+def without_rounding(
     found: Decomposition, floor: float, noise: Vector, route: str, digest: Digest | None
 ) -> Solution:
     mean, unit = found.to_Z

@@ -1,0 +1,112 @@
+"""PCA and CA of a sparse table, such as counts of words: how, when centring it would fill in every zero?
+
+Both need the SVD of a table that is X but for a shift m and two scalings, a for rows and b for columns:
+
+    Z = diag(a) (X − 1mᵀ) diag(b)
+
+    PCA    m is the mean, a the root of each row's weight, and b one over each column's unit
+    CA     X holds the rows' profiles, m their average c, a = √r and b = 1/√c
+
+The Krylov method (krylov.py) needs only products with Z, and a product can be centred afterwards:
+(X − 1mᵀ)B = XB − 1(mᵀB). So only the stored entries are ever read. X is in SciPy's compressed rows:
+`data` holds the entries, `indices` their columns, and `indptr` where each row begins.
+
+Berry (1992), Large-scale sparse singular value computations.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from ..notation import Matrix, Vector, ratio
+from ..numerics.spectrum import Axes, eigen
+from .blocks import blocks
+from .krylov import exact_by_krylov
+
+Sparse = Any
+BLOCK = 4  # sparse products are slow, so a narrow block wastes least
+
+
+class Centred:
+    """Z, known by its products."""
+
+    def __init__(self, X: Sparse, m: Vector, a: Vector, b: Vector) -> None:
+        X, self.m = without_offsets(X, m)
+        self.a, self.b, self.shape = a[:, None], b[:, None], X.shape
+        self.middle = X.shape[0] // 2
+        self.halves = X[: self.middle], X[self.middle :]  # one for each of two threads
+
+    def times(self, B: Matrix) -> Matrix:
+        B = np.ascontiguousarray(self.b * B)
+        return self.a * (np.vstack(_in_threads(lambda half: half @ B, self.halves)) - self.m @ B)
+
+    def transposed_times(self, U: Matrix) -> Matrix:
+        U = self.a * U
+        top, bottom = _in_threads(lambda half, rows: half.T @ rows, self.halves, np.split(U, [self.middle]))
+        return self.b * (top + bottom - np.outer(self.m, np.ones(len(U)) @ U))
+
+
+def leading_axes(Z: Centred, k: int | None) -> Axes:
+    """At least k of Z's σ², and k columns of V; or all. The work is done on Z's shorter side (principal.py)."""
+    n, p = Z.shape
+    if n >= p:
+        return _leading(lambda B: Z.transposed_times(Z.times(B)), p, n, k)
+    squares, U = _leading(lambda B: Z.times(Z.transposed_times(B)), n, p, k)
+    V = Z.transposed_times(U[:, :k])
+    return Axes(squares, ratio(V, np.linalg.norm(V, axis=0)))
+
+
+def _leading(times_A: Callable[[Matrix], Matrix], size: int, other_side: int, k: int | None) -> Axes:
+    if k is None or size <= max(200, 10 * k):  # form A itself, a slab of its columns at a time
+        identity = np.eye(size)
+        return eigen(np.hstack([times_A(identity[:, columns]) for columns in blocks(size, other_side)]))
+    axes = exact_by_krylov(times_A, size, k, 2000, BLOCK)
+    # A block finds no more copies of one eigenvalue than it has columns. If it found that many, use a full one.
+    if axes is None or np.any(axes.variances[BLOCK - 1 :] > (1 - 1e-8) * axes.variances[: 1 - BLOCK]):
+        axes = exact_by_krylov(times_A, size, k, 2000)
+    if axes is None:
+        raise np.linalg.LinAlgError("The axes did not converge: too many have nearly the same variance.")
+    return axes
+
+
+def without_offsets(X: Sparse, m: Vector) -> tuple[Sparse, Vector]:
+    """The same X − 1mᵀ. A column with no zeros may be far from zero, and can be centred now, losing no digits."""
+    is_full = np.bincount(X.indices, minlength=X.shape[1]) == X.shape[0]
+    if not is_full.any():
+        return X, m
+    return with_entries(X, X.data - (m * is_full)[X.indices]), m * ~is_full
+
+
+def mean_and_squares(X: Sparse, w: Vector) -> tuple[Vector, Vector]:
+    """Each column's weighted mean, and its Σ w(x − mean)²: over its entries, and then over its zeros."""
+    mean = X.T @ w / w.sum()
+    deviations = mean[X.indices]
+    np.subtract(X.data, deviations, out=deviations)
+    is_stored = with_entries(X, np.ones(X.nnz, bool))
+    stored_weight = is_stored.T @ w
+    zeros_weight = np.where(stored_weight > (1 - 1e-12) * w.sum(), 0, w.sum() - stored_weight)
+    shift = (
+        with_entries(X, deviations).T @ w - zeros_weight * mean
+    ) / w.sum()  # what the mean lost to rounding
+    deviations **= 2
+    squares = with_entries(X, deviations).T @ w + zeros_weight * mean**2
+    return mean + shift, (squares - w.sum() * shift**2).clip(0)
+
+
+def profiles(N: Sparse) -> tuple[Sparse, Vector]:
+    """Each row of counts divided by its total, and those totals."""
+    totals = N @ np.ones(N.shape[1])
+    return with_entries(N, ratio(N.data, np.repeat(totals, np.diff(N.indptr)))), totals
+
+
+def with_entries(X: Sparse, data: Vector) -> Sparse:
+    """A matrix with other values in the same places."""
+    return type(X)((data, X.indices, X.indptr), shape=X.shape)
+
+
+def _in_threads(work: Callable[..., Matrix], *arguments: Any) -> list[Matrix]:
+    """SciPy's products use one core each, and let other threads run meanwhile."""
+    with ThreadPoolExecutor(2) as threads:
+        return list(threads.map(work, *arguments))
