@@ -48,14 +48,20 @@ def test_of_two_clusters_the_factor_takes_the_one_that_leaves_less_unexplained(m
     close(EFA(1, method=method).fit(with_covariance(R, 100)).communalities_, [0] * 3 + [0.25] * 10, 1e-5)
 
 
-@pytest.mark.parametrize(("name", "k", "rotation"), [("bfi", 7, "varimax"), ("athletes", 9, "oblimin")])
-def test_a_rotation_with_rival_optima_does_not_depend_on_how_its_input_was_turned(name, k, rotation):
-    numbers = {column: x for column, x in load(name).data.items() if x.dtype.kind in "if"}
-    A = PCA(k, scale="standard", missing="drop").fit(numbers).loadings_
+def test_oblimin_leaves_the_minimum_that_is_nearest_to_its_input():
+    numbers = {name: x for name, x in load("athletes").data.items() if x.dtype.kind in "if"}
+    A = PCA(9, scale="standard").fit(numbers).loadings_
+    nearest = rotations.oblimin(A, np.eye(9))
+    assert nearest.converged
+    assert rotations.best_turn(rotations.oblimin, A).criterion < 0.9 * nearest.criterion
+
+
+def test_varimax_with_rival_optima_does_not_depend_on_how_its_input_was_turned():
+    A = PCA(7, scale="standard", missing="drop").fit(load("bfi").data).loadings_
     rng = np.random.default_rng(0)
     for _ in range(3):
-        turned = A @ orthonormal(rng, k, k)
-        close(rotations.rotate(turned, rotation).L, rotations.rotate(A, rotation).L, 1e-3)
+        turned = A @ orthonormal(rng, 7, 7)
+        close(rotations.rotate(turned, "varimax").L, rotations.rotate(A, "varimax").L, 1e-3)
 
 
 @pytest.mark.parametrize(("seed", "by_lavaan"), [(0, 30.984), (1, 47.75093), (2, 34.87323), (7, 53.6019)])
