@@ -6,26 +6,30 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from .. import CA, CFA, EFA, LDA, MCA, FeatureFilter, Imputer, ScaleScore
+from .. import CA, CFA, EFA, FAMD, LDA, MCA, FeatureFilter, Imputer, ScaleScore
+from ..maths.notation import Vector
 from ..models.core.gaps import columns_where
 from ..models.core.options import options_of
 from ..models.factors.cfa_syntax import named_variables
 from ..tables.categories import factorize, is_known, level_name, level_of, median_cuts, split_at
 from ..tables.cells import listed
-from ..tables.columns import Table
+from ..tables.columns import Columns, Table
 from ..tables.labels import has_words, is_text, kind_of_label, names_rows
 from . import selection
-from .selection import Objection, Selection, refuse_codes, select
+from .abilities import takes_weights
+from .matrix import check_matrix_flags, chosen_matrix, has_units, refuse_matrix
+from .selection import ROW_NAMES, Objection, Selection, refuse_codes, select
 from .source import Source, find_columns, mentions, read_source
+from .weights import weight_notes, weights_in
 
-# Why each method might refuse a column. MCA's depend on its flags, and any other takes numbers that vary.
+# Why each of these methods might refuse a column. See `_objections` for the rest.
 OBJECTIONS: dict[type, tuple[Objection, ...]] = {
     CA: (selection.not_numbers, selection.empty, selection.totals),
-    ScaleScore: (selection.not_numbers, selection.empty),
+    ScaleScore: (selection.unusable_weight, selection.not_numbers, selection.empty),
     Imputer: (selection.empty, selection.unguessable),
     FeatureFilter: (),
 }
-ROW_NAMES = "it names the rows"
+COLUMN_OPTIONS = ("supplementary", "categorical")  # these come from the selection
 REMEDIES = {
     "drop": "Those rows are left out, and get no scores",
     "impute": "Each gap is filled with its column's mean, or commonest answer",
@@ -41,45 +45,66 @@ class Fitted(NamedTuple):
     X: Table  # what it was fitted on
     source: Source
     columns: Selection
+    weights: Vector | None
 
 
 def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
     """Adds to `notes` as it goes, so that they can be shown even if the fit then fails."""
+    names = [option.name for option in options_of(args.estimator) if option.name not in COLUMN_OPTIONS]
+    options = {name: getattr(args, name) for name in names if hasattr(args, name)}
+    if args.estimator is CFA:
+        options["model"] = args.model if "~" in args.model else Path(args.model).read_text("utf-8-sig")
+    for name in {"hidden", "limits"} & set(options):
+        options[name] = [number for word in options[name] for number in word]
+    fitted = _fit_rows(args, options, notes) if args.matrix is None else _fit_matrix(args, options, notes)
+    notes += fitted.model.notes_
+    return fitted
+
+
+def _fit_matrix(args: argparse.Namespace, options: dict[str, Any], notes: list[str]) -> Fitted:
+    check_matrix_flags(args)
+    source = read_source(args)
+    notes += source.notes
+    C = chosen_matrix(source.table, args)
+    if _standardise(args.estimator, options) and has_units(C):
+        notes.append("Standardised the covariances into correlations. --scale none would keep their units.")
+    model = args.estimator(**options).fit_covariance(C, args.matrix)
+    return Fitted(model, C, source, Selection(model.columns_, [], [], [], {}, [], [], None), None)
+
+
+def _fit_rows(args: argparse.Namespace, options: dict[str, Any], notes: list[str]) -> Fitted:
     cls = args.estimator
     declared = {option.name: option for option in options_of(cls)}
-    options = {name: getattr(args, name) for name in declared if hasattr(args, name)}
-    if cls is CFA:
-        options["model"] = args.model if "~" in args.model else Path(args.model).read_text("utf-8-sig")
     source, columns = _read_and_select(args, options.get("model"), notes)
     table = source.table
+    weights = weights_in(table, args.weights)
+    notes += weight_notes(weights, args.weights)
     X = {name: table[name] for name in columns.active}
     # To MCA a 9 is one more category, and ScaleScore checks answers against its limits.
-    refuse_codes(X, args, only_glaring=(cls is MCA and not args.median_split) or "limits" in options)
+    quantities = {name: column for name, column in X.items() if name not in columns.categorical}
+    refuse_codes(quantities, args, only_glaring=(cls is MCA and not args.median_split) or "limits" in options)
     if cls is CA:
         X = _with_row_names(X, table, columns)
     if "supplementary" in declared:
         X |= {name: table[name] for name in columns.supplementary}
-        options["supplementary"] = columns.supplementary or None
-    cuts = _median_cuts(X, notes) if args.median_split else {}
+    options |= {name: getattr(columns, name) or None for name in COLUMN_OPTIONS if name in declared}
+    cuts = _median_cuts(X, weights, notes) if args.median_split else {}
     X |= split_at(X, cuts)
 
-    if "scale" in declared and "scale" not in options:
-        options["scale"] = "standard"
-        if cls not in (EFA, LDA):  # their results are the same in any units
-            notes.append("Standardised each column. --scale none would keep their units.")
+    if _standardise(cls, options):
+        notes.append("Standardised each column. --scale none would keep their units.")
     if "missing" in declared:
         choices = get_args(declared["missing"].type)
         options.setdefault(
             "missing", sensible_missing(columns.active, X, ("drop",) if cls in (CA, CFA, LDA) else choices)
         )
         notes += missing_notes(columns.active, X, options["missing"])
-    for name in {"hidden", "limits"} & set(options):
-        options[name] = [number for word in options[name] for number in word]
     if "reverse" in options:
         options["reverse"] = find_columns(options["reverse"], X, "--reverse")
     if "exclude" in options:
         options["exclude"] = [_category(word, X) for word in options["exclude"]]
-    model = cls(**options).fit(X, table[args.group] if cls is LDA else None)
+    weighting = {} if weights is None else {"sample_weight": weights}
+    model = cls(**options).fit(X, table[args.group] if cls is LDA else None, **weighting)
     if cls in (Imputer, FeatureFilter):  # they return the table, so nothing else may fall out of it
         columns = columns._replace(carried=[name for name in table if name not in {*X, *columns.dropped}])
     # Saved with the model, so that `minidr transform` treats new rows as these were treated.
@@ -90,9 +115,18 @@ def fit_model(args: argparse.Namespace, notes: list[str]) -> Fitted:
         "median_cuts": cuts,
         "carried": columns.carried,
         "dropped": columns.dropped,
+        "label": columns.label,
+        "weights": args.weights,
     }
-    notes += model.notes_
-    return Fitted(model, X, source, columns)
+    return Fitted(model, X, source, columns, weights)
+
+
+def _standardise(cls: type, options: dict[str, Any]) -> bool:
+    """Make that the default. Returns whether it changes the results, and so deserves a note."""
+    if "scale" in options or "scale" not in [option.name for option in options_of(cls)]:
+        return False
+    options["scale"] = "standard"
+    return cls not in (EFA, LDA)
 
 
 def sensible_missing(names: list[str], table: Table, choices: tuple[str, ...]) -> str:
@@ -112,7 +146,7 @@ def missing_notes(names: list[str], table: Table, way: str) -> list[str]:
     notes = [f"{count} have missing cells, in {listed(gappy)}. {REMEDIES[way]} (--missing {way})."]
     if way == "impute" and (blank := (np.flatnonzero(~known.any(axis=0)) + 1).tolist()):
         notes.append(
-            f"Row(s) {listed(blank)} have no values at all, so their scores are only those of an average row."
+            f"A row with no values at all gets only the scores of an average row. That is so of {listed(blank)}."
         )
     return notes
 
@@ -120,7 +154,6 @@ def missing_notes(names: list[str], table: Table, way: str) -> list[str]:
 def _read_and_select(
     args: argparse.Namespace, syntax: str | None, notes: list[str]
 ) -> tuple[Source, Selection]:
-    objections = OBJECTIONS.get(args.estimator, (selection.not_numbers, selection.uninformative))
     if syntax is None:
         source = read_source(args)
     else:  # the model chooses the columns
@@ -129,6 +162,7 @@ def _read_and_select(
             args, lambda name: name in named or name == args.group or name in (args.supplementary or ())
         )
         args.columns = [name for name in source.table if name in named] or list(source.table)
+    refuse_matrix(source.table)
     notes += source.notes
     if args.estimator is LDA and args.group is None:
         labels = [name for name, x in source.table.items() if has_words(x) and not kind_of_label(name, x)]
@@ -136,18 +170,26 @@ def _read_and_select(
             raise ValueError("Name the column of classes with --group.")
         args.group = labels[0]
         notes.append(f"The classes are those of {args.group!r}.")
-    if args.estimator is MCA:
-        blanks = (
-            selection.empty
-            if getattr(args, "missing", None) == "category"
-            else selection.uninformative_answers
-        )
-        objections = (blanks,) if args.median_split else (blanks, selection.not_categories)
-    columns = select(source, args, *objections)
-    if args.estimator is CA:
+    if args.estimator is FAMD:  # the labels of a bundled data set are what make it a mixed one
+        source = source._replace(labels=())
+    columns = select(source, args, *_objections(args))
+    if args.estimator is CA and args.label is None:
         columns = _without_row_names(columns, source.table, args)
     notes += columns.notes()
     return source, columns
+
+
+def _objections(args: argparse.Namespace) -> tuple[Objection, ...]:
+    if args.estimator in OBJECTIONS:
+        return OBJECTIONS[args.estimator]
+    weight = selection.unused_weight if takes_weights(args.estimator) else selection.unusable_weight
+    counts_blanks = getattr(args, "missing", None) == "category"
+    blanks = selection.empty if counts_blanks else selection.uninformative_answers
+    if args.estimator is FAMD:
+        return weight, blanks, selection.row_names
+    if args.estimator is MCA:
+        return (weight, blanks) if args.median_split else (weight, blanks, selection.not_categories)
+    return weight, selection.not_numbers, selection.uninformative
 
 
 def _without_row_names(columns: Selection, table: Table, args: argparse.Namespace) -> Selection:
@@ -159,25 +201,26 @@ def _without_row_names(columns: Selection, table: Table, args: argparse.Namespac
         active=[name for name in columns.active if name != first],
         set_aside=columns.set_aside | {first: ROW_NAMES},
         counters=[],
+        label=None if first in columns.dropped else first,
         carried=[name for name in table if name in {first, *columns.carried} - {*columns.dropped}],
     )
 
 
 def _with_row_names(X: Table, table: Table, columns: Selection) -> Table:
     """Put text first, which CA takes as the rows' names. Then it has no need to guess about any numbers."""
-    first = next(iter(table))
-    if columns.set_aside.get(first) == ROW_NAMES:
-        return {first: np.array([level_name(level_of(name)) for name in table[first]], object)} | X
+    if (label := columns.label) is not None and label not in {*X, *columns.supplementary}:
+        return {label: np.array([level_name(level_of(name)) for name in table[label]], object)} | X
     if any(is_text(column) for column in X.values()):
         return X
-    return {"(row)": np.arange(1, len(table[first]) + 1).astype(str)} | X
+    return {"(row)": np.arange(1, Columns(table).n_rows + 1).astype(str)} | X
 
 
-def _median_cuts(X: Table, notes: list[str]) -> dict[str, float]:
+def _median_cuts(X: Table, weights: Vector | None, notes: list[str]) -> dict[str, float]:
     numeric = {name: x for name, x in X.items() if not is_text(x) and len(np.unique(x[is_known(x)])) > 2}
     if numeric:
-        notes.append(f"Split {listed(numeric)} at the median, into high and low.")
-    return median_cuts(numeric) if numeric else {}
+        median = "median" if weights is None else "weighted median"
+        notes.append(f"Split {listed(numeric)} at the {median}, into high and low.")
+    return median_cuts(numeric, weights) if numeric else {}
 
 
 def _category(word: str, X: Table) -> tuple[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import write_csv
 from ..maths.notation import Vector
 from ..models.cleaning.same_columns import ColumnEstimator
 from ..models.core.options import ESTIMATORS, options_of
@@ -68,10 +69,33 @@ def plot_format(path: str) -> str:
     return suffix
 
 
-def save_overview(model: Model, X: Table, color: Table | None, path: str) -> None:
+def check_folder(folder: str | None, outputs: list[str | None]) -> None:
+    if folder is None:
+        return
+    is_file = os.path.lexists(folder) and not os.path.isdir(folder)
+    if is_file or not folder or not Path(folder).resolve().parent.is_dir():
+        raise ValueError(
+            f"Cannot write tables to {folder!r}: name a folder, or a new one in a folder that exists."
+        )
+    if any(path and _is_same(path, folder) for path in outputs):
+        raise ValueError(f"{folder} is given for two outputs. Choose a name for each.")
+
+
+def write_tables(
+    tables: dict[str, Table], folder: str, outputs: list[str | None], inputs: list[str | None]
+) -> None:
+    """A file for each table, named after its heading: "Eta squared" is eta_squared.csv."""
+    names = ["_".join(re.findall(r"\w+", heading.lower())) or "results" for heading in tables]
+    paths = [os.path.join(folder, f"{name}.csv") for name in names]
+    os.makedirs(folder, exist_ok=True)
+    check_outputs([*outputs, *paths], inputs)
+    for path, table in zip(paths, tables.values()):
+        write_csv(table, path)
+
+
+def save_figure(figure: Any, path: str) -> None:
     from matplotlib import pyplot
 
-    figure = plots_without_windows().overview(model, X, color)
     with replacing(path) as scratch:
         figure.savefig(scratch, format=plot_format(path), dpi=130)
     pyplot.close(figure)
@@ -87,15 +111,20 @@ def plots_without_windows() -> Any:
     return plot
 
 
-def score_table(model: Model, X: Table, Y: Any, table: Table, carried: list[str]) -> Table:
-    """The label columns, then the scores Y of the rows X. A label whose name a score has taken is renamed."""
+def score_table(model: Model, X: Table, Y: Any, by_row: Table) -> Table:
+    """The scores Y of the rows X, and then any other results for each row."""
+    if isinstance(model, ColumnEstimator):  # whose columns keep their types
+        return model.transform_table(X)
+    return dict(zip(model.get_feature_names_out(), Y.T)) | by_row
+
+
+def with_labels(model: Model, scores: Table, table: Table, carried: list[str], label: str | None) -> Table:
+    """The rows' names, the other carried columns, then the scores. One whose name a score has taken is renamed."""
     table = table | {name: _as_written(name, table[name]) for name in carried}
-    if isinstance(model, ColumnEstimator):  # a cleaned table keeps its order, and its columns their types
-        cleaned = model.transform_table(X)
-        return {name: table[name] for name in table if name in cleaned or name in carried} | cleaned
-    scores = dict(zip(model.get_feature_names_out(), Y.T))
+    if isinstance(model, ColumnEstimator):  # a cleaned table keeps its order
+        return {name: table[name] for name in table if name in scores or name in carried} | scores
     labels = {}
-    for name in carried:
+    for name in sorted(carried, key=lambda name: name != label):
         free = name
         while free in scores or (free != name and free in table):
             free += " (input)"

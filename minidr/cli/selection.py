@@ -9,13 +9,16 @@ import numpy as np
 from ..maths.notation import Vector
 from ..tables.categories import is_known
 from ..tables.cells import listed
-from ..tables.columns import Table
+from ..tables.columns import Columns, Table
 from ..tables.labels import counts_rows, is_label_text, is_measurement, is_text, kind_of_label
 from ..tables.missing_codes import listed_codes, suspected_codes
+from ..tables.names import naming_column
 from ..tables.totals import ends_in_sum, names_a_total
 from .source import Source, find_columns
+from .weights import is_survey_weight
 
 Objection = Callable[[str, Table], str | None]  # why a column does not suit a method, or None if it does
+ROW_NAMES = "it names the rows"
 
 
 class Selection(NamedTuple):
@@ -25,6 +28,8 @@ class Selection(NamedTuple):
     carried: list[str]  # the columns that go along with the scores
     set_aside: dict[str, str]  # each with its reason
     counters: list[str]  # analysed, though they run 1, 2, 3, …
+    categorical: list[str]  # numbers that were declared to be codes
+    label: str | None  # the column that names the rows
 
     def notes(self) -> list[str]:
         reasons = dict.fromkeys(self.set_aside.values())
@@ -42,30 +47,39 @@ def select(source: Source, args: argparse.Namespace, *objections: Objection) -> 
     table = source.table
     wanted, dropped = find_columns(args.columns, table, "--columns"), find_columns(args.drop, table, "--drop")
     extra = find_columns(args.supplementary, table, "--supplementary")
-    if args.group is not None and args.group not in table:
-        raise ValueError(
-            f"--group names {args.group!r}, which is not a column. There are {listed(table, 12)}."
-        )
-    taken = {*dropped, *extra, *([] if args.group in wanted else [args.group])}
-    active, set_aside = [name for name in wanted if name not in taken], {}
+    coded = find_columns(args.categorical, table, "--categorical")
+    roles = {"--group": args.group, "--label": args.label, "--weights": args.weights}
+    for flag, name in roles.items():
+        if name is not None and name not in table:
+            raise ValueError(f"{flag} names {name!r}, which is not a column. There are {listed(table, 12)}.")
+    taken = {*dropped, *extra, args.weights} | ({args.group, args.label} - set(wanted))
+
+    set_aside = {}
     for name in [] if wanted else table:
-        if name not in taken:
-            reason = kind_of_label(name, table[name])
-            reason = reason or ("a label in this data set" if name in source.labels else None)
-            if reason := reason or next(
-                filter(None, (objection(name, table) for objection in objections)), None
-            ):
-                set_aside[name] = reason
-            else:
-                active.append(name)
+        if name not in taken and name not in coded and (reason := _objection(name, source, objections)):
+            set_aside[name] = reason
+    active = [name for name in wanted or table if name not in taken and name not in set_aside]
     counters = [name for name in active if not wanted and counts_rows(table[name])]
-    selection = Selection(active, extra, dropped, [], set_aside, counters)
+    labels = {*label_columns(source, {*active, *dropped}), *extra, *roles.values(), *set_aside}
+    carried = [name for name in table if name in labels]
+    label = args.label
+    if label is None and carried:
+        label = naming_column(Columns({name: table[name] for name in carried}))
+    coded = [name for name in coded if name in active or name in extra]
+    selection = Selection(active, extra, dropped, carried, set_aside, counters, coded, label)
     if not active:
         raise ValueError(
             " ".join(["No column is left to analyse.", *selection.notes(), "Name some with --columns."])
         )
-    labels = {*label_columns(source, {*active, *dropped}), *extra, args.group, *set_aside}
-    return selection._replace(carried=[name for name in table if name in labels])
+    return selection
+
+
+def _objection(name: str, source: Source, objections: tuple[Objection, ...]) -> str | None:
+    if reason := kind_of_label(name, source.table[name]):
+        return reason
+    if name in source.labels:
+        return "a label in this data set"
+    return next(filter(None, (objection(name, source.table) for objection in objections)), None)
 
 
 def refuse_codes(X: Table, args: argparse.Namespace, only_glaring: bool = False) -> None:
@@ -74,7 +88,7 @@ def refuse_codes(X: Table, args: argparse.Namespace, only_glaring: bool = False)
         return
     codes = listed_codes(sorted({code for found in suspects.values() for code in found}))
     raise ValueError(
-        f"Column(s) {listed(suspects)} have the value(s) {codes}, apart from all the others, like codes for no"
+        f"In {listed(suspects)}, cells that hold {codes} lie apart from all the others, like codes for no"
         f" answer. If so, pass --na {codes}, which makes them missing in every column. If they are real, pass"
         " --na ''."
     )
@@ -150,3 +164,20 @@ def totals(name: str, table: Table) -> str | None:
     others = [column for other, column in table.items() if other != name and not is_text(column)]
     is_sum = name == list(table)[-1] and ends_in_sum(np.array([*others, table[name]]), rtol=1e-5)
     return "the rows' totals" if is_sum or names_a_total(name) else None
+
+
+def row_names(name: str, table: Table) -> str | None:
+    """In a table too short for it to count as an identifier, a column of names would fit every axis."""
+    return ROW_NAMES if naming_column(Columns({name: table[name]})) else None
+
+
+def unused_weight(name: str, table: Table) -> str | None:
+    if is_survey_weight(name, table):
+        return "it looks like a survey weight, which --weights would apply (and --columns would analyse)"
+    return None
+
+
+def unusable_weight(name: str, table: Table) -> str | None:
+    if is_survey_weight(name, table):
+        return "it looks like a survey weight, which this method cannot apply (--columns would analyse it)"
+    return None

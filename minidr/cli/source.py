@@ -34,11 +34,16 @@ def read_source(
         return Source(as_table(data) | labels, list(labels), [], {})
 
     def is_text(name: str) -> bool:
+        if args.matrix is not None or name == args.weights:
+            return False
         if mentions(args.text, name) or mentions(args.drop, name):
+            return True
+        if name == args.label and not mentions(args.columns, name):
             return True
         if is_wanted is not None:
             return not is_wanted(name)
-        if mentions(args.columns, name) or mentions(args.supplementary, name) or name == args.group:
+        named = [*(args.columns or ()), *(args.supplementary or ()), *(args.categorical or ())]
+        if mentions(named, name) or name == args.group:
             return False
         return bool(args.columns)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from ..models.analysis.resampling import Intervals
 from ..models.cleaning.feature_filter import FeatureFilter
 from ..models.cleaning.imputer import Imputer
 from ..models.core.estimator import Estimator
@@ -41,17 +42,22 @@ from .style import new_figure, require, require_table
 Panel = Callable[..., object]  # draws on the axes given as ax
 
 
-def overview(model: Model, X: Any = None, color: Any = None, *, labels: Any = None) -> Figure:
+def overview(
+    model: Model, X: Any = None, color: Any = None, *, labels: Any = None, intervals: Intervals | None = None
+) -> Figure:
     """One figure with the main plots for any fitted model and its table, as the command line's --plot draws.
 
-    A model from `fit_covariance` has no rows to draw, and needs no X.
+    A model from `fit_covariance` has no rows to draw, and needs no X. `intervals`, from `bootstrap`, are drawn
+    on the variances, the leading loadings and the categories.
     """
     require(model, Model, "overview")
     if (alone := _single_plot(model, X)) is not None:
         return alone.figure
 
     panels = _panels_of_fit(model)
-    if isinstance(model, FAMD) and model.numeric_columns_ and model.categories_ and model.n_components_ > 1:
+    if intervals is not None:
+        panels = _panels_with_intervals(model, _panels_of_rows(model, X, color, labels), intervals)
+    elif isinstance(model, FAMD) and model.numeric_columns_ and model.categories_ and model.n_components_ > 1:
         panels += [
             partial(associations, model, top=20),
             partial(biplot, model, X, color, labels=labels, top=25),
@@ -108,6 +114,19 @@ def _panels_of_rows(model: Model, X: Any, color: Any, labels: Any) -> list[Panel
     if isinstance(model, CA) and model.n_components_ > 1 and is_plain:
         return []
     return [partial(scores, model, X, color, labels=labels)]
+
+
+def _panels_with_intervals(model: Any, of_rows: list[Panel], intervals: Intervals) -> list[Panel]:
+    """At most four, so a map of categories takes the place of the second axis's loadings."""
+    has_plane = model.n_components_ > 1
+    has_map = has_plane and isinstance(model, HasCategories) and bool(model.categories_)
+    panels: list[Panel] = [partial(scree, model, intervals=intervals), *of_rows]
+    if numeric_columns(model):
+        shown = [1, 2] if has_plane and not has_map else [1]
+        panels += [partial(loadings, model, components=a, intervals=intervals, top=30) for a in shown]
+    if has_map:
+        panels.append(partial(category_map, model, intervals=intervals))
+    return panels
 
 
 def _panels_of_columns(model: Model) -> list[Panel]:

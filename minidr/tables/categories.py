@@ -160,14 +160,23 @@ def median_split(X: Any) -> Table:
     return split_at(X, median_cuts(X))
 
 
-def median_cuts(X: Any) -> dict[str, float]:
+def median_cuts(X: Any, weights: Vector | None = None) -> dict[str, float]:
     """For each column, the value above which `median_split` calls it high."""
     columns, cuts = Columns(X), {}
+    w = np.ones(columns.n_rows) if weights is None else weights
     for name, values in zip(columns.names, columns.matrix().T.astype(float)):
-        known = values[~np.isnan(values)]
-        median = np.median(known) if len(known) else np.nan
+        counts = ~np.isnan(values) & (w > 0)
+        known = values[counts]
+        median = _median(known, w[counts]) if len(known) else np.nan
         cuts[name] = float(median if np.any(known > median) else np.nextafter(median, -np.inf))
     return cuts
+
+
+def _median(values: Vector, weights: Vector) -> float:
+    """The value with half of the weight on each side, or the mean of the two that the half falls between."""
+    order = np.argsort(values)
+    shares = np.cumsum(weights[order]) / weights.sum()
+    return float(values[order[np.searchsorted(shares, [0.5 - 1e-12, 0.5 + 1e-12])]].mean())
 
 
 def split_at(X: Any, cuts: dict[str, float]) -> Table:

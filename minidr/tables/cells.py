@@ -38,6 +38,11 @@ def listed(values: Iterable[Any], most: int = 6) -> str:
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
 
 
+def counted(n: int, noun: str) -> str:
+    """1 row, or 2,000 rows, for a message."""
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
 def to_array(column: Any) -> Vector:
     """One column as an array. Missing numbers are NaN, and other missing cells are None."""
     library = library_of(column)

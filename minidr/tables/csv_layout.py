@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import compress, islice
 
+from .cells import counted
 from .csv_cells import CODE, is_word, looks_numeric, mostly_numbers
 from .csv_header import column_names, refuse_second_header, starts_with_header
 from .csv_rows import HEAD, Row, Sheet
@@ -42,7 +43,7 @@ def find_table(
     if not sheet.texts:
         raise ValueError("The file is empty. It needs a row of column names, and rows of data below.")
     if skip_rows:
-        sheet.notes.append(f"Skipped the first {skip_rows:,} line(s), as asked.")
+        sheet.notes.append(f"Skipped the first {counted(skip_rows, 'line')}, as asked.")
     _fill_triangle(sheet)
     width = _usual_width(sheet.head())
     _skip_comments(sheet, {i + 1: lines[i] for i in range(start, first) if lines[i].strip()}, width, header)
@@ -60,7 +61,7 @@ def find_table(
 
     body = range(min(sheet.texts), max(sheet.texts))
     if n_empty := sum(line in body for line, text in sheet.blanks.items() if separator in text):
-        sheet.notes.append(f"Skipped {n_empty:,} row(s) in which every cell is empty.")
+        sheet.notes.append(f"Skipped {counted(n_empty, 'row')} in which every cell is empty.")
     sheet.even_out(islice(sheet.texts, HEAD), width)
     head = sheet.head(HEAD - 1)
     sample = list(zip(*(row.cells for row in head)))

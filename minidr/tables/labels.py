@@ -58,20 +58,20 @@ def is_identifier(name: str, column: Vector) -> bool:
     if is_text(column):
         factor = factorize(column)
         is_many = len(_known_levels(factor)) > MOST_LEVELS
-        return _tells_rows_apart(name, factor) or (is_many and _is_named(name, ID_NAME))
+        return _tells_rows_apart(name, factor) or (is_many and is_named(name, ID_NAME))
     values = _known_numbers(column)
     if not len(values) or not _are_whole(values):
         return False
-    if _is_named(name, ID_NAME):
+    if is_named(name, ID_NAME):
         return True
     if values.min() < 0:
         return False
-    if _is_named(name, UNIT_NAME):
+    if is_named(name, UNIT_NAME):
         is_one_each = _are_distinct(values) and len(values) > MOST_LEVELS
         return is_one_each or _are_serial(values) or _are_long_codes(values) or _come_in_blocks(values)
-    if _is_named(name, NUMBERING_NAME):
+    if is_named(name, NUMBERING_NAME):
         return _are_serial(values) or _are_long_codes(values)
-    if _is_named(name, GLUED_NAME):
+    if is_named(name, GLUED_NAME):
         return _are_serial(values) or _are_long_codes(values) or _come_in_blocks(values)
     return name == "X" and counts_rows(column)  # R's name for a column that had none
 
@@ -90,8 +90,8 @@ def is_date(name: str, column: Vector) -> bool:
         return True
     # Seconds since 1970, or thousandths of them and so on, from 1989 to 2039.
     is_unix = any(values.min() / tick > 6e8 and values.max() / tick < 2.2e9 for tick in (1, 1e3, 1e6, 1e9))
-    if not _is_named(name, DATE_NAME):
-        return is_unix and _is_named(name, TIME_NAME)
+    if not is_named(name, DATE_NAME):
+        return is_unix and is_named(name, TIME_NAME)
     counts_days = values.max() < 55_000 and (is_whole or "time" in name.lower())  # as spreadsheets do
     return bool(is_unix or counts_days or (is_whole and all(map(SHORT_DATE.fullmatch, digits))))
 
@@ -104,7 +104,7 @@ def is_measurement(column: Any) -> bool:
 def why_not_categories(name: str, factor: Factor, is_declared: bool = False) -> str | None:
     """Either "an identifier" or "a measurement", or None. Numbers declared as categories measure nothing."""
     is_measured = not is_declared and _measures(factor)
-    if _tells_rows_apart(name, factor) and (not is_measured or _is_named(name, ID_NAME, UNIT_NAME)):
+    if _tells_rows_apart(name, factor) and (not is_measured or is_named(name, ID_NAME, UNIT_NAME)):
         return "an identifier"
     return "a measurement" if is_measured else None
 
@@ -120,8 +120,8 @@ def names_rows(name: str, column: Vector) -> bool:
     is_ordered, is_even = bool(np.all(steps > 0) or np.all(steps < 0)), bool(np.all(steps == steps[0]))
     are_years = len(values) > 2 and values.min() > 1800 and values.max() < 2100
     return (
-        _is_named(name, ID_NAME)
-        or (is_ordered and _is_named(name, HEADING_NAME, UNIT_NAME))
+        is_named(name, ID_NAME)
+        or (is_ordered and is_named(name, HEADING_NAME, UNIT_NAME))
         or (is_even and bool(are_years or len(values) > 4))
     )
 
@@ -135,7 +135,7 @@ def counts_rows(column: Vector) -> bool:
 
 def is_lettered_identifier(name: str, cells: Iterable[str]) -> bool:
     """Whether a file's cells are identifiers such as 17, 18 and A4, and not numbers with a slip among them."""
-    if not _is_named(name, ID_NAME):
+    if not is_named(name, ID_NAME):
         return False
     texts = set(map(str.strip, cells))
     return any(map(is_word, texts)) and all(text.isdigit() for text in texts if looks_numeric(text))
@@ -155,7 +155,7 @@ def is_label_text(column: Vector) -> bool:
     return has_words(column) or (is_text(column) and any(map(CODE.fullmatch, _texts(column))))
 
 
-def _is_named(name: str, *patterns: re.Pattern[str]) -> bool:
+def is_named(name: str, *patterns: re.Pattern[str]) -> bool:
     """userID, user_id and "User Id" are all read as "user id"."""
     words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
     return any(pattern.fullmatch(" ".join(words)) for pattern in patterns)
@@ -165,7 +165,7 @@ def _tells_rows_apart(name: str, factor: Factor) -> bool:
     """A value of its own for nearly every row. In a few rows that can be chance, so the name must agree."""
     n_levels, n = len(_known_levels(factor)), int(factor.is_known().sum())
     if n_levels <= MOST_LEVELS:
-        return n_levels == n > 1 and _is_named(name, ID_NAME, UNIT_NAME)
+        return n_levels == n > 1 and is_named(name, ID_NAME, UNIT_NAME)
     return n_levels > 0.9 * n or n_levels > max(100, n / 2)
 
 

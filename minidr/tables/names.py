@@ -57,11 +57,18 @@ def _own_names(table: Columns, search: bool) -> Vector | None:
     index = table.row_names()
     names = None if index is None else np.array(index, object)
     if search and table.is_named and (names is None or not are_text(names)):
-        for name in table.names:
-            cells = to_array(table[name])
-            if are_text(cells) and len(set(cells.tolist())) == len(cells):
-                return cells
+        column = naming_column(table)
+        return names if column is None else to_array(table[column])
     return names
+
+
+def naming_column(table: Columns) -> str | None:
+    """The first column of text that differs in every row."""
+    for name in table.names:
+        cells = to_array(table[name])
+        if are_text(cells) and len(set(cells.tolist())) == len(cells):
+            return name
+    return None
 
 
 def are_text(names: Vector) -> bool:

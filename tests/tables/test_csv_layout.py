@@ -133,7 +133,7 @@ def test_what_is_in_doubt_is_refused(read, text, message):
 def test_skip_rows_takes_the_place_of_any_guess(read):
     notes = []
     assert read('Wave,2\n"open,quote\n' + ANSWERS, skip_rows=2, notes=notes) == BY_QUESTION
-    assert notes == ["Skipped the first 2 line(s), as asked."]
+    assert notes == ["Skipped the first 2 lines, as asked."]
     assert list(read("# a,b\nx,y\nz,w\n", skip_rows=0)) == ["# a", "b"]
     with pytest.raises(ValueError, match="0 or more"):
         read(ANSWERS, skip_rows=-1)

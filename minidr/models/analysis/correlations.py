@@ -149,7 +149,7 @@ def made_possible(R: Matrix) -> Matrix:
 def require_width(p: int, most: int = MAX_COLUMNS) -> None:
     if not 2 <= p <= most:
         raise ValueError(
-            f"These correlations need 2 to {most:,} columns that vary, but there are {p:,} feature(s)."
+            f"These correlations need 2 to {most:,} columns that vary, not {p:,} (n_features={p})."
             " Choose other columns, or use PCA."
         )
 

@@ -10,7 +10,7 @@ from ...maths.cleaning.imputation import GapModel, fill_from_model
 from ...maths.factors import efa, rotations
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
-from ...tables.cells import listed
+from ...tables.cells import counted, listed
 from ...tables.columns import Table
 from ..analysis.correlations import Correlation, Sample, made_possible, require_invertible
 from ..analysis.dimensions import Advice, Summarised, choose_count, require_countable
@@ -195,8 +195,9 @@ class EFA(NumericEstimator):
     def _extract(self, k: int) -> efa.Factors:
         if not 0 < k <= self._most():
             raise ValueError(
-                f"A model with {k} factor(s) is not identified: {len(self.columns_)} feature(s) have enough "
-                f"correlations for at most {self._most()}. Ask for fewer factors, add columns, or use PCA."
+                f"A model with {counted(k, 'factor')} is not identified: the columns"
+                f" (n_features={len(self.columns_)}) have enough correlations for at most {self._most()}."
+                " Ask for fewer factors, add columns, or use PCA."
             )
         return efa.extract(self.correlation_, int(k), self.options_.method)
 
@@ -225,7 +226,7 @@ class EFA(NumericEstimator):
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         names, options = self._output_names(), self.options_
         lines = [
-            f"{len(names)} factor(s) by {options.method}, from {options.correlation} correlations, with "
+            f"{counted(len(names), 'factor')} by {options.method}, from {options.correlation} correlations, with "
             f"{options.rotation or 'no'} rotation. They hold "
             f"{self.explained_variance_ratio_.sum():.1%} of the variance."
         ]

@@ -107,7 +107,7 @@ class ScaleScore(NumericEstimator):
         ranges = np.nanmax(X, axis=0).astype(float) - np.nanmin(X, axis=0)
         if wide := columns_where(ranges > 5 * max(np.median(ranges), 1), self.columns_):
             self.notes_.append(
-                f"{listed(wide)} range(s) far more widely than the other items, and will swamp the score."
+                f"The score will be swamped by {listed(wide)}, with a far wider range than the other items."
             )
         if np.isnan(self.alpha_):
             self.notes_.append(
@@ -118,7 +118,8 @@ class ScaleScore(NumericEstimator):
             ([name for name in self.suspect_items_ if name in self.reversed_], "should not be reversed"),
         ):
             if names:
-                self.notes_.append(f"{listed(names)} run(s) against the other items, and probably {advice}.")
+                runs = "runs" if len(names) == 1 else "run"
+                self.notes_.append(f"{listed(names)} {runs} against the other items, and probably {advice}.")
 
     def _keyed(self, X: Matrix) -> Matrix:
         """The answers, with the reversed items turned round."""

@@ -13,6 +13,7 @@ from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scaling, is_constant
 from ...maths.numerics.spectrum import Axes
 from ...tables.categories import Level
+from ...tables.cells import counted
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, category_columns, relate, supplementary_tables
 from ..analysis.diagnostics import Geometry, residuals_from, sample_rows
@@ -164,7 +165,7 @@ class FAMD(Estimator):
     def _check_size(self, n: int, width: int) -> None:
         most = width - len(dict(self.categories_))  # a column's categories sum to 1
         require_at_most(
-            self.n_components if most else None, most, f"{len(self.columns_)} feature(s) can give"
+            self.n_components if most else None, most, f"{counted(len(self.columns_), 'column')} can give"
         )
         if n * width * min(n, width) > MAX_WORK:
             raise ValueError(

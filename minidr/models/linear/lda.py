@@ -10,7 +10,7 @@ from ...maths.large.blocks import rows_on_demand
 from ...maths.notation import EPSILON, Matrix, Vector
 from ...maths.numerics.scaling import Scale
 from ...tables.categories import Factor, factorize, labels_array, level_name
-from ...tables.cells import listed
+from ...tables.cells import counted, listed
 from ...tables.columns import Columns, Table
 from ...tables.rows import aligned
 from ..core import scikit_learn
@@ -74,7 +74,7 @@ class LDA(NumericEstimator):
         rows, classes = self._labelled_rows(table, y)
         (n, p), g = rows.shape, len(classes.levels)
         require_rows(n, g + 1, f" for {g} classes")
-        require_at_most(self.n_components, min(g - 1, p), f"{g} classes and {p} feature(s) can give")
+        require_at_most(self.n_components, min(g - 1, p), f"{g} classes and {counted(p, 'column')} can give")
 
         within = _within_classes(rows, classes.codes)
         self.n_rows_, self.priors_ = n, within.sizes / n

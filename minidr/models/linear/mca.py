@@ -15,7 +15,7 @@ from ...maths.large.burt import burt_in_blocks
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
 from ...tables.categories import Level, declared_order, level_name, level_of
-from ...tables.cells import is_categorical, listed
+from ...tables.cells import counted, is_categorical, listed
 from ...tables.columns import Columns, Table
 from ...tables.labels import is_measurement
 from ..analysis.description import Description, category_columns, relate, supplementary_tables
@@ -177,7 +177,7 @@ class MCA(Estimator):
                 f"exclude names {listed(absent)}, which is not a (column, value) in the active columns."
             )
         if J > Q:
-            require_at_most(self.n_components, J - Q, f"{J} categories in {Q} feature(s) can give")
+            require_at_most(self.n_components, J - Q, f"{J} categories in {counted(Q, 'column')} can give")
 
     def _solve(self, read: Answers, weights: Vector) -> tuple[ColumnMap, Matrix]:
         """The map, by the SVD of the indicator matrix unless that is large; and the Burt table."""

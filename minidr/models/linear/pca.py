@@ -16,6 +16,7 @@ from ...maths.large.streaming import Digest
 from ...maths.notation import EPSILON, Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
 from ...maths.numerics.weighting import equivalent_rows
+from ...tables.cells import counted
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, relate, supplementary_tables
 from ..analysis.diagnostics import ENOUGH_FOR_LIMITS, Geometry, sample_rows
@@ -227,7 +228,7 @@ class PCA(NumericEstimator):
         """n_components as a count, or else as a fraction of the variance."""
         k, p = self.n_components, len(self.columns_)
         if isinstance(k, Integral):
-            require_at_most(int(k), p, f"{p} feature(s) can give")
+            require_at_most(int(k), p, f"{counted(p, 'column')} can give")
             return int(k), 1.0
         if k is None or isinstance(k, str):
             return None, 1.0
@@ -299,8 +300,8 @@ class PCA(NumericEstimator):
         names = self._output_names()
         scaled = {None: "centred but not scaled", "standard": "standardised", "minmax": "scaled from 0 to 1"}
         lines = [
-            f"Columns are {scaled[self.options_.scale]}. The {len(names)} component(s) kept hold "
-            f"{self.explained_variance_ratio_.sum():.1%} of the variance."
+            f"Columns are {scaled[self.options_.scale]}. The variance held by "
+            f"{counted(len(names), 'component')} is {self.explained_variance_ratio_.sum():.1%}."
         ]
         tables = {
             "Variance": variance_table(names, self.explained_variance_, self.explained_variance_ratio_),

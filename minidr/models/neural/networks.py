@@ -17,7 +17,7 @@ from ...maths.neural.pca_start import Affine
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling, is_constant, scaling
 from ...maths.pca import Components
-from ...tables.cells import listed
+from ...tables.cells import counted, listed
 from ...tables.columns import Table
 from ..core import rebuilding
 from ..core.checks import require_at_most
@@ -108,7 +108,7 @@ class NetworkEstimator(NumericEstimator):
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         X, _ = self._training_rows(self._read(X))
         (n, p), k = X.shape, int(self.n_components)
-        require_at_most(k, p, f"{p} feature(s) can give")
+        require_at_most(k, p, f"{counted(p, 'column')} can give")
         hidden, is_from_pca = hidden_widths(self.hidden, p, k), self.start == "pca"
 
         rng = np.random.default_rng(self.random_state)
@@ -275,8 +275,9 @@ class NetworkEstimator(NumericEstimator):
         ]
         if self.n_directions_used_ < k:
             lines.append(
-                f"The {k} codes have collapsed onto about {self.n_directions_used_} direction(s). That means"
-                " too little training, or more codes than the data need; it does not show curvature."
+                f"The {k} codes have collapsed onto about {counted(self.n_directions_used_, 'direction')}."
+                " That means too little training, or more codes than the data need;"
+                " it does not show curvature."
             )
         return lines, {
             "Error": values_table(

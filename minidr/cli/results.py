@@ -1,0 +1,143 @@
+"""What a command has to show of a fit: its summary, and whatever --diagnostics, --bootstrap and --clusters add."""
+
+import argparse
+import copy
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .. import EFA, bootstrap, describe, diagnose
+from ..maths.notation import Matrix, Vector
+from ..models.analysis.description import category_columns, supplementary_tables
+from ..models.analysis.diagnostics import Diagnosis
+from ..models.analysis.resampling import Intervals
+from ..models.maps.neighbor_maps import NeighborMap
+from ..models.protocols import HasCategories, HasSupplementary, numeric_columns
+from ..tables.categories import is_known
+from ..tables.cells import counted
+from ..tables.columns import Columns, Table
+from .fitting import Fitted
+from .groups import as_categories, find_groups
+
+HEADLINES = ["explained_variance", "explained_variance_ratio", "eigenvalues", "fit_indices", "alpha"]
+HEADLINES += ["kl_divergence", "validation_error", "pca_error", "converged", "improper", "dropped"]
+
+
+class Results:
+    def __init__(self, fitted: Fitted, args: argparse.Namespace) -> None:
+        self.fitted, self.model = fitted, for_training_rows(fitted.model)
+        self.summary = self.model.summary()
+        self.by_row: Table = {}  # what follows the scores in a score file
+        self.color: Table | None = args.group and {args.group: fitted.source.table[args.group]}
+        self.intervals: Intervals | None = None
+        self.headlines = {
+            name: vars(self.model)[f"{name}_"] for name in HEADLINES if f"{name}_" in vars(self.model)
+        }
+
+        if args.weights:
+            self.summary.lines.append(f"Rows are weighted by {args.weights!r}.")
+        if fitted.columns.supplementary and not isinstance(self.model, HasSupplementary):
+            related = describe(
+                self.scores, self._columns(fitted.columns.supplementary), weights=fitted.weights
+            )
+            self.summary.tables |= supplementary_tables(related, self.model.get_feature_names_out())
+        if isinstance(self.model, EFA) and len(self.model.columns_) <= 200:  # each row of it is another fit
+            self.summary.tables["Numbers of factors"] = self.model.compare_factors()
+        if args.bootstrap is not None:
+            self._add_intervals(args.bootstrap)
+        if args.diagnostics:
+            self._add_diagnosis()
+        if args.clusters is not None:
+            self._add_clusters(
+                None if args.clusters is True else args.clusters, args.group
+            )  # True if no N was given
+
+    @cached_property
+    def scores(self) -> Matrix:
+        return (
+            self.model.embedding_
+            if isinstance(self.model, NeighborMap)
+            else self.model.transform(self.fitted.X)
+        )
+
+    def _columns(self, names: list[str]) -> Table:
+        """As the model read them, so that codes stay categories."""
+        table, coded = self.fitted.source.table | self.fitted.X, self.fitted.columns.categorical
+        if isinstance(self.model, HasCategories):
+            coded = [*coded, *dict(self.model.categories_)]
+        return {name: as_categories(table[name]) if name in coded else table[name] for name in names}
+
+    def _add_intervals(self, n_draws: int) -> None:
+        found = bootstrap(
+            self.fitted.model, self.fitted.X, n_draws=n_draws, sample_weight=self.fitted.weights
+        )
+        self.intervals, shown = found, found.summary()
+        self.summary.lines += [f"{shown.title}. {' '.join(shown.lines)}"]
+        self.summary.tables["Variance intervals"] = shown[""]
+        if numeric := numeric_columns(self.model):
+            bounds = _from_and_to(found.loadings, found.axes)
+            self.summary.tables["Loading intervals"] = {"column": np.array(numeric)} | bounds
+        if found.category_coordinates.size:
+            bounds = _from_and_to(found.category_coordinates, found.axes)
+            self.summary.tables["Coordinate intervals"] = category_columns(self.model.categories_) | bounds
+        names = [
+            "level",
+            "explained_variance",
+            "explained_variance_ratio",
+            "loadings",
+            "category_coordinates",
+        ]
+        self.headlines["intervals"] = {name: getattr(found, name) for name in [*names, "stability"]}
+
+    def _add_diagnosis(self) -> None:
+        _, X, source, columns, weights = self.fitted
+        found = diagnose(self.model, X, labels=names_of_rows(source.table, columns.label), weights=weights)
+        shown = found.summary()
+        self.summary.lines += [f"{shown.title}. {' '.join(shown.lines)}"]
+        if shown.tables:
+            self.summary.tables["Unusual rows"] = shown[""]
+        self.by_row |= diagnosis_columns(found, self.model.get_feature_names_out())
+
+    def _add_clusters(self, count: int | None, group: str | None) -> None:
+        columns = self.fitted.columns
+        described = self._columns([*self.model.columns_, *columns.supplementary, *filter(None, [group])])
+        found = find_groups(self.scores, described, self.fitted.weights, count)
+        self.by_row["cluster"] = found.numbers
+        self.headlines["n_clusters"] = len(found.sizes)
+        if count is not None:
+            line = f"The rows are cut into {counted(count, 'cluster')}, as asked. Any cloud can be cut so."
+        elif len(found.sizes) == 1:
+            line = "The rows fall into no clear groups. --clusters N would cut them into N anyway."
+        else:
+            line = f"The rows form {len(found.sizes)} clusters, with thinly filled gaps between them."
+        self.summary.lines.append(line)
+        if len(found.sizes) > 1:
+            self.summary.tables |= found.tables()
+            self.color = self.color or found.colors()
+
+
+def for_training_rows(model: Any) -> Any:
+    """A row of weight 0 may hold an answer that the fit never met, and that should not stop it being scored."""
+    return copy.copy(model).set_params(unknown="ignore") if "unknown" in model.get_params() else model
+
+
+def names_of_rows(table: Table, label: str | None) -> Vector:
+    """Those in the column `label`. A row that has none goes by its number."""
+    numbers = np.arange(1, Columns(table).n_rows + 1)
+    return (
+        numbers if label is None else np.where(is_known(table[label]), table[label].astype(object), numbers)
+    )
+
+
+def diagnosis_columns(found: Diagnosis, axes: Vector) -> Table:
+    table = {f"cos2_{axis}": values for axis, values in zip(axes, found.cos2.T)}
+    table |= {f"contribution_{axis}": values for axis, values in zip(axes, found.contributions.T)}
+    return table | {"T2": found.t2, "residual": found.residual, "unusual": found.unusual}
+
+
+def _from_and_to(bounds: Matrix, axes: list[str]) -> Table:
+    table = {}
+    for a, axis in enumerate(axes):
+        table[f"{axis} from"], table[f"{axis} to"] = bounds[:, a].T
+    return table
