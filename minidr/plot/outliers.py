@@ -1,13 +1,14 @@
 """The plot of how unusual each row is."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
-from ..maths.notation import Vector
+from ..maths.notation import Matrix, Vector
 from ..models.analysis.diagnostics import Diagnosis, diagnose
 from ..tables.names import row_names
 from .colors import RED, shade
@@ -46,7 +47,7 @@ def diagnostics(model: Any, X: Any = None, color: Any = None, *, labels: Any = N
     count = int(found.unusual.sum())
     oddest = found.oddest_first()[: min(count, MOST_OUTLYING)]
     named = [Label(points[i], names[i], shade(0.8), "unusual rows") for i in oddest if names[i]]
-    draw_labels(ax, named, {"unusual rows": count}, points)
+    draw_labels(ax, named, {"unusual rows": count}, np.vstack([points, *_along_lines(ax)]))
     title = f"{count:,} of {np.isfinite(found.t2).sum():,} rows beyond a dashed limit"
     return finish(ax, across, up, title)
 
@@ -58,6 +59,13 @@ def _names(found: Diagnosis, X: Any, labels: Any) -> list[str]:
         return found.names or [str(i + 1) for i in range(n)]
     given = row_names(labels, X, n)
     return [""] * n if given is None else [label_text(name) for name in given]
+
+
+def _along_lines(ax: Axes) -> list[Matrix]:
+    """Points along each limit, for the labels to keep off."""
+    ax.autoscale_view()
+    on_screen = [line.get_transform().transform(line.get_xydata()) for line in ax.lines]
+    return [ax.transData.inverted().transform(np.linspace(start, end, 60)) for start, end in on_screen]
 
 
 def _draw_limit(axis: Axis, values: Vector, limit: float) -> str:
@@ -72,19 +80,31 @@ def _draw_limit(axis: Axis, values: Vector, limit: float) -> str:
     if highest <= FAR_OUT * limit:
         set_range(-0.02 * highest, 1.12 * highest)
         return ""
-    bend = float(f"{max(limit, highest / 1e9):.1g}")
-    decades = np.log10(highest / bend)
-    set_scale("symlog", linthresh=bend, linscale=0.7 * decades)  # ordinary rows keep two fifths of the axis
-    ticks = bend * np.array([0, 0.5, 1, *_steps(decades)])
-    axis.set_ticks(ticks, [f"{tick:,.12g}" if 1e-3 < tick < 1e9 else f"{tick:g}" for tick in ticks])
-    axis.set_ticks([], minor=True)
-    set_range(-0.05 * bend, highest * 10 ** (0.15 * decades))
-    return f" (log scale above {bend:g})"
+    unit = max(limit, highest / 1e9)
+
+    def squeeze(x: Any) -> Any:
+        """Nearly linear up to the limit. A kink, as between a linear and a log scale, would look like a cluster."""
+        return np.arcsinh(np.arcsinh(x / unit))
+
+    set_scale("function", functions=(squeeze, lambda place: unit * np.sinh(np.sinh(place))))
+    ticks = _round_ticks(unit, highest, squeeze)
+    axis.set_ticks(ticks, [_tick_text(tick) for tick in ticks])
+    set_range(-0.05 * unit, unit * np.sinh(np.sinh(1.07 * squeeze(highest))))
+    return " (compressed scale)"
 
 
-def _steps(decades: float) -> Vector:
-    """A few round multiples, which span this many powers of ten."""
-    if decades < 1.5:
-        return np.array([2, 5, 10, 20])
-    stride = np.ceil(decades / 4)
-    return 10 ** np.arange(stride, decades + stride, stride)
+def _round_ticks(unit: float, highest: float, squeeze: Callable[[Any], Any]) -> list[float]:
+    """0, and as many round numbers as stay well apart on the axis; powers of ten first, from the top."""
+    powers = 10 ** np.arange(np.floor(np.log10(highest)), np.log10(unit) - 2, -1)
+    ticks = [0.0]
+    for tick in np.concatenate([powers, 5 * powers, 2 * powers]):
+        gap = np.abs(squeeze(tick) - squeeze(np.array(ticks))).min()
+        if tick <= highest and gap > 0.1 * squeeze(highest):
+            ticks.append(float(tick))
+    return sorted(ticks)
+
+
+def _tick_text(tick: float) -> str:
+    if tick == 0 or 1e-3 <= tick < 1e6:
+        return f"{tick:,g}"
+    return f"${ScalarFormatter(useMathText=True).format_data(tick)}$"

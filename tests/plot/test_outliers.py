@@ -28,9 +28,9 @@ def test_every_row_and_both_limits_are_drawn_and_only_unusual_rows_are_named():
 
 def test_a_wild_row_leaves_room_for_the_ordinary_ones():
     ax = plot.diagnostics(pca, np.vstack([X, [999, 3, 4, 1]]), labels=[None] * 150 + ["typo"])
-    assert set(shown_labels(ax)) == {"typo"} and "log scale" in ax.get_xlabel()
+    assert set(shown_labels(ax)) == {"typo"} and "compressed" in ax.get_xlabel()
     corner = (ax.transData + ax.transAxes.inverted()).transform(diagnose(pca, X).limits)
-    assert corner.min() > 0.25
+    assert corner.min() > 0.2  # on a plain scale, under 0.001
 
 
 def test_many_unusual_rows_are_counted():

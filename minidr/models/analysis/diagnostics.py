@@ -75,12 +75,12 @@ class Diagnosis(NamedTuple):
             f" or {self.limits.residual:.3g} for the residual (far from them)."
         ]
         table = {
-            "row": np.array(self.names, object)[rows],
+            "row": np.array(self.names, object)[rows] if self.names else rows + 1,
             "T squared": self.t2[rows],
             "residual": self.residual[rows],
         }
         return Summary(
-            f"Unusual rows: {len(rows):,} of {len(self.names):,}", lines, {"": table} if len(rows) else {}
+            f"Unusual rows: {len(rows):,} of {len(self.t2):,}", lines, {"": table} if len(rows) else {}
         )
 
 
@@ -89,7 +89,7 @@ def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> 
 
     Gives `names`; `scores`, `cos2` and `contributions` (n, k); `t2`, Hotelling's distance within the kept axes;
     `residual`, the squared distance from them, in scaled units; and `unusual`, true for about 1% of ordinary
-    rows, where either passes its entry in `limits`. The limits come from the training rows, except for CA,
+    rows, where either passes its entry in `limits`. The limits come from the training rows, except for sparse CA,
     for a model fitted in batches, and for PCA of under 500 rows, where ordinary means roughly normal.
 
     Rows are named by `labels`, a column or its name; or else by an index, or a column of names.

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...maths import ca
-from ...maths.analysis.diagnostics import profile_distances
+from ...maths.analysis.diagnostics import Limits, profile_distances
 from ...maths.ca import ColumnMap
 from ...maths.large.sparse import Sparse
 from ...maths.notation import Matrix, Vector, ratio
@@ -18,7 +18,7 @@ from ...tables.columns import Columns, Table
 from ...tables.labels import names_rows
 from ...tables.totals import ends_in_sum
 from ..analysis.description import Description, relate, supplementary_tables
-from ..analysis.diagnostics import Geometry, residuals_from
+from ..analysis.diagnostics import Geometry, residuals_from, sample_rows
 from ..core.checks import require_at_most
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
@@ -61,8 +61,8 @@ class CA(NumericEstimator):
     explained_variance_ratio_: Vector = result()
     map_: ColumnMap = result()
     supplementary_: Description | None = result(None)
+    limits_: Limits | None = result(None)
 
-    limits_ = None  # `diagnose` takes them from the inertias
     _input_tags = {"positive_only": True, "sparse": True}
 
     @afresh
@@ -84,6 +84,7 @@ class CA(NumericEstimator):
 
         self._keep(found, (found.G**2).sum(axis=1), N.sum())
         self.row_coordinates_ = self._encode(N)
+        self.limits_ = self._observed_limits(N)
         if extra:
             self.supplementary_ = self._place(
                 {name: to_array(extra[name])[used] for name in extra}, N.sum(axis=1)
@@ -123,6 +124,15 @@ class CA(NumericEstimator):
         self.eigenvalues_, self.chi2_ = found.inertias, float(grand_total * inertia)
         self.explained_variance_ = found.inertias[:k]
         self.explained_variance_ratio_ = found.inertias[:k] / inertia
+
+    def _observed_limits(self, N: Matrix) -> Limits:
+        """Rows with few counts stray further by chance, so limits from the inertias would be far too tight."""
+        counted = np.flatnonzero(N.any(axis=1))
+        sample = N[counted[sample_rows(len(counted))]]
+        F = self._encode(sample)
+        residual = residuals_from(profile_distances(sample, self.map_.c), F)
+        masses = sample.sum(axis=1) / N.sum()
+        return Geometry(F, residual, masses, np.diag(self.map_.inertias)).observed_limits(len(counted))
 
     def _inertia(self) -> float:
         return float(self.explained_variance_[0] / self.explained_variance_ratio_[0])

@@ -65,6 +65,19 @@ def test_about_one_ordinary_row_in_a_hundred_is_unusual(model):
     assert 0.003 < diagnose(model, ordinary_rows(kind, rng, 5000)).unusual.mean() < 0.02
 
 
+def test_rows_of_counts_are_not_unusual_just_for_having_few():
+    rng = np.random.default_rng(0)
+    totals = 3 + rng.lognormal(4.5, 1.2, 2000).astype(int)
+    N = rng.multinomial(totals, np.full(8, 1 / 8))
+    assert 0.003 < diagnose(CA(2).fit(N), N).unusual.mean() < 0.03
+
+
+def test_rows_without_names_are_numbered_in_the_summary():
+    X = np.random.default_rng(0).uniform(size=(50, 3))
+    found = diagnose(PCA(2).fit(X), [X[0], [9, 9, 9]], labels=False)
+    assert found.summary()[""]["row"].tolist() == [2]
+
+
 def test_both_kinds_of_odd_row_are_found_and_named():
     rng = np.random.default_rng(0)
     X = rng.standard_normal((100, 1)) * [1, 1, 1, 1] + 0.2 * rng.standard_normal((100, 4))
