@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo demos theorems test test-deep lint bench docs extras
+.PHONY: demo demos notebooks theorems test test-deep lint bench docs extras
 
 demo: .venv/with-test
 	$(BIN)/python demos/lab.py
 
 demos: .venv/with-test
-	for lesson in demos/[a-z]*.py; do $(BIN)/python $$lesson || exit 1; done
+	for lesson in demos/course/[0-9]*.py demos/[a-z]*.py; do $(BIN)/python $$lesson || exit 1; done
+
+notebooks: .venv/with-notebooks
+	$(BIN)/python docs/make_notebooks.py
+	@echo "The notebooks are in demos/course/ and demos/. Open them in VS Code, with .venv as the kernel, or run:"
+	@echo "    $(BIN)/python -m pip install jupyterlab"
+	@echo "    $(BIN)/jupyter lab demos/course/01_why_reduce.ipynb --notebook-dir ."
 
 theorems: .venv/with-test
 	@$(BIN)/python -m pytest -q --sentences tests/properties
@@ -26,12 +32,13 @@ lint: .venv/with-lint
 bench: .venv/with-bench
 	$(BIN)/python -m demos.benchmarks $(ONLY)
 
-docs: .venv/with-test
+docs: .venv/with-notebooks
+	$(BIN)/python docs/make_course.py
 	$(BIN)/python docs/make_gallery.py
 	$(BIN)/python docs/make_api.py
 
-# With these installed, `make test` also tests against scikit-learn, SciPy, data frames and Dask.
-extras: .venv/with-interop .venv/with-dask
+# With these installed, `make test` also tests against scikit-learn, SciPy, data frames, Dask and Jupyter.
+extras: .venv/with-interop .venv/with-dask .venv/with-notebooks
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

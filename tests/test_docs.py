@@ -15,6 +15,7 @@ from minidr.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COURSE = sorted([*ROOT.glob("docs/course/*.md"), *ROOT.glob("demos/course/[0-9]*.py")])
 pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -30,7 +31,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     plt.close("all")
 
 
-@pages
+@pytest.mark.parametrize("page", PAGES + COURSE, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_and_paths_lead_somewhere(page):
     text = page.read_text("utf-8")
     paths = [page.parent / link for link in re.findall(r"\]\(([^#):]+)[^):]*\)", text)]

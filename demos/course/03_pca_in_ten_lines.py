@@ -1,0 +1,296 @@
+# %% [markdown]
+# # 3. PCA in ten lines
+#
+# In lesson 2 we found the best line by trying every angle. With eleven columns a direction needs ten
+# angles, and trying just a hundred values of each would make 100¹⁰ lines. Can we calculate the best one
+# instead?
+
+# %%
+import numpy as np
+
+from minidr import PCA, datasets, plot
+from minidr.exercises import check
+from minidr.lesson import as_matrix, begin, panels, say, show, table
+from minidr.plot.colors import BLUE, GREY, RED
+
+begin()
+
+# %% [markdown]
+# ## One matrix knows the variance in every direction
+#
+# The scores along a unit vector v are Zv, where Z is the centred table. Their variance is their sum of
+# squares over n − 1, and the brackets can be moved:
+#
+#     (Zv)ᵀ(Zv) / (n − 1)  =  vᵀCv,      where  C = ZᵀZ / (n − 1)
+#
+# C is the *covariance matrix*. On its diagonal is each column's variance. Off it is the average product of
+# two centred columns, their *covariance*, which is positive if they rise together. Here it is for our five
+# students.
+
+# %%
+students, subjects = ["Ada", "Ben", "Cat", "Dev", "Eve"], ["algebra", "geometry"]
+X = np.array([[9, 4], [7, 10], [12, 10], [13, 12], [19, 14]])
+mean = X.mean(axis=0)
+Z = X - mean
+C = Z.T @ Z / (len(Z) - 1)
+table(Z, students, subjects, ".0f")
+table(C, subjects, subjects, ".0f")
+
+# %% [markdown]
+# Check one entry by hand: the covariance is (18 + 0 + 0 + 2 + 28) / 4 = 12.
+#
+# Multiplying a vector by C usually turns it as well as stretching it.
+#
+# > **Predict.** The best line in lesson 2 was v = (0.8, 0.6). Work out Cv on paper. Which way does it
+# > point, and how long is it?
+
+# %% tags=["hide"]
+axes = panels(1, 3, (9, 3.3), sharey=True)
+for ax, tried in zip(axes, np.array([[1, 0], [0.8, 0.6], [0, 1]])):
+    ax.scatter(*Z.T, color=GREY, s=18)
+    ax.axline((0, 0), tried, color=BLUE, linewidth=1, label="the line along v")
+    ax.arrow(
+        0, 0, *(C @ tried / 4), color=RED, width=0.15, length_includes_head=True, zorder=3, label="Cv / 4"
+    )
+    ax.set_title("v = ({:g}, {:g})\nCv = ({:.0f}, {:.0f})".format(*tried, *(C @ tried)))
+    ax.set(xlabel="algebra, centred", xlim=(-8, 8), ylim=(-7, 7), aspect="equal")
+axes[0].set_ylabel("geometry, centred")
+axes[0].legend(frameon=False, loc="upper left", fontsize=9)
+show(axes, "eigenvector")
+
+# %% [markdown]
+# From either side, Cv leans towards the best line. On the best line it does not lean at all: it is just 30
+# times v. A vector that a matrix stretches without turning is an *eigenvector*, and the stretch λ (lambda)
+# is its *eigenvalue*:
+#
+#     Cv = λv
+#
+# This is no coincidence. Tip v by a small amount ε towards a direction u at right angles to it. Multiply
+# out (v + εu)ᵀC(v + εu), ignore the tiny ε², and the variance has changed by 2ε times u · Cv. If Cv leans
+# towards u, tipping that way gains variance, so v was not the best. At the best v, then, Cv can lean
+# nowhere. And the variance there is vᵀCv = vᵀλv = λ.
+#
+# **The principal axes are the eigenvectors of C, and their variances are its eigenvalues.** A covariance
+# matrix of p columns always has p of them, at right angles to one another. numpy finds them with `eigh`.
+
+# %%
+values, vectors = np.linalg.eigh(C)
+table([values, *vectors], ["eigenvalue", *subjects], ["vectors[:, 0]", "vectors[:, 1]"])
+
+# %% [markdown]
+# There are the 30 that we kept and the 5 that we lost. Notice three things, each of which has spoilt many a
+# program. The *smallest* eigenvalue comes first. The eigenvectors are the *columns*. And either may come
+# with its signs reversed, which is the same line.
+#
+# ## There and back
+#
+# Keep the best axis, and each student becomes one score. To rebuild a student's marks, start at the mean
+# and walk that far along the axis.
+
+# %%
+v = vectors[:, -1]
+scores = Z @ v
+rebuilt = mean + np.outer(scores, v)
+
+columns = [*subjects, "score", "algebra again", "geometry again"]
+table(np.column_stack([X, scores, rebuilt]), students, columns, ".1f")
+print(f"squared error / (n − 1) = {((X - rebuilt) ** 2).sum() / (len(X) - 1):.2f}")
+
+# %% [markdown]
+# The error is exactly the eigenvalue that we left out. In general the eigenvalues share out the table's
+# total variance, and dropping an axis costs its share.
+#
+# ## Ten lines, on real data
+#
+# Here is the whole method, on 11 measurements of 202 athletes, keeping two axes. There is one new step: we
+# divide each column by its standard deviation, for a reason that we shall soon see. The covariances are
+# then the *correlations* of lesson 1, and we call their matrix R.
+
+# %%
+athletes = datasets.load("athletes")
+
+A = as_matrix(athletes.data)  # (n, p)
+centre, spread = A.mean(axis=0), A.std(axis=0, ddof=1)  # ddof=1 divides by n − 1
+Z_A = (A - centre) / spread
+R = Z_A.T @ Z_A / (len(A) - 1)  # (p, p)
+eigenvalues, eigenvectors = np.linalg.eigh(R)
+largest = [-1, -2]
+variances = eigenvalues[largest]  # (2,)
+V = eigenvectors[:, largest]  # (p, 2)
+Y = Z_A @ V  # (n, 2): the scores
+A_rebuilt = centre + spread * (Y @ V.T)  # (n, p)
+
+# %% [markdown]
+# minidr does the same, in [`by_eigh`](../../minidr/maths/pca.py), [`scores`](../../minidr/maths/pca.py) and
+# [`reconstruct`](../../minidr/maths/pca.py). It keeps its axes as rows, as scikit-learn does.
+
+# %%
+pca = PCA(2, scale="standard").fit(athletes.data)
+print("same variances:       ", np.allclose(variances, pca.explained_variance_))
+print("same axes, up to sign:", np.allclose(abs(V.T @ pca.components_.T), np.eye(2)))
+print("same rebuilt table:   ", np.allclose(A_rebuilt, pca.inverse_transform(pca.transform(athletes.data))))
+
+# %% [markdown]
+# What do the axes mean? Each is a list of 11 weights, one for each column. Read the large ones.
+
+# %%
+labels = ["red cell count", "white cell count", "red cell share", "haemoglobin", "ferritin (iron)"]
+labels += ["body mass index", "skin folds", "body fat %", "lean mass", "height", "body weight"]
+
+# %% tags=["hide"]
+first, second, cloud = panels(1, 3, (9.6, 3.9), width_ratios=[1, 1, 2.6])
+for a, ax in enumerate((first, second)):
+    ax.barh(labels, pca.components_[a], color=np.where(pca.components_[a] > 0, BLUE, RED))
+    ax.set(title=f"PC{a + 1}", xlabel="weight", xlim=(-0.6, 0.6), ylim=(10.6, -0.6))
+second.set_yticks([])
+plot.scores(pca, athletes.data, color=athletes.labels["sex"], ax=cloud)
+show(cloud, "athletes")
+say(f"""PC1 is high for a large, lean athlete with plenty of red cells. PC2 is high for a heavy one with more fat.
+    Together they hold {variances[0]:.2f} + {variances[1]:.2f} of the total variance of {eigenvalues.sum():.0f}, or
+    {variances.sum() / eigenvalues.sum():.0%}. PCA was never told who is male and who female. The sexes come apart
+    because that difference runs through many of the columns at once.""")
+
+# %% [markdown]
+# ## What units do
+#
+# > **Predict.** Leave out the division by the standard deviation. Then write the heights in millimetres in
+# > place of centimetres. They are the same athletes. Does PC1 change?
+
+# %%
+in_mm = athletes.data | {"ht": 10 * athletes.data["ht"]}
+fits = {
+    "raw, cm": PCA(1).fit(athletes.data),
+    "raw, mm": PCA(1).fit(in_mm),
+    "standardised, cm": PCA(1, scale="standard").fit(athletes.data),
+    "standardised, mm": PCA(1, scale="standard").fit(in_mm),
+}
+weights = [fit.components_[0] for fit in fits.values()]
+table(np.column_stack([spread, *weights]), labels, ["std. dev.", *fits])
+
+# %% [markdown]
+# Unscaled, PC1 is little more than the column with the widest spread: ferritin at first, and then height.
+# PCA seeks variance, and variance has units. So **standardise when the columns have different units**.
+# Leave them alone when they share a unit and their sizes matter, as with pixels.
+#
+# ## The same axes without C
+#
+# Any matrix can be written as a product of three, its *singular value decomposition* or SVD:
+#
+#     Z = U diag(σ) Vᵀ
+#
+# Here diag(σ) is a matrix with the numbers σ on its diagonal and zeros elsewhere. The columns of U have
+# length 1 and are at right angles to one another, so UᵀU is the identity matrix. The same goes for V. The σ
+# (sigma) are the *singular values*, and are never negative. Put that into the definition of C, and U
+# cancels:
+#
+#     C = ZᵀZ / (n − 1) = V diag(σ² / (n − 1)) Vᵀ
+#
+# Multiply this by a column of V, and you get that column back, times its σ² / (n − 1). So the SVD of Z has
+# found C's eigenvectors and eigenvalues, without ever forming C. For the five students:
+
+# %%
+U, sigma, Vt = np.linalg.svd(Z, full_matrices=False)  # False: only as many columns of U as are needed
+table(np.column_stack([sigma, sigma**2, Vt]), ["Vt[0]", "Vt[1]"], ["σ", "σ²", *subjects])
+
+# %% [markdown]
+# Divide σ² by n − 1 = 4, and there are 30 and 5 again. This time the *largest* comes first, and the axes
+# are the *rows* of `Vt`.
+#
+# Why have two routes? On paper they are equal, but a computer keeps only about 16 digits. We can build a
+# table whose singular values we know, from 1 down to 10⁻¹⁰, and see which route gets them back.
+
+# %%
+rng = np.random.default_rng(0)
+true_sigma = 10.0 ** -np.arange(11)
+left = np.linalg.qr(rng.normal(size=(200, 11)))[0]  # qr gives unit columns at right angles
+right = np.linalg.qr(rng.normal(size=(11, 11)))[0]
+thin = left @ np.diag(true_sigma) @ right.T
+
+through_eigh = np.sqrt(abs(np.linalg.eigvalsh(thin.T @ thin)[::-1]))  # eigvalsh: the eigenvalues alone
+through_svd = np.linalg.svd(thin, compute_uv=False)
+eigh_error, svd_error = abs(through_eigh / true_sigma - 1), abs(through_svd / true_sigma - 1)
+
+# %% tags=["hide"]
+ax = panels(size=(6.4, 3.8))
+ax.loglog(true_sigma, eigh_error.clip(1e-16), "s-", color=RED, label="eigh of ZᵀZ")
+ax.loglog(true_sigma, svd_error.clip(1e-16), "o-", color=BLUE, label="SVD of Z")
+ax.axhline(1, color=GREY, linestyle=":", label="no digit is right")
+ax.set(xlabel="true σ (smaller to the right)", ylabel="error, as a fraction of σ", xlim=(2, 5e-11))
+ax.legend(frameon=False, loc="lower right")
+show(ax, "precision")
+say(f"""At σ = 10⁻⁶, `eigh` is off by {eigh_error[6]:.0e} of the answer and the SVD by {svd_error[6]:.0e}. At 10⁻⁸,
+    `eigh` is off by {eigh_error[8]:.0%} and the SVD by only {svd_error[8]:.0e}.""")
+
+# %% [markdown]
+# Forming ZᵀZ squares the singular values, and (10⁻⁸)² beside 1 falls off the end of 16 digits. For the
+# leading axes it makes no difference, and `eigh` is quicker on a long table. For the faintest, use
+# [`by_svd`](../../minidr/maths/pca.py). minidr's `PCA` chooses between them for you.
+#
+# ## Your turn
+#
+# Write PCA for any k, by each route, without looking back if you can. Centre the table, but do not
+# standardise it. Return the k largest variances, largest first, and their axes as the columns of a (p, k)
+# matrix.
+
+
+# %%
+def pca_by_eigh(X, k):
+    """Return variances, (k,), and V, (p, k), from the covariance matrix of X, (n, p)."""
+    raise NotImplementedError
+
+
+check(pca_by_eigh)
+
+
+# %%
+def pca_by_svd(X, k):
+    """Return the same, without forming the covariance matrix."""
+    raise NotImplementedError
+
+
+check(pca_by_svd)
+
+# %% [markdown]
+# Now go there and back. X may hold new rows, which had no part in finding the axes, so use the mean that
+# you are given.
+
+
+# %%
+def reconstruct(X, mean, V):
+    """X, (n, p), in its own units, after projecting onto the axes V, (p, k), that pass through `mean`."""
+    raise NotImplementedError
+
+
+check(reconstruct)
+
+# %% [markdown]
+# ## Questions
+#
+# **1.** You forget to centre a table whose values all lie near 1,000. Where does the first axis point?
+#
+# <details><summary>Answer</summary>
+#
+# From the origin towards the mean. The sum of squares is greatest in that direction whatever the shape of
+# the cloud, so the axis tells you where the cloud is and not how it varies.
+#
+# </details>
+#
+# **2.** What is the covariance between the scores on two different axes?
+#
+# <details><summary>Answer</summary>
+#
+# Zero. It is v₁ᵀCv₂ = λ₂ v₁ · v₂, and the axes are at right angles. So principal components are never
+# twins, and a regression on them does not trade one weight against another as in lesson 1.
+#
+# </details>
+#
+# **3.** A table has 5 rows and 100 columns. How many of its eigenvalues can be above zero?
+#
+# <details><summary>Answer</summary>
+#
+# Four. Two points lie on a line, three in a plane, and five in a flat space of four dimensions. Four axes
+# rebuild any such table perfectly, even one of pure noise, so that is no discovery.
+#
+# </details>
+#
+# Next: [4. Inside eigh](04_inside_eigh.py), which opens the one box that is still closed.

@@ -1,0 +1,311 @@
+# %% [markdown]
+# # 5. How many axes
+#
+# PCA returns as many axes as there are columns, in order of size, whether or not any of them means
+# anything. How many should you keep? And would you find the same ones in another sample?
+#
+# There are several popular rules, and they disagree. We shall judge them in the only way that we can: on
+# tables where we know the answer.
+
+# %%
+import numpy as np
+
+from minidr import PCA, bootstrap, cross_validate_components, datasets, parallel_analysis
+from minidr.lesson import as_matrix, begin, panels, say, show, table
+from minidr.plot.colors import BLUE, GREY, RED
+
+begin()
+rng = np.random.default_rng(0)
+
+# %% [markdown]
+# ## What nothing looks like
+#
+# Standardised columns each have variance 1. If they are unrelated, the cloud is round, and every eigenvalue
+# should be 1.
+#
+# > **Predict.** Throw three dice six times, to make a table with 6 rows and 3 unrelated columns. How much
+# > of its variance will PC1 hold: a third, a half or more?
+
+
+# %%
+def eigenvalues(X):
+    """Those of the correlation matrix, largest first."""
+    return np.linalg.eigvalsh(np.corrcoef(X, rowvar=False))[::-1]
+
+
+dice, colours = rng.integers(1, 7, size=(6, 3)), ["red", "green", "blue"]
+table(dice.T, colours, [f"throw {i}" for i in range(1, 7)])
+table(np.corrcoef(dice, rowvar=False), colours, colours)
+table([eigenvalues(dice), eigenvalues(dice) / 3], ["eigenvalue", "share"], ["PC1", "PC2", "PC3"])
+
+shares = [eigenvalues(rng.normal(size=(6, 3)))[0] / 3 for _ in range(1000)]
+print(f"In 1,000 more random tables of this size, PC1 typically holds {np.median(shares):.0%}.")
+
+# %% [markdown]
+# Our first throws were something of a fluke, but even a typical table gives PC1 far more than a third. The
+# dice are unrelated, yet in a sample their correlations are never quite zero. PCA hunts for the direction
+# in which those accidents add up, and puts it first. **A large eigenvalue is evidence only if it is larger
+# than chance would give.**
+#
+# ## Four rules
+#
+# - **The scree plot.** Draw the eigenvalues, and keep those that stand above the gentle slope of rubble
+#   at the foot.
+# - **95%.** Keep enough axes to hold 95% of the variance.
+# - **Kaiser's rule.** Keep the eigenvalues above 1, since those axes hold more than one column does.
+# - **Parallel analysis.** Shuffle each column, as in lesson 1, to see what chance gives. Keep axes for as
+#   long as each beats its counterpart in 95% of the shuffled tables.
+
+
+# %%
+def by_chance(X):
+    return np.quantile([eigenvalues(rng.permuted(X, axis=0)) for _ in range(50)], 0.95, axis=0)
+
+
+def three_rules(X):
+    values = eigenvalues(X)
+    by_share = np.sum(np.cumsum(values) < 0.95 * values.sum()) + 1
+    by_kaiser = np.sum(values > 1)
+    by_shuffling = np.argmin(values > by_chance(X))  # the position of the first False
+    return [by_share, by_kaiser, by_shuffling]
+
+
+# %% [markdown]
+# We try them on three tables of 24 columns. In the first we plant three hidden quantities, make each column
+# a mixture of them, and add noise. The second is noise alone. The third is real: the 24 tests of lesson 4.
+#
+# > **Predict.** How many axes will each rule find in pure noise?
+
+
+# %%
+def planted(k, n=150, p=24):
+    return rng.normal(size=(n, k)) @ rng.normal(0, 0.45, size=(k, p)) + rng.normal(size=(n, p))
+
+
+tests = as_matrix(datasets.load("holzinger_swineford").data)
+tables = {"three planted": planted(3), "pure noise": planted(0), "24 real tests": tests}
+answers = {name: [*three_rules(X), parallel_analysis(X).n_components] for name, X in tables.items()}
+table(answers.values(), answers, ["95%", "Kaiser", "parallel", "minidr's parallel"])
+
+# %% tags=["hide"]
+axes = panels(1, 3, (9.6, 3.4), sharey=True)
+for ax, (name, X) in zip(axes, tables.items()):
+    ax.axhline(1, color=GREY, linestyle=":", label="Kaiser's line")
+    ax.plot(range(1, 25), by_chance(X), color=RED, label="shuffled (95%)")
+    ax.plot(range(1, 25), eigenvalues(X), "o-", color=BLUE, markersize=4, linewidth=1, label="the table")
+    ax.set(title=name, xlabel="axis", xticks=[1, 6, 12, 18, 24])
+axes[0].set_ylabel("eigenvalue")
+axes[1].legend(frameon=False, reverse=True)
+show(axes, "scree")
+
+# %% [markdown]
+# The planted table has a clear cliff, and the noise has none. The real table has a cliff after one axis and
+# a step after four, so two readers could disagree. minidr applies the same rule, in
+# [`count_above`](../../minidr/maths/analysis/parallel.py), and reaches the same verdicts.
+#
+# One table of each kind might be luck, so here are 40 more.
+
+# %%
+trials = {k: np.array([three_rules(planted(k)) for _ in range(40)]) for k in (3, 0)}
+for k, found in trials.items():
+    print(f"{k} planted")
+    rows = [np.median(found, axis=0), 100 * np.mean(found == k, axis=0)]
+    table(rows, ["typical answer", "% right"], ["95%", "Kaiser", "parallel"], ".0f")
+
+# %% [markdown]
+# Only parallel analysis can say "none". It is not infallible: a threshold at 95% lets noise through about
+# one time in twenty. Kaiser's rule forgets that chance lifts about half of the eigenvalues above 1. The 95%
+# rule answers a different question: how many axes it takes to *store* the table, noise and all.
+#
+# ## Ask the data to predict
+#
+# There is another way to think of it. A real axis should help to predict data that PCA has not seen, and an
+# accidental one should not. Testing on data that were held out of the fit is called *cross-validation*.
+#
+# The obvious plan is to fit on some rows and rebuild the others. It fails. To rebuild a row we first
+# compute its scores *from that row*, so every extra axis lets more of the answer through, and 24 axes copy
+# it perfectly.
+#
+# Instead, hide a cell. Choose the scores that best rebuild the row's *other* cells, which is a small
+# regression, and see what they give for the hidden one. Now noise cannot help to predict itself.
+
+
+# %%
+def held_out_errors(X, k):
+    mean, spread = X[::2].mean(axis=0), X[::2].std(axis=0)
+    train, test = (X[::2] - mean) / spread, (X[1::2] - mean) / spread  # the even rows, and the odd
+    V = np.linalg.svd(train, full_matrices=False)[2][:k].T  # (p, k)
+
+    guesses = np.zeros_like(test)
+    for j in range(test.shape[1]):
+        others = np.arange(test.shape[1]) != j
+        scores = np.linalg.lstsq(V[others], test[:, others].T, rcond=None)[0]  # a regression for each row
+        guesses[:, j] = V[j] @ scores
+    return np.mean((test - test @ V @ V.T) ** 2), np.mean((test - guesses) ** 2)
+
+
+errors, choices = {}, []
+for name, X in tables.items():
+    errors[name] = np.array([held_out_errors(X, k) for k in range(9)])  # whole rows, then hidden cells
+    choices.append([errors[name][:, 1].argmin(), cross_validate_components(X).n_components])
+table(choices, tables, ["best k, by hand", "by minidr"])
+
+# %% tags=["hide"]
+axes = panels(1, 3, (9.6, 3.3), sharey=True)
+for ax, (name, error) in zip(axes, errors.items()):
+    ax.plot(error[:, 1], "o-", color=BLUE, label="hidden cells")
+    ax.plot(error[:, 0], "s-", color=RED, label="whole rows")
+    ax.plot(error[:, 1].argmin(), error[:, 1].min(), "o", color="black", markersize=13, fillstyle="none")
+    ax.set(title=name, xlabel="axes kept, k")
+axes[0].set_ylabel("held-out squared error")
+axes[0].legend(frameon=False)
+show(axes, "cross_validation")
+
+# %% [markdown]
+# On whole rows the error only falls, even for noise. On hidden cells it turns upward once the real axes run
+# out. minidr's [`hidden_cell_errors`](../../minidr/maths/analysis/validation.py) gets the same errors
+# without the loop, and is given each fifth of the rows in turn. Two quite different arguments, shuffling
+# and predicting, have now given the same three answers.
+#
+# ## Would the axes hold in another sample?
+#
+# We cannot test another 301 pupils, but we can imitate doing so. Draw 301 rows from our own table, with
+# replacement, so that some come twice and some not at all. Run PCA again, and see how much has changed.
+# This is the *bootstrap*. We compare each axis with its new self by their dot product, which is the cosine
+# of the angle between them.
+#
+# > **Predict.** Parallel analysis says that four axes are real. Does it follow that each of the four will
+# > come back?
+
+
+# %%
+def leading_axes(X):
+    return np.linalg.eigh(np.corrcoef(X, rowvar=False))[1][:, ::-1][:, :6]
+
+
+V = leading_axes(tests)
+resampled = [leading_axes(tests[rng.integers(len(tests), size=len(tests))]) for _ in range(200)]
+cosines = np.array([abs((V * W).sum(axis=0)) for W in resampled])  # 1: the same line. 0: at right angles
+
+stability = bootstrap(PCA(6, scale="standard").fit(tests), tests).stability
+rows = [eigenvalues(tests)[:6], np.median(cosines**2, axis=0), stability]
+table(rows, ["eigenvalue", "typical cosine²", "minidr's stability"], [f"PC{a}" for a in range(1, 7)])
+
+# %% tags=["hide"]
+ax = panels(size=(6.6, 3.6))
+jitter = np.random.default_rng(0).uniform(-0.25, 0.25, cosines.shape)
+ax.scatter(np.arange(6) + jitter, np.degrees(np.arccos(cosines.clip(max=1))), s=6, color=BLUE, alpha=0.5)
+ax.set_xticks(range(6), [f"PC{a + 1}\nλ = {value:.2f}" for a, value in enumerate(eigenvalues(tests)[:6])])
+ax.set(ylabel="angle from the original axis (°)", ylim=(0, 92), yticks=range(0, 91, 15))
+show(ax, "bootstrap", "Each dot is one resampled table")
+swing = np.degrees(np.arccos(cosines[:, 3]))
+tilt = np.degrees(np.arccos([np.linalg.norm(W[:, 2:4].T @ V[:, 3]) for W in resampled]))
+say(f"""PC1 hardly moves. PC4 typically swings by {np.median(swing):.0f}°, and in {np.mean(swing > 45):.0%} of the
+    tables by more than 45°. Yet it typically lies only {np.median(tilt):.0f}° from the plane of the new PC3 and
+    PC4. Much of its swing is a turn within that plane, whose two eigenvalues are close.""")
+
+# %% [markdown]
+# This is the round cloud of lesson 2 again. **An axis is only as steady as the gap between its eigenvalue
+# and the nearest other.** Where two are close, interpret their plane, and do not give each a name. minidr's
+# *stability* is our typical cosine², except that [`pair_axes`](../../minidr/maths/analysis/bootstrap.py)
+# first matches up any axes that have swapped places. Its `bootstrap` also says how far each eigenvalue
+# might move.
+#
+# ## A leak
+#
+# Held-out rows are a fair test only if they had no part in *any* step of the fit. Reducing is such a step,
+# and it is easy to forget.
+#
+# Here are 60 patients, half of them ill, with 2,000 measurements each. All the measurements are noise. We
+# reduce them to ten numbers, and diagnose each held-out patient by which group's mean is nearer. In the
+# long run, no honest method can be right more than half of the time.
+#
+# > **Predict.** We reduce *before* setting the test patients aside. Which of these will seem to work:
+# > selecting the ten columns that differ most between ill and well, or standardising and taking ten
+# > principal components?
+
+# %%
+is_ill = np.arange(60) % 2 == 0
+train, test, everyone = slice(0, 40), slice(40, 60), slice(0, 60)
+
+
+def select(X, rows):
+    gap = X[rows][is_ill[rows]].mean(axis=0) - X[rows][~is_ill[rows]].mean(axis=0)
+    return X[:, np.argsort(-abs(gap))[:10]]
+
+
+def scale_and_extract(X, rows):
+    Z = (X - X[rows].mean(axis=0)) / X[rows].std(axis=0)
+    return Z @ np.linalg.svd(Z[rows], full_matrices=False)[2][:10].T
+
+
+def accuracy(Y):
+    ill, well = Y[train][is_ill[train]].mean(axis=0), Y[train][~is_ill[train]].mean(axis=0)
+    seems_ill = np.linalg.norm(Y[test] - ill, axis=1) < np.linalg.norm(Y[test] - well, axis=1)
+    return np.mean(seems_ill == is_ill[test])
+
+
+studies = rng.normal(size=(40, 60, 2000))
+leaks = [
+    [np.mean([accuracy(reduce(X, rows)) for X in studies]) for rows in (everyone, train)]
+    for reduce in (select, scale_and_extract)
+]
+print(f"diagnosed correctly, on average over {len(studies)} studies")
+table(leaks, ["select by illness", "scale, then PCA"], ["fitted on everyone", "on training rows"], ".0%")
+
+# %% [markdown]
+# Among 2,000 columns of noise, a few will separate any 60 people by luck. Selecting on everyone picks
+# columns that are lucky for the test patients too, and a fine result appears out of nothing.
+#
+# Scaling and PCA never see who is ill, so they cannot leak the diagnosis. They do leak something, though:
+# the axes bend towards the test rows, which then look better rebuilt than new rows would.
+
+# %%
+X = studies[0]
+for name, rows in {"fitted on everyone": everyone, "on training rows": train}.items():
+    pca = PCA(10, scale="standard").fit(X[rows])
+    lost = np.sum((X[test] - pca.inverse_transform(pca.transform(X[test]))) ** 2)
+    total = np.sum((X[test] - pca.mean_) ** 2)
+    print(f"{name:<19} the ten axes hold {1 - lost / total:.1%} of the test rows' variance")
+
+# %% [markdown]
+# The cure is the same for both. **Split first. Fit every step on the training rows, and only apply it to
+# the others.** That is why minidr keeps `fit` and `transform` apart.
+#
+# ## Your turn
+#
+# Find where parallel analysis breaks. In `planted`, lower the size of the signal from 0.45 until it usually
+# misses an axis. Then see how many rows, n, it takes to get that axis back. When the rule is wrong, does it
+# find too many or too few?
+#
+# ## Questions
+#
+# **1.** With a million rows, how will Kaiser's rule and parallel analysis compare?
+#
+# <details><summary>Answer</summary>
+#
+# They will nearly agree. Chance correlations shrink as rows are added, so the shuffled eigenvalues all
+# approach 1. Kaiser's rule is parallel analysis for an endless sample.
+#
+# </details>
+#
+# **2.** Two columns, out of 24, are unrelated to everything else, and parallel analysis keeps no axis for
+# them. Are they unimportant?
+#
+# <details><summary>Answer</summary>
+#
+# Not necessarily. These rules find what columns *share*. A column that stands alone looks just like noise
+# to them, even if it is the one that you most need.
+#
+# </details>
+#
+# **3.** Can the bootstrap tell you that your 301 pupils were untypical of pupils in general?
+#
+# <details><summary>Answer</summary>
+#
+# No. It only ever redraws the rows that you have. It measures the luck of the draw, and knows nothing of a
+# bias in who could be drawn.
+#
+# </details>
+#
+# Next: [6. Correspondence analysis by hand](06_ca_by_hand.py), where the table holds counts.

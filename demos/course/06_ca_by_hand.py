@@ -1,0 +1,287 @@
+# %% [markdown]
+# # 6. Correspondence analysis by hand
+#
+# Not every table holds measurements. This one holds counts: 200 people, sorted by where they live and how
+# they get to work. Which places are alike, and what makes them so?
+#
+# *Correspondence analysis*, or CA, answers with a map. It is PCA with two changes, and we shall find the
+# need for each. It is also the engine of the next lesson.
+
+# %%
+import numpy as np
+
+from minidr import CA, plot
+from minidr.exercises import check
+from minidr.lesson import begin, panels, say, show, table
+from minidr.plot.colors import BLUE, GREY, ON_LIGHT, RED
+
+begin()
+
+# %%
+places, ways = ["Centre", "Campus", "Estate", "Suburb", "Village"], ["walk", "cycle", "bus", "car"]
+N = np.array([[20, 4, 12, 4], [6, 9, 4, 1], [4, 2, 29, 5], [8, 4, 12, 56], [2, 1, 3, 14]])
+n = N.sum()
+
+with_totals = [[*row, row.sum()] for row in [*N, N.sum(axis=0)]]
+table(with_totals, [*places, "total"], [*ways, "total"])
+
+# %% [markdown]
+# > **Predict.** Which two places are most alike? And which place is nearest to the Village, if you treat
+# > the rows as points and measure with Pythagoras?
+#
+# ## Compare shapes, not sizes
+#
+# The Suburb's row is exactly four times the Village's. They travel in just the same way, and differ only in
+# size. Yet as points they are far apart.
+
+# %%
+table([np.linalg.norm(N - N[4], axis=1)], ["distance from the Village"], places, ".1f")
+
+# %% [markdown]
+# So divide each row by its total. The result is the row's *profile*. We shall not throw the sizes away: a
+# row's share of all the people is its *mass*, r, and a heavier row will have more say in where the axes go.
+# The columns have masses too, c, and these are also the profile of the whole town.
+
+# %%
+profiles = N / N.sum(axis=1, keepdims=True)
+r, c = N.sum(axis=1) / n, N.sum(axis=0) / n
+table(np.column_stack([[*profiles, c], [*r, 1]]), [*places, "everyone (c)"], [*ways, "mass (r)"], ".3f")
+
+# %% tags=["hide"]
+ax = panels(size=(7, 2.9))
+bars = np.vstack([profiles, c])
+for j, way in enumerate(ways):
+    ax.barh([*places, "everyone"], bars[:, j], left=bars[:, :j].sum(axis=1), color=ON_LIGHT[j], label=way)
+ax.set(xlabel="share of the place's people", xlim=(0, 1), ylim=(5.6, -0.6))
+ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+show(ax, "profiles")
+
+# %% [markdown]
+# ## A rare column's differences count for more
+#
+# That was the first change. The second is to the ruler. Ten more cyclists in every hundred would double the
+# town's cycling, while ten more drivers would add only a quarter to its driving. Pythagoras would call
+# those changes equal, and the common columns would drown the rare ones.
+#
+# In lesson 3 we met such a problem by dividing each column by its standard deviation. The chance variation
+# of a count grows as the square root of its size, so here we divide each column by √c. The result is the
+# *chi-square distance* between two profiles a and b:
+#
+#     distance² = Σⱼ (aⱼ − bⱼ)² / cⱼ
+#
+# Here is each place's squared distance from the town's profile, term by term. For the Centre and walking it
+# is (0.5 − 0.2)² / 0.2 = 0.45.
+
+# %%
+terms = (profiles - c) ** 2 / c
+squared_distances = terms.sum(axis=1)
+inertia = r @ squared_distances
+
+table(np.column_stack([terms, squared_distances]), places, [*ways, "distance²"], ".3f")
+print(f"their average, weighted by mass: {inertia:.4f}")
+
+# %% [markdown]
+# An average squared distance from the mean is a variance. In CA it is called the *inertia*, and it is what
+# the axes will share out.
+#
+# ## The same number, from another side
+#
+# Suppose that where you live had nothing to do with how you travel. The rows and columns would be
+# *independent*, and every place would have the town's profile. The Centre has 0.2 of the people and 0.2 of
+# people walk, so we would expect 200 × 0.2 × 0.2 = 8 walkers there. There are 20.
+#
+# Each cell's *residual* is its surprise: observed less expected, over the square root of expected. The sum
+# of their squares is Pearson's χ² (chi-square), the usual measure of how far a table is from independence.
+
+# %%
+expected = n * np.outer(r, c)
+residuals = (N - expected) / np.sqrt(expected)
+chi2 = (residuals**2).sum()
+
+table(expected, places, ways, ".0f")
+table(residuals, places, ways)
+print(f"χ² = {chi2:.2f}, and χ² / n = {chi2 / n:.4f}")
+
+# %% [markdown]
+# **The inertia is χ² / n.** The spread of the profiles and the departure from independence are one thing.
+# So if we divide the residuals by √n, we have a matrix whose squares add up to the inertia, just as the
+# squares of Z / √(n − 1) add up to the variance in PCA. These are the *standardised residuals*, S. In terms
+# of the shares P = N / n,
+#
+#     Sᵢⱼ = (Pᵢⱼ − rᵢcⱼ) / √(rᵢcⱼ)  =  √rᵢ × (profileᵢⱼ − cⱼ) / √cⱼ
+#
+# Read the second form from the inside out: centre the profiles, rescale the columns, and weight the rows.
+#
+# ## The map
+#
+# Now do as in lesson 3, and take the SVD, S = U diag(σ) Vᵀ. Each axis holds an inertia of λ = σ².
+
+# %%
+S = residuals / np.sqrt(n)
+U, sigma, Vt = np.linalg.svd(S, full_matrices=False)
+table([sigma**2, sigma**2 / inertia], ["inertia", "share"], ["axis 1", "axis 2", "axis 3", "axis 4"], ".4f")
+
+# %% [markdown]
+# The fourth axis is empty, because a profile adds up to 1, so three of its numbers fix the last.
+#
+# In PCA the scores are ZV, which equals U diag(σ). Here each row of S was multiplied by √r to give it its
+# say, so we divide that out again. Rows and columns play the same part in S, so the columns get places on
+# the map in the same way. These are the *principal coordinates*, of row i and column j on axis a:
+#
+#     Fᵢₐ = Uᵢₐ σₐ / √rᵢ          Gⱼₐ = Vⱼₐ σₐ / √cⱼ
+
+# %%
+F = np.array([[U[i, a] * sigma[a] / np.sqrt(r[i]) for a in range(3)] for i in range(5)])
+G = np.array([[Vt[a, j] * sigma[a] / np.sqrt(c[j]) for a in range(3)] for j in range(4)])
+table([*F, *G], places + ways, ["axis 1", "axis 2", "axis 3"], ".3f")
+
+print(
+    f"Centre to Campus, by the chi-square distance: {np.sqrt(((profiles[0] - profiles[1]) ** 2 / c).sum()):.4f}"
+)
+print(f"by Pythagoras, on all three axes:             {np.linalg.norm(F[0] - F[1]):.4f}")
+print(f"by Pythagoras, on the first two:              {np.linalg.norm(F[0, :2] - F[1, :2]):.4f}")
+
+# %% tags=["hide"]
+ax = panels(size=(6.6, 5.2))
+ax.axhline(0, color=GREY, linewidth=0.6)
+ax.axvline(0, color=GREY, linewidth=0.6)
+ax.scatter(*F[:, :2].T, s=60, color=BLUE, label="places (F)")
+ax.scatter(*G[:, :2].T, s=60, color=RED, marker="^", label="ways to travel (G)")
+for name, point in zip([*places[:3], "Suburb and Village"], F):
+    ax.annotate(name, point[:2], xytext=(0, -16), textcoords="offset points", ha="center", color=BLUE)
+for name, point in zip(ways, G):
+    ax.annotate(name, point[:2], xytext=(0, 8), textcoords="offset points", ha="center", color=RED)
+shares = sigma**2 / inertia
+ax.set(xlabel=f"axis 1 ({shares[0]:.0%})", ylabel=f"axis 2 ({shares[1]:.0%})", aspect="equal")
+ax.margins(0.2, 0.12)
+ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+show(ax, "map")
+
+# %% [markdown]
+# To read it:
+#
+# - The origin is the town's average profile. The farther out a point lies, the less typical it is.
+# - Two places that are close have similar profiles. The Suburb and the Village coincide, as they should.
+#   But a flat map can shorten distances. The Centre and the Campus are twice as far apart as they look,
+#   because they differ on the third axis.
+# - A place and a way to travel that lie *in the same direction from the origin* occur together more often
+#   than independence predicts. The distance between a dot and a triangle is not a chi-square distance,
+#   and should not be read as one.
+#
+# That last rule has an exact form, the *transition formula*. Each place lies at the average of the
+# triangles, weighted by its own profile, and then stretched by 1 / σ. The Estate is pulled towards the bus
+# by all its passengers.
+
+# %%
+print("F = profiles @ G / σ:", np.allclose(F, profiles @ G / sigma[:3]))
+
+# %% [markdown]
+# ## Hair and eyes in Caithness
+#
+# Here is a real table, which Fisher analysed in 1940: the hair and eye colours of people in the far north
+# of Scotland. (The counts are those of `caith`, in the R package MASS.)
+#
+# > **Predict.** CA is not told that colours have an order. Will it find one?
+
+# %%
+hair, eyes = ["fair", "red", "medium", "dark", "black"], ["blue", "light", "medium", "dark"]
+counts = np.array(
+    [[326, 688, 343, 98], [38, 116, 84, 48], [241, 584, 909, 403], [110, 188, 412, 681], [3, 4, 26, 85]]
+)
+table(counts, [f"{colour} hair" for colour in hair], [f"{colour} eyes" for colour in eyes])
+
+chance = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+by_hand = np.linalg.svd((counts - chance) / np.sqrt(chance * counts.sum()), compute_uv=False)[:3] ** 2
+by_minidr = CA().fit(counts).eigenvalues_
+table([by_hand, by_minidr], ["by hand", "minidr"], ["λ₁", "λ₂", "λ₃"], ".6f")
+
+# %% [markdown]
+# They agree. minidr's steps are ours: [`standardised_residuals`](../../minidr/maths/ca.py), then
+# [`by_svd`](../../minidr/maths/ca.py), and the transition formula in
+# [`row_coordinates`](../../minidr/maths/ca.py).
+#
+# Before we read its map, we should know what a map of nothing looks like. So draw the same number of people
+# from a world in which hair and eyes are independent, 1,000 times, and map the first of those tables beside
+# the real one.
+
+# %%
+rng = np.random.default_rng(0)
+fakes = rng.multinomial(counts.sum(), chance.ravel() / counts.sum(), size=1000).reshape(-1, 5, 4)
+fake_inertias = ((fakes - chance) ** 2 / chance).sum(axis=(1, 2)) / counts.sum()
+
+# %% tags=["hide"]
+axes = panels(1, 2, (10, 4.4))
+for ax, cells, title in zip(axes, (counts, fakes[0]), ("Caithness", "Independent, by construction")):
+    named = {"hair": [f"{colour} hair" for colour in hair]} | {f"{e} eyes": x for e, x in zip(eyes, cells.T)}
+    model = CA().fit(named)
+    plot.category_map(model, ax=ax).get_legend().remove()
+    ax.locator_params(nbins=6)
+    ax.set_title(f"{title}: inertia {model.eigenvalues_.sum():.4f}")
+show(axes, "caithness")
+say(f"""On the left, axis 1 puts both hair and eyes in order from light to dark, and holds
+    {by_hand[0] / by_hand.sum():.0%} of the inertia. But the map on the right looks just as ready to be explained,
+    and its two axes hold {model.explained_variance_ratio_[:2].sum():.0%}. Only the numbers along its edges give it
+    away. The real inertia is {by_hand.sum():.3f}, and the largest among our 1,000 independent tables is
+    {fake_inertias.max():.3f}.
+
+    **Percentages say how the inertia is shared, not whether there is any to speak of.**""")
+
+# %% [markdown]
+# ## Your turn
+#
+# Write S from the formula in shares, for a table of any size.
+
+
+# %%
+def standardised_residuals(N):
+    """S, with the shape of N, a table of counts."""
+    raise NotImplementedError
+
+
+check(standardised_residuals)
+
+# %% [markdown]
+# Then use it to write the whole of CA. You can do without our loops: `r[:, None]` is a column, and dividing
+# a matrix by it divides each row by its own number.
+
+
+# %%
+def ca_coordinates(N, k):
+    """Return the principal coordinates of the rows, F, (rows, k), and of the columns, G, (columns, k)."""
+    raise NotImplementedError
+
+
+check(ca_coordinates)
+
+# %% [markdown]
+# ## Questions
+#
+# **1.** Multiply every count by 10. What happens to the map, to the inertia and to χ²?
+#
+# <details><summary>Answer</summary>
+#
+# The shares P are unchanged, so the map and the inertia are too. χ² is n times the inertia, and grows
+# tenfold. Inertia measures how strong the pattern is, and χ² how much evidence there is for it.
+#
+# </details>
+#
+# **2.** Merge the Suburb and the Village into one row. Does anything move?
+#
+# <details><summary>Answer</summary>
+#
+# No. Two masses at one point act as their sum at that point, and the column masses stay as they were. The
+# same holds for two columns with the same profile, thanks to the division by c. So the map does not depend
+# on how finely you split categories that behave alike.
+#
+# </details>
+#
+# **3.** One person goes to work by canoe, and you give her a column. Where does it go on the map?
+#
+# <details><summary>Answer</summary>
+#
+# Far out, in the direction of the place where she lives, since all of that column lies in one row. A point
+# can be far out and rest on almost no evidence, so check its mass before you tell a story about it.
+#
+# </details>
+#
+# Next: [7. Multiple correspondence analysis](07_mca.py), for more than two questions at once.
