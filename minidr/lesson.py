@@ -68,8 +68,10 @@ def begin() -> None:
     if not options.show:
         plt.switch_backend("agg")
 
+    cells = re.split(r"(?m)^(?=# %%)", script.read_text("utf-8"))
+    last_code = [cell for cell in cells if not cell.startswith("# %% [markdown]")][-1]
     start = 0  # how many lines lie above the cell
-    for cell in re.split(r"(?m)^(?=# %%)", script.read_text("utf-8")):
+    for cell in cells:
         marker, _, body = cell.partition("\n")
         if "[markdown]" in marker:
             say(re.sub(r"(?m)^# ?", "", body))
@@ -79,7 +81,8 @@ def begin() -> None:
         code = "\n" * done + "\n".join(cell.split("\n")[done - start :])  # padded, for true line numbers
         exec(compile(code, script, "exec"), caller.f_globals)
         start += cell.count("\n")
-    print(f"The figures are in {options.out.resolve()}")
+        if cell is last_code:  # so that the closing prose has the last word
+            print(f"The figures are in {options.out.resolve()}")
     sys.exit()
 
 
