@@ -94,5 +94,5 @@ error = errors["PCA, k = 30"]
 show_rebuilt(held_out[np.argsort(-error)[:10]], ["PCA, k = 30"], "worst", "The real digits that fit worst")
 say(f"""The alarm catches {alarms["pixels shuffled"]:.0%} of the scrambled pictures, but {alarms["blank"]:.0%} of the
     blank ones, which are no digits at all. It finds rows that lie far from the subspace, and misses strange
-    rows that lie close to it. Among real digits it also leans against heavy pens: the error correlates
-    {np.corrcoef(error, held_out.sum(axis=1))[0, 1]:.2f} with the amount of ink.""")
+    rows that lie close to it. Among real digits it partly counts ink: the error correlates
+    {np.corrcoef(error, held_out.sum(axis=1))[0, 1]:.2f} with the sum of the pixels.""")

@@ -141,7 +141,7 @@ say(f"""All three help. The plain network, which has never met noise, has {error
 gappy_train, gappy = (np.where(rng.random(X.shape) < 0.4, np.nan, X) for X in (train[:1500], held_out[:500]))
 filled = {
     "means": Imputer("mean").fit(gappy_train).transform(gappy),
-    "iterative PCA": Imputer("pca", n_components=20).fit(gappy_train).transform(gappy),
+    "neighbours": Imputer("knn").fit(gappy_train).transform(gappy),
     "network": Autoencoder(20, missing="mask", epochs=25).fit(gappy_train).fill(gappy),
 }
 
@@ -151,6 +151,6 @@ errors = {name: np.mean((rows - held_out[:500])[is_hidden] ** 2) for name, rows 
 table([[error] for error in errors.values()], errors, ["squared error on the hidden pixels"], ".4f")
 versions = {"true": held_out, f"{is_hidden.mean():.0%} hidden": np.where(is_hidden, 0.3, gappy)} | filled
 show_first_ten(versions, "filling", "Hidden pixels, filled in")
-say(f"""The network has {errors["network"] / errors["means"]:.2f} times the error of the means, and
-    {errors["network"] / errors["iterative PCA"]:.2f} times that of PCA with as many components. PCA alone gets
-    {(errors["means"] - errors["iterative PCA"]) / (errors["means"] - errors["network"]):.0%} of the way.""")
+say(f"""The network has {errors["network"] / errors["means"]:.2f} times the error of the means. But they are a weak
+    rival. Against copying from the most similar digits, which takes no training, the figure is
+    {errors["network"] / errors["neighbours"]:.2f}.""")

@@ -1,4 +1,4 @@
-"""Run the lessons, and keep a small copy of each figure that gallery.md or the README shows."""
+"""Run the case studies, and keep a small copy of each figure that gallery.md shows."""
 
 import re
 import subprocess
@@ -12,8 +12,8 @@ DOCS = Path(__file__).parent
 WIDTH = 1000
 
 with tempfile.TemporaryDirectory() as folder:
-    for lesson in sorted(DOCS.parent.glob("demos/[a-z]*.py")):
-        subprocess.run([sys.executable, lesson, "--out", folder], check=True, stdout=subprocess.DEVNULL)
+    for study in sorted(DOCS.parent.glob("demos/[a-z]*.py")):
+        subprocess.run([sys.executable, study, "--out", folder], check=True, stdout=subprocess.DEVNULL)
     for name in re.findall(r"\(images/(\w+\.png)\)", (DOCS / "gallery.md").read_text("utf-8")):
         with Image.open(Path(folder) / name) as figure:
             figure.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
