@@ -13,8 +13,6 @@ from ...tables.names import row_names
 from ..core.summary import Summary, displayed
 from ..core.weights import read_weights, require_some_weight
 
-ENOUGH_FOR_LIMITS = 500  # rows, for their own quantiles to be a better guide than the normal distribution
-
 
 class Geometry(NamedTuple):
     """Some rows, in the space that a model reduces."""
@@ -24,6 +22,12 @@ class Geometry(NamedTuple):
     masses: Vector | float  # each row's share of the training rows
     covariance: Matrix  # of the training rows' scores
     overlaps: Matrix | None = None  # the axes' dot products, if they are not at right angles
+
+    def only(self, used: Vector) -> "Geometry":
+        """With NaN for the other rows."""
+        return self._replace(
+            Y=np.where(used[:, None], self.Y, np.nan), residual=np.where(used, self.residual, np.nan)
+        )
 
     def observed_limits(self, n: int) -> Limits:
         """From some of the n training rows, which the axes fit a little better than they will fit new ones."""

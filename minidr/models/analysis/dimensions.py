@@ -128,17 +128,21 @@ def bartlett(X: Any) -> ChiSquareTest:
 
 
 def choose_count(model: Any, rule: str, source: Sample | Summarised) -> int:
-    """Apply the rule "parallel" or "map" for a model, which keeps the answer as `advice_`."""
+    """Apply the rule "parallel" or "map" for a model."""
     if min(_shape(source)) < 2:
         return 1
-    model.advice_ = (
-        _parallel(source, model.random_state) if rule == "parallel" else _minimum_partial(source.R)
-    )
-    if model.advice_.n_components == 0:
+    advice = _parallel(source, model.random_state) if rule == "parallel" else _minimum_partial(source.R)
+    return take_advice(model, rule, advice)
+
+
+def take_advice(model: Any, rule: str, advice: Advice) -> int:
+    """The model keeps the answer as `advice_`, and at least one dimension."""
+    model.advice_ = advice
+    if advice.n_components == 0:
         model.notes_.append(
             f"By the rule {rule!r}, the columns have nothing in common. One dimension was kept anyway."
         )
-    return max(model.advice_.n_components, 1)
+    return max(advice.n_components, 1)
 
 
 def rows_to_count(X: Matrix, names: list[str], weights: Vector | None = None) -> Sample:

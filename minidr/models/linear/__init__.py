@@ -1,1 +1,4 @@
-"""PCA, CA, MCA and LDA. Read `fit` in pca.py first: the others follow its pattern."""
+"""PCA, CA, MCA, FAMD and LDA.
+
+Read `fit` in pca.py first, and then pca_routes.py: the other estimators follow the same pattern.
+"""

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...maths import ca
-from ...maths.analysis.diagnostics import Limits, profile_distances
+from ...maths.analysis.diagnostics import Limits
 from ...maths.ca import ColumnMap
 from ...maths.large.sparse import Sparse
 from ...maths.notation import Matrix, Vector, ratio
@@ -18,14 +18,13 @@ from ...tables.columns import Columns, Table
 from ...tables.labels import names_rows
 from ...tables.totals import ends_in_sum
 from ..analysis.description import Description, relate, supplementary_tables
-from ..analysis.diagnostics import Geometry, residuals_from, sample_rows
 from ..core.checks import require_at_most
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
-from . import sparse_routes
+from . import geometry, sparse_routes
 
 
 @estimator
@@ -84,7 +83,7 @@ class CA(NumericEstimator):
 
         self._keep(found, (found.G**2).sum(axis=1), N.sum())
         self.row_coordinates_ = self._encode(N)
-        self.limits_ = self._observed_limits(N)
+        self.limits_ = geometry.ca_limits(self, N)
         if extra:
             self.supplementary_ = self._place(
                 {name: to_array(extra[name])[used] for name in extra}, N.sum(axis=1)
@@ -125,17 +124,10 @@ class CA(NumericEstimator):
         self.explained_variance_ = found.inertias[:k]
         self.explained_variance_ratio_ = found.inertias[:k] / inertia
 
-    def _observed_limits(self, N: Matrix) -> Limits:
-        """Rows with few counts stray further by chance, so limits from the inertias would be far too tight."""
-        counted = np.flatnonzero(N.any(axis=1))
-        sample = N[counted[sample_rows(len(counted))]]
-        F = self._encode(sample)
-        residual = residuals_from(profile_distances(sample, self.map_.c), F)
-        masses = sample.sum(axis=1) / N.sum()
-        return Geometry(F, residual, masses, np.diag(self.map_.inertias)).observed_limits(len(counted))
-
     def _inertia(self) -> float:
         return float(self.explained_variance_[0] / self.explained_variance_ratio_[0])
+
+    _geometry = geometry.of_ca
 
     def spectrum(self) -> Vector:
         """The inertias of all the axes, kept or not."""
@@ -175,19 +167,6 @@ class CA(NumericEstimator):
             categories=[*((name, name) for name in counts), *others.categories],
             coordinates=np.vstack([G, others.coordinates]),
             v_test=np.vstack([v_test, others.v_test]),
-        )
-
-    def _geometry(self, table: Columns) -> Geometry:
-        def scores_distance_and_total(block: Matrix) -> Matrix:
-            totals = block.sum(axis=1)
-            return np.column_stack(
-                [self._encode(block), profile_distances(block, self.map_.c) * (totals > 0), totals]
-            )
-
-        found = self._for_each_row(table, scores_distance_and_total)
-        F, grand_total = found[:, :-2], self.chi2_ / self._inertia()
-        return Geometry(
-            F, residuals_from(found[:, -2], F), found[:, -1] / grand_total, np.diag(self.map_.inertias)
         )
 
     def _counts(self, N: Matrix) -> Matrix:

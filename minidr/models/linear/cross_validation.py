@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...maths.analysis.validation import hidden_cell_errors
-from ...maths.notation import Matrix
+from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale
+from ...maths.numerics.weighting import equivalent_rows
 from ...tables.columns import Columns
 from ..analysis.dimensions import Advice
 from ..core.checks import require_rows
@@ -42,9 +43,13 @@ def cross_validate_components(
     return cross_validate(rows, scale, random_state, n_folds)
 
 
-def cross_validate(X: Matrix, scale: Scale, seed: int | None, n_folds: int = 5) -> Advice:
+def cross_validate(
+    X: Matrix, scale: Scale, seed: int | None, n_folds: int = 5, weights: Vector | None = None
+) -> Advice:
     require_rows(len(X), max(5, n_folds), " to hold some out")
     filled = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
+    if weights is not None:
+        X = filled = equivalent_rows(filled, weights)
     whole = pca_routes.solve(filled, None, scale, "eigh")
     if np.count_nonzero(whole.column_variances) < 2:
         raise ValueError("To predict a cell from the rest of its row, at least two columns must vary.")

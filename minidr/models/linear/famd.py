@@ -198,9 +198,7 @@ class FAMD(Estimator):
         )
         numbers = self.scaling_.apply(X)
         numbers[np.isnan(numbers)] = 0
-        geometry = self._geometry_of(numbers, codes)
-        geometry.Y[~used], geometry.residual[~used] = np.nan, np.nan
-        return geometry
+        return self._geometry_of(numbers, codes).only(used)
 
     def _geometry_of(self, numbers: Matrix, codes: Matrix) -> Geometry:
         p = numbers.shape[1]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...maths import ca, mca
 from ...maths.analysis.association import chance_variances, v_test
-from ...maths.analysis.diagnostics import Limits, answer_distances
+from ...maths.analysis.diagnostics import Limits
 from ...maths.ca import ColumnMap
 from ...maths.large.blocks import blocks
 from ...maths.large.burt import burt_in_blocks
@@ -19,7 +19,6 @@ from ...tables.cells import counted, is_categorical, listed
 from ...tables.columns import Columns, Table
 from ...tables.labels import is_measurement
 from ..analysis.description import Description, category_columns, relate, supplementary_tables
-from ..analysis.diagnostics import Geometry, residuals_from, sample_rows
 from ..analysis.resampling import AxisSet
 from ..core import batches
 from ..core.checks import require_at_most, require_rows
@@ -27,7 +26,7 @@ from ..core.estimator import Estimator, afresh
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
 from ..core.weights import read_weights, require_some_weight
-from . import answers
+from . import answers, geometry
 from .answers import Answers, Category
 from .tally import Tally, add_tallies
 
@@ -108,7 +107,7 @@ class MCA(Estimator):
 
         tally = self._tally(table, read, weights, B)
         self._keep(found, tally)
-        self.limits_ = self._geometry_of(read.codes[sample_rows(tally.n)]).observed_limits(tally.n)
+        self.limits_ = geometry.mca_limits(self, read.codes)
         if len(B) <= max(len(weights), 500):  # a wide table's tally would be larger than the table
             self.digest_ = tally
         if extra:
@@ -133,6 +132,7 @@ class MCA(Estimator):
         return batches.add_batch(self, X, tally_of)
 
     merge = batches.merge
+    _geometry = geometry.of_mca
 
     def inverse_transform(self, Y: Any) -> Matrix:
         """The likeliest answer to each question at each point, as an (n, Q) array of labels."""
@@ -261,21 +261,6 @@ class MCA(Estimator):
         Y = answers.add_up(codes, self.answer_scores_)
         Y[~used] = np.nan
         return Y
-
-    def _geometry(self, table: Columns) -> Geometry:
-        codes, used = self._codes(table)
-        geometry = self._geometry_of(codes)
-        geometry.Y[~used], geometry.residual[~used] = np.nan, np.nan
-        return geometry
-
-    def _geometry_of(self, codes: Matrix) -> Geometry:
-        categories, Q = self.all_categories_, len(self.columns_)
-        distances = (
-            answer_distances(Q * self.map_.c, self._active(categories), answers.questions(categories)) / Q
-        )
-        sums = answers.add_up(codes, np.column_stack([self.answer_scores_, distances]))
-        F = sums[:, :-1]
-        return Geometry(F, residuals_from(sums[:, -1], F), 1 / self.n_rows_, np.diag(self.map_.inertias))
 
     def _axis_set(self) -> AxisSet:
         G = self.category_coordinates_

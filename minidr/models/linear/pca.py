@@ -8,29 +8,26 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ...maths import pca
-from ...maths.analysis.diagnostics import Limits, hotelling
-from ...maths.analysis.validation import log_likelihoods
+from ...maths.analysis.diagnostics import Limits
 from ...maths.factors import rotations
 from ...maths.large import streaming
 from ...maths.large.streaming import Digest
-from ...maths.notation import EPSILON, Matrix, Vector
+from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
-from ...maths.numerics.weighting import equivalent_rows
 from ...tables.cells import counted
 from ...tables.columns import Columns, Table
 from ..analysis.description import Description, relate, supplementary_tables
-from ..analysis.diagnostics import ENOUGH_FOR_LIMITS, Geometry, sample_rows
-from ..analysis.dimensions import Advice, choose_count, matrix_to_count, rows_to_count
+from ..analysis.dimensions import Advice, choose_count, matrix_to_count, rows_to_count, take_advice
 from ..analysis.resampling import AxisSet
 from ..core import batches, rebuilding
-from ..core.checks import require_at_most, require_rows
+from ..core.checks import require_at_most
 from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.numeric import NumericEstimator, scale_option
 from ..core.options import estimator, option, result
 from ..core.summary import variance_table
-from ..core.weights import read_weights, require_some_weight
-from . import pca_routes, sparse_routes
+from ..core.weights import read_weights
+from . import geometry, pca_routes, sparse_routes
 from .cross_validation import cross_validate
 from .pca_routes import Solution, Solver
 
@@ -102,7 +99,8 @@ class PCA(NumericEstimator):
         """Learn from the rows of X. Weights say how much each row counts beside the others."""
         table = self._read(X)
         if table.is_sparse:
-            return self._fit_sparse(table, read_weights(sample_weight, table))
+            sparse_routes.fit_pca(self, table, read_weights(sample_weight, table))
+            return self
         refuse_matrix_as_rows(table)
         extra = self._set_aside(table, self.supplementary)
         all_weights = None if sample_weight is None else read_weights(sample_weight, table)
@@ -110,20 +108,14 @@ class PCA(NumericEstimator):
         weights = None if all_weights is None else all_weights[used]
         k, fraction = self._wanted()
 
-        if self.n_components == "cv":
-            k = self._cross_validated(rows[:], weights)
-        elif isinstance(self.n_components, str):
-            counted = rows_to_count(table.matrix(self.columns_)[used], self.columns_, weights)
-            k = choose_count(self, self.n_components, counted)
+        if isinstance(self.n_components, str):
+            k = self._by_rule(self.n_components, table.matrix(self.columns_)[used], weights)
         solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state, weights)
 
         self._keep(solution, k, fraction)
+        self.limits_ = geometry.pca_limits(self, rows)
         if len(rows) > rows.shape[1]:  # a wide table's digest would be the table itself
             self.digest_ = solution.digest
-        if len(rows) >= ENOUGH_FOR_LIMITS:
-            self.limits_ = self._geometry_of(self._placed(rows[sample_rows(len(rows))])).observed_limits(
-                len(rows)
-            )
         if extra:
             self.supplementary_ = relate(self._transform(table), extra, all_weights, self._output_names())
         return self
@@ -153,14 +145,8 @@ class PCA(NumericEstimator):
     merge = batches.merge
     inverse_transform = rebuilding.inverse_transform
     reconstruction_error = rebuilding.reconstruction_error
-
-    def score(self, X: Any, y: Any = None) -> float:
-        """The rows' mean log-likelihood under probabilistic PCA, in scaled units, as in scikit-learn."""
-        Y, residual, _, covariance, _ = self._geometry(self._match(X))
-        p, kept = len(self.columns_), self.eigenvalues_[: self.n_components_]
-        n_dropped = max(min(self.n_rows_, p) - len(kept), 1)
-        s2 = max((self.total_variance_ - kept.sum()) / n_dropped, EPSILON * kept[-1])
-        return float(np.nanmean(log_likelihoods(hotelling(Y, covariance), residual, kept, s2, p)))
+    score = geometry.pca_score
+    _geometry = geometry.of_pca
 
     def spectrum(self) -> Vector:
         """The variances of all the axes that were found, before any rotation."""
@@ -170,26 +156,8 @@ class PCA(NumericEstimator):
         """The correlation of each column with each score, (p, k)."""
         return np.sign(self.loadings_ @ self.component_correlations_) * np.sqrt(self.cos2_)
 
-    def _fit_sparse(self, table: Columns, weights: Vector) -> Self:
-        sparse_routes.require_plain(self.get_params())
-        require_some_weight(weights)
-        X = sparse_routes.compressed_rows(table)
-        if not weights.all():
-            X, weights = X[weights > 0], weights[weights > 0]
-        self.n_rows_ = len(weights)
-        require_rows(self.n_rows_, 2)
-        k, fraction = self._wanted()
-        self._keep(sparse_routes.solve_pca(X, k, self.scale, weights, table.source), k, fraction)
-        if self.missing == "impute":
-            self.fill_values_ = self.mean_
-        return self
-
     def _transform(self, table: Columns) -> Matrix:
-        if table.is_sparse:
-            return sparse_routes.scores(
-                sparse_routes.compressed_rows(table, self.columns_), self.mean_, self.weights_
-            )
-        return self._for_each_row(table, self._encode)
+        return sparse_routes.pca_scores(self, table) if table.is_sparse else super()._transform(table)
 
     def _encode(self, X: Matrix) -> Matrix:
         return pca.scores(X, self.mean_, self.weights_)
@@ -197,21 +165,6 @@ class PCA(NumericEstimator):
     def _decode(self, Y: Matrix) -> Matrix:
         in_own_units = self.scaling_.unit[:, None] * self.components_.T * self.score_units_
         return pca.reconstruct(Y, self.mean_, in_own_units)
-
-    def _geometry(self, table: Columns) -> Geometry:
-        return self._geometry_of(self._for_each_row(table, self._placed))
-
-    def _placed(self, X: Matrix) -> Matrix:
-        """Each row's unwhitened scores, and last its squared distance from the axes."""
-        Y = self._encode(X) * self.score_units_
-        residuals = self.scaling_.apply(X) - Y @ self.components_
-        return np.column_stack([Y, np.einsum("ij,ij->i", residuals, residuals)])
-
-    def _geometry_of(self, placed: Matrix) -> Geometry:
-        sd = np.sqrt(self.explained_variance_)
-        covariance = self.component_correlations_ * np.outer(sd, sd)
-        overlaps = self.components_ @ self.components_.T
-        return Geometry(placed[:, :-1], placed[:, -1], 1 / (self.n_rows_ - 1), covariance, overlaps)
 
     def _learn_axes(self, rows: Matrix, weights: Vector | None) -> None:
         """The least of a fit, for the bootstrap: the rows are checked and filled, and n_components is a count."""
@@ -238,12 +191,11 @@ class PCA(NumericEstimator):
             )
         return None, float(k)
 
-    def _cross_validated(self, rows: Matrix, weights: Vector | None) -> int:
-        plain = rows if weights is None else equivalent_rows(rows, weights)
-        self.advice_ = cross_validate(plain, self.scale, self.random_state)
-        if self.advice_.n_components == 0:
-            self.notes_.append("No component helps to predict held-out cells. One was kept anyway.")
-        return max(self.advice_.n_components, 1)
+    def _by_rule(self, rule: str, X: Matrix, weights: Vector | None) -> int:
+        """Let the rows, with their gaps, choose how many components to keep."""
+        if rule == "cv":
+            return take_advice(self, rule, cross_validate(X, self.scale, self.random_state, weights=weights))
+        return choose_count(self, rule, rows_to_count(X, self.columns_, weights))
 
     def _keep(self, solution: Solution, k: int | None, fraction: float) -> None:
         self.scaling_, self.column_variances_, axes, self.solver_, _ = solution

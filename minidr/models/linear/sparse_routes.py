@@ -1,6 +1,6 @@
 """PCA and CA of SciPy's sparse matrices. The mathematics is in maths/large/sparse.py."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,11 +10,16 @@ from ...maths.large import sparse
 from ...maths.large.sparse import Centred, Sparse
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.rounding import EIGH_FLOOR, Decomposition, storage_noise
-from ...maths.numerics.scaling import Scale, centring
+from ...maths.numerics.scaling import centring
 from ...maths.numerics.spectrum import Axes
 from ...tables.cells import listed
 from ...tables.columns import Columns
-from .pca_routes import Solution, without_rounding
+from ..core.checks import require_rows
+from ..core.weights import require_some_weight
+from .pca_routes import without_rounding
+
+if TYPE_CHECKING:
+    from .pca import PCA
 
 MAX_SIDE = 5_000  # for more than a few axes, which need the whole product of the shorter side
 MAX_VALUES = 200_000_000  # in the axes
@@ -52,25 +57,38 @@ def require_plain(options: dict[str, Any]) -> None:
             )
 
 
-def solve_pca(X: Sparse, k: int | None, scale: Scale, weights: Vector, stored: Any) -> Solution:
-    """`stored` has the type in which the user held the entries."""
-    n, w = X.shape[0], weights / weights.mean()
+def fit_pca(model: "PCA", table: Columns, weights: Vector) -> None:
+    require_plain(model.get_params())
+    require_some_weight(weights)
+    X = compressed_rows(table)
+    if not weights.all():
+        X, weights = X[weights > 0], weights[weights > 0]
+    n = model.n_rows_ = len(weights)
+    require_rows(n, 2)
+    k, fraction = model._wanted()
     _require_few_axes(X, k)
+
+    w = weights / weights.mean()
     mean, squares = sparse.mean_and_squares(X, w)
     ends = np.zeros((2, 1))
-    if scale == "minmax":
+    if model.scale == "minmax":
         ends = np.vstack([X.min(axis=0).toarray(), X.max(axis=0).toarray()])
-    to_Z, variances = centring(scale, ends, mean, np.sqrt(squares / (n - 1)))
+    to_Z, variances = centring(model.scale, ends, mean, np.sqrt(squares / (n - 1)))
     axes = sparse.leading_axes(Centred(X, mean, np.sqrt(w / (n - 1)), 1 / to_Z.unit), k)
-    noise = storage_noise(stored, mean, squares / (n - 1))
+
+    noise = storage_noise(table.source, mean, squares / (n - 1))
     route = "eigh" if len(axes.variances) == min(X.shape) else "krylov"
-    return without_rounding(Decomposition(to_Z, variances, axes), EIGH_FLOOR, noise, route, None)
+    model._keep(
+        without_rounding(Decomposition(to_Z, variances, axes), EIGH_FLOOR, noise, route, None), k, fraction
+    )
+    if model.missing == "impute":
+        model.fill_values_ = mean
 
 
-def scores(X: Sparse, mean: Vector, weights: Matrix) -> Matrix:
+def pca_scores(model: "PCA", table: Columns) -> Matrix:
     """pca.scores, centred after the product."""
-    X, mean = sparse.without_offsets(X, mean)
-    return X @ weights - mean @ weights
+    X, mean = sparse.without_offsets(compressed_rows(table, model.columns_), model.mean_)
+    return X @ model.weights_ - mean @ model.weights_
 
 
 def solve_ca(N: Sparse, k: int | None) -> tuple[ColumnMap, Vector]:
