@@ -26,9 +26,9 @@ from .kmeans import Groups, assign, lloyd, spread_centres
 MOST_GROUPS = 24
 MOST_ROWS = 5000  # a sample of this many decides
 LEAST_SHARE = 0.02  # of the rows, for a group
-LEAST_Z_OF_ONE, LEAST_Z_OF_SEVERAL = 2.5, 1.9  # chance seldom digs several valleys at once
+LEAST_Z, LEAST_Z_OF_SEVERAL = 2.5, 1.9  # chance seldom digs several wide valleys at once
 HIGHEST_VALLEY = 0.7  # of the peak: with many rows, the slightest dip would be significant
-LEAST_GAP = 2.6  # between centres, in standard deviations along the groups' longest axis
+LEAST_GAP, WIDE_GAP = 2.6, 3.5  # between centres, in standard deviations along the groups' longest axis
 
 
 def natural_groups(Y: Matrix, rng: np.random.Generator) -> Groups:
@@ -60,22 +60,22 @@ def _are_apart(Y: Matrix, groups: Groups, a: int, b: int) -> bool:
         return False
     in_pair = in_a | in_b
     line = groups.centres[b] - groups.centres[a]
-    least_z = LEAST_Z_OF_ONE if len(groups.centres) == 2 else LEAST_Z_OF_SEVERAL
-    if not has_valley(Y - groups.centres[a], line, in_pair, least_z):
-        return False
-    # One yes-or-no column slices any cloud into sheets. They lie close together, for their size.
     residuals = Y[in_pair] - groups.centres[groups.labels[in_pair]]
     longest_sd = np.linalg.norm(residuals, 2) / np.sqrt(len(residuals))
-    return bool(np.linalg.norm(line) > LEAST_GAP * longest_sd)
+    distance = np.linalg.norm(line)
+    if distance <= LEAST_GAP * longest_sd:
+        return False  # one yes-or-no column slices any cloud into sheets, which lie close for their size
+    is_one_of_several = len(groups.centres) > 2 and distance > WIDE_GAP * longest_sd
+    least_z = LEAST_Z_OF_SEVERAL if is_one_of_several else LEAST_Z
+    return has_valley(Y - groups.centres[a], line, in_pair, least_z)
 
 
 def has_valley(Y: Matrix, line: Vector, is_member: Vector, least_z: float) -> bool:
     """Whether the rows thin out between the origin and `line`, in a tube wide enough for 95% of the members."""
     along = Y @ line / (line @ line)  # from 0 at one centre to 1 at the other
     aside = squared_lengths(Y - np.outer(along, line))
-    squared_radius = np.quantile(aside[is_member], 0.95) + 1e-12 * (
-        line @ line
-    )  # in one dimension, all are in
+    rounding = 1e-12 * (line @ line)  # in one dimension, nothing but this lies aside
+    squared_radius = np.quantile(aside[is_member], 0.95) + rounding
     in_tube = along[aside <= squared_radius]
 
     def count(place: float) -> int:
@@ -83,9 +83,7 @@ def has_valley(Y: Matrix, line: Vector, is_member: Vector, least_z: float) -> bo
 
     peak = min(count(0), count(1))
     valley = min(count(0.4), count(0.5), count(0.6))
-    z = np.sqrt(2) * (
-        np.sqrt(peak + 3 / 8) - np.sqrt(valley + 3 / 8)
-    )  # the 3/8 keeps it true of small counts
+    z = np.sqrt(2) * (np.sqrt(peak + 3 / 8) - np.sqrt(valley + 3 / 8))  # 3/8 keeps it true of small counts
     return bool(z > least_z and valley < HIGHEST_VALLEY * peak)
 
 
