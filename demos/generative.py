@@ -2,7 +2,7 @@
 # # Generative models: drawing digits, and repairing them
 #
 # A decoder turns a code into a picture, so it can draw new ones if we know which codes to give it. This
-# study builds on the autoencoders of [lesson 9](course/09_linear_autoencoder.py) and
+# study builds on the autoencoders of [lesson 9](course/09_the_linear_autoencoder.py) and
 # [lesson 10](course/10_bend_it.py).
 
 # %%
