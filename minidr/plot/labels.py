@@ -63,9 +63,8 @@ class Labels(Artist):
         tips = self.points[[label.is_arrow for label in labels]]
         shafts = [share * tips for share in np.linspace(0.1, 0.95, 18)]
         sample = np.random.default_rng(0).permutation(len(cloud))[:MOST_AVOIDED]
-        self.marks = np.vstack(
-            [self.points, self.points, *shafts, cloud[sample]]
-        )  # the labelled count double
+        # The labelled count double.
+        self.marks = np.vstack([self.points, self.points, *shafts, cloud[sample]])
         names = distinct([label.name for label in labels], 44)
         self.texts = [_blank_label(ax, name, label) for name, label in zip(names, labels)]
         self.remark = _blank_remark(ax)

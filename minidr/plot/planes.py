@@ -22,9 +22,8 @@ def chosen_plane(model: Model, components: Sequence[int] | None) -> list[int]:
 def equal_scales(ax: Any) -> None:
     """A map is read by its distances and angles, so a unit must be as long on one axis as on another."""
     is_shared = ax.get_shared_x_axes().joined(ax, ax) or ax.get_shared_y_axes().joined(ax, ax)
-    ax.set_aspect(
-        "equal", adjustable="box" if is_shared else "datalim"
-    )  # shared limits are not ours to widen
+    # Shared limits are not ours to widen.
+    ax.set_aspect("equal", adjustable="box" if is_shared else "datalim")
 
 
 def finish_plane(ax: Axes, model: Model, plane: list[int], title: str) -> Axes:

@@ -54,9 +54,8 @@ def exact_by_krylov(
     times_A: Callable[[Matrix], Matrix], size: int, k: int, tries: int, block: int | None = None
 ) -> Axes | None:
     """The k leading axes if one of the first few estimates is right to rounding error, and otherwise None."""
-    rng = np.random.default_rng(
-        0
-    )  # the random start leaves no trace in a converged answer, so any seed will do
+    # The random start leaves no trace in a converged answer, so any seed will do.
+    rng = np.random.default_rng(0)
     for axes, errors in islice(krylov_estimates(times_A, size, k, rng, block), tries):
         if np.all(errors <= 1e-10 * axes.variances + 1e-14 * axes.variances[0]):
             return axes

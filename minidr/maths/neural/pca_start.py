@@ -48,9 +48,8 @@ def pca_maps(pca: Components) -> tuple[Affine, Affine]:
     """PCA's scores and reconstruction, with the codes divided by s to the unit size that networks learn best on."""
     mean, variances, V = pca
     sd, typical = np.sqrt(variances), np.sqrt(variances.mean()) or 1.0
-    is_tiny = (sd > 0) & (
-        sd < typical / 1000
-    )  # such a code would look constant, so it gets a unit of its own
+    # Such a code would look constant, so it gets a unit of its own.
+    is_tiny = (sd > 0) & (sd < typical / 1000)
     s = np.where(is_tiny, sd, typical)
     return Affine(V / s, -mean @ V / s), Affine((V * s).T, mean)
 

@@ -56,9 +56,8 @@ def noise_variance(variances: Vector, pca_error: float) -> float:
     Gaussian noise makes −log p(z | y) = ‖o − z‖² / 2s², so beside squared error KL has weight 2s².
     The usual weight of 1 claims that half the variance is noise, and the weaker codes collapse to zero.
     """
-    least = min(
-        0.01, variances[variances > 0].min() / 100
-    )  # some noise, but never enough to drown a kept axis
+    # Some noise, but never enough to drown a kept axis.
+    least = min(0.01, variances[variances > 0].min() / 100)
     return float(max(pca_error, least))
 
 

@@ -57,9 +57,8 @@ def cross_validate(
 
     def errors_in(held_out: Matrix) -> Iterator[float]:
         trained = pca_routes.solve(filled[~held_out], None, scale, "eigh")
-        most = (
-            np.count_nonzero(trained.column_variances) - 1
-        )  # with every axis, a hidden cell could be anything
+        # With every axis, a hidden cell could be anything.
+        most = np.count_nonzero(trained.column_variances) - 1
         return hidden_cell_errors(trained.to_Z.apply(X[held_out]), trained.axes.V[:, :most])
 
     errors: list[float] = []
