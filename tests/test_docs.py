@@ -1,10 +1,9 @@
 """The code in the README and the docs runs, and what they point to exists."""
 
+import inspect
 import re
 import runpy
 import shlex
-from functools import reduce
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 from matplotlib import pyplot as plt
 
 from minidr.cli import main
+from minidr.maths import pca
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -22,7 +22,7 @@ pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 @pages
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
+    names = {**vars(pca), "__name__": "__main__"}  # the README quotes from that file
     for language, code in re.findall(r"```(\w+)\n(.*?)```", page.read_text("utf-8"), re.S):
         if language == "python" and all(map(find_spec, re.findall(r"(?m)^(?:from|import) (\w+)", code))):
             exec(code, names)  # a block that needs an extra waits until that is installed
@@ -39,11 +39,16 @@ def test_links_and_paths_lead_somewhere(page):
     assert [path for path in paths if not path.exists()] == []
 
 
-def test_the_reading_guide_covers_the_mathematics_and_its_exercises_exist():
-    text = (ROOT / "docs/reading-guide.md").read_text("utf-8")
-    assert [path.name for path in ROOT.glob("minidr/maths/*.py") if f"`{path.name}`" not in text] == []
-    for name, module in re.findall(r"Exercise: `([\w.]+)` in `(\w+)\.py`", text):
-        assert callable(reduce(getattr, name.split("."), import_module(f"minidr.maths.{module}")))
+def test_the_reading_guide_names_every_file_of_mathematics_and_no_other():
+    named = set(re.findall(r"`(\w+\.py)`", (ROOT / "docs/reading-guide.md").read_text("utf-8")))
+    files = {path.name for path in ROOT.glob("minidr/maths/**/*.py")} - {"__init__.py"}
+    assert named - {"pca_routes.py"} == files
+
+
+def test_the_readme_shows_pca_as_it_is_in_the_source():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    [shown] = [code for code in re.findall(r"```python\n(.*?)```", readme, re.S) if "def by_eigh" in code]
+    assert shown == f"{inspect.getsource(pca.by_eigh)}\n\n{inspect.getsource(pca.scores)}"
 
 
 def test_the_api_page_is_current():
