@@ -14,7 +14,8 @@ from .models.cleaning.feature_filter import FeatureFilter
 from .models.cleaning.imputer import Imputer
 from .models.core.estimator import Note
 from .models.core.storage import load, save
-from .models.factors.cfa import CFA, likelihood_ratio_test
+from .models.factors.cfa import CFA
+from .models.factors.cfa_comparison import likelihood_ratio_test
 from .models.factors.efa import EFA
 from .models.factors.scale_score import ScaleScore
 from .models.linear.ca import CA

@@ -8,8 +8,10 @@ import numpy as np
 
 from .. import CA, CFA, EFA, FAMD, LDA, MCA, FeatureFilter, Imputer, ScaleScore
 from ..maths.notation import Vector
+from ..models.analysis.correlations import Sample
 from ..models.core.gaps import columns_where
 from ..models.core.options import options_of
+from ..models.factors import gaps
 from ..models.factors.cfa_syntax import named_variables
 from ..tables.categories import factorize, is_known, level_name, level_of, median_cuts, split_at
 from ..tables.cells import listed
@@ -35,6 +37,7 @@ REMEDIES = {
     "impute": "Each gap is filled with its column's mean, or commonest answer",
     "category": "A gap counts as one more answer",
     "mask": "The network learns from the known cells",
+    "fiml": "Every known cell counts, by maximum likelihood",
     "pairwise": "Each pair of columns is correlated over the rows that have both",
     "prorate": "A row is scored from its other answers, if it has at least half",
 }
@@ -94,10 +97,10 @@ def _fit_rows(args: argparse.Namespace, options: dict[str, Any], notes: list[str
     if _standardise(cls, options):
         notes.append("Standardised each column. --scale none would keep their units.")
     if "missing" in declared:
-        choices = get_args(declared["missing"].type)
-        options.setdefault(
-            "missing", sensible_missing(columns.active, X, ("drop",) if cls in (CA, CFA, LDA) else choices)
-        )
+        choices = ("drop",) if cls in (CA, CFA, LDA) else get_args(declared["missing"].type)
+        if "missing" not in options and cls in (CFA, EFA) and weights is None and _suits_fiml(X, options):
+            options["missing"] = "fiml"
+        options.setdefault("missing", sensible_missing(columns.active, X, choices))
         notes += missing_notes(columns.active, X, options["missing"])
     if "reverse" in options:
         options["reverse"] = find_columns(options["reverse"], X, "--reverse")
@@ -135,6 +138,14 @@ def sensible_missing(names: list[str], table: Table, choices: tuple[str, ...]) -
     fills = ["mask", "impute"] if is_costly else []
     preferred = ["pairwise", "prorate", *fills, "drop"]
     return next(way for way in preferred if way in choices)
+
+
+def _suits_fiml(X: Table, options: dict[str, Any]) -> bool:
+    """Whether there are gaps, in columns that are taken for normal, and the known cells can make up for them."""
+    if options.get("robust") or options.get("correlation") == "polychoric" or any(map(is_text, X.values())):
+        return False
+    sample = Sample(Columns(X).matrix(), list(X))
+    return sample.has_gaps and gaps.is_feasible(sample)
 
 
 def missing_notes(names: list[str], table: Table, way: str) -> list[str]:

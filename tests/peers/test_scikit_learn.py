@@ -1,5 +1,7 @@
 """minidr's estimators inside scikit-learn, and beside its own."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -40,9 +42,9 @@ CANNOT_APPLY = {
         "like a measurement",
         {"check_estimators_nan_inf", "check_sample_weight_equivalence_on_dense_data"},
     ),
-    # These fit two columns, from which no factor can be identified.
+    # These fit two columns, from which no factor can be identified. The last has more columns than rows.
     "EFA": (
-        "not identified",
+        "not identified|singular",
         {
             "check_estimators_overwrite_params",
             "check_estimators_fit_returns_self",
@@ -50,6 +52,11 @@ CANNOT_APPLY = {
             "check_fit_idempotent",
             "check_fit_check_is_fitted",
             "check_n_features_in",
+            "check_sample_weights_pandas_series",
+            "check_sample_weights_not_an_array",
+            "check_sample_weights_shape",
+            "check_sample_weights_not_overwritten",
+            "check_sample_weight_equivalence_on_dense_data",
         },
     ),
     # This passes only the columns that the model names, which CFA accepts.
@@ -67,7 +74,7 @@ def test_check_estimator(model):
         if r["status"] == "failed"
     }
     assert set(failed) == checks
-    assert all(reason in f"{error} {error.__cause__}" for error in failed.values())
+    assert all(re.search(reason, f"{error} {error.__context__}") for error in failed.values())
 
 
 def test_pipelines_and_grid_search():

@@ -69,6 +69,11 @@ def implied(model: Model, x: Vector) -> Implied:
     return Implied(P, T, T @ P @ T.T)
 
 
+def implied_covariance(model: Model, x: Vector) -> Matrix:
+    """Σ."""
+    return implied(model, x).Omega[: model.p, : model.p]
+
+
 def slopes(cells: Cells, at: Implied, p: int) -> tuple[Matrix, Matrix]:
     """U and V, (p, cells), whose columns give ∂Σ/∂cell = uvᵀ + vuᵀ."""
     is_loading, i, j = cells

@@ -21,7 +21,7 @@ from ..notation import Matrix, Vector
 from ..numerics.minimize import Minimum, lowest
 from .cfa import Model, estimate, is_proper, misfit
 from .cfa_start import nearest_parameters, start
-from .goodness import discrepancy
+from .goodness import null_discrepancy
 
 
 def search(model: Model, S: Matrix, first_start: Vector) -> Minimum:
@@ -31,8 +31,7 @@ def search(model: Model, S: Matrix, first_start: Vector) -> Minimum:
     first = estimate(model, S, first_start, steps)
 
     # Rival minima are rare if the model accounts for most of the correlations, in a way that is possible.
-    without_factors, _ = discrepancy(S, np.diag(S.diagonal()))
-    is_clear = first.converged and is_proper(model, first.x) and first.at.value < 0.3 * without_factors
+    is_clear = first.converged and is_proper(model, first.x) and first.at.value < 0.3 * null_discrepancy(S)
     attempts = range(int(np.clip(affordable / 100, 1, 24)))
     starts = (start(model, S, attempt) for attempt in attempts)
     best = _best(model, S, first, starts, steps, patience=2 if is_clear else 10)

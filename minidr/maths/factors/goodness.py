@@ -33,6 +33,11 @@ def discrepancy(S: Matrix, Sigma: Matrix) -> tuple[float, Matrix]:
     return float(log_ratio + np.vdot(S, W) - len(S)), W
 
 
+def null_discrepancy(S: Matrix) -> float:
+    """F for the null model, whose Σ is the diagonal of S."""
+    return discrepancy(S, np.diag(S.diagonal()))[0]
+
+
 def rmsea(test: ChiSquareTest, n: float) -> float:
     return float(np.sqrt(max(test.chi2 - test.df, 0) / (test.df * n))) if test.df else 0.0
 
@@ -45,9 +50,8 @@ def rmsea_interval(test: ChiSquareTest, n: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def cfi(test: ChiSquareTest, null: ChiSquareTest) -> float:
-    excess = test.chi2 - test.df
-    return 1 - excess / max(excess, null.chi2 - null.df) if excess > 1e-9 else 1.0
+def cfi(excess: float, null_excess: float) -> float:
+    return 1 - excess / max(excess, null_excess) if excess > 1e-9 else 1.0
 
 
 def tli(test: ChiSquareTest, null: ChiSquareTest) -> float:

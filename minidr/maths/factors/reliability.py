@@ -6,6 +6,9 @@ the mean cell off the diagonal is the trait's variance, and the sum holds p² ti
 
     α = p² · (mean covariance) / (variance of the sum) = p / (p − 1) · (1 − trace C / Σ C)
 
+In a sample of n normal rows, (1 − true α) / (1 − α) has the F distribution on n − 1 and (n − 1)(p − 1)
+degrees of freedom, which gives Feldt's interval.
+
 An item worded the other way round covaries negatively, and must be reversed before it is added.
 
 Cronbach (1951), Coefficient alpha and the internal structure of tests.
@@ -17,12 +20,27 @@ import numpy as np
 
 from ..analysis.correlation import correlation
 from ..notation import Matrix, Vector, ratio
+from ..numerics.distributions import share_upper_tail
+from ..numerics.minimize import bisect
 from ..numerics.spectrum import eigen
 
 
 def alpha(C: Matrix) -> float:
     """Cronbach's α, or NaN if there is one item, or their sum never varies."""
     return float(_alpha(len(C), np.trace(C), C.sum()))
+
+
+def alpha_interval(alpha: float, n: int, p: int) -> tuple[float, float]:
+    """95% limits. F is found from the share s that its numerator has of the two χ² variables behind it."""
+    if np.isnan(alpha):
+        return np.nan, np.nan
+
+    def upper_tails(shares: Vector) -> Vector:
+        return np.array([share_upper_tail(s, n - 1, (n - 1) * (p - 1)) for s in shares])
+
+    shares = bisect(lambda s: np.array([0.025, 0.975]) - upper_tails(s), np.zeros(2), np.ones(2), halvings=40)
+    low, high = 1 - (1 - alpha) * (p - 1) * shares / (1 - shares)
+    return float(low), float(high)
 
 
 def alpha_if_dropped(C: Matrix) -> Vector:

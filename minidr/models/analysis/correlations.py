@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from ...maths.numerics.spectrum import eigen
 from ...tables.cells import listed
 from ...tables.columns import Columns
 from ..core.checks import require_rows
+from ..core.covariance import read_covariance, refuse_matrix_as_rows
 from ..core.gaps import columns_where, find_gaps, require_values
+from ..core.weights import read_weights, require_some_weight
 
 Correlation = Literal["pearson", "polychoric"]
 MAX_COLUMNS = 2_000
@@ -37,6 +39,10 @@ class Sample:
     def __post_init__(self) -> None:
         if self.weights is not None:
             self.weights = self.weights / self.weights.mean() if np.ptp(self.weights) else None
+
+    @property
+    def n(self) -> int:
+        return len(self.X)
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -122,15 +128,41 @@ class Sample:
         ]
 
 
-def read_sample(X: Any, kind: Correlation) -> Sample:
-    """The columns of a table that vary, and the rows that have any values."""
+class Summarised(NamedTuple):
+    """Correlations whose rows are not at hand."""
+
+    R: Matrix
+    names: list[str]
+    n: int
+
+    @property
+    def pair_counts(self) -> Matrix:
+        return np.full(self.R.shape, float(self.n))
+
+
+Source = Sample | Summarised
+
+
+def read_source(
+    X: Any, n_rows: int | None, kind: Correlation = "pearson", sample_weight: Any = None
+) -> Source:
+    """The columns of a table that vary, and its rows that count. Or, with n_rows, a published matrix."""
+    if n_rows is not None:
+        if kind != "pearson" or sample_weight is not None:
+            raise ValueError("A matrix holds no rows, which weights and polychoric correlations need.")
+        C, names, _ = read_covariance(X, n_rows)
+        return Summarised(correlation(C), names, int(n_rows))
     table = Columns(X)
-    matrix = table.matrix()
-    gaps = find_gaps(matrix, table.names)
+    refuse_matrix_as_rows(table)
+    matrix, weights = table.matrix(), read_weights(sample_weight, table)
+    require_some_weight(weights)
+    is_used, gaps = weights > 0, find_gaps(matrix, table.names)
     if gaps is not None:
-        require_values(gaps.all(axis=0), table.names)
-        matrix = matrix[~gaps.all(axis=1)]
-    return Sample(*varying_columns(matrix, table.names), kind)
+        require_values(gaps[is_used].all(axis=0), table.names)
+        is_used &= ~gaps.all(axis=1)
+    if not is_used.all():
+        matrix, weights = matrix[is_used], weights[is_used]
+    return Sample(*varying_columns(matrix, table.names), kind, weights=weights)
 
 
 def varying_columns(X: Matrix, names: list[str]) -> tuple[Matrix, list[str]]:
@@ -159,8 +191,12 @@ def require_variation(X: Matrix, names: list[str]) -> None:
         raise ValueError(f"A constant column has no correlations to explain. Leave out {listed(constant)}.")
 
 
+def is_invertible(R: Matrix) -> bool:
+    return _has_eigenvalues_above(R, 1e-10)
+
+
 def require_invertible(R: Matrix, names: list[str]) -> None:
-    if _has_eigenvalues_above(R, 1e-10):
+    if is_invertible(R):
         return
     size = np.abs(eigen(R).V[:, -1])
     involved = columns_where(size > 0.1 * size.max(), names)

@@ -23,6 +23,7 @@ MISSING_HELP = (
 )
 REMEDIES = {
     "drop": "to fit on the complete rows",
+    "fiml": "to fit the known cells by maximum likelihood",
     "impute": "to fill in means",
     "mask": "to train on the known cells",
     "pairwise": "to use every answer",

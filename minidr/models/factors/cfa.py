@@ -1,28 +1,30 @@
 """The CFA estimator. The mathematics is in maths/factors/cfa.py."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from itertools import combinations, product
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from ...maths.analysis.correlation import correlation
-from ...maths.factors import cfa, cfa_search, cfa_start, goodness
+from ...maths.factors import cfa, factors_with_gaps, fiml, goodness, omega, robust
 from ...maths.large.blocks import blocks
 from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.distributions import chi_square_test, normal_cdf
-from ...maths.numerics.minimize import Minimum
+from ...maths.numerics.distributions import normal_cdf
 from ...tables.cells import listed
 from ...tables.columns import Table
-from ..analysis.chi_square import ChiSquareTest
-from ..analysis.correlations import require_invertible, require_variation
+from ..analysis.correlations import Sample, require_invertible, require_variation
 from ..core.checks import require_rows
+from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.numeric import NumericEstimator
+from ..core.numeric import MISSING_HELP, NumericEstimator
 from ..core.options import REQUIRED, estimator, option, result
 from ..core.summary import PrintedTable, values_table
+from . import cfa_indices, gaps
+from .cfa_estimation import estimate, require_settled
 from .cfa_syntax import Term, as_cells, as_model, read_model, term_key
 
 
@@ -36,6 +38,8 @@ class CFA(NumericEstimator):
     Results, for p columns and k factors:
         parameters_: a table of lhs, op, rhs, label, estimate, se, z, p_value and standardized.
         fit_indices_: chi2, df, p_value, cfi, tli, rmsea, rmsea_low, rmsea_high, srmr, log_likelihood, aic, bic.
+            If robust, also chi2_scaled, p_value_scaled, scaling_factor, cfi_robust and rmsea_robust.
+        reliability_: a table of factor, omega and ave, with items that load negatively reversed.
         factors_: their names. loadings_ (p, k), standardised; factor_correlations_ (k, k).
         covariance_, implied_covariance_, residual_correlations_ (p, p).
         improper_: the variables with a negative variance, or with impossible correlations.
@@ -49,6 +53,13 @@ class CFA(NumericEstimator):
 
     model: str = option(
         REQUIRED, "The model, in lavaan's syntax: a line such as `f =~ x1 + x2 + x3` for each factor."
+    )
+    _: KW_ONLY
+    missing: Literal["error", "drop", "impute", "fiml"] = option(  # type: ignore[assignment]
+        "error", MISSING_HELP + gaps.FIML_HELP
+    )
+    robust: bool = option(
+        False, "Correct chi-square and the standard errors for columns that are not normal (Satorra-Bentler)."
     )
 
     factors_: list[str] = result()
@@ -64,34 +75,71 @@ class CFA(NumericEstimator):
     weights_: Matrix = result()  # from centred rows to scores
     pattern_: cfa.Model = result()
     estimates_: Vector = result()  # of the free parameters
-    is_imputed_: bool = result(False)  # whether any gap was filled with a mean
+    has_gaps_: bool = result(False)  # whether the rows that it used had any
 
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
+        if self.robust and self.missing in ("impute", "fiml"):
+            raise ValueError('robust=True needs complete rows. Use missing="drop" with it.')
         table = self._read(X)
-        terms, self.columns_, self.factors_ = read_model(self.model, table.position)
-        self.pattern_ = as_model(terms, self.columns_, self.factors_)
+        refuse_matrix_as_rows(table)
+        terms = self._read_model()
         X, used = self._training_rows(table)
-        n, p = X.shape
-        require_rows(n, p + 1, f" for {p} columns")
+        require_rows(len(X), len(self.columns_) + 1, f" for {len(self.columns_)} columns")
         require_variation(X, self.columns_)
-        self.mean_, C = mean_and_covariance(X)
-        self.covariance_ = C * (n - 1) / n  # the maximum likelihood estimate, as in lavaan
-        require_invertible(correlation(C), self.columns_)
+        if self.missing in ("impute", "fiml"):
+            self.has_gaps_ = bool(np.isnan(table.matrix(self.columns_)[used]).any())
 
-        x, at, _ = self._estimate(terms)
-        se = cfa.standard_errors(self.pattern_, at.curvature, n)
+        if self.has_gaps_ and self.missing == "fiml":
+            x, se = self._fit_known_cells(terms, X.astype(float))
+        else:
+            self.mean_, C = mean_and_covariance(X)
+            x, se = self._fit_moments(terms, C, X)
 
         self._keep(terms, x, se)
-        self.fit_indices_ = self._indices(at.value)
-        if self.missing == "impute" and np.isnan(table.matrix(self.columns_)[used]).any():
+        if self.has_gaps_ and self.missing == "impute":
             self._withhold_tests()
         return self
 
+    @afresh
+    def fit_covariance(self, C: Any, n_rows: int) -> Self:
+        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
+
+        Such a model has no means, and so cannot `transform`.
+        """
+        if self.robust:
+            raise ValueError(
+                "A matrix holds no rows, which robust=True needs. Fit the rows, or leave it out."
+            )
+        whole = read_for(self, C, n_rows)
+        terms = self._read_model()
+        named = [self.inputs_.index(name) for name in self.columns_]
+        require_rows(n_rows, len(named) + 1, f" for {len(named)} columns")
+
+        x, se = self._fit_moments(terms, whole[np.ix_(named, named)])
+
+        self.mean_ = np.full(len(named), np.nan)
+        self._keep(terms, x, se)
+        return self
+
+    @property
+    def reliability_(self) -> PrintedTable:
+        factors = range(self.pattern_.p, self.pattern_.size)
+        omegas, aves = np.transpose([omega.of_factor(self.pattern_, self.estimates_, f) for f in factors])
+        return PrintedTable(factor=np.array(self.factors_), omega=omegas, ave=aves)
+
     def modification_indices(self) -> PrintedTable:
-        """How far chi-square would fall (mi), and the term move (change), if each absent or fixed term were freed."""
+        """How far chi-square would fall (mi), and the term move (change), if each absent or fixed term were freed.
+
+        They hold for complete normal rows, so a robust fit, or one to rows with gaps, refuses.
+        """
         self._require_fit()
+        if self.options_.robust or self.has_gaps_:
+            raise ValueError(
+                'Modification indices need complete normal rows. Take them from a fit with missing="drop" and'
+                " robust=False. Then free a term here, and compare the two fits with likelihood_ratio_test."
+            )
         written = zip(*(self.parameters_[part].tolist() for part in ("lhs", "op", "rhs")))
         is_free = {term_key(*term): bool(row.any()) for term, row in zip(written, self.pattern_.K)}
         terms = [(factor, "=~", name) for factor, name in product(self.factors_, self.columns_)]
@@ -107,48 +155,39 @@ class CFA(NumericEstimator):
         lhs, op, rhs = np.array(terms, str).reshape(-1, 3)[order].T
         return PrintedTable(lhs=lhs, op=op, rhs=rhs, mi=self.n_rows_ * fall[order], change=change[order])
 
-    def _estimate(self, terms: list[Term]) -> Minimum:
-        model, S = self.pattern_, self.covariance_
-        facts, unknowns = model.p * (model.p + 1) // 2, model.K.shape[1]
-        cure = (
-            "Give each factor three indicators, or two and a correlated factor, and fix one loading or its"
-            " variance."
-        )
-        if unknowns > facts:
-            raise ValueError(
-                f"The model is not identified: it has {unknowns} free parameters, but the data have only "
-                f"{facts} variances and covariances. {cure}"
-            )
-        start = cfa_start.start(model, S)
-        if start is None:
-            raise ValueError(
-                "The model's fixed values imply an impossible covariance matrix. Free some variances."
-            )
-        found = cfa_search.search(model, S, self._with_written_starts(start, terms))
-        if unknowns:
-            curvatures, V = np.linalg.eigh(correlation(found.at.curvature))
-            flattest = model.K @ np.abs(V[:, 0])
-            names = [f"{term.lhs} {term.op} {term.rhs}" for term in terms]
-            loose = listed(columns_where(flattest > 0.2 * flattest.max(), names))
-            if not found.converged:
-                raise ValueError(
-                    f"The fit did not converge; least settled are {loose}. The model may not suit the data,"
-                    " or be barely identified. Put a strong indicator first in each factor, or try EFA."
-                )
-            if curvatures[0] < 1e-9:
-                raise ValueError(
-                    f"The model is not identified: the data cannot tell the values of {loose}. {cure}"
-                )
-        return found
+    def _read_model(self) -> list[Term]:
+        terms, self.columns_, self.factors_ = read_model(self.model, dict.fromkeys(self.inputs_))
+        self.pattern_ = as_model(terms, self.columns_, self.factors_)
+        return terms
 
-    def _with_written_starts(self, start: Vector, terms: list[Term]) -> Vector:
-        """A start(…) is only a hint, so it is passed over if it implies an impossible covariance matrix."""
-        hinted = start.copy()
-        for term, parameter in zip(terms, self.pattern_.K):
-            if not np.isnan(term.start):
-                hinted[parameter == 1] = term.start
-        is_possible = cfa.misfit(self.pattern_, self.covariance_, hinted) is not None
-        return hinted if is_possible else start
+    def _fit_moments(self, terms: list[Term], C: Matrix, X: Matrix | None = None) -> tuple[Vector, Vector]:
+        """The estimates and their standard errors, from complete rows' covariances. Sets the fit indices."""
+        model, n = self.pattern_, self.n_rows_
+        require_invertible(correlation(C), self.columns_)
+        S = self.covariance_ = C * (n - 1) / n  # the maximum likelihood estimate, as in lavaan
+        x, at, _ = estimate(model, terms, S)
+        self.fit_indices_ = cfa_indices.complete_indices(S, cfa.implied_covariance(model, x), n, len(x))
+        if X is None or not self.robust:
+            return x, cfa.standard_errors(model, at.curvature, n)
+        Z = X - self.mean_
+        se, mean_chi2 = robust.correct(model, Z, S, x, at.curvature)
+        self.fit_indices_ |= cfa_indices.robust_indices(
+            self.fit_indices_, S, n, mean_chi2, robust.mean_null_chi2(Z, S)
+        )
+        return x, se
+
+    def _fit_known_cells(self, terms: list[Term], X: Matrix) -> tuple[Vector, Vector]:
+        """The same from rows with gaps, starting from a fit to the saturated model's covariances."""
+        model, (n, p) = self.pattern_, X.shape
+        saturated = gaps.saturated(Sample(X, self.columns_))
+        S = self.covariance_ = saturated.Sigma
+        x, found = factors_with_gaps.confirmatory(X, model, saturated.mean, estimate(model, terms, S).x)
+        self.mean_ = found.mean
+        H = factors_with_gaps.observed_curvature(X, model, found.mean, x)
+        require_settled(model, terms, H, found.converged)
+        log_likelihoods = found.log_likelihood, saturated.log_likelihood, fiml.independent(X).log_likelihood
+        self.fit_indices_ = cfa_indices.fit_indices(S, found.Sigma, n, len(x), log_likelihoods, n_means=p)
+        return x, cfa.standard_errors(model, H, n)
 
     def _keep(self, terms: list[Term], x: Vector, se: Vector) -> None:
         model, S, p = self.pattern_, self.covariance_, len(self.columns_)
@@ -180,30 +219,12 @@ class CFA(NumericEstimator):
         self._flag_improper(P)
 
     def _withhold_tests(self) -> None:
-        self.is_imputed_ = True
         self.fit_indices_["p_value"] = np.nan
         self.parameters_["p_value"] = np.full_like(self.parameters_["z"], np.nan)
         self.notes_.append(
             "There are no p-values, and the standard errors are too small, because means were filled in as if"
             ' they were answers. Use missing="fiml".'
         )
-
-    def _indices(self, F: float) -> dict[str, Any]:
-        S, n, p, unknowns = self.covariance_, self.n_rows_, len(self.columns_), len(self.estimates_)
-        test = chi_square_test(n * F, p * (p + 1) // 2 - unknowns)
-        null = chi_square_test(n * goodness.discrepancy(S, np.diag(S.diagonal()))[0], p * (p - 1) // 2)
-        (low, high), log_likelihood = goodness.rmsea_interval(test, n), goodness.log_likelihood(S, F, n)
-        return test._asdict() | {
-            "cfi": goodness.cfi(test, null),
-            "tli": goodness.tli(test, null),
-            "rmsea": goodness.rmsea(test, n),
-            "rmsea_low": low,
-            "rmsea_high": high,
-            "srmr": goodness.srmr(S, self.implied_covariance_),
-            "log_likelihood": log_likelihood,
-            "aic": 2 * unknowns - 2 * log_likelihood,
-            "bic": float(np.log(n)) * unknowns - 2 * log_likelihood,
-        }
 
     def _flag_improper(self, P: Matrix) -> None:
         variables = self.columns_ + self.factors_
@@ -219,41 +240,27 @@ class CFA(NumericEstimator):
             )
 
     def _encode(self, X: Matrix) -> Matrix:
-        return (X - self.mean_) @ self.weights_
+        if self.options_.missing != "fiml":
+            return (X - self.mean_) @ self.weights_
+        filled = fiml.expect(X, fiml.group_gaps(X), self.mean_, self.implied_covariance_).filled
+        Y = (filled - self.mean_) @ self.weights_
+        Y[np.isnan(X).all(axis=1)] = np.nan
+        return Y
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         return self.factors_
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        fit = self.fit_indices_
-        line = (
-            "Chi-square is {chi2:.3f} on {df} df. CFI {cfi:.3f}, RMSEA {rmsea:.3f}, SRMR {srmr:.3f}.".format(
-                **fit
-            )
-        )
-        tables: dict[str, Table] = {"Fit": values_table(fit), "Parameters": self.parameters_}
-        if len((indices := self.modification_indices())["mi"]):
-            tables["Largest modification indices"] = {name: values[:5] for name, values in indices.items()}
-        return [line], tables
-
-
-def likelihood_ratio_test(a: CFA, b: CFA) -> ChiSquareTest:
-    """Test whether the freer of two nested CFA models, fitted to the same rows, fits better than chance allows."""
-    for model in (a, b):
-        if not isinstance(model, CFA):
-            raise TypeError(
-                f"likelihood_ratio_test takes two fitted CFA models, not a {type(model).__name__}."
-            )
-        model._require_fit()
-        if model.is_imputed_:
-            raise ValueError('The test cannot be trusted once means fill the gaps. Fit with missing="fiml".')
-    is_same = set(a.columns_) == set(b.columns_) and a.n_rows_ == b.n_rows_
-    order = [b.columns_.index(name) for name in a.columns_] if is_same else []
-    if not (is_same and np.allclose(a.covariance_, b.covariance_[np.ix_(order, order)], rtol=1e-8, atol=0)):
-        raise ValueError("The two models must be fitted to the same rows and the same columns.")
-    free, strict = sorted((a.fit_indices_, b.fit_indices_), key=lambda fit: fit["df"])
-    if strict["df"] == free["df"] or strict["chi2"] < free["chi2"] - 1e-6:
-        raise ValueError(
-            "The models are not nested: one must be the other with more constraints. Compare their AIC."
-        )
-    return ChiSquareTest(*chi_square_test(strict["chi2"] - free["chi2"], strict["df"] - free["df"]))
+        tables: dict[str, Table] = {
+            "Fit": values_table(self.fit_indices_),
+            "Parameters": self.parameters_,
+            "Reliability": self.reliability_,
+        }
+        lines = [cfa_indices.in_words(self.fit_indices_)]
+        if self.options_.robust or self.has_gaps_:
+            lines.append("For modification indices, fit the complete rows without the robust correction.")
+        else:
+            largest = {name: values[:5] for name, values in self.modification_indices().items()}
+            if len(largest["mi"]):
+                tables["Largest modification indices"] = largest
+        return lines, tables

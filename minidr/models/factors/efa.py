@@ -6,21 +6,35 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from ...maths.analysis.correlation import correlation
 from ...maths.cleaning.imputation import GapModel, fill_from_model
 from ...maths.factors import efa, rotations
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.cells import counted, listed
 from ...tables.columns import Table
-from ..analysis.correlations import Correlation, Sample, made_possible, require_invertible
-from ..analysis.dimensions import Advice, Summarised, choose_count, require_countable
+from ..analysis.chance import require_countable
+from ..analysis.correlations import (
+    Correlation,
+    Sample,
+    Source,
+    Summarised,
+    made_possible,
+    require_invertible,
+    require_width,
+)
+from ..analysis.dimensions import Advice, choose_count
 from ..analysis.resampling import AxisSet
 from ..core import rebuilding
+from ..core.checks import require_rows
+from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
 from ..core.numeric import MISSING_HELP, NumericEstimator, scale_option
 from ..core.options import estimator, option, result
 from ..core.summary import PrintedTable, values_table, variance_table
+from ..core.weights import read_weights
+from . import gaps
 from .efa_indices import Evidence, fit_indices, weigh_evidence
 
 
@@ -34,7 +48,7 @@ class EFA(NumericEstimator):
         loadings_ (p, k): the pattern matrix. factor_correlations_ (k, k). correlation_ (p, p).
         communalities_, uniquenesses_, complexity_ (p,). explained_variance_, explained_variance_ratio_ (k,).
         fit_indices_: chi2, df, p_value, tli, rmsea and bic. The p-value is NaN where it could not be trusted.
-        effective_rows_: with gaps, how many complete rows would give this chi-square. Otherwise None.
+        effective_rows_: with gaps or weights, how many plain rows would give this chi-square. Otherwise None.
         converged_; improper_: the columns that were left with no variance of their own (Heywood cases).
 
     >>> from minidr import datasets
@@ -53,8 +67,11 @@ class EFA(NumericEstimator):
         "oblimin", "How to rotate. All but varimax let the factors correlate."
     )
     correlation: Correlation = option("pearson", '"polychoric" treats the columns as ordered ratings.')
-    missing: Literal["error", "drop", "impute", "pairwise"] = option(  # type: ignore[assignment]
-        "error", MISSING_HELP + ' "pairwise" correlates each pair over its own rows, and scores every row.'
+    missing: Literal["error", "drop", "impute", "pairwise", "fiml"] = option(  # type: ignore[assignment]
+        "error",
+        MISSING_HELP
+        + ' "pairwise" correlates each pair over its own rows, and scores every row.'
+        + gaps.FIML_HELP,
     )
     random_state: int | None = option(0, "The seed for parallel analysis.", at_least=0)
 
@@ -78,21 +95,40 @@ class EFA(NumericEstimator):
     _prefix = "F"
 
     @afresh
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        table = self._read(X)
-        _, used = self._training_rows(table)
-        sample = Sample(table.matrix()[used], self.columns_, self.correlation, self.missing == "impute")
-        if self.n_components == "parallel" and self.correlation == "polychoric":
-            require_countable(self.n_rows_, len(self.columns_), is_slow=True)
-        R = self._usable(sample.R)
-        self.notes_ += sample.notes()
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from the rows of X. Weights say how much each row counts beside the others."""
+        sample = self._sample(X, sample_weight)
 
-        self.correlation_, self.scaling_ = R, sample.scaling()
-        found = self._find_factors(sample)
-        evidence = weigh_evidence(sample, self.scaling_, R, found)
+        if self.missing == "fiml" and sample.has_gaps:
+            found, evidence = self._fit_known_cells(sample)
+        else:
+            self.correlation_, self.scaling_ = self._usable(sample.R), sample.scaling()
+            self.notes_ += sample.notes()
+            found = self._find_factors(sample)
+            evidence = weigh_evidence(sample, self.scaling_, self.correlation_, found)
 
         self._keep(found, evidence)
+        return self
+
+    @afresh
+    def fit_covariance(self, C: Any, n_rows: int) -> Self:
+        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
+
+        Such a model has no means, and so cannot `transform`.
+        """
+        if self.correlation == "polychoric":
+            raise ValueError(
+                "A matrix holds no rows, which polychoric correlations need. Leave that option out."
+            )
+        C = read_for(self, C, n_rows)
+        require_width(len(C))
+        require_rows(n_rows, len(C) + 1, f" for {len(C)} columns")
+
+        self.correlation_ = self._usable(correlation(C))
+        found = self._find_factors(Summarised(self.correlation_, self.columns_, self.n_rows_))
+
+        self.scaling_ = Scaling(np.full(len(C), np.nan), np.sqrt(C.diagonal()))
+        self._keep(found, Evidence())
         return self
 
     def spectrum(self) -> Vector:
@@ -112,7 +148,8 @@ class EFA(NumericEstimator):
     def compare_factors(self, counts: Iterable[int] | None = None) -> PrintedTable:
         """The fit of each number of factors to the same correlations; by default, up to two either side.
 
-        With gaps, what the rows are worth was measured for the fitted number alone, so only it has a p-value.
+        With gaps or weights, what the rows are worth was measured for the fitted number alone, so only it
+        has a p-value. Fit another number to test it.
         """
         self._require_fit()
         k = self.n_components_
@@ -134,6 +171,34 @@ class EFA(NumericEstimator):
     inverse_transform = rebuilding.inverse_transform
     reconstruction_error = rebuilding.reconstruction_error
 
+    def _sample(self, X: Any, sample_weight: Any) -> Sample:
+        """The rows to fit, with their gaps still in them."""
+        table = self._read(X)
+        refuse_matrix_as_rows(table)
+        weights = read_weights(sample_weight, table)
+        _, used = self._training_rows(table, weights=weights)
+        rows, is_imputed = table.matrix()[used], self.missing == "impute"
+        sample = Sample(rows, self.columns_, self.correlation, is_imputed, weights[used])
+        if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
+            raise ValueError(
+                'missing="fiml" is for equal rows of normal columns. With weights or polychoric correlations,'
+                ' use missing="pairwise".'
+            )
+        if self.n_components == "parallel" and self.correlation == "polychoric":
+            require_countable(self.n_rows_, len(self.columns_), is_slow=True)
+        return sample
+
+    def _fit_known_cells(self, sample: Sample) -> tuple[efa.Factors, Evidence]:
+        """The correlations and the test are by maximum likelihood, whichever method gives the loadings."""
+        saturated = gaps.saturated(sample)
+        R = self.correlation_ = correlation(saturated.Sigma)
+        # Parallel analysis shuffles the rows, pair by pair, since FIML on every draw would be slow.
+        source = sample if self.n_components == "parallel" else Summarised(R, self.columns_, self.n_rows_)
+        found, self.scaling_, evidence = gaps.refine(
+            sample, saturated, self._find_factors(source), self.method
+        )
+        return found, evidence
+
     def _usable(self, R: Matrix) -> Matrix:
         possible = made_possible(R)
         if possible is not R:
@@ -144,7 +209,7 @@ class EFA(NumericEstimator):
         require_invertible(possible, self.columns_)
         return possible
 
-    def _find_factors(self, source: Sample | Summarised) -> efa.Factors:
+    def _find_factors(self, source: Source) -> efa.Factors:
         """As many as were asked for or advised, less any that the correlations leave empty."""
         k = self.n_components
         if isinstance(k, str):
@@ -210,7 +275,7 @@ class EFA(NumericEstimator):
         return "improper" if self._improper(found) else ""
 
     def _encode(self, X: Matrix) -> Matrix:
-        if self.options_.missing != "pairwise":
+        if self.options_.missing not in ("pairwise", "fiml"):
             return self.scaling_.apply(X) @ self.weights_
         Y = self.scaling_.apply(fill_from_model(X, self.gap_model_)) @ self.weights_
         Y[np.isnan(X).all(axis=1)] = np.nan
@@ -233,6 +298,10 @@ class EFA(NumericEstimator):
         if self.options_.correlation == "polychoric":
             lines.append(
                 "The fit indices overstate the misfit of polychoric correlations, so there is no p-value."
+            )
+        elif self.effective_rows_ is not None:
+            lines.append(
+                f"To the fit indices, these rows are worth {self.effective_rows_:,.0f} complete and equal ones."
             )
         tables = {
             "Variance": variance_table(names, self.explained_variance_, self.explained_variance_ratio_),

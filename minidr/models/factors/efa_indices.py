@@ -6,7 +6,7 @@ import numpy as np
 
 from ...maths.analysis.dimensions import sphericity
 from ...maths.factors import efa, goodness
-from ...maths.factors.effective_rows import mean_discrepancy
+from ...maths.factors.scaled_test import scaled_chi2
 from ...maths.notation import Matrix
 from ...maths.numerics.distributions import chi_square_test
 from ...maths.numerics.scaling import Scaling
@@ -39,12 +39,19 @@ def weigh_evidence(sample: Sample, scaling: Scaling, R: Matrix, found: efa.Facto
     if p > MOST_TESTED:
         return Evidence(rough, has_p_value=False, note=TOO_WIDE)
     weights = np.ones(len(sample.X)) if sample.weights is None else sample.weights
-    return Evidence(df / mean_discrepancy(scaling.apply(sample.X), weights, R, found.L, found.psi))
+    chi2 = scaled_chi2(scaling.apply(sample.X), weights, R, found.L, found.psi)
+    return giving(chi2, sample, R, found)
+
+
+def giving(chi2: float, sample: Sample, R: Matrix, found: efa.Factors) -> Evidence:
+    """The n at which n·F is this chi-square. A perfect fit leaves that open."""
+    F = _discrepancy(R, found)
+    return Evidence(chi2 / F if min(chi2, F) > 1e-6 else _typical_pair(sample))
 
 
 def fit_indices(R: Matrix, found: efa.Factors, k: int, n: int, evidence: Evidence) -> dict[str, Any]:
     p, effective = len(R), evidence.effective_rows or n
-    F, _ = goodness.discrepancy(R, found.L @ found.L.T + np.diag(found.psi))
+    F = _discrepancy(R, found)
     # Bartlett's multiplier, a little below n, brings the statistic nearer to χ² when rows are few.
     multiplier = n - 1 - (2 * p + 5) / 6 - 2 * k / 3
     test = chi_square_test(multiplier * F * effective / n, efa.degrees_of_freedom(p, k))
@@ -58,6 +65,10 @@ def fit_indices(R: Matrix, found: efa.Factors, k: int, n: int, evidence: Evidenc
         "rmsea": goodness.rmsea(test, (n - 1) * effective / n),
         "bic": float(test.chi2 - test.df * np.log(effective)),
     }
+
+
+def _discrepancy(R: Matrix, found: efa.Factors) -> float:
+    return goodness.discrepancy(R, found.L @ found.L.T + np.diag(found.psi))[0]
 
 
 def _typical_pair(sample: Sample) -> float:

@@ -6,12 +6,15 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from ...maths.factors import reliability
+from ...maths.analysis.correlation import correlation
+from ...maths.factors import omega, reliability
 from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
 from ...tables.cells import listed
 from ...tables.columns import Columns, Table
 from ...tables.missing_codes import listed_codes, suspected_codes
+from ..analysis.correlations import is_invertible
+from ..core.covariance import refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
 from ..core.numeric import NumericEstimator
@@ -24,10 +27,12 @@ MAX_ITEMS = 2_000
 class ScaleScore(NumericEstimator):
     """One score from the items of a questionnaire scale, with its reliability.
 
-    An unanswered item never counts as zero. Whatever `missing` is, alpha comes from the complete rows.
+    An unanswered item never counts as zero. Whatever `missing` is, alpha and omega come from the complete rows.
 
     Results, for p items:
-        alpha_; alpha_if_dropped_, item_rest_correlations_, item_means_ (p,), all after reversing.
+        alpha_, and alpha_interval_: its 95% limits, by Feldt's method.
+        omega_: McDonald's, from one factor. NaN with fewer than three items, or if one follows from the others.
+        alpha_if_dropped_, item_rest_correlations_, item_means_ (p,), all after reversing.
         limits_: the ends of the rating scale. suspect_items_: those that seem to run the wrong way.
 
     >>> from minidr import datasets
@@ -52,6 +57,8 @@ class ScaleScore(NumericEstimator):
     )
 
     alpha_: float = result()
+    alpha_interval_: tuple[float, float] = result((np.nan, np.nan))
+    omega_: float = result(np.nan)
     alpha_if_dropped_: Vector = result()
     item_rest_correlations_: Vector = result()
     item_means_: Vector = result()
@@ -69,6 +76,7 @@ class ScaleScore(NumericEstimator):
                 f"A scale has at most {MAX_ITEMS:,} items, but there are {len(self.columns_):,} columns."
                 " Choose the items of one scale."
             )
+        refuse_matrix_as_rows(table)
         self._training_rows(table)
         X = table.matrix()
         self.reversed_ = table.resolve(self.reverse, "reverse")
@@ -82,6 +90,8 @@ class ScaleScore(NumericEstimator):
         self.n_components_, self.n_complete_rows_ = 1, n
         self.item_means_ = np.nanmean(keyed, axis=0)
         self.alpha_ = reliability.alpha(C)
+        self.alpha_interval_ = reliability.alpha_interval(self.alpha_, n, p)
+        self.omega_ = omega.of_covariances(C) if p >= 3 and is_invertible(correlation(C)) else np.nan
         self.alpha_if_dropped_ = reliability.alpha_if_dropped(C)
         self.item_rest_correlations_ = reliability.item_rest_correlations(C)
         self.suspect_items_ = columns_where(reliability.runs_backwards(C), self.columns_)
@@ -153,6 +163,10 @@ class ScaleScore(NumericEstimator):
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         lines = [f"Cronbach's alpha is {self.alpha_:.3f}, on {self.n_complete_rows_:,} complete rows."]
+        if not np.isnan(self.alpha_interval_[0]):
+            lines.append("Its 95% interval is {:.3f} to {:.3f}.".format(*self.alpha_interval_))
+        if not np.isnan(self.omega_):
+            lines.append(f"McDonald's omega is {self.omega_:.3f}.")
         if self.reversed_:
             source = "the lowest and highest answers given" if self.options_.limits is None else "the limits"
             lines.append(f"Reversed between {self.limits_[0]:g} and {self.limits_[1]:g}, {source}.")

@@ -244,7 +244,7 @@ class PCA(NumericEstimator):
         if len(solution.axes.variances):
             k, fraction = self._wanted()
             if isinstance(self.n_components, str):
-                counted = matrix_to_count(digest.root.T @ digest.root, digest.n)
+                counted = matrix_to_count(digest.root.T @ digest.root, self.columns_, digest.n)
                 k = choose_count(self, self.n_components, counted)
             self._keep(solution, k, fraction)
 

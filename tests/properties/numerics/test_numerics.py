@@ -110,7 +110,7 @@ def test_the_bivariate_normal_matches_a_direct_integral(rho, h, k):
 
 def test_fit_indices_at_their_edges():
     null = chi_square_test(110, 10)
-    close([goodness.cfi(chi_square_test(chi2, 5), null) for chi2 in (3, 25, 500)], [1, 0.8, 0])
+    close([goodness.cfi(chi2 - 5, null.chi2 - null.df) for chi2 in (3, 25, 500)], [1, 0.8, 0])
     close([goodness.tli(chi_square_test(chi2, 5), null) for chi2 in (5, 25)], [1, 0.6])
     close([goodness.rmsea(chi_square_test(chi2, 5), 100) for chi2 in (3, 25)], [0, 0.2])
     assert chi_square_test(-1e-12, 3) == (0, 3, 1)
@@ -141,4 +141,4 @@ def test_the_bivariate_normal_at_the_origin_is_the_arcsine_and_is_accurate_near_
 def test_a_tiny_statistic_can_still_have_an_upper_limit_and_a_tiny_excess_lowers_cfi():
     # On 2 df, P(χ² ≤ x) is about (x/2) exp(−ncp/2) for a small x.
     close(distributions.noncentrality(1e-6, 2, np.array([1e-7])), [2 * np.log(5)], 1e-5)
-    close(goodness.cfi(chi_square_test(5.5, 5), chi_square_test(60, 10)), 0.99)
+    close(goodness.cfi(0.5, 50), 0.99)

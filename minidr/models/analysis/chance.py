@@ -1,0 +1,100 @@
+"""The eigenvalues that chance would give a table, for parallel analysis (maths/analysis/parallel.py)."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Literal
+
+import numpy as np
+
+from ...maths.analysis import parallel
+from ...maths.analysis.correlation import rescaled, unit_columns
+from ...maths.analysis.shuffling import shuffled
+from ...maths.factors import efa
+from ...maths.notation import Matrix, Vector
+from ..core.checks import require_rows
+from ..core.progress import progress
+from .correlations import MAX_COLUMNS, Sample, Source, require_width
+
+Kind = Literal["components", "factors"]
+MAX_SLOW_COLUMNS = 200  # where each draw is itself a search: for polychoric correlations, or common factors
+
+
+def real_and_chance(source: Source, kind: Kind, draws: int | None, seed: int | None) -> tuple[Vector, Matrix]:
+    """The table's own eigenvalues, and a row of them for each random table."""
+    n, p = source.n, len(source.names)
+    is_slow = kind == "factors" or (isinstance(source, Sample) and source.kind == "polychoric")
+    require_countable(n, p, is_slow)
+    rng = np.random.default_rng(seed)
+
+    if isinstance(source, Sample) and not _is_like_normal(source):
+        numbers, spectrum = _statistic(source, kind)
+        real, cells = spectrum(numbers), n * p
+        chance: Iterator[Vector] = (spectrum(shuffled(numbers, rng)) for _ in count())
+    else:
+        real, cells = _spectrum(source.R, kind), min(n, p) * p
+        chance = _normal_spectra(source, kind, rng)
+
+    steps = range(draws or _affordable_draws(cells, len(real), is_slow))
+    rank = min(p, n - 1)
+    return real[:rank], np.array([next(chance)[:rank] for _ in progress("Parallel analysis, draw")(steps)])
+
+
+def require_countable(n: int, p: int, is_slow: bool) -> None:
+    """Refuse a table that parallel analysis cannot take."""
+    require_rows(n, 2)
+    if p < 2:
+        require_width(p)
+    if is_slow and p > MAX_SLOW_COLUMNS:
+        raise ValueError(
+            f"Parallel analysis of polychoric correlations, or of common factors, takes at most"
+            f" {MAX_SLOW_COLUMNS} columns, but there are {p:,}. Count with its defaults, and pass that number."
+        )
+    if min(n, p) > MAX_COLUMNS:
+        raise ValueError(
+            f"Parallel analysis takes at most {MAX_COLUMNS:,} rows or at most {MAX_COLUMNS:,} columns, but"
+            f" the table is {n:,} by {p:,}. Give the number of components, or a fraction of the variance."
+        )
+
+
+def _affordable_draws(cells: int, size: int, is_slow: bool) -> int:
+    """What a few seconds allow, from 20 to 100. Fewer draws leave the rate of false alarms as it is."""
+    operations = cells * (400 + size) + 5 * size**3  # to shuffle, to correlate, and to find the eigenvalues
+    if is_slow:
+        operations *= 50
+    return int(np.clip(1e11 / operations, 20, 100))
+
+
+def _spectrum(R: Matrix, kind: Kind) -> Vector:
+    return efa.common_eigenvalues(R) if kind == "factors" else np.linalg.eigvalsh(R)[::-1]
+
+
+def _statistic(sample: Sample, kind: Kind) -> tuple[Matrix, Callable[[Matrix], Vector]]:
+    """The table to shuffle, and the quickest way from it to the eigenvalues."""
+    if kind == "factors" or sample.kind == "polychoric" or sample.is_pairwise:
+        sample.check()
+        return sample.numbers, lambda X: _spectrum(sample.correlate(X), kind)
+    if sample.has_gaps or sample.weights is not None:
+        return sample.X, lambda X: parallel.eigenvalues_of_columns(unit_columns(X, sample.weights))
+    Z = np.asfortranarray(unit_columns(sample.X))  # shuffling leaves these columns centred, and of length 1
+    return Z, parallel.eigenvalues_of_columns
+
+
+def _is_like_normal(sample: Sample) -> bool:
+    """Whether random normal tables can stand in for shuffled ones."""
+    is_filled = sample.has_gaps and sample.is_imputed
+    n, p = sample.X.shape
+    if sample.kind != "pearson" or is_filled or sample.weights is not None or n <= p:
+        return False
+    return parallel.are_rows_plenty(sample.X, max(sample.pair_counts.min(), 1))
+
+
+def _normal_spectra(source: Source, kind: Kind, rng: np.random.Generator) -> Iterator[Vector]:
+    n, p = source.n, len(source.names)
+    # Chance moves a correlation further if fewer rows are behind it.
+    spread = np.sqrt((n - 1) / (source.pair_counts - 1))
+    while True:
+        Z = parallel.normal_columns(n, p, rng)
+        if kind == "components" and np.all(spread == 1):
+            yield parallel.eigenvalues_of_columns(Z)
+        else:
+            yield _spectrum(rescaled(Z.T @ Z, spread), kind)
