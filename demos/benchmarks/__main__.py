@@ -5,11 +5,16 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from . import tables
+from . import sizes, tables
 from .harness import run_group
 
-GROUPS = ["linear", "networks", "maps", "factors", "interfaces", "commands", "scale"]
+GROUPS = ["linear", "analysis", "networks", "maps", "factors", "interfaces", "commands", "scale"]
 DOCS = Path(__file__).parents[2] / "docs"
+
+
+def with_table(page, name, table):
+    before, start, rest = page.partition(f"<!-- {name} -->\n")
+    return before + start + table + rest[rest.index("\n<!-- end -->") :]
 
 
 def main():
@@ -32,10 +37,11 @@ def main():
     if args.write:
         page = (DOCS / "performance.md").read_text("utf-8")
         for group, rows in results.items():
-            before, start, rest = page.partition(f"<!-- {group} -->\n")
-            page = before + start + tables.table(rows) + rest[rest.index("\n<!-- end -->") :]
+            page = with_table(page, group, tables.table(rows))
+        series = sizes.read(page)
+        page = with_table(page, "sizes", sizes.table(series))
         (DOCS / "performance.md").write_text(page, "utf-8")
-        tables.draw_chart(page, DOCS / "images" / "speed.png")
+        sizes.draw_chart(series, DOCS / "images" / "speed.png")
 
 
 if __name__ == "__main__":

@@ -10,33 +10,37 @@ import matplotlib
 import numpy as np
 from matplotlib import pyplot as plt
 
-from minidr import CFA, MCA, PCA, Autoencoder, plot, write_csv
+from minidr import CFA, FAMD, MCA, PCA, Autoencoder, bootstrap, plot, write_csv
 
 from .data import answers, named, numbers
 from .harness import Job
 
 MODEL = "f =~ v0 + v1 + v2 + v3 + v4; g =~ v5 + v6 + v7 + v8 + v9"
-COMMANDS = [
-    "pca --scores s.csv --save m.npz",
-    "transform",
-    "pca --plot p.png",
-    "mca",
-    "ca",
-    "lda --group q0",
-    "kernel-pca",
-]
-COMMANDS += [
-    "autoencoder",
-    "vae",
-    "tsne",
-    "umap",
-    "efa",
-    f"cfa --model '{MODEL}'",
-    "scale-score",
-    "imputer",
-    "feature-filter",
-    "report",
-]
+COMMANDS = {  # what is timed, and any further words that it needs
+    "pca": "--scores s.csv --save m.npz",
+    "transform": "",
+    "pca --plot": "p.png",
+    "pca -k cv": "",
+    "pca --weights": "v0",
+    "pca --diagnostics": "-k 2",
+    "pca --bootstrap": "-k 2",
+    "pca --clusters": "-k 2",
+    "mca": "",
+    "famd": "",
+    "ca": "",
+    "lda": "--group q0",
+    "kernel-pca": "",
+    "autoencoder": "",
+    "vae": "",
+    "tsne": "",
+    "umap": "",
+    "efa": "",
+    "cfa": f"--model '{MODEL}'",
+    "scale-score": "",
+    "imputer": "",
+    "feature-filter": "",
+    "report": "",
+}
 
 
 def table_of(n, p):
@@ -47,9 +51,9 @@ def table_of(n, p):
 
 
 def command_job(command, folder, size):
-    name, *flags = shlex.split(command)
+    name, *flags = shlex.split(f"{command} {COMMANDS[command]}")
     words = [sys.executable, "-m", "minidr", name, *["m.npz"] * (name == "transform"), "in.csv", *flags]
-    title = f"minidr {name}{' --plot' * ('--plot' in flags)}, {size}"
+    title = f"minidr {command}, {size}"
     return Job(title, lambda: subprocess.run(words, cwd=folder, check=True, capture_output=True), trace=False)
 
 
@@ -64,11 +68,14 @@ def plot_job(name, draw, size):
 def plot_jobs(n, p):
     X, labels, factored = named(numbers(n, p)), answers(n, 12), table_of(n, 15)
     pca, mca, group, cfa = PCA(3).fit(X), MCA().fit(labels), labels["q0"], CFA(MODEL).fit(factored)
-    network = Autoencoder(epochs=3).fit(X)
+    network, famd = Autoencoder(epochs=3).fit(X), FAMD().fit(factored)
     draws = {
         "scores": lambda: plot.scores(pca, X, group, ellipses=True),
         "scores in 3-D": lambda: plot.scores(pca, X, group, components=(1, 2, 3)),
         "biplot": lambda: plot.biplot(pca, X, group),
+        "scores with labels": lambda: plot.scores(pca, X, labels=True),
+        "diagnostics": lambda: plot.diagnostics(pca, X),
+        "biplot of FAMD": lambda: plot.biplot(famd, factored),
         "pairs": lambda: plot.pairs(dict(list(X.items())[:4]), group),
         "correlation_heatmap": lambda: plot.correlation_heatmap(X),
         "missing": lambda: plot.missing(X),
@@ -76,12 +83,16 @@ def plot_jobs(n, p):
         "correlation_circle": lambda: plot.correlation_circle(pca),
     }
     if n < 1000:  # these do not depend on the size of the table
-        draws |= {"scree": lambda: plot.scree(pca), "category_map": lambda: plot.category_map(mca)}
+        intervals = bootstrap(mca, labels)
         draws |= {
+            "scree": lambda: plot.scree(pca),
+            "category_map": lambda: plot.category_map(mca),
+            "category_map with intervals": lambda: plot.category_map(mca, intervals=intervals),
             "contributions": lambda: plot.contributions(mca),
+            "associations": lambda: plot.associations(famd),
             "loss_curves": lambda: plot.loss_curves(network),
+            "path_diagram": lambda: plot.path_diagram(cfa),
         }
-        draws |= {"path_diagram": lambda: plot.path_diagram(cfa)}
     return (plot_job(name, draw, f"{n:,}×{p}") for name, draw in draws.items())
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from minidr import datasets
 
@@ -36,6 +37,17 @@ def answers(n, Q):
     """Related text columns with five levels each."""
     words = np.array(["never", "rarely", "sometimes", "often", "always"], object)
     return {f"q{j}": words[np.digitize(x, [2.5, 4.3, 5.7, 7.5])] for j, x in enumerate(numbers(n, Q).T)}
+
+
+def word_counts(n, p, topics=20):
+    """Sparse documents of 100 words each. A topic bends Zipf's law in its own way."""
+    rng = np.random.default_rng(0)
+    topic, words = rng.integers(topics, size=n), np.empty((n, 100), np.int32)
+    for t in range(topics):
+        chances = rng.gamma(0.5, size=p) / np.arange(1, p + 1) ** 0.8
+        words[topic == t] = rng.choice(p, (np.sum(topic == t), 100), p=chances / chances.sum())
+    documents = np.repeat(np.arange(n, dtype=np.int32), 100)
+    return sparse.csr_array((np.ones(words.size), (documents, words.ravel())), (n, p))
 
 
 def named(X):

@@ -14,7 +14,7 @@ MODEL = "\n".join(f"{trait} =~ " + " + ".join(f"{trait}{item}" for item in range
 R_SETUP = f"library(psych); library(GPArotation); library(lavaan); d <- na.omit(read.csv('{DATA / 'bfi.csv'}')[1:25])"
 
 
-def efa_job(name, X, k, target):
+def efa_job(name, X, k):
     def peer():
         fit = Factor(X, k, method="ml").fit()
         fit.rotate("oblimin")
@@ -29,24 +29,23 @@ def efa_job(name, X, k, target):
         "statsmodels",
         peer,
         quality,
-        target,
     )
 
 
-def r_job(name, ours, peer_name, call, read, target=None):
+def r_job(name, ours, peer_name, call, read):
     seconds, values = in_r(R_SETUP, call)
     quality = (
         (lambda result, _: f"differs from R by {np.abs(read(result) - np.array(values)).max():.0e}")
         if seconds
         else None
     )
-    return Job(name, ours, peer_name, seconds, quality, target)
+    return Job(name, ours, peer_name, seconds, quality)
 
 
 def jobs():
     frame = pd.DataFrame(datasets.load("bfi").data).dropna()
-    yield efa_job("bfi", frame.to_numpy(), 5, 4)
-    yield efa_job("5,000×80", numbers(5000, 80, rank=8), 8, None)
+    yield efa_job("bfi, 2,436×25", frame.to_numpy(), 5)
+    yield efa_job("5,000×80", numbers(5000, 80, rank=8), 8)
 
     def by_semopy():
         model = semopy.Model(MODEL)
@@ -62,7 +61,6 @@ def jobs():
         "semopy",
         by_semopy,
         "χ² {:.2f}; peer {:.2f}".format,
-        4,
     )
     yield r_job(
         "CFA, bfi, five factors, with fit indices",
@@ -85,7 +83,6 @@ def jobs():
         "psych",
         call,
         lambda advice: advice.n_components,
-        20,
     )
     polychoric = EFA(1, correlation="polychoric")
     call = "polychoric(d, correct = 0, smooth = FALSE)$rho"
@@ -95,5 +92,4 @@ def jobs():
         "psych",
         call,
         lambda model: model.correlation_.ravel(),
-        10,
     )

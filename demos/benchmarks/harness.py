@@ -24,7 +24,6 @@ class Job(NamedTuple):
     peer_name: str = ""
     peer: Callable[[], Any] | float | None = None  # a number is a time that was measured elsewhere
     quality: Callable[[Any, Any], str] | None = None  # from our result and the peer's
-    target: float | None = None
     trace: bool = True  # whether the job's memory is in this process
 
 
@@ -57,7 +56,6 @@ def measure(job: Job) -> dict[str, Any]:
         "seconds": seconds,
         "peer": job.peer_name if peer_seconds else "",
         "peer_seconds": peer_seconds,
-        "target": job.target,
         "megabytes": peak_megabytes(job.ours) if job.trace else None,
         "peer_megabytes": peak_megabytes(job.peer) if is_peer_traced else None,
         "quality": job.quality(ours, theirs) if job.quality else "",

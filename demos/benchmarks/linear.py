@@ -7,6 +7,7 @@ import tempfile
 import numpy as np
 import pandas as pd
 import prince
+from scipy import sparse
 from sklearn import decomposition
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.pipeline import make_pipeline
@@ -14,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 from minidr import LDA, MCA, PCA, KernelPCA, datasets, write_csv
 
-from .data import answers, matrix, numbers, pictures, worst_gap
+from .data import answers, matrix, numbers, pictures, word_counts, worst_gap
 from .harness import Job, in_r
 
 
@@ -26,7 +27,7 @@ def same_shares(ours, theirs):
     )
 
 
-def pca_job(name, X, k, target, scale=None):
+def pca_job(name, X, k, scale=None):
     def peer():
         model = decomposition.PCA(k, random_state=0)
         return (make_pipeline(StandardScaler(), model) if scale else model).fit(X)
@@ -45,11 +46,19 @@ def pca_job(name, X, k, target, scale=None):
         "scikit-learn",
         peer,
         same_shares if scale else errors,
-        target,
     )
 
 
-def mca_job(name, frame, target):
+def sparse_job(name, X):
+    def quality(ours, theirs):
+        return f"variances agree to {worst_gap(ours.explained_variance_, theirs.explained_variance_):.0e}"
+
+    peer = decomposition.PCA(10, svd_solver="arpack", random_state=0)
+    title = f"PCA, {name}, {X.shape[0]:,}×{X.shape[1]:,}, k = 10"
+    return Job(title, lambda: PCA(10).fit(X), "scikit-learn", lambda: peer.fit(X), quality)
+
+
+def mca_job(name, frame):
     def quality(ours, theirs):
         return f"eigenvalues agree to {worst_gap(ours.eigenvalues_[:2], theirs.eigenvalues_):.0e}"
 
@@ -59,11 +68,10 @@ def mca_job(name, frame, target):
         "prince",
         lambda: prince.MCA(random_state=0).fit(frame),
         quality,
-        target,
     )
 
 
-def lda_job(X, y, target):
+def lda_job(X, y):
     peer = LinearDiscriminantAnalysis(
         solver="eigen" if np.linalg.matrix_rank(np.cov(X[:20_000].T)) == X.shape[1] else "svd"
     )
@@ -77,11 +85,10 @@ def lda_job(X, y, target):
         "scikit-learn",
         lambda: peer.fit(X, y),
         quality,
-        target,
     )
 
 
-def kernel_job(X, k, target):
+def kernel_job(X, k):
     peer = decomposition.KernelPCA(k, kernel="rbf", gamma=0.01, eigen_solver="randomized", random_state=0)
 
     def quality(ours, theirs):
@@ -91,9 +98,7 @@ def kernel_job(X, k, target):
         )
 
     name = f"Kernel PCA, {len(X):,}×{X.shape[1]}, k = {k}"
-    return Job(
-        name, lambda: KernelPCA(k, gamma=0.01).fit(X), "scikit-learn", lambda: peer.fit(X), quality, target
-    )
+    return Job(name, lambda: KernelPCA(k, gamma=0.01).fit(X), "scikit-learn", lambda: peer.fit(X), quality)
 
 
 def importing(module):
@@ -102,43 +107,49 @@ def importing(module):
 
 def jobs():
     X, y = pictures()
-    yield pca_job("standardised, ", matrix(datasets.load("holzinger_swineford").data), None, 3, "standard")
-    yield pca_job("standardised, ", numbers(1_000_000, 50), 10, 4, "standard")
-    yield pca_job("standardised, ", X, 50, 2, "standard")
-    yield pca_job("", X, 50, 1)
-    yield pca_job("", X[:5000], 50, 3.5)
-    yield pca_job("", numbers(500, 20_000, rank=30), 10, 3.5)
-    yield pca_job("standardised, ", numbers(30_000, 200), 5, None, "standard")
-    yield pca_job("standardised, far from zero, ", numbers(1_000_000, 50) + 1000, 10, None, "standard")
-    yield pca_job("", numbers(3000, 2500, rank=30), 10, None)
+    yield pca_job("standardised, ", matrix(datasets.load("holzinger_swineford").data), None, "standard")
+    for n in (1000, 30_000, 1_000_000):
+        yield pca_job("standardised, ", numbers(n, 50), 10, "standard")
+    yield pca_job("standardised, ", X, 50, "standard")
+    yield pca_job("", X, 50)
+    yield pca_job("", X[:5000], 50)
+    yield pca_job("", numbers(500, 20_000, rank=30), 10)
+    yield pca_job("standardised, ", numbers(30_000, 200), 5, "standard")
+    yield pca_job("standardised, far from zero, ", numbers(1_000_000, 50) + 1000, 10, "standard")
+    yield pca_job("", numbers(3000, 2500, rank=30), 10)
+    for n, p in ((5000, 2000), (50_000, 20_000), (300_000, 50_000)):
+        yield sparse_job("sparse", word_counts(n, p))
+    yield sparse_job(
+        "sparse noise", sparse.random_array((50_000, 20_000), density=0.0045, format="csr", rng=0)
+    )
 
     table = answers(100_000, 20)
-    yield mca_job("100,000×20, text", pd.DataFrame(table), 10)
-    yield mca_job("100,000×20, text as Python objects", pd.DataFrame(table, dtype=object), 10)
-    yield mca_job("100,000×20, pandas categoricals", pd.DataFrame(table).astype("category"), 30)
-    yield mca_job("tea, 300×18", pd.DataFrame(datasets.load("tea").data), None)
+    for n in (1000, 10_000, 100_000):
+        yield mca_job(f"{n:,}×20, text", pd.DataFrame(table)[:n])
+    yield mca_job("100,000×20, text as Python objects", pd.DataFrame(table, dtype=object))
+    yield mca_job("100,000×20, pandas categoricals", pd.DataFrame(table).astype("category"))
+    yield mca_job("tea, 300×18", pd.DataFrame(datasets.load("tea").data))
     with tempfile.TemporaryDirectory() as folder:
         write_csv(table, f"{folder}/answers.csv")
         setup = f"library(FactoMineR); d <- read.csv('{folder}/answers.csv', stringsAsFactors = TRUE)"
         seconds, values = in_r(setup, "MCA(d, ncp = 2, graph = FALSE)$eig[1:2, 1]")
     if seconds:
         yield Job(
-            "MCA, 100,000×20, text",
+            "MCA, 100,000×20, a dict of text",
             lambda: MCA().fit(table),
             "FactoMineR",
             seconds,
             lambda ours, _: f"eigenvalues agree to {worst_gap(ours.eigenvalues_[:2], values):.0e}",
         )
 
-    yield lda_job(X, y, 3)
-    yield lda_job(numbers(2000, 30) + np.arange(2000)[:, None] % 4, np.arange(2000) % 4, None)
-    yield kernel_job(X[:5000], 20, 2)
-    yield kernel_job(numbers(1500, 20), 5, None)
+    yield lda_job(X, y)
+    yield lda_job(numbers(2000, 30) + np.arange(2000)[:, None] % 4, np.arange(2000) % 4)
+    yield kernel_job(X[:5000], 20)
+    yield kernel_job(numbers(1500, 20), 5)
     yield Job(
         "import",
         importing("minidr"),
         "scikit-learn",
         importing("sklearn.decomposition"),
-        target=6,
         trace=False,
     )

@@ -12,7 +12,7 @@ from .data import pictures
 from .harness import Job, best_time
 
 
-def tsne_job(name, X, target):
+def tsne_job(name, X):
     """The quicker peer is timed, and the better one's KL divergence is the one to match."""
     peers = {
         "openTSNE": lambda: np.asarray(openTSNE.TSNE(n_jobs=-1, random_state=0).fit(X)),
@@ -29,11 +29,10 @@ def tsne_job(name, X, target):
         quicker,
         runs[quicker][0],
         lambda Y, _: f"KL {tsne.kl_divergence(P, Y):.3f}; best peer {best:.3f}",
-        target,
     )
 
 
-def umap_job(name, X, target):
+def umap_job(name, X):
     def quality(ours, theirs):
         return f"trustworthiness {trustworthiness(X, ours):.4f}; peer {trustworthiness(X, theirs):.4f}"
 
@@ -44,7 +43,6 @@ def umap_job(name, X, target):
         "umap-learn",
         lambda: umap.UMAP().fit_transform(X),
         quality,
-        target,
     )
 
 
@@ -69,11 +67,11 @@ def placing_job(name, ours, peer_name, peer, X, y):
 def jobs():
     clothes, (pixels, labels, _) = PCA(50).fit_transform(pictures()[0][:10_000]), datasets.load("mnist")
     digits, known = PCA(30).fit_transform(pixels), slice(3000)
-    yield tsne_job("1,000×50", clothes[:1000], 3)
-    yield tsne_job("10,000×50", clothes, 4)
-    yield tsne_job("digits, 2,500×30", digits[:2500], None)
-    yield umap_job("10,000×50", clothes, 3)
-    yield umap_job("digits, 2,500×30", digits[:2500], None)
+    yield tsne_job("1,000×50", clothes[:1000])
+    yield tsne_job("10,000×50", clothes)
+    yield tsne_job("digits, 2,500×30", digits[:2500])
+    yield umap_job("10,000×50", clothes)
+    yield umap_job("digits, 2,500×30", digits[:2500])
     peer = openTSNE.TSNE(n_jobs=-1, random_state=0).fit(digits[known])
     yield placing_job("t-SNE", TSNE().fit(digits[known]), "openTSNE", peer, digits, labels["digit"])
     yield placing_job(

@@ -57,12 +57,11 @@ def jobs():
     plain = {"start": "random", "learning_rate": 0.001, "validation_fraction": 0}
     small = Autoencoder(6, hidden=(16, 12), dropout=0.2, epochs=1000, batch_size=240, **plain)
     yield Job(
-        "Autoencoder 24-16-12-6, 1,000 steps",
+        "Autoencoder 24-16-12-6, 240×24, 1,000 steps",
         lambda: small.fit(Z[:240]),
         "torch",
         lambda: torch_fit(Z[:240], [24, 16, 12, 6], 1000, 240, 0.2),
         errors_on(Z[240:]),
-        2.5,
     )
 
     train, test = np.split(pictures()[0], [55_000])
@@ -75,14 +74,13 @@ def jobs():
         for model in models
         if model.fit(train).reconstruction_error(test).mean() <= goal or model.epochs == 10
     )
-    name = f"Autoencoder 784-256-64-16, to the error of ten plain epochs (takes {large.epochs})"
+    name = f"Autoencoder 784-256-64-16, 55,000×784, to the error of ten plain epochs (takes {large.epochs})"
     yield Job(
         name,
         lambda: large.fit(train),
         "torch",
         lambda: torch_fit(train, [784, 256, 64, 16], 10, 256),
         errors_on(test),
-        2,
     )
     same = Autoencoder(16, hidden=(256, 64), epochs=2, batch_size=256, **plain)
     name = "Autoencoder 784-256-64-16, two epochs from a random start"

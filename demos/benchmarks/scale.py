@@ -39,7 +39,7 @@ def large_both_ways():
 
     name = "PCA, randomized, 20,000×10,000, k = 20"
     return Job(
-        name, lambda: PCA(20, solver="randomized").fit(X), "scikit-learn", lambda: peer.fit(X), quality, 1
+        name, lambda: PCA(20, solver="randomized").fit(X), "scikit-learn", lambda: peer.fit(X), quality
     )
 
 

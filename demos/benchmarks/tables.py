@@ -1,11 +1,6 @@
-"""Lay out benchmark results as Markdown tables and as a chart."""
+"""Lay out benchmark results as Markdown tables."""
 
-import re
-
-import numpy as np
-from matplotlib.figure import Figure
-
-HEADER = "| Job | minidr | Peer | Ratio | Target | Peak MB (peer) | Quality |\n|---|--:|---|--:|--:|--:|---|"
+HEADER = "| Job | minidr | Peer | Ratio | Peak MB (peer) | Quality |\n|---|--:|---|--:|--:|---|"
 
 
 def duration(seconds):
@@ -17,7 +12,7 @@ def ratio(result):
 
 
 def row(result):
-    has_peer, target = bool(result["peer"]), result["target"]
+    has_peer = bool(result["peer"])
     ours, theirs = (
         result[key] and f"{result[key]:,.{int(result[key] < 10)}f}" for key in ("megabytes", "peer_megabytes")
     )
@@ -26,7 +21,6 @@ def row(result):
         duration(result["seconds"]),
         f"{result['peer']}, {duration(result['peer_seconds'])}" if has_peer else "",
         f"{ratio(result):.{1 + (ratio(result) < 1.5)}f}×" if has_peer else "",
-        (f"{target:g}×" + " **missed**" * (ratio(result) < target)) if target and has_peer else "",
         (ours or "") + (f" ({theirs})" if theirs else ""),
         result["quality"],
     ]
@@ -43,29 +37,3 @@ def table(results):
         times.setdefault(name, []).append(f"{duration(result['seconds'])} for {size}")
     rows = [f"| `{name}` | {' | '.join([*cells, ''][:2])} |" for name, cells in times.items()]
     return "\n".join(["| Job | Small input | Large input |\n|---|--:|--:|", *rows])
-
-
-def draw_chart(page, path):
-    """The jobs that have a target, read from the page's own tables so that the two always agree."""
-    jobs, peers, *numbers = zip(
-        *re.findall(r"(?m)^\| ([^|]+) \| [^|]+ \| ([\w-]+), [^|]+ \| ([\d.]+)× \| ([\d.]+)×", page)
-    )
-    (ratios, targets), places = np.array(numbers, float), np.arange(len(jobs))
-    ax = Figure(figsize=(10, 1.2 + 0.27 * len(jobs)), layout="constrained").add_subplot()
-    ax.barh(places, ratios - 1, left=1, color="#56B4E9", label="measured")
-    ax.plot(targets, places, "k|", markersize=14, label="target")
-    for place, peer, measured, target in zip(places, peers, ratios, targets):
-        ax.text(1.1 * max(measured, 1, target), place, f"{measured:g}× {peer}", va="center", fontsize=8)
-    ax.set_yticks(places, [job.split(" (")[0] for job in jobs], fontsize=8)
-    ax.set(
-        xscale="log",
-        xlim=(0.3, 5 * max(ratios)),
-        ylim=(len(jobs) - 0.4, -0.6),
-        xlabel="the peer's time ÷ minidr's",
-    )
-    ticks = [0.5, 1, 2, 5, 10, 20, 50, 100]
-    ax.set_xticks(ticks, map(str, ticks))
-    ax.axvline(1, color="grey", linewidth=0.8)
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.legend(loc="upper right", fontsize=8)
-    ax.figure.savefig(path, dpi=100)
