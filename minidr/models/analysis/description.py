@@ -164,7 +164,7 @@ def relate(
     are_counts: bool = False,
 ) -> Description:
     """`describe` for checked input. `categorical` names columns of codes. With `are_counts`, weights count rows."""
-    k = Y.shape[1]
+    Y, k = np.asfortranarray(Y), Y.shape[1]  # sums run down the columns
     correlations, eta2, p_values, categories = {}, {}, {}, []
     means, v_tests = [np.empty((0, k))], [np.empty((0, k))]
     w = np.ones(len(Y)) if weights is None else weights
@@ -175,13 +175,14 @@ def relate(
             x = to_numbers(column, name).astype(float)
             find_gaps(x[:, None], [name])
             correlations[name], p_values[name] = np.zeros(k), np.ones(k)
-            if (rows := is_scored & ~np.isnan(x)).any():
+            if (known := is_scored & ~np.isnan(x)).any():
+                rows = slice(None) if known.all() else known  # a slice copies nothing
                 correlations[name], p_values[name] = correlate(Y[rows], x[rows], w[rows], squares[rows])
             continue
         factor = factorize(column)
-        if (rows := is_scored & factor.is_known()).any():
-            levels, codes = factor.rows(rows)
-            groups = compare_groups(Y[rows], codes, w[rows], squares[rows])
+        if (known := is_scored & factor.is_known()).any():
+            levels, codes = factor.rows(known)
+            groups = compare_groups(Y[known], codes, w[known], squares[known])
             eta2[name], p_values[name] = groups.eta2, groups.p_values
             categories += [(name, level) for level in levels]
             means.append(groups.means)
