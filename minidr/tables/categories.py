@@ -104,14 +104,14 @@ def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
         codes, values = column.factorize()
         return [None, *values.to_numpy()], codes + 1
     if library == "pyarrow":
-        encoded = column.dictionary_encode()
+        encoded = column if is_categorical(column) else column.dictionary_encode()
         encoded = encoded.combine_chunks() if hasattr(encoded, "chunks") else encoded
         codes = encoded.indices.cast("int64").fill_null(-1).to_numpy()
         return [None, *to_array(encoded.dictionary)], codes + 1
     if library == "polars" and not column.dtype.is_numeric():
         values = column.drop_nulls().unique()
         if len(values):
-            codes = column.replace_strict(values, range(1, len(values) + 1), default=0).to_numpy()
+            codes = column.replace_strict(values, np.arange(len(values)) + 1, default=0).to_numpy()
             return [None, *values], codes
     array = to_array(column)
     if array.ndim != 1:

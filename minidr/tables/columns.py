@@ -24,6 +24,8 @@ class Columns:
         if isinstance(X, Columns):
             self.__dict__.update(X.__dict__)
             return
+        if library_of(X) == "polars" and hasattr(X, "collect"):
+            raise TypeError("Expected a table, but got a LazyFrame. Pass its .collect().")
         keys = _keys(X)
         self.is_named = keys is not None
         self.is_sparse = is_sparse(X)

@@ -17,12 +17,13 @@ import numpy as np
 from ..maths.notation import Vector
 from . import csv_cells
 from .columns import Table
-from .csv_cells import CODE, EITHER_WAY, MISSING_MARKERS, is_word, looks_numeric
+from .csv_cells import CODE, EITHER_WAY, GROUPED, MISSING_MARKERS, is_word, looks_numeric
 from .csv_rows import QUOTED_NA, Sheet
 from .labels import is_lettered_identifier
 
 Parser = Callable[[str], float]  # `float` and `int` stand for numpy's own parsers
 AS_TEXT = "or read the column as text (--text NAME; text=[...])."
+LIST = re.compile(r"\d+(,\d+)+")
 
 
 class Column(NamedTuple):
@@ -57,14 +58,19 @@ def typed_table(
 ) -> Table:
     """Each column as numbers or as text. `sample` has the first cells of each."""
     likely = {name: top for name, top in sample.items() if name not in as_text and not is_word(top[0], na)}
-    mark = decimal or csv_cells.sure_mark(likely.values()) or ("" if sheet.separator == ";" else ".")
+    has_bare_points = decimal != "," and sheet.separator == "," and _proves_points(likely.values(), na)
+    sure_mark = "." if has_bare_points else csv_cells.sure_mark(likely.values())
+    mark = decimal or sure_mark or ("" if sheet.separator == ";" else ".")
     decimals = [name for name, top in likely.items() if mark and _has_decimals(top, mark, na)]
     whole = [name for name, top in likely.items() if _is_whole(top)]
     plans = _plans(sheet, decimals, whole, mark, na)
     table, columns = _load_first(plans, sheet, list(sample), whole)
 
+    if has_bare_points:
+        as_text = {*as_text, *(column.name for column in columns if _holds_lists(column))}
     numeric = {c.name: c for c in columns if c.name not in as_text and _holds_numbers(c, na)}
-    late_mark = mark if decimal or mark == "," else _late_mark(numeric.values(), has_points=bool(decimals))
+    is_settled = decimal or has_bare_points or mark == ","
+    late_mark = mark if is_settled else _late_mark(numeric.values(), has_points=bool(decimals))
     for column in columns:
         if column.name in numeric:
             is_in_doubt = not mark or "," in "".join(column.spellings)
@@ -87,6 +93,17 @@ def _without_codes(column: Vector, codes: list[float]) -> Vector:
 def _has_decimals(texts: Collection[str], mark: str, na: Collection[str]) -> bool:
     numbers = [text for text in texts if looks_numeric(text) and text not in na]
     return mark in "".join(numbers) and not any(is_word(text, na) for text in set(texts).difference(numbers))
+
+
+def _proves_points(columns: Collection[Collection[str]], na: Collection[str]) -> bool:
+    return csv_cells.sure_mark([top for top in columns if _has_decimals(top, ".", na)]) == "."
+
+
+def _holds_lists(column: Column) -> bool:
+    """Whether a column of whole numbers has now and then two or more in a cell, such as the references "4,6"."""
+    texts = list(map(str.strip, column.spellings))
+    is_list = np.array([bool(LIST.fullmatch(text)) and not GROUPED.fullmatch(text) for text in texts])
+    return 0 < is_list[column.codes].mean() < 0.5 and not any("." in text for text in texts)
 
 
 def _is_whole(texts: Collection[str]) -> bool:

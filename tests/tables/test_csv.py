@@ -201,6 +201,22 @@ def test_a_point_among_decimal_commas_is_never_read_as_one(read):
         read("a;b\n1,5;2\n2,5;1.234\n")
 
 
+@pytest.mark.parametrize("n", [3, 2000])
+def test_lists_of_whole_numbers_beside_decimal_points_are_text(read, n):
+    table = read("age,source\n" + "0.375,1\n" * n + '2.6,"4,6"\n')
+    assert table == {"age": [0.375] * n + [2.6], "source": ["1"] * n + ["4,6"]}
+
+
+def test_decimal_commas_beside_decimal_points_are_refused(read):
+    with pytest.raises(ValueError, match="'4,6' in column 'b'"):
+        read('a,b\n0.375,"4,6"\n2.6,"1,5"\n')
+
+
+def test_an_exponent_does_not_tell_the_decimal_mark(read):
+    with pytest.raises(ValueError, match="could have a decimal mark"):
+        read("a;b\n3.543;1E-07\n")
+
+
 def test_size_limits(read, monkeypatch):
     with pytest.raises(ValueError, match="100,000 columns"):
         read("a," * 100_002 + "\n1\n")

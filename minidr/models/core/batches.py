@@ -15,6 +15,7 @@ class Batched(Protocol):
     columns_: list[str]
     has_names_: bool
     notes_: list[str]
+    command_line_: dict[str, Any] | None
 
     def _add_digests(self, a: Any, b: Any) -> Any: ...
 
@@ -24,6 +25,8 @@ class Batched(Protocol):
     def _blank(self) -> Self: ...
     def _become(self, model: Self) -> Self: ...
     def _read(self, X: Any) -> Columns: ...
+    def _container(self) -> str | None: ...
+    def set_output(self, *, transform: str | None = None) -> Self: ...
     def __sklearn_is_fitted__(self) -> bool: ...
 
 
@@ -53,7 +56,8 @@ def merge(self: Model, other: Model) -> Model:
     if not (_has_begun(self) and _has_begun(other)) or self.columns_ != other.columns_:
         raise ValueError("Only models fitted on the same columns, in the same order, merge.")
     _continued(other)
-    return _from_digests(_continued(self), self.digest_, other.digest_)
+    merged = _continued(self).set_output(transform=self._container())
+    return _from_digests(merged, self.digest_, other.digest_)
 
 
 def _has_begun(model: Batched) -> bool:
@@ -65,7 +69,7 @@ def _needs_all_rows(options: Any) -> bool:
 
 
 def _continued(model: Model) -> Model:
-    """A blank copy that knows the model's columns."""
+    """A blank copy that knows the model's columns, and how a command read them."""
     if _needs_all_rows(model.options_) or (model.digest_ is None and model.__sklearn_is_fitted__()):
         raise ValueError(
             f"This {type(model).__name__} kept no sums to add rows to. "
@@ -73,6 +77,7 @@ def _continued(model: Model) -> Model:
         )
     fresh = model._blank()
     fresh.inputs_, fresh.columns_, fresh.has_names_ = model.inputs_, model.columns_, model.has_names_
+    fresh.command_line_ = model.command_line_
     return fresh
 
 

@@ -23,6 +23,8 @@ def read_weights(given: Any, table: Columns, name: str = "sample_weight") -> Vec
             f"Weights must be numbers from 0 up, but {name} is {weights[bad[0]]} in row {bad[0] + 1}."
             " Give a row the weight 0 to leave it out."
         )
+    if 0 < weights.max() < 1e-100:
+        raise ValueError(f"The weights in {name} are too small to square. Divide them by the largest.")
     return weights
 
 
