@@ -171,3 +171,8 @@ def test_ca_refuses_margins():
     ):
         with pytest.raises(ValueError, match=f"last {margin} is the sum"):
             CA().fit(table)
+
+
+def test_weights_whose_squares_vanish_are_refused():
+    with pytest.raises(ValueError, match="too small"):
+        MCA().fit(load("tea").data, sample_weight=np.full(300, 1e-200))

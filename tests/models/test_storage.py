@@ -9,7 +9,7 @@ import pytest
 from minidr import EFA, MCA, PCA, Autoencoder, Imputer, load, save
 from minidr.models.core.options import results_of
 
-from ..helpers import close, rows_of
+from ..helpers import close, rows_of, with_covariance
 from .cases import ANSWERS, CASES, NUMBERS, fitted, table_for, with_gap
 
 SAVED = Path(__file__).parent / "saved" / "v1"
@@ -99,3 +99,33 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
     with pytest.raises(ValueError, match="not fitted"):
         save(PCA(), tmp_path / "model")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+OLD_RESULTS = json.loads((SAVED / "options" / "results.json").read_text())  # what version 1 itself gave
+
+
+@pytest.mark.parametrize("name", OLD_RESULTS)
+def test_version_1_files_of_many_options_give_what_they_gave(name, tmp_path):
+    model, old = round_trip(load(SAVED / "options" / f"{name}.npz"), tmp_path), OLD_RESULTS[name]
+    scores = model.transform(old["rows"])
+    np.testing.assert_allclose(scores, old["scores"], rtol=1e-6, atol=1e-6)
+    if "rebuilt" in old:
+        rebuilt = model.inverse_transform(np.nan_to_num(scores))
+        np.testing.assert_allclose(rebuilt, old["rebuilt"], rtol=1e-6, atol=1e-6)
+    if "variances_after_batch" in old:
+        close(model.partial_fit(old["rows"]).explained_variance_, old["variances_after_batch"])
+
+
+def test_a_version_1_digest_regains_the_direction_that_it_lost():
+    """The file is PCA(2) of 2,000 rows with variances 1e10, 150 and 90. After the batch, 90 comes second."""
+    batch = with_covariance(np.diag([1e10, 1, 90]), 2000, np.random.default_rng(0))
+    model = load(SAVED / "options" / "pca_unequal_variances.npz")
+    third = model.column_variances_[2]
+    assert model.partial_fit(batch).explained_variance_[1] == pytest.approx((third + 90) / 2, rel=0.01)
+
+
+def test_batches_and_merges_keep_what_a_command_noted():
+    model = load(SAVED / "options" / "mca_command.npz")
+    noted, batch = model.command_line_, {name: [level] for name, level in model.categories_}
+    assert noted["na"] == ["-99"] and noted["median_cuts"]
+    assert model.merge(model).command_line_ == noted == model.partial_fit(batch).command_line_

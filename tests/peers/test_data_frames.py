@@ -57,3 +57,13 @@ def test_nullable_labels(kind):
     assert describe(np.arange(6.0)[:, None], frame).categories[:2] == [("a", "x"), ("a", "y")]
     X = np.array([[1, 9, 0, 2, 8, 1.5]]).T
     assert LDA(missing="drop").fit(X, frame["a"]).predict(X[:2]).tolist() == ["x", "y"]
+
+
+def test_a_merged_model_keeps_its_output():
+    half = PCA(1).set_output(transform="pandas").fit([[1, 2], [3, 5], [4, 4]])
+    assert list(half.merge(half).transform([[1, 2]]).columns) == ["PC1"]
+
+
+def test_a_lazy_frame_is_told_to_be_collected():
+    with pytest.raises(TypeError, match="collect"):
+        PCA().fit(pl.LazyFrame({"a": [1, 2, 3]}))
