@@ -27,7 +27,7 @@ class Groups(NamedTuple):
     means: Matrix  # (groups, k)
     v_test: Matrix  # (groups, k)
     eta2: Vector  # (k,)
-    p_values: Vector  # of η²
+    expected: float  # the η² that chance gives on average
 
 
 def compare_groups(Y: Matrix, group: Vector, weights: Vector, squares: Vector) -> Groups:
@@ -43,8 +43,7 @@ def compare_groups(Y: Matrix, group: Vector, weights: Vector, squares: Vector) -
     gaps = np.column_stack([np.bincount(group, weights * d) for d in D.T]) / sizes[:, None]
     chance = chance_variances(shares, np.bincount(group, squares) / total**2, squares.sum() / total**2)
     eta2 = shares @ ratio(gaps, sd) ** 2
-    p_values = p_value(eta2, len(sizes) - 1, expected=shares @ chance)
-    return Groups(centre + gaps, v_test(ratio(gaps, sd), chance), eta2, p_values)
+    return Groups(centre + gaps, v_test(ratio(gaps, sd), chance), eta2, float(shares @ chance))
 
 
 def chance_variances(shares: Vector, squares: Vector, all_squares: float) -> Vector:
@@ -63,14 +62,14 @@ def v_test(gaps: Matrix, chance: Vector) -> Matrix:
     return ratio(gaps, np.sqrt(chance)[:, None])
 
 
-def correlate(Y: Matrix, x: Vector, weights: Vector, squares: Vector) -> tuple[Vector, Vector]:
-    """The correlation of x with each score, and its p-value."""
+def correlate(Y: Matrix, x: Vector, weights: Vector, squares: Vector) -> tuple[Vector, float]:
+    """The correlation r of x with each score, and the r² that chance gives on average."""
     w, squares = weights / weights.sum(), squares / weights.sum() ** 2
     D, d = Y - Y[0], x - x[0]  # measuring from a real row keeps a constant exact
     D, d = D - w @ D, d - w @ d
     r = ratio((w * d) @ D, np.sqrt(w @ d**2) * np.sqrt(w @ D**2)).clip(-1, 1)
     expected = ratio(squares @ d**2, (w @ d**2) * (1 - squares.sum()))
-    return r, p_value(r**2, 1, float(expected))
+    return r, float(expected)
 
 
 def p_value(shares: Vector, df: int, expected: float) -> Vector:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..notation import Matrix
+from ..notation import Matrix, Vector, ratio
 
 
 def shuffled(X: Matrix, rng: np.random.Generator) -> Matrix:
@@ -30,3 +30,14 @@ def by_chance(
 ) -> Matrix:
     """The statistic of each of `draws` shuffled copies of X, a row for each."""
     return np.array([statistic(shuffled(X, rng)) for _ in range(draws)])
+
+
+def stand_out(real: Vector, draws: Matrix, level: float) -> Vector:
+    """Which of many statistics beat chance, so that any does by luck in only `level` of tables.
+
+    `draws` has a row for each shuffle. Each statistic is put in units of its own spread, and must then
+    beat the largest of them in nearly every draw (Westfall and Young's max-T).
+    """
+    everything = np.vstack([real, draws])  # if nothing is there, the real row is one draw like the others
+    z = ratio(everything - everything.mean(axis=0), everything.std(axis=0))
+    return (z.max(axis=1)[:, None] >= z[0]).mean(axis=0) <= level

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...maths.analysis.association import compare_groups, correlate
-from ...maths.notation import Matrix, Vector
+from ...maths.analysis.association import compare_groups, correlate, p_value
+from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.distributions import normal_cdf
 from ...tables.categories import Level, factorize, level_name
 from ...tables.cells import is_numeric, to_numbers
@@ -15,6 +15,7 @@ from ...tables.rows import aligned
 from ..core.gaps import find_gaps
 from ..core.summary import Summary, displayed
 from ..core.weights import read_weights, require_some_weight
+from .chance_links import Tested, beat_shuffles
 
 LEVEL = 0.05  # the chance that a summary lists anything at all about unrelated columns
 
@@ -41,6 +42,7 @@ class Description(NamedTuple):
     v_test: Matrix  # each category's distance from the centre, in standard errors
     p_values: dict[str, Vector]  # by column, of its correlation or its eta²
     axes: list[str]  # their names
+    is_clear: dict[str, Vector]  # by column: whether its link is beyond chance, allowing for all the others
 
     @property
     def category_p_values(self) -> Matrix:
@@ -62,13 +64,12 @@ class Description(NamedTuple):
 
     def links(self, a: int) -> list[Link]:
         """The columns that characterise axis a (from 0), strongest first, each followed by its own categories."""
-        threshold = LEVEL / max(1, len(self.p_values) * len(self.axes))  # Bonferroni's, for so many tests
         columns = []
         for name, p_values in self.p_values.items():
-            if p_values[a] < threshold and name in self.correlations:
+            if self.is_clear[name][a] and name in self.correlations:
                 r = float(self.correlations[name][a])
                 columns.append(Link(name, "", "correlation", r, float(p_values[a]), r**2))
-            elif p_values[a] < threshold:
+            elif self.is_clear[name][a]:
                 eta2 = float(self.eta2[name][a])
                 columns.append(Link(name, "", "eta squared", eta2, float(p_values[a]), eta2))
         v, p = self.v_test[:, a], self.category_p_values[:, a]
@@ -95,7 +96,10 @@ class Description(NamedTuple):
                 plain.append(axis)
         if not self.p_values:  # a model file of format 1 has none
             return Summary("How the axes relate to other columns", [], self.tables())
-        lines = [f"Listed if p is below {LEVEL} after allowing for the number of columns and axes."]
+        lines = [
+            f"Listed if p is below {LEVEL} after allowing for the number of columns and axes, and shuffled rows"
+            " seldom give as much."
+        ]
         if plain:
             lines.append(f"No column is clearly related to {', '.join(plain)}.")
         return Summary("What characterises each axis", lines, tables)
@@ -170,6 +174,7 @@ def relate(
     w = np.ones(len(Y)) if weights is None else weights
     squares = w if are_counts else w**2
     is_scored = ~np.isnan(Y).any(axis=1) & (w > 0)
+    tested: dict[str, Tested] = {}
     for name, column in columns.items():
         if name not in categorical and is_numeric(column):
             x = to_numbers(column, name).astype(float)
@@ -177,14 +182,24 @@ def relate(
             correlations[name], p_values[name] = np.zeros(k), np.ones(k)
             if (known := is_scored & ~np.isnan(x)).any():
                 rows = slice(None) if known.all() else known  # a slice copies nothing
-                correlations[name], p_values[name] = correlate(Y[rows], x[rows], w[rows], squares[rows])
+                r, expected = correlate(Y[rows], x[rows], w[rows], squares[rows])
+                correlations[name], p_values[name] = r, p_value(r**2, 1, expected)
+                tested[name] = Tested(x, known, ratio(r**2, expected))
             continue
         factor = factorize(column)
         if (known := is_scored & factor.is_known()).any():
             levels, codes = factor.rows(known)
             groups = compare_groups(Y[known], codes, w[known], squares[known])
-            eta2[name], p_values[name] = groups.eta2, groups.p_values
+            eta2[name], p_values[name] = groups.eta2, p_value(groups.eta2, len(levels) - 1, groups.expected)
             categories += [(name, level) for level in levels]
             means.append(groups.means)
             v_tests.append(groups.v_test)
-    return Description(correlations, eta2, categories, np.vstack(means), np.vstack(v_tests), p_values, axes)
+            tested[name] = Tested(factor.codes, known, ratio(groups.eta2, groups.expected))
+
+    threshold = LEVEL / max(1, len(p_values) * k)  # Bonferroni's, for so many tests
+    is_clear = {name: p < threshold for name, p in p_values.items()}
+    if not are_counts and any(map(np.any, is_clear.values())):  # rows that stand for many cannot be shuffled
+        for name, beats_chance in zip(tested, beat_shuffles(Y, list(tested.values()), w, is_scored, LEVEL)):
+            is_clear[name] &= beats_chance
+    coordinates, v_test = np.vstack(means), np.vstack(v_tests)
+    return Description(correlations, eta2, categories, coordinates, v_test, p_values, axes, is_clear)

@@ -24,7 +24,7 @@ def from_version_1(estimator: str, options: Values, results: Values) -> Values:
         results["advice_"] += (options["n_components"],)
     if results.get("supplementary_"):  # it kept neither p-values nor the axes' names
         prefix = "PC" if estimator == "PCA" else "Dim"
-        results["supplementary_"] += ({}, [f"{prefix}{a + 1}" for a in range(results["n_components_"])])
+        results["supplementary_"] += ({}, [f"{prefix}{a + 1}" for a in range(results["n_components_"])], {})
     return results
 
 

@@ -48,3 +48,23 @@ def test_one_column_of_labels_asks_what_characterises_each_group():
     assert found.axes == ["f", "m"] and found.summary()["m"]["column"][0] == strongest
     with pytest.raises(ValueError, match="reshape"):
         describe(SCORES[:, 0], ATHLETES.data)
+
+
+@pytest.mark.parametrize("shares", [[0.9, 0.08, 0.02], [1 / 60] * 60], ids=["rare", "many"])
+def test_skewed_scores_are_seldom_linked_to_unrelated_categories(shares):
+    rng = np.random.default_rng(0)
+
+    def lists_anything():
+        answers = rng.choice(len(shares), (200, 8), p=shares).astype(str)
+        return bool(describe(rng.lognormal(size=(200, 2)), answers).summary().tables)
+
+    assert sum(lists_anything() for _ in range(100)) <= 10
+
+
+@pytest.mark.parametrize("n", [200, 5000])
+def test_a_real_link_with_skewed_scores_is_found_among_rare_answers(n):
+    rng = np.random.default_rng(0)
+    x = rng.standard_normal(n)
+    noise = {f"q{j}": rng.choice(list("abc"), n, p=[0.9, 0.08, 0.02]) for j in range(8)}
+    found = describe(np.exp(x + 0.5 * rng.standard_normal(n))[:, None], noise | {"x": x})
+    assert [link.column for link in found.links(0)] == ["x"]
