@@ -68,7 +68,7 @@ def test_no_folders_import_each_other_even_by_way_of_a_third():
         unit = unit_of(path.with_suffix("").relative_to(ROOT.parent).parts)
         needs[unit] |= {unit_of(name) for name in imported_by(path) if name[0] == "minidr"} - {unit}
     order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the folders
-    assert order.index("maths/pca") < order.index("models/linear") < order.index("cli")
+    assert order.index("maths/pca") < order.index("models/linear") < order.index("cli/report")
 
 
 def test_every_folder_says_what_lives_there():

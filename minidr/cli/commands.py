@@ -74,7 +74,7 @@ def _draw(results: Results, args: argparse.Namespace) -> None:
 
 def report(args: argparse.Namespace) -> None:
     """`minidr report`."""
-    from .report import build_report  # it draws, and matplotlib is slow to import
+    from .report.writing import build_report  # it draws, and matplotlib is slow to import
 
     check_outputs([args.out], [args.file])
     source = read_source(args)

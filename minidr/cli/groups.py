@@ -70,7 +70,7 @@ def as_categories(column: Vector) -> Vector:
 
 
 def _traits(related: Description, g: int, table: Table, w: Vector, is_member: Vector) -> list[Trait]:
-    """Of the columns that `describe` links to the group: each number, and the most typical answer of each other."""
+    """Of the columns that `describe` links to the group: each number, and the most telling answer of each other."""
     traits, links = [], related.links(g)
     for link in links:
         column, category = table[link.column], None
@@ -80,7 +80,7 @@ def _traits(related: Description, g: int, table: Table, w: Vector, is_member: Ve
             answers = [other for other in links if other.column == link.column and other.measure == "v-test"]
             if not answers:
                 continue
-            category = max(answers, key=lambda answer: answer.value).category
+            category = max(answers, key=lambda answer: (round(abs(answer.value), 6), answer.value)).category
             factor = factorize(column)
             code = [level_name(level) for level in factor.levels].index(category)
             x = np.where(factor.is_known(), 100.0 * (factor.codes == code), np.nan)

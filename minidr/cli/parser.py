@@ -54,9 +54,11 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run, **flags.UNSET)
         return command
 
-    report = add("report", "One HTML page of analyses: PCA, MCA, an autoencoder and a map.", commands.report)
+    report = add("report", "An HTML write-up of a table: its axes, groups and unusual rows.", commands.report)
     flags.add_input(report)
-    flags.add_selection(report)
+    columns = flags.add_selection(report)
+    flags.add_weights(columns)
+    flags.add_categorical(columns)
     report.add_argument(
         "-o", "--out", default="report.html", metavar="OUT.html", help="(default: report.html)"
     )

@@ -88,7 +88,9 @@ class Results:
             "loadings",
             "category_coordinates",
         ]
-        self.headlines["intervals"] = {name: getattr(found, name) for name in [*names, "stability"]}
+        self.headlines["intervals"] = {
+            name: getattr(found, name) for name in [*names, "stability", "is_stable"]
+        }
 
     def _add_diagnosis(self) -> None:
         _, X, source, columns, weights = self.fitted

@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
-from minidr.cli import curves, findings, wording
+from minidr.cli.report import curves
+from minidr.cli.report.axes import against_chance, find_axes
+from minidr.cli.report.rows import find_real_groups, find_unusual
+from minidr.cli.report.study import Study
 
 pytestmark = pytest.mark.filterwarnings("ignore::minidr.Note")
 
@@ -25,34 +28,62 @@ def is_curved(X):
     return curves.curvature(curves.sample_of(table(X)).Z, 1).is_curved
 
 
-@pytest.mark.parametrize("has_gaps", [False, True])
-def test_mca_axes_are_seldom_read_in_noise_with_rare_answers(has_gaps):
-    rng, alarms = np.random.default_rng(0), 0
-    for _ in range(60):
-        X = rng.choice(3, (100, 8), p=[0.9, 0.08, 0.02]).astype(float)
-        if has_gaps:
-            X[:30, :4] = np.nan
-        alarms += bool(findings.correspondences(answers(X), "impute").axes)
-    assert alarms <= 6
+def noise(kind, rng):
+    rare = rng.choice(3, (100, 8), p=[0.9, 0.08, 0.02]).astype(float)
+    skewed = rng.lognormal(size=(100, 8))
+    if kind == "gaps":
+        rare[:30, :4] = skewed[:30, :4] = np.nan
+        return Study(table(skewed) | {f"q{name}": x for name, x in answers(rare[:, 2:6]).items()})
+    if kind == "weighted":
+        X = rng.normal(size=(200, 4))
+        return Study(table(X), rng.lognormal(0, 0.7, 200) * (1 + 2 * (X[:, 0] > 0)))
+    return Study(answers(rare) if kind == "rare answers" else table(skewed))
 
 
-def test_tied_axes_are_seldom_read_alone_and_distinct_ones_are():
+@pytest.mark.parametrize("kind", ["rare answers", "skewed", "gaps", "weighted"])
+def test_axes_and_an_excess_of_unusual_rows_are_seldom_found_in_noise(kind):
     rng = np.random.default_rng(0)
-
-    def read_alone(sizes):
-        X = blocks(rng, sizes)
-        by_pca = findings.principal_components(table(X), "drop")
-        by_mca = findings.correspondences(answers(np.sign(X)), "drop")
-        return range(1) in by_pca.axes, range(1) in by_mca.axes
-
-    assert np.sum([read_alone([3, 3]) for _ in range(40)], axis=0).max() <= 4
-    assert all(read_alone([7, 3]))
+    studies = [noise(kind, rng) for _ in range(40)]
+    # At a true rate of 5%, more than 5 in 40 would happen once in 70 times.
+    assert sum(against_chance(study).n_components > 0 for study in studies) <= 5
+    assert sum(find_unusual(study, 1, np.arange(study.n_rows)).is_excess for study in studies) <= 5
 
 
-def test_exactly_tied_axes_are_described_together():
+def test_tied_axes_are_seldom_called_stable_and_distinct_ones_are():
+    rng = np.random.default_rng(0)
+    assert sum(find_axes(Study(table(blocks(rng, [3, 3])))).is_stable(0) for _ in range(40)) <= 5
+    X = blocks(rng, [7, 3])
+    assert find_axes(Study(table(X))).is_stable(0) and find_axes(Study(answers(np.sign(X)))).is_stable(0)
+
+
+def test_exactly_tied_axes_are_read_together():
     kinds = np.array(list("xyz") * 20, object)
-    [sentence] = wording.of_correspondences(findings.correspondences({"a": kinds, "b": kinds}, "drop"))
-    assert sentence.startswith("MCA's axes 1 and 2 are too close")
+    assert find_axes(Study({"a": kinds, "b": kinds})).runs() == [range(2)]
+
+
+def test_weights_decide_whether_there_is_an_axis():
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    X = {"a": np.tile(x, 2), "b": np.append(x + noise, -x - noise)}  # the two halves cancel
+    assert against_chance(Study(X)).n_components == 0
+    assert against_chance(Study(X, np.repeat([9.0, 1.0], 200))).n_components == 1
+
+
+def test_groups_are_found_but_not_the_clumps_that_categories_make():
+    def groups(study, k):
+        return find_real_groups(study, study.fit(k).transform(study.X), {})
+
+    rng = np.random.default_rng(0)
+    centres = np.repeat(5 * rng.normal(size=(3, 6)), [150, 100, 50], axis=0)
+    assert groups(Study(table(centres + rng.normal(size=(300, 6)))), 2).sizes.tolist() == [150, 100, 50]
+    unrelated = {"x": rng.normal(size=300), "kind": rng.choice(list("abcd"), 300).astype(object)}
+    assert groups(Study(unrelated), 3) is None
+
+
+def test_rows_that_break_the_pattern_are_an_excess_though_no_cell_is_extreme():
+    X = blocks(np.random.default_rng(0), [8])
+    X[:15] = [1.6, -1.6] * 4
+    found = find_unusual(Study(table(X)), 1, np.arange(300))
+    assert found.is_excess and found.diagnosis.unusual[:15].all()
 
 
 @pytest.mark.parametrize("kind", ["binary", "ratings", "skewed", "linear ratings"])

@@ -11,9 +11,9 @@ from minidr import write_csv
 from ..helpers import load
 
 
-def report(run, table):
+def report(run, table, flags=""):
     write_csv(table, "in.csv")
-    run("report in.csv -o out.html")
+    run(f"report in.csv -o out.html {flags}")
     return Path("out.html").read_text("utf-8")
 
 
@@ -33,16 +33,14 @@ def test_a_mixed_table_gets_every_section_and_its_text_stays_text(run):
     page = report(run, table)
     for phrase in (
         "an identifier",
-        "a duplicate of",
+        "a duplicate of “wt”",
         "constant",
-        "4 cells are missing",
-        "Parallel analysis keeps",
-        "PC1 (",
-        "MCA axis 1 sets",
-        "Use PCA",
-        "gaps between them",
+        "four missing cells",
+        "(FAMD)",
+        "Dim1 (",
     ):
         assert phrase in page
+    assert "(s)" not in page and "&#x27;" not in page
     assert "&lt;script&gt;" in page and "<script" not in page and "<b>" not in page
     assert set(re.findall(r'(?:src|href)="(\w+):', page)) == {"data"}
 
@@ -55,11 +53,12 @@ def test_curved_data_get_the_autoencoder(run):
 @pytest.mark.parametrize(
     ("table", "phrase"),
     [
-        ({"a": [1.5, 2, 4], "b": [2.5, 1, 7]}, "too few rows"),
-        ({"a": list("xxyyzzxy"), "b": list("ppqqpqqp")}, "Use MCA"),
+        ({"a": [1.5, 2, 4], "b": [2.5, 1, 7]}, "(PCA)"),
+        ({"a": list("xxyyzzxy"), "b": list("ppqqpqqp")}, "(MCA)"),
+        ({"a": [1.5, 2, 4, 3, 9], "b": list("ppqqp")}, "(FAMD)"),
     ],
 )
-def test_tiny_tables_of_one_kind_get_a_report(run, table, phrase):
+def test_tiny_tables_get_a_report(run, table, phrase):
     assert phrase in report(run, table)
 
 
@@ -67,7 +66,25 @@ def test_nothing_is_read_into_unrelated_categories_and_counts_are_recognised(run
     page = report(
         run, {"a": list("xy") * 18, "b": list("pppqqqrrrsss" * 3), "c": list("u" * 12 + "v" * 12 + "w" * 12)}
     )
-    assert "no more related than chance" in page and "MCA axis" not in page
+    assert "no more related than chance" in page and "Dim1 (" not in page
     assert "minidr ca" in report(
         run, {"hair": list("abcde"), "blue": [9, 2, 30, 4, 1], "brown": [1, 20, 3, 8, 7]}
     )
+
+
+def test_the_summary_names_rows_groups_and_the_group_column_and_no_sentence_is_repeated(run):
+    iris = load("iris")
+    table = iris.data | iris.labels | {"name": [f"flower {i}" for i in range(150)], "w": [1, 2, 3] * 50}
+    table["sepal_width"] = np.where(np.arange(150) == 70, 6.5, table["sepal_width"])
+    page = report(run, table, "--group species --weights w")
+    summary = page[: page.index("<h2>")]
+    for phrase in (
+        "most unusual is “flower 70”",
+        "two clusters",
+        "“virginica” high",
+        "weighted by “w”",
+        "is stable",
+    ):
+        assert phrase in summary
+    sentences = re.findall(r"[A-Z][^.<>]{30,}\.", re.sub("<img[^>]*>", "", page[page.index("<body>") :]))
+    assert len(sentences) == len(set(sentences))

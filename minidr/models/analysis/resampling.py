@@ -46,6 +46,13 @@ class Intervals(NamedTuple):
     level: float
     axes: list[str]
     estimate: AxisSet  # the model's own values, which the intervals surround
+    is_tied_with_next: Vector  # (k,): whether its variance's interval overlaps that of the next axis kept
+
+    @property
+    def is_stable(self) -> Vector:
+        """Resamples lean towards our own axes, so even tied ones agree well. Their intervals give them away."""
+        is_tied_with_previous = np.append(False, self.is_tied_with_next[:-1])
+        return (self.stability >= STABLE) & ~self.is_tied_with_next & ~is_tied_with_previous
 
     def require_for(self, model: Any) -> None:
         """Raise an error unless these are the intervals of this fit."""
@@ -66,10 +73,10 @@ class Intervals(NamedTuple):
         table["variance from"], table["variance to"] = self.explained_variance.T
         table["percent from"], table["percent to"] = 100 * self.explained_variance_ratio.T
         table["stability"] = self.stability
-        shaky = [axis for axis, stability in zip(self.axes, self.stability) if stability < STABLE]
+        shaky = [axis for axis, is_stable in zip(self.axes, self.is_stable) if not is_stable]
         verdict = "Every axis comes back in other samples."
         if shaky:
-            verdict = f"Another sample would mix {', '.join(shaky)} with other axes, so do not read them one by one."
+            verdict = f"Another sample could mix {', '.join(shaky)} with other axes, so do not read them one by one."
         title = f"{self.level:.0%} intervals, from {len(self.category_draws):,} resamples"
         return Summary(title, [verdict], {"": table})
 
@@ -87,7 +94,8 @@ def bootstrap(
 
     Gives intervals, low then high: `explained_variance` and `explained_variance_ratio` (k, 2); `loadings`
     (p, k, 2), which for MCA are the categories' coordinates; and `category_coordinates` (J, k, 2). Each axis's
-    `stability` is its median squared cosine with its resampled self. Below 0.9, do not interpret it alone.
+    `stability` is its median squared cosine with its resampled self. Interpret it alone only if it `is_stable`:
+    that is 0.9 or more, and unless it is rotated, its interval is clear of those of the other axes kept.
     Pass the result to `plot.scree`, `plot.loadings` or `plot.category_map` as `intervals`.
 
     >>> from minidr import PCA, datasets
@@ -119,8 +127,13 @@ def bootstrap(
 
     variances, shares, values, cosines = map(np.array, zip(*paired))
     p, bounds = len(ours.columns), interval(ours.values, values, level)
+    variance_bounds = variance_interval(ours.variances, variances, level)
+    low, high = variance_bounds.T
+    is_rotated = (
+        fitted.options_.get_params().get("rotation") is not None
+    )  # and so not ordered by variance alone
     return Intervals(
-        variance_interval(ours.variances, variances, level),
+        variance_bounds,
         variance_interval(ours.shares, shares, level).clip(max=1),
         bounds[:p] if p else bounds,
         bounds[p:],
@@ -129,6 +142,7 @@ def bootstrap(
         float(level),
         list(fitted.get_feature_names_out()),
         ours,
+        np.append(low[:-1] <= high[1:], False) & (not is_rotated),
     )
 
 

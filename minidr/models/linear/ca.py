@@ -103,8 +103,8 @@ class CA(NumericEstimator):
         n, p = len(row_totals), len(column_totals)
         if p < 2 or not row_totals.any():
             raise ValueError(
-                f"CA needs counts in at least two columns, but there are {p} feature(s), with total"
-                f" {row_totals.sum():g}."
+                f"CA needs counts in at least two columns, but they total {row_totals.sum():g}"
+                f" (n_features={p})."
             )
         require_at_most(self.n_components, min(n, p) - 1, f"a {n} × {p} table can give")
         empty = columns_where(column_totals == 0, self.columns_) + columns_where(

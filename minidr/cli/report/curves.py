@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import PCA, UMAP, Autoencoder, Imputer, compare, trustworthiness
-from ..maths import pca
-from ..maths.analysis.shuffling import shuffled
-from ..maths.maps.neighbors import nearest
-from ..maths.notation import Matrix, Vector
-from ..models.maps.neighbor_maps import distinct_rows
-from ..tables.columns import Columns, Table
-from .findings import MOST_ROWS, standardised
+from ... import PCA, UMAP, Autoencoder, Imputer, compare, trustworthiness
+from ...maths import pca
+from ...maths.analysis.shuffling import shuffled
+from ...maths.large.moments import mean_and_sd
+from ...maths.maps.neighbors import nearest
+from ...maths.notation import Matrix, Vector
+from ...maths.numerics.scaling import scaling
+from ...models.maps.neighbor_maps import distinct_rows
+from ...tables.columns import Columns, Table
 
-MOST_NETWORK_ROWS = 2_000
+MOST_ROWS = 2_000
 FEWEST_ROWS = 30  # the autoencoder and the map need this many different rows
 THIN = 0.95  # flat clouds, even skewed ones, have a thickness above this
 CLEAR_GAIN = 0.8  # a network must get its error below this share of PCA's to be worth its opacity
@@ -37,17 +38,23 @@ class Map(NamedTuple):
     pca_trust: float
 
 
-def sample_of(X: Table) -> Sample | None:
-    """Rows for the autoencoder and the map, or None if too few of them differ."""
+def sample_of(X: Table, weights: Vector | None = None) -> Sample | None:
+    """Rows for the autoencoder and the map, or None if too few of them differ.
+
+    Neither takes weights, so a row's weight sets its chance of being drawn, up to 1 for the heaviest tenth.
+    """
     matrix = Columns(X).matrix().astype(float)
-    has_values = np.flatnonzero(~np.isnan(matrix).all(axis=1))
-    rows = np.random.default_rng(0).permutation(has_values)[:MOST_ROWS]
+    rng = np.random.default_rng(0)
+    is_drawn = ~np.isnan(matrix).all(axis=1)
+    if weights is not None:
+        is_drawn &= rng.random(len(weights)) * np.quantile(weights, 0.9) < weights
+    rows = rng.permutation(np.flatnonzero(is_drawn))[:MOST_ROWS]
     sample = matrix[rows]
     if len(distinct_rows(np.nan_to_num(sample))[0]) < FEWEST_ROWS:
         return None
     if np.isnan(sample).any():  # means would lie off a straight line, and pass for a bend in it
         sample = Imputer("pca").fit_transform(sample)
-    return Sample(rows, standardised(sample))
+    return Sample(rows, scaling("standard", sample, *mean_and_sd(sample)).apply(sample))
 
 
 def curvature(Z: Matrix, n_components: int) -> Curvature:
@@ -57,7 +64,6 @@ def curvature(Z: Matrix, n_components: int) -> Curvature:
     still of a few distinct values or a long tail. So it must gain more than it does on the shuffled columns,
     and the rows must lie closer together than those of a flat cloud would.
     """
-    Z = Z[:MOST_NETWORK_ROWS]
     sizes = np.unique(np.clip([1, 2, n_components], 1, min(Z.shape[1] - 1, 10))).tolist()
     comparison = _against_pca(Z, sizes)
     ratios = _error_ratios(comparison)

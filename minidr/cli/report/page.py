@@ -2,13 +2,12 @@
 
 import base64
 import io
+import re
+from collections.abc import Sequence
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib import pyplot as plt
-
-from ..models.core.summary import table_as_html
-from ..tables.columns import Table
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: white; max-width: 68rem;
@@ -20,13 +19,24 @@ figure { display: inline-block; vertical-align: top; margin: .8rem .5rem .8rem 0
 img { width: 100%; } figcaption { font-size: .85rem; color: #555; }
 .scroll { overflow-x: auto; } table { border-collapse: collapse; font-size: .9rem; overflow-wrap: normal; }
 th, td { padding: .15rem .7rem; border-bottom: 1px solid #e4e4e4; font-variant-numeric: tabular-nums; }
+.words { text-align: left; } td { vertical-align: top; }
+.figures { text-align: right; } td.figures { white-space: pre; }
 """
 
 
+FIGURES = re.compile(r"([-+\d.,%e* ]|to)*")  # a cell that is set to the right
+
+
+class Point(NamedTuple):
+    """One finding."""
+
+    text: str
+    details: Sequence[str] = ()
+
+
 class Page:
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.findings: list[str] = []  # these go at the top
+    def __init__(self, title: str, scope: str, findings: list[Point]) -> None:
+        self.title, self.scope, self.findings = title, scope, findings
         self.parts: list[str] = []
 
     def heading(self, text: str) -> None:
@@ -35,8 +45,16 @@ class Page:
     def say(self, *sentences: str) -> None:
         self.parts += [f"<p>{escape(sentence)}</p>" for sentence in sentences]
 
-    def table(self, table: Table) -> None:
-        self.parts.append(f'<div class="scroll">{table_as_html(table)}</div>')
+    def table(self, columns: dict[str, list[str]]) -> None:
+        kinds = ["figures" if all(map(FIGURES.fullmatch, cells)) else "words" for cells in columns.values()]
+
+        def row(tag: str, cells: Sequence[str]) -> str:
+            return "".join(
+                f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in zip(kinds, cells)
+            )
+
+        rows = [row("th", list(columns)), *(row("td", cells) for cells in zip(*columns.values()))]
+        self.parts.append(f'<div class="scroll"><table><tr>{"</tr><tr>".join(rows)}</tr></table></div>')
 
     def figure(self, ax: Any, caption: str) -> None:
         picture, width = io.BytesIO(), 72 * ax.figure.get_figwidth()
@@ -52,7 +70,7 @@ class Page:
         )
 
     def html(self) -> str:
-        findings = "".join(f"<li>{escape(finding)}</li>" for finding in self.findings)
+        findings = "".join(map(_as_item, self.findings))
         return "\n".join(
             [
                 '<!doctype html><html lang="en"><head><meta charset="utf-8">',
@@ -62,8 +80,14 @@ class Page:
                     " style-src 'unsafe-inline'\">"
                 ),
                 f"<title>{escape(self.title)}</title><style>{STYLE}</style></head><body>",
-                f'<h1>{escape(self.title)}</h1><ul class="findings">{findings}</ul>',
+                f"<h1>{escape(self.title)}</h1><p>{escape(self.scope)}</p>",
+                f'<ul class="findings">{findings}</ul>',
                 *self.parts,
                 "</body></html>\n",
             ]
         )
+
+
+def _as_item(point: Point) -> str:
+    details = "".join(f"<li>{escape(detail)}</li>" for detail in point.details)
+    return f"<li>{escape(point.text)}<ul>{details}</ul></li>" if details else f"<li>{escape(point.text)}</li>"

@@ -1,0 +1,64 @@
+"""Which axes hold more than chance would give them, and which of those would come back in another sample?"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ... import bootstrap
+from ...maths.analysis.parallel import count_above, thresholds
+from ...maths.notation import Vector
+from ...models.analysis.dimensions import Advice
+from ...models.analysis.resampling import Intervals
+from .study import Model, Study
+
+MOST_AXES = 8
+
+
+class Axes(NamedTuple):
+    advice: Advice  # how many beat chance
+    model: Model  # of the sample that was judged, with one more axis than is read
+    intervals: Intervals | None  # for that model, if any axis is read and the rows can be resampled
+
+    @property
+    def n_read(self) -> int:
+        """How many are read."""
+        return min(self.advice.n_components, MOST_AXES)
+
+    def is_stable(self, a: int) -> bool:
+        return self.intervals is not None and bool(self.intervals.is_stable[a])
+
+    def runs(self) -> list[range]:
+        """The axes that are read. Those whose variances overlap share a run, and mean something only together."""
+        runs, start = [], 0
+        for a in range(self.n_read):
+            if a + 1 == self.n_read or self.intervals is None or not self.intervals.is_tied_with_next[a]:
+                runs.append(range(start, a + 1))
+                start = a + 1
+        return runs
+
+
+def find_axes(study: Study) -> Axes:
+    sample = study.sample()
+    advice = against_chance(sample)
+    count = min(advice.n_components, MOST_AXES)
+    model = sample.fit(min(max(2, count + 1), len(advice.eigenvalues)))
+    return Axes(advice, model, _resampled(model, sample) if count else None)
+
+
+def against_chance(study: Study) -> Advice:
+    """Parallel analysis, by whichever method suits the table."""
+    eigenvalues = study.fit(None).eigenvalues_
+
+    def as_many(copy: Study) -> Vector:
+        return np.pad(copy.fit(None).eigenvalues_, (0, len(eigenvalues)))[: len(eigenvalues)]
+
+    to_beat = thresholds(study.by_chance(as_many, 19 if study.width > 150 else 39), 0.95)
+    return Advice(count_above(eigenvalues, to_beat), to_beat, eigenvalues)
+
+
+def _resampled(model: Model, study: Study) -> Intervals | None:
+    is_large = study.n_rows * study.width > 100_000
+    try:
+        return bootstrap(model, study.X, n_draws=40 if is_large else 100, sample_weight=study.weights)
+    except ValueError:  # so few rows that many resamples hold only one of them
+        return None
