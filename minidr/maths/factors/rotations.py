@@ -95,7 +95,7 @@ def best_turn(search: Callable[[Matrix, Matrix], Turn], A: Matrix) -> Turn:
     p, k = A.shape
     affordable = int(np.clip(2e6 / (p * k * k), 1, 40))
     turns = (search(A, start) for start in _starts(k, affordable))
-    return lowest(turns, lambda turn: turn.criterion, patience=max(4, 3 * k - 11))
+    return lowest(turns, lambda turn: turn.criterion, patience=max(3, 3 * k - 12))
 
 
 def rotate(A: Matrix, method: Rotation) -> Rotated:

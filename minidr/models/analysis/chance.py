@@ -57,11 +57,11 @@ def require_countable(n: int, p: int, is_slow: bool) -> None:
 
 
 def _affordable_draws(cells: int, size: int, is_slow: bool) -> int:
-    """What a few seconds allow, from 20 to 100. Fewer draws leave the rate of false alarms as it is."""
+    """From 20 to 100. A large table needs fewer, since its draws differ little. False alarms are 5% either way."""
     operations = cells * (400 + size) + 5 * size**3  # to shuffle, to correlate, and to find the eigenvalues
     if is_slow:
-        operations *= 50
-    return int(np.clip(1e11 / operations, 20, 100))
+        operations *= 5
+    return int(np.clip(8e9 / operations, 20, 100))
 
 
 def _spectrum(R: Matrix, kind: Kind) -> Vector:

@@ -27,6 +27,8 @@ from . import cfa_indices, gaps
 from .cfa_estimation import estimate, require_settled
 from .cfa_syntax import Term, as_cells, as_model, read_model, term_key
 
+MAX_INDEXED = 300  # columns. The work on modification indices grows as their fourth power
+
 
 @estimator
 class CFA(NumericEstimator):
@@ -135,11 +137,8 @@ class CFA(NumericEstimator):
         They hold for complete normal rows, so a robust fit, or one to rows with gaps, refuses.
         """
         self._require_fit()
-        if self.options_.robust or self.has_gaps_:
-            raise ValueError(
-                'Modification indices need complete normal rows. Take them from a fit with missing="drop" and'
-                " robust=False. Then free a term here, and compare the two fits with likelihood_ratio_test."
-            )
+        if obstacle := self._why_no_indices():
+            raise ValueError(obstacle)
         written = zip(*(self.parameters_[part].tolist() for part in ("lhs", "op", "rhs")))
         is_free = {term_key(*term): bool(row.any()) for term, row in zip(written, self.pattern_.K)}
         terms = [(factor, "=~", name) for factor, name in product(self.factors_, self.columns_)]
@@ -154,6 +153,16 @@ class CFA(NumericEstimator):
         order = np.argsort(-fall, kind="stable")[: np.sum(~np.isnan(fall))]
         lhs, op, rhs = np.array(terms, str).reshape(-1, 3)[order].T
         return PrintedTable(lhs=lhs, op=op, rhs=rhs, mi=self.n_rows_ * fall[order], change=change[order])
+
+    def _why_no_indices(self) -> str | None:
+        if self.options_.robust or self.has_gaps_:
+            return (
+                'Modification indices need complete normal rows. Take them from a fit with missing="drop" that'
+                " is not robust."
+            )
+        if len(self.columns_) > MAX_INDEXED:
+            return f"Modification indices take at most {MAX_INDEXED} columns. Read residual_correlations_ instead."
+        return None
 
     def _read_model(self) -> list[Term]:
         terms, self.columns_, self.factors_ = read_model(self.model, dict.fromkeys(self.inputs_))
@@ -257,8 +266,8 @@ class CFA(NumericEstimator):
             "Reliability": self.reliability_,
         }
         lines = [cfa_indices.in_words(self.fit_indices_)]
-        if self.options_.robust or self.has_gaps_:
-            lines.append("For modification indices, fit the complete rows without the robust correction.")
+        if obstacle := self._why_no_indices():
+            lines.append(obstacle)
         else:
             largest = {name: values[:5] for name, values in self.modification_indices().items()}
             if len(largest["mi"]):

@@ -21,6 +21,7 @@ from ..core.numeric import NumericEstimator
 from ..core.options import estimator, option, result
 
 MAX_ITEMS = 2_000
+MAX_OMEGA_ITEMS = 300
 
 
 @estimator
@@ -31,7 +32,7 @@ class ScaleScore(NumericEstimator):
 
     Results, for p items:
         alpha_, and alpha_interval_: its 95% limits, by Feldt's method.
-        omega_: McDonald's, from one factor. NaN with fewer than three items, or if one follows from the others.
+        omega_: McDonald's, from one factor. NaN unless there are 3 to 300 items, none following from the rest.
         alpha_if_dropped_, item_rest_correlations_, item_means_ (p,), all after reversing.
         limits_: the ends of the rating scale. suspect_items_: those that seem to run the wrong way.
 
@@ -91,7 +92,8 @@ class ScaleScore(NumericEstimator):
         self.item_means_ = np.nanmean(keyed, axis=0)
         self.alpha_ = reliability.alpha(C)
         self.alpha_interval_ = reliability.alpha_interval(self.alpha_, n, p)
-        self.omega_ = omega.of_covariances(C) if p >= 3 and is_invertible(correlation(C)) else np.nan
+        if 3 <= p <= MAX_OMEGA_ITEMS and is_invertible(correlation(C)):
+            self.omega_ = omega.of_covariances(C)
         self.alpha_if_dropped_ = reliability.alpha_if_dropped(C)
         self.item_rest_correlations_ = reliability.item_rest_correlations(C)
         self.suspect_items_ = columns_where(reliability.runs_backwards(C), self.columns_)
