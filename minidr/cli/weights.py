@@ -26,6 +26,11 @@ SIZE_NAME = re.compile(r"(.* )?(height|ht|length|bmi)( .*)?")
 def weights_in(table: Table, name: str | None) -> Vector | None:
     if name is None:
         return None
+    if is_text(table[name]):
+        row = int(is_known(table[name]).argmax())
+        raise ValueError(
+            f"Weights must be numbers, but column {name!r} is {table[name][row]!r} in row {row + 1}."
+        )
     weights = read_weights(table[name], Columns(table), f"column {name!r}")
     if not weights.any():
         raise ValueError(f"Every weight in column {name!r} is 0. Give at least two rows a weight.")

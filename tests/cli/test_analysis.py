@@ -62,10 +62,9 @@ def test_a_command_offers_only_what_its_method_accepts(capsys, estimator):
     with pytest.raises(SystemExit):
         main([command_name(estimator), "--help"])
     flags = capsys.readouterr().out
-    assert ("--matrix" in flags) == hasattr(estimator, "fit_covariance")
+    assert ("--matrix" in flags) == (estimator.__name__ in ("PCA", "EFA", "CFA"))
     assert ("--diagnostics" in flags) == (estimator.__name__ in ("PCA", "CA", "MCA", "FAMD"))
-    if estimator.__name__ != "EFA":
-        assert ("--weights" in flags) == (estimator.__name__ in ("PCA", "MCA", "FAMD"))
+    assert ("--weights" in flags) == (estimator.__name__ in ("PCA", "MCA", "FAMD", "EFA"))
 
 
 @pytest.mark.parametrize("bad", ["-1", "", "heavy"])
@@ -73,6 +72,10 @@ def test_a_bad_weight_is_named_by_row_and_column(run, bad):
     Path("in.csv").write_text("a,b,share\n" + "1,2,1\n2,5,2\n" * 5 + f"4,3,{bad}\n7,7,1\n")
     error = run("pca in.csv --weights share", 1).err
     assert "column 'share'" in error and "row 11" in error
+
+
+def test_a_column_of_words_is_refused_as_weights(run):
+    assert "column 'species' is 'setosa' in row 1" in run("pca iris --weights species", 1).err
 
 
 def test_a_row_of_no_weight_may_hold_an_answer_of_its_own(run):
@@ -174,3 +177,15 @@ def test_clusters_are_scored_and_characterised(run):
 def test_one_cloud_is_one_cluster(run):
     write_csv(dict(zip("abc", np.random.default_rng(0).normal(size=(3, 200)))), "in.csv")
     assert "no clear groups" in run("pca in.csv -k cv --clusters").out
+
+
+@pytest.mark.parametrize("command", ["efa -k 2", "cfa --model 'f =~ A2 + A3 + A4 + A5'"])
+def test_factors_of_a_matrix_are_those_of_its_rows(run, command):
+    items = {name: load("bfi").data[name] for name in ["A2", "A3", "A4", "A5", "N1", "N2", "N3"]}
+    X = matrix(items)
+    X = X[~np.isnan(X).any(axis=1)]
+    write_csv(dict(zip(items, X.T)), "rows.csv")
+    write_csv({"item": list(items)} | dict(zip(items, np.cov(X.T))), "C.csv")
+    of_matrix = found(run, f"{command} C.csv --matrix {len(X)} --plot p.png")
+    of_rows = found(run, f"{command} rows.csv")
+    close(of_matrix["fit_indices"]["chi2"], of_rows["fit_indices"]["chi2"], 1e-5)

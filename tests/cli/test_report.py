@@ -59,7 +59,8 @@ def test_curved_data_get_the_autoencoder(run):
     ],
 )
 def test_tiny_tables_get_a_report(run, table, phrase):
-    assert phrase in report(run, table)
+    page = report(run, table)
+    assert phrase in page and "should come back" not in page
 
 
 def test_nothing_is_read_into_unrelated_categories_and_counts_are_recognised(run):

@@ -12,6 +12,7 @@ from ...models.analysis.resampling import Intervals
 from .study import Model, Study
 
 MOST_AXES = 8
+FEWEST_ROWS = 20  # resamples of fewer say little about other samples
 
 
 class Axes(NamedTuple):
@@ -57,8 +58,10 @@ def against_chance(study: Study) -> Advice:
 
 
 def _resampled(model: Model, study: Study) -> Intervals | None:
+    if study.n_rows < FEWEST_ROWS:
+        return None
     is_large = study.n_rows * study.width > 100_000
     try:
         return bootstrap(model, study.X, n_draws=40 if is_large else 100, sample_weight=study.weights)
-    except ValueError:  # so few rows that many resamples hold only one of them
+    except ValueError:  # nearly all rows are alike, and many resamples have no others
         return None

@@ -73,6 +73,8 @@ def _axes(page: Page, found: Findings) -> None:
 def _verdict(found: Findings, a: int) -> str:
     if a >= found.axes.n_read:
         return "within chance" if a >= found.axes.advice.n_components else "not read"
+    if found.axes.intervals is None:
+        return "beats chance"
     return "stable" if found.axes.is_stable(a) else "unstable"
 
 
@@ -133,7 +135,7 @@ def _map(page: Page, found: Findings) -> None:
             plot.associations(model, top=20), "How much each column has to do with the first two axes."
         )
     if study.numbers:
-        panels = plot.loadings(model, components=range(1, min(k, 5) + 1), intervals=intervals, top=30)
+        panels = plot.loadings(model, components=range(1, k + 1), intervals=intervals, top=30)
         page.figure(panels[0], "Loadings: each numeric column’s correlation with each axis.")
     else:
         page.figure(plot.contributions(model), "The answers that shape the first axis most.")

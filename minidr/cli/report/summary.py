@@ -51,6 +51,8 @@ def _of_axes(found: Findings) -> Point:
 
 
 def _of_stability(found: Findings) -> str:
+    if found.axes.intervals is None:
+        return "Too few rows differ to tell whether another sample would give the same."
     k = found.axes.n_read
     stable = [found.axis_names[a] for a in range(k) if found.axes.is_stable(a)]
     if len(stable) == k:
@@ -137,12 +139,11 @@ def _of_unusual_rows(found: Findings) -> Point:
     if abs(cells[0].distance) > 3:
         who += f", with {of_cell(cells[0])}"
     if not others:
-        return Point(f"{who}. No other passes the limits.")
+        return Point(f"{who}. No other stands out.")
     verdict = (
         "more than chance would give" if is_excess else "a count that chance could give with such columns"
     )
     amount = percent(share) if found.chosen.study.weights is None else f"{percent(share)} by weight"
     return Point(
-        f"{who}, followed by {joined(others)}. In all, {some(count, 'row')} ({amount}) pass the limits,"
-        f" {verdict}."
+        f"{who}, followed by {joined(others)}. In all, {some(count, 'row')} ({amount}) stand out, {verdict}."
     )

@@ -41,7 +41,7 @@ def _scope(chosen: Chosen, weight_column: str | None) -> str:
     if study.weights is not None:
         worth = effective_rows(study.weights)
         scope += (
-            f" The rows are weighted by {quoted(weight_column)}, and are worth about {worth:,.0f} equal ones."
+            f" The rows are weighted by {quoted(weight_column)}, for an effective sample of {worth:,.0f}."
         )
     return scope
 

@@ -292,7 +292,7 @@ class EFA(NumericEstimator):
         names, options = self._output_names(), self.options_
         lines = [
             f"{counted(len(names), 'factor')} by {options.method}, from {options.correlation} correlations, with "
-            f"{options.rotation or 'no'} rotation. They hold "
+            f"{options.rotation or 'no'} rotation, holding "
             f"{self.explained_variance_ratio_.sum():.1%} of the variance."
         ]
         if self.options_.correlation == "polychoric":

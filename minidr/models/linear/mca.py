@@ -277,7 +277,7 @@ class MCA(Estimator):
             "greenacre": ", after Greenacre's correction",
         }
         lines = [
-            f"{len(self.categories_)} categories. The {len(names)} axes kept hold "
+            f"{len(self.categories_)} categories. The axes kept hold "
             f"{self.explained_variance_ratio_.sum():.1%} of the inertia{corrected[self.options_.correction]}."
         ]
         if excluded := self._excluded():
