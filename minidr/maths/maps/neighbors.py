@@ -27,14 +27,18 @@ class Neighbors(NamedTuple):
     squared_distance: Matrix  # (n, m)
 
 
-def nearest(B: Matrix, m: int, A: Matrix | None = None) -> Neighbors:
-    """The m rows of B nearest to each row of A; without A, to each other row of B."""
-    queries = B if A is None else A
-    index, squared = np.empty((len(queries), m), np.intp), np.empty((len(queries), m))
-    for rows, D, error in estimates(queries, B):
-        if A is None:
-            np.fill_diagonal(D[:, rows], np.inf)
-        index[rows], squared[rows] = closest(D, m, error, partial(measured, queries[rows], B))
+def nearest(B: Matrix, m: int, A: Matrix | None = None, own: Vector | None = None) -> Neighbors:
+    """The m rows of B nearest to each row of A; without A, to each other row of B.
+
+    If A was taken from B, then `own` says from which rows, so that none is its own neighbour.
+    """
+    if A is None:
+        A, own = B, np.arange(len(B))
+    index, squared = np.empty((len(A), m), np.intp), np.empty((len(A), m))
+    for rows, D, error in estimates(A, B):
+        if own is not None:
+            D[np.arange(len(D)), own[rows]] = np.inf
+        index[rows], squared[rows] = closest(D, m, error, partial(measured, A[rows], B))
     return Neighbors(index, squared)
 
 

@@ -23,7 +23,7 @@ import numpy as np
 from ..large.blocks import blocks
 from ..notation import Matrix
 
-MAX_NODES = 1024  # along one side of the grid
+MAX_NODES = {1: 2**15, 2: 2**10}  # along one side of the grid, by the number of dimensions
 
 
 class Repulsion(NamedTuple):
@@ -34,10 +34,7 @@ class Repulsion(NamedTuple):
 def repulsion(Y: Matrix) -> Repulsion:
     """By whichever way is quicker. A grid fine enough for three dimensions would cost more than the sum."""
     n, k = Y.shape
-    if n <= 2000 or k == 3:
-        return summed(Y)
-    push, W = on_grid(np.pad(Y, [(0, 0), (0, 2 - k)]))  # a line is a map with no width
-    return Repulsion(push[:, :k], W)
+    return on_grid(Y) if n > 2000 and k < 3 else summed(Y)
 
 
 def summed(Y: Matrix) -> Repulsion:
@@ -61,60 +58,65 @@ def summed(Y: Matrix) -> Repulsion:
 
 
 def on_grid(Y: Matrix) -> Repulsion:
-    """For a two-dimensional map, in time n + nodes · log(nodes)."""
-    low = Y.min(axis=0)
-    extent = float((Y - low).max())
-    spacing = _spacing(extent)
+    """For a map in one or two dimensions, in time n + nodes · log(nodes)."""
+    n, k = Y.shape
+    U = (Y - Y.min(axis=0)).T  # (k, n)
+    extent = float(U.max())
+    spacing = _spacing(extent, MAX_NODES[k])
     side = _fast_size(extent / spacing + 4)
-    nodes, shares = _shares((Y - low) / spacing + 1, side)
-    charge = np.bincount(nodes.ravel(), shares.ravel(), side * side).reshape(side, side).astype(np.float32)
+    nodes, shares = _shares(U / spacing + 1, side)
+    charge = np.bincount(nodes.ravel(), shares.ravel(), side**k).astype(np.float32)
 
     # The FFT treats the grid as a torus. Padding it to twice the size stops the pattern from wrapping round.
-    spectrum = np.fft.fft(np.fft.rfft(charge, 2 * side), 2 * side, axis=0)
-    w_spectrum, push_spectra = _patterns(side, spacing)
-    fields = np.fft.irfft(np.fft.ifft(spectrum * push_spectra, axis=1)[:, :side])[:, :, :side]
-    push = np.column_stack([(field.ravel()[nodes] * shares).sum(axis=0) for field in fields])
+    spectrum = np.fft.rfftn(charge.reshape([side] * k), s=[2 * side] * k, axes=range(k))
+    w_spectrum, push_spectra = _patterns(side, spacing, k)
+    fields = spectrum * push_spectra  # one for each coordinate of the push
+    if k == 2:
+        fields = np.fft.ifft(fields, axis=1)[:, :side]
+    fields = np.fft.irfft(fields)[..., :side]
+    push = np.array([np.einsum("sn,sn->n", field.ravel().take(nodes), shares) for field in fields])
     # By Parseval's theorem, Σ charge · (w ∗ charge) can be summed without transforming back.
     with_self = float(np.sum(np.abs(spectrum) ** 2 * w_spectrum, dtype=float))
-    return Repulsion(push.astype(Y.dtype), with_self - len(Y))
+    return Repulsion(push.T.astype(Y.dtype), with_self - n)
 
 
-def _spacing(extent: float) -> float:
+def _spacing(extent: float, most_nodes: int) -> float:
     """w changes over a distance of about 1, so 1/2 is fine enough. Small maps get finer, and huge ones coarser."""
-    finer = 2.0 ** np.floor(np.log2(max(extent, 1e-6) / 16))
-    return max(
-        min(0.5, float(finer)), float(np.ceil(8 * extent / (MAX_NODES - 4))) / 8 if extent > 100 else 0
-    )
+    if extent < 8:
+        return float(2 ** np.floor(np.log2(max(extent, 1e-6) / 16)))
+    to_fit = np.ceil(8 * extent / (most_nodes - 4)) / 8  # in eighths, so that it seldom changes
+    return max(0.5, float(to_fit))
 
 
 def _fast_size(least: float) -> int:
     """The FFT is quickest on lengths with small prime factors."""
-    return min(
-        size for base in (8, 9, 10, 12, 15) for power in range(8) if (size := base * 2**power) >= least
-    )
+    sizes = [base * 2**power for base in (8, 9, 10, 12, 15) for power in range(13)]
+    return min(size for size in sizes if size >= least)
 
 
 def _shares(U: Matrix, side: int) -> tuple[Matrix, Matrix]:
-    """For points at U in grid units: the 3 × 3 nearest nodes, and each one's share, both (9, n)."""
-    nearest = np.rint(U.T)
-    t = U.T - nearest  # (2, n), from −1/2 to 1/2
-    along = np.array([(0.5 - t) ** 2 / 2, 0.75 - t**2, (0.5 + t) ** 2 / 2])  # a quadratic B-spline
-    shares = (along[:, None, 0] * along[None, :, 1]).reshape(9, -1)
-    steps = (side * np.arange(-1, 2)[:, None] + np.arange(-1, 2)).reshape(9, 1)
-    row, column = nearest.astype(np.intp)
-    return row * side + column + steps, shares
+    """For points at U (k, n) in grid units: the 3, or 3 × 3, nearest nodes and each one's share, both (3ᵏ, n)."""
+    nearest = np.rint(U)
+    t = U - nearest  # from −1/2 to 1/2
+    shares = np.array(
+        [(0.5 - t) ** 2 / 2, 0.75 - t**2, (0.5 + t) ** 2 / 2]
+    )  # a quadratic B-spline, (3, k, n)
+    nodes = nearest.astype(np.intp) + np.arange(-1, 2)[:, None, None]
+    if len(U) == 1:
+        return nodes[:, 0], shares[:, 0]
+    nodes = side * nodes[:, None, 0] + nodes[None, :, 1]
+    shares = shares[:, None, 0] * shares[None, :, 1]
+    return nodes.reshape(9, -1), shares.reshape(9, -1)
 
 
 @lru_cache(maxsize=2)  # the grid changes only now and then, as the map grows
-def _patterns(side: int, spacing: float) -> tuple[Matrix, Matrix]:
+def _patterns(side: int, spacing: float, k: int) -> tuple[Matrix, Matrix]:
     """The Fourier transforms of w and of w²d, sharpened to undo the blur of steps 1 and 3."""
-    frequency = np.fft.fftfreq(2 * side)
+    frequency = np.array(np.meshgrid(*[np.fft.fftfreq(2 * side)] * k, indexing="ij"))
     d = 2 * side * spacing * frequency  # 0, spacing, …, then the negative offsets
-    across, down = np.meshgrid(d, d)
-    w = 1 / (1 + across**2 + down**2)
-    # sinc³ is the spline's transform.
-    blur = np.outer(np.sinc(frequency), np.sinc(frequency[: side + 1])) ** 6
+    w = 1 / (1 + np.sum(d**2, axis=0))
+    blur = np.sinc(frequency[..., : side + 1]).prod(axis=0) ** 6  # sinc³ is the spline's transform
     halves = np.r_[1, np.full(side - 1, 2), 1] / w.size  # rfft keeps one of each mirror-image pair
-    w_spectrum = np.fft.rfft2(w).real / blur * halves
-    push_spectra = np.fft.rfft2([w**2 * down, w**2 * across]) / blur
+    w_spectrum = np.fft.rfftn(w).real / blur * halves
+    push_spectra = np.array([np.fft.rfftn(w**2 * offsets) for offsets in d]) / blur
     return w_spectrum.astype(np.float32), push_spectra.astype(np.complex64)

@@ -12,6 +12,7 @@ The heavy tail of w gives unrelated rows room to move far apart. We move the poi
                 attraction, to neighbours     repulsion, from every point (repulsion.py)
 
 At first the attraction is exaggerated, so that clusters form before they have to find their places.
+Most of a row's ties are faint, so on a large map its strong ties stand in for them until the last steps.
 
 van der Maaten and Hinton (2008), Visualizing data using t-SNE.
 """
@@ -61,10 +62,21 @@ def kl_divergence(P: Graph, Y: Matrix) -> float:
     return float(sum(terms) + np.log(repulsion(Y).W))
 
 
+def strong_ties(P: Graph) -> Graph:
+    """Each row's ties above two thirds of its mean, raised to the sum of them all: about a quarter of P."""
+    degrees, totals = np.diff(P.starts), np.add.reduceat(P.weight, P.starts[:-1])
+    least = (2 / 3 * totals / degrees).astype(P.weight.dtype)
+    kept = np.flatnonzero(P.weight >= np.repeat(least, degrees))
+    starts, weight = np.searchsorted(kept, P.starts), P.weight[kept]
+    weight *= np.repeat(totals / np.add.reduceat(weight, starts[:-1]), np.diff(starts))
+    return Graph(starts, P.neighbor[kept], weight)
+
+
 def embed(P: Graph, start: Matrix, steps: int, exaggeration: float, progress: Progress = iter) -> Matrix:
     """Gradient descent with momentum, from a start shrunk almost to a point."""
     n = len(start)
-    Y = (1e-4 * start / start[:, 0].std()).astype(np.float32)
+    strong = strong_ties(P) if n > 2000 else P
+    Y = (1e-4 * start / start[:, 0].std()).astype(np.float32, order="F")  # each coordinate in one run
     velocity, gains = np.zeros_like(Y), np.ones_like(Y)
     for step in progress(range(steps)):
         # A row's ties sum to about 1/n, so a rate near n moves it about as far as its neighbours' centre.
@@ -72,7 +84,7 @@ def embed(P: Graph, start: Matrix, steps: int, exaggeration: float, progress: Pr
             boost, rate, momentum = exaggeration, n / (4 * exaggeration), 0.8
         else:  # spread out boldly, and slow down over the last tenth of the steps so as to settle
             boost, rate, momentum = 1, n / 2 * min(1, 10 * (1 - step / steps)), 0.9
-        dY = gradient(P, Y, boost)
+        dY = gradient(strong if step < 0.88 * steps else P, Y, boost)
         # Each coordinate's gain grows while it keeps going downhill, and shrinks when it overshoots.
         gains = np.where(dY * velocity < 0, gains + 0.2, np.maximum(0.8 * gains, 0.01))
         velocity = momentum * velocity - np.clip(rate * gains * dY, -5, 5)

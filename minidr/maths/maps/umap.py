@@ -16,8 +16,8 @@ McInnes, Healy and Melville (2018), UMAP: uniform manifold approximation and pro
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from ..large.blocks import blocks
 from ..notation import Matrix, Progress, Vector
 from ..numerics.minimize import Local, minimize
 from .affinities import Graph
@@ -91,20 +91,33 @@ def embed(
     # by the square root, which adds as much jitter as the extra draws would have.
     degrees = np.add.reduceat(graph.weight, graph.starts[:-1])
     reach = np.sqrt(degrees / degrees.mean())
-    order, shifts = rng.permutation(n), rng.integers(n, size=(steps, negatives))
-    # Shifted views of a shuffled copy, written twice over, give every point random partners with no look-ups.
-    shuffled = np.empty((len(Y), 2 * n), np.float32)
-    shifted = sliding_window_view(shuffled, n, axis=1)  # (k, n + 1, n)
+    order = rng.permutation(n)
 
     for step in progress(range(steps)):
-        rate = (1 - step / steps) * reach
+        # Start boldly, and leave many small steps for the end, when the jitter of sampling has to die down.
+        rate = 2 * (1 - step / steps) ** 3 * reach
         for turn in (2 * step, 2 * step + 1):  # an edge pulls at both its ends, so each point is pulled twice
             D = Y - Y.take(draws[turn % DRAWS], axis=1)
-            Y -= rate * _move(curve.pull((D * D).sum(axis=0)), D)
-        shuffled[:, :n] = shuffled[:, n:] = Y.take(order, axis=1)
-        D = Y[:, None] - shifted[:, shifts[step]]  # (k, negatives, n)
-        Y += rate * _move(curve.push((D * D).sum(axis=0)), D).sum(axis=1)
+            Y -= rate * _move(curve.pull(_squared(D)), D)
+        Y += rate * _pushes(Y, Y.take(order, axis=1), rng.integers(n, size=negatives), curve)
     return (Y.T - Y.mean(axis=1)).astype(float)
+
+
+def _pushes(Y: Matrix, shuffled: Matrix, shifts: Vector, curve: Curve) -> Matrix:
+    """The sum of each point's pushes. Shifting a shuffled copy gives it random partners with no look-ups."""
+    k, n = Y.shape
+    twice_over = np.hstack([shuffled, shuffled])
+    total = np.empty_like(Y)
+    for points in blocks(n, k * len(shifts), cells=2**16):
+        partners = np.array([twice_over[:, shift:][:, points] for shift in shifts])
+        D = Y[:, points] - partners  # (negatives, k, points)
+        total[:, points] = _move(curve.push(_squared(D)), D).sum(axis=0)
+    return total
+
+
+def _squared(D: Matrix) -> Matrix:
+    """s for each pair, from differences (…, k, pairs), as (…, 1, pairs)."""
+    return np.einsum("...kn,...kn->...n", D, D)[..., None, :]
 
 
 def _move(size: Matrix, D: Matrix) -> Matrix:

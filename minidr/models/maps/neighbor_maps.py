@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...maths.maps.neighbors import nearest
+from ...maths.maps.cells import Cells, cut_into_cells, nearest_by_cells
+from ...maths.maps.neighbors import Neighbors, nearest
 from ...maths.maps.placement import place
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
@@ -17,6 +18,7 @@ from ..core.options import declared, option, result
 from ..core.summary import values_table
 from ..linear import pca_routes
 
+MOST_ROWS_FOR_EXACT_SEARCH = 15_000
 MISREADING = (
     "Trust which points are neighbours. The sizes of clusters, and the gaps between them, mean little."
 )
@@ -24,14 +26,9 @@ MISREADING = (
 
 def distinct_rows(Z: Matrix) -> tuple[Vector, Vector]:
     """The first row of each kind, and for every row which kind it is."""
-    Z = np.ascontiguousarray(Z)
-    first_seen: dict[int, list[int]] = {}
-    original = np.arange(len(Z))
-    for i, row in enumerate(Z):
-        alike = first_seen.setdefault(hash((row + 0.0).tobytes()), [])  # adding zero turns −0.0 into 0.0
-        original[i] = next((j for j in alike if np.array_equal(Z[j], row)), i)
-        if original[i] == i:
-            alike.append(i)
+    first_seen: dict[bytes, int] = {}
+    # Adding zero turns −0.0 into 0.0.
+    original = [first_seen.setdefault((row + 0.0).tobytes(), i) for i, row in enumerate(Z)]
     firsts, kind = np.unique(original, return_inverse=True)
     return firsts, kind
 
@@ -50,6 +47,7 @@ class NeighborMap(NumericEstimator):
     scaling_: Scaling = result()
     rows_: Matrix = result()  # the distinct training rows, scaled
     positions_: Matrix = result()  # and their places
+    cells_: Cells | None = result(None)  # for finding neighbours among many rows
 
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -66,7 +64,9 @@ class NeighborMap(NumericEstimator):
 
         k = int(self.get_params()["n_components"])
         rng = np.random.default_rng(self.random_state)
-        index, squared = nearest(Z, self.n_neighbors_)
+        if len(Z) > MOST_ROWS_FOR_EXACT_SEARCH:
+            self.cells_ = cut_into_cells(Z, self.n_neighbors_, rng)
+        index, squared = self._nearest(Z)
         start = self._start(Z, k, rng)
         positions = self._embed(index, self._ties(squared), start, rng)
 
@@ -99,6 +99,11 @@ class NeighborMap(NumericEstimator):
         """Scaled rows, as points whose Euclidean distances are the ones that count."""
         return Z
 
+    def _nearest(self, rows: Matrix, new: Matrix | None = None) -> Neighbors:
+        if self.cells_ is None:
+            return nearest(rows, self.n_neighbors_, new)
+        return nearest_by_cells(self.cells_, rows, self.n_neighbors_, new)
+
     def _start(self, Z: Matrix, k: int, rng: np.random.Generator) -> Matrix:
         """Principal components keep the large-scale layout. A little noise opens any dimension that they lack."""
         solution = pca_routes.solve(Z, k, solver="eigh")
@@ -113,7 +118,7 @@ class NeighborMap(NumericEstimator):
 
     def _encode(self, X: Matrix) -> Matrix:
         Z = self._points(self.scaling_.apply(X))
-        index, squared = nearest(self.rows_, self.n_neighbors_, Z)
+        index, squared = self._nearest(self.rows_, Z)
         Y = place(self.positions_[index], self._ties(squared))
         for nearby in index.T[:3]:  # a row that was in the fit goes back to its own place
             is_copy = (self.rows_[nearby] == Z).all(axis=1)
