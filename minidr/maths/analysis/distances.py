@@ -22,7 +22,8 @@ from ..notation import EPSILON, Matrix, Vector
 
 def middle(X: Matrix) -> Vector:
     """A point among the rows, which no outlier can drag away: the medians of up to 100 of them."""
-    return np.median(X[:: len(X) // 100 + 1].astype(float), axis=0)
+    sample = np.sort(X[:: len(X) // 100 + 1], axis=0)
+    return sample[len(sample) // 2].astype(float)
 
 
 def squared_lengths(A: Matrix) -> Vector:
@@ -40,7 +41,7 @@ def estimates(A: Matrix, B: Matrix) -> Iterator[tuple[slice, Matrix, Vector]]:
     right = np.ones((len(B), B.shape[1] + 2))  # rows [b, ‖b‖², 1]
     right[:, :-2] = B - origin
     right[:, -2] = squared_lengths(right[:, :-2])
-    for rows in blocks(len(A), len(B), cells=max(2**21, 200 * len(B))):
+    for rows in blocks(len(A), len(B), cells=max(2**19, 64 * len(B))):
         a = A[rows] - origin
         left = np.column_stack([-2 * a, np.ones(len(a)), squared_lengths(a)])
         yield rows, left @ right.T, rounding_error(a)

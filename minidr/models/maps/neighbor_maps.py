@@ -66,6 +66,10 @@ class NeighborMap(NumericEstimator):
         rng = np.random.default_rng(self.random_state)
         if len(Z) > MOST_ROWS_FOR_EXACT_SEARCH:
             self.cells_ = cut_into_cells(Z, self.n_neighbors_, rng)
+        if self.cells_ is not None:  # list the rows cell by cell: neighbours are then close in memory too
+            order = np.argsort(self.cells_.home, kind="stable")
+            Z, kind = Z[order], np.argsort(order)[kind]
+            self.cells_ = self.cells_._replace(home=self.cells_.home[order])
         index, squared = self._nearest(Z)
         start = self._start(Z, k, rng)
         positions = self._embed(index, self._ties(squared), start, rng)
