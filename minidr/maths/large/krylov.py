@@ -51,21 +51,27 @@ def krylov_estimates(
 
 
 def exact_by_krylov(
-    times_A: Callable[[Matrix], Matrix], size: int, k: int, tries: int, block: int | None = None
+    times_A: Callable[[Matrix], Matrix],
+    size: int,
+    k: int,
+    tries: int,
+    block: int | None = None,
+    tolerance: float = 1e-10,
 ) -> Axes | None:
     """The k leading axes if one of the first few estimates is right to rounding error, and otherwise None."""
     # The random start leaves no trace in a converged answer, so any seed will do.
     rng = np.random.default_rng(0)
     for axes, errors in islice(krylov_estimates(times_A, size, k, rng, block), tries):
-        if np.all(errors <= 1e-10 * axes.variances + 1e-14 * axes.variances[0]):
+        if np.all(errors <= tolerance * axes.variances + 1e-14 * axes.variances[0]):
             return axes
     return None
 
 
-def leading_eigen(A: Matrix, k: int | None) -> Axes:
+def leading_eigen(A: Matrix, k: int | None, tolerance: float = 1e-10) -> Axes:
     """At least the k leading axes of A, exactly, by the quicker way. A has no negative eigenvalues."""
     size = len(A)
     if k is None or size <= 1000 or k > size / 40:
         return eigen(A)
     # A is symmetric, so AB = (BᵀA)ᵀ, which reads A in the quicker order.
-    return exact_by_krylov(lambda B: (B.T @ A).T, size, k, tries=size // (3 * (k + SPARE))) or eigen(A)
+    tries = size // (3 * (k + SPARE))
+    return exact_by_krylov(lambda B: (B.T @ A).T, size, k, tries, tolerance=tolerance) or eigen(A)

@@ -17,15 +17,18 @@ import numpy as np
 from ..analysis import kmeans
 from ..analysis.distances import estimates, mend
 from ..notation import Matrix, Vector
-from .neighbors import Neighbors, nearest
+from .neighbors import Neighbors, nearest, pick
 
 RECALL = 0.99
 
 
 class Cells(NamedTuple):
     centres: Matrix  # (cells, p)
-    home: Vector  # each row's cell
-    n_visits: int
+    visits: Matrix  # (n, visits): each row's nearest cells, from its own outwards
+
+    @property
+    def home(self) -> Vector:
+        return self.visits[:, 0]
 
 
 def cut_into_cells(B: Matrix, m: int, rng: np.random.Generator) -> Cells | None:
@@ -34,35 +37,33 @@ def cut_into_cells(B: Matrix, m: int, rng: np.random.Generator) -> Cells | None:
     shuffled = rng.permutation(len(B))
     sample = B[shuffled[: 30 * n_cells]]
     centres = kmeans.lloyd(sample, sample[:n_cells], steps=3).centres  # rough cells will do
-    home = kmeans.assign(B, centres).labels
 
     tested = shuffled[-1000:]
     true = nearest(B, m, B[tested], own=tested).rows
-    turn = np.argsort(nearest(centres, n_cells, B[tested]).rows, axis=1)  # when each row would visit each cell
-    turns_needed = np.take_along_axis(turn, home[true], axis=1)
-    n_visits = 1 + int(np.quantile(turns_needed, RECALL, method="higher"))
-    return Cells(centres, home, n_visits) if n_visits < n_cells / 5 else None
+    wanted, places = np.unique(true, return_inverse=True)
+    true_cells = kmeans.assign(B[wanted], centres).labels[places].reshape(true.shape)
+    turn = np.argsort(
+        nearest(centres, n_cells, B[tested]).rows, axis=1
+    )  # when each row would visit each cell
+    n_visits = 1 + int(np.quantile(pick(turn, true_cells), RECALL, method="higher"))
+    if n_visits > n_cells / 5:
+        return None
+    return Cells(centres, _visits(B, centres, n_visits))
 
 
 def nearest_by_cells(cells: Cells, B: Matrix, m: int, A: Matrix | None = None) -> Neighbors:
     """As `nearest`. What a row finds depends on that row alone, and not on the rest of A."""
+    n_cells, n_visits = len(cells.centres), cells.visits.shape[1]
     queries = B if A is None else A
-    n_cells = len(cells.centres)
-    visits = nearest(cells.centres, cells.n_visits, queries).rows
+    visits = cells.visits if A is None else _visits(A, cells.centres, n_visits)
+
     best = _packed(np.full((len(queries), m), np.inf), np.zeros(m, int))  # each row's nearest so far
-    for members, visitors in zip(_by_cell(cells.home[:, None], n_cells), _by_cell(visits, n_cells)):
-        if len(members) == 0:
-            continue
-        guests, hosts = queries.take(visitors, axis=0), B[members]
-        for block, D, error in estimates(guests, hosts):
-            rows = visitors[block]
-            mend(D, guests[block], hosts, below=1e7 * error)
-            if A is None:
-                is_home = cells.home[rows] == cells.home[members[0]]
-                D[is_home, members.searchsorted(rows[is_home])] = np.inf  # no row is its own neighbour
-            contenders = np.hstack([best[rows], _packed(D, members)])
-            contenders.partition(m - 1, axis=1)
-            best[rows] = contenders[:, :m]
+    members_of = _by_cell(cells.visits[:, :1], n_cells)
+    # Home comes first, since most other visits then find nothing better.
+    for turns, meets_itself in [(visits[:, :1], A is None), (visits[:, 1:], False)]:
+        for members, visitors in zip(members_of, _by_cell(turns, n_cells)):
+            if len(members) and len(visitors):
+                _improve(best, queries, visitors, B, members, meets_itself)
 
     best.sort(axis=1)
     index, squared = _unpacked(best)
@@ -72,9 +73,30 @@ def nearest_by_cells(cells: Cells, B: Matrix, m: int, A: Matrix | None = None) -
     return Neighbors(index, squared)
 
 
+def _improve(
+    best: Matrix, A: Matrix, visitors: Vector, B: Matrix, members: Vector, meets_itself: bool
+) -> None:
+    """Update `best` in place, for these rows of A, with these rows of B. Each row's worst is kept last."""
+    m, hosts = best.shape[1], B[members]
+    for block, D, error in estimates(A.take(visitors, axis=0), hosts):
+        worst = _unpacked(best[visitors[block], -1]).squared_distance
+        may_gain = D.min(axis=1) <= 1.00001 * worst + error
+        rows, D = visitors[block][may_gain], D[may_gain]
+        mend(D, A[rows], hosts, below=1e7 * error[may_gain])
+        if meets_itself:
+            D[rows[:, None] == members] = np.inf
+        contenders = np.hstack([best[rows], _packed(D, members)])
+        contenders.partition(m - 1, axis=1)
+        best[rows] = contenders[:, :m]
+
+
+def _visits(A: Matrix, centres: Matrix, n_visits: int) -> Matrix:
+    return nearest(centres, n_visits, A).rows.astype(np.uint16)
+
+
 def _by_cell(listed: Matrix, n_cells: int) -> list[Vector]:
     """For each cell, the rows that list it."""
-    rows = np.argsort(listed.astype(np.uint16), axis=None, kind="stable") // listed.shape[1]
+    rows = np.argsort(listed, axis=None, kind="stable") // max(listed.shape[1], 1)
     return np.split(rows, np.bincount(listed.ravel(), minlength=n_cells).cumsum()[:-1])
 
 

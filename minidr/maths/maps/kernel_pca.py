@@ -34,22 +34,20 @@ class Kernel(NamedTuple):
         """K(a, b) for every row of A and of B. K is large, so it is changed in place, a block at a time."""
         K = A @ B.T
         a2, b2 = squared_lengths(A)[:, None], squared_lengths(B)
+        error = rounding_error(A)
+        must_measure = self.name == "rbf" and self.gamma * error.max() > 1e-10  # see analysis/distances.py
         for rows in blocks(*K.shape, cells=2**15):
             dots = K[rows]
             if self.name == "rbf":
-                K[rows] = self._bell(a2[rows] - 2 * dots + b2, A[rows], B)
+                D = a2[rows] - 2 * dots + b2
+                if must_measure:  # beyond 40/γ, K is under e⁻⁴⁰ however D is rounded
+                    mend(D, A[rows], B, below=40 / self.gamma + error[rows])
+                np.exp(-self.gamma * D, out=K[rows])
             elif self.name == "poly":
                 K[rows] = (self.gamma * dots + 1) ** self.degree
             elif self.name == "cosine":
                 K[rows] = ratio(dots, np.sqrt(a2[rows] * b2))
         return K
-
-    def _bell(self, D: Matrix, A: Matrix, B: Matrix) -> Matrix:
-        """exp(−γD), from estimates of the squared distances (analysis/distances.py)."""
-        error = rounding_error(A)
-        if self.gamma * error.max() > 1e-10:
-            mend(D, A, B, below=40 / self.gamma + error)  # beyond that, K is under e⁻⁴⁰ however D is rounded
-        return np.exp(-self.gamma * D)
 
 
 def typical_gamma(Z: Matrix) -> float:
@@ -66,8 +64,9 @@ class KernelAxes(NamedTuple):
 
 def centre(K: Matrix, column_means: Vector) -> None:
     """Turn K into K̃ in place. Once the columns' means are out, the rows' means take the rest with them."""
-    K -= column_means
-    K -= K.mean(axis=1, keepdims=True)
+    for rows in blocks(*K.shape, cells=2**16):
+        K[rows] -= column_means
+        K[rows] -= K[rows].mean(axis=1, keepdims=True)
 
 
 def kernel_axes(Z: Matrix, kernel: Kernel, k: int | None) -> KernelAxes:
@@ -76,7 +75,7 @@ def kernel_axes(Z: Matrix, kernel: Kernel, k: int | None) -> KernelAxes:
     K = kernel.between(Z, Z)
     column_means, rounding = K.mean(axis=0), 1e-13 * np.trace(K)
     centre(K, column_means)
-    sigma2, U = leading_eigen(K, k)
+    sigma2, U = leading_eigen(K, k, tolerance=1e-8)  # σ² is then right to about its square
     k = int(np.sum(sigma2[:k] > rounding))
     return KernelAxes(
         sigma2[:k] / (n - 1), np.trace(K) / (n - 1), U[:, :k] / np.sqrt(sigma2[:k]), column_means

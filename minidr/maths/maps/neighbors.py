@@ -54,10 +54,14 @@ def closest(D: Matrix, m: int, error: Vector, measure: Callable[[Vector, Vector]
     doubtful = np.flatnonzero(is_unclear.any(axis=1))
     found, squared = found[:, :m], squared[:, :m]
     if len(doubtful):
-        reach = np.abs(squared[doubtful, -1]) * TIE + 2 * error[doubtful]
-        i, j = positions(D[doubtful] <= reach[:, None])
-        true = np.where(np.isinf(D[doubtful[i], j]), np.inf, measure(doubtful[i], j))
-        found[doubtful], squared[doubtful] = _first_of_each_row(i, j, true, m)
+        reach = np.abs(squared[doubtful, -1]) * TIE**2 + 2 * error[doubtful]
+        D = D[doubtful]
+        i, j = positions(reach[:, None] >= D)
+        true = np.where(np.isinf(D[i, j]), np.inf, measure(doubtful[i], j))
+        D[i, j] = true
+        last = pick(D, smallest(D, m)).max(axis=1)
+        is_close = true <= last[i] * TIE
+        found[doubtful], squared[doubtful] = _first_of_each_row(i[is_close], j[is_close], true[is_close], m)
     return Neighbors(found, squared)
 
 

@@ -23,7 +23,7 @@ import numpy as np
 from ..large.blocks import blocks
 from ..notation import Matrix
 
-MAX_NODES = {1: 2**15, 2: 2**10}  # along one side of the grid, by the number of dimensions
+MAX_NODES = {1: 2**14, 2: 2**10}  # along one side of the grid, by the number of dimensions
 
 
 class Repulsion(NamedTuple):
@@ -63,6 +63,8 @@ def on_grid(Y: Matrix) -> Repulsion:
     U = (Y - Y.min(axis=0)).T  # (k, n)
     extent = float(U.max())
     spacing = _spacing(extent, MAX_NODES[k])
+    if k == 1:  # nodes on a line are cheap enough for twice as many
+        spacing /= 2
     side = _fast_size(extent / spacing + 4)
     nodes, shares = _shares(U / spacing + 1, side)
     charge = np.bincount(nodes.ravel(), shares.ravel(), side**k).astype(np.float32)

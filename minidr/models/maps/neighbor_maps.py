@@ -69,7 +69,7 @@ class NeighborMap(NumericEstimator):
         if self.cells_ is not None:  # list the rows cell by cell: neighbours are then close in memory too
             order = np.argsort(self.cells_.home, kind="stable")
             Z, kind = Z[order], np.argsort(order)[kind]
-            self.cells_ = self.cells_._replace(home=self.cells_.home[order])
+            self.cells_ = self.cells_._replace(visits=self.cells_.visits[order])
         index, squared = self._nearest(Z)
         start = self._start(Z, k, rng)
         positions = self._embed(index, self._ties(squared), start, rng)

@@ -49,14 +49,14 @@ class UMAP(NeighborMap):
         return int(min(self.n_neighbors, n)) - 1
 
     def _ties(self, squared_distance: Matrix) -> Matrix:
-        is_cosine = (
-            self.options_.metric == "cosine"
-        )  # between unit rows, 1 − cos is half the squared distance
-        return affinities.fuzzy_ties((squared_distance / 2) ** 2 if is_cosine else squared_distance)
+        if self.options_.metric == "cosine":  # between unit rows, 1 − cos is half the squared distance
+            squared_distance = (squared_distance / 2) ** 2
+        return affinities.fuzzy_ties(squared_distance)
 
     def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
         graph = affinities.fuzzy_union(index, ties)
-        self.a_, self.b_ = curve = umap.fit_curve(float(self.min_dist))
+        curve = umap.fit_curve(float(self.min_dist))
+        self.a_, self.b_ = curve
         return umap.embed(
             graph,
             start,

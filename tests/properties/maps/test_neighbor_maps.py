@@ -239,3 +239,18 @@ def test_smoothing_draws_neighbours_together_and_keeps_separate_parts_where_they
 def test_umaps_forces_stay_finite_when_points_meet():
     curve = umap.Curve(1.5, 0.9)
     assert curve.pull(0.0) == 0 and 0 < curve.push(0.0) < np.inf
+
+
+def test_repulsion_along_a_line_is_close_to_the_exact_sum():
+    Y = 300 * np.random.default_rng(0).standard_normal((2500, 1))
+    exact, quick = repulsion.summed(Y), repulsion.on_grid(Y)
+    assert np.linalg.norm(quick.push - exact.push) < 0.04 * np.linalg.norm(exact.push)
+    assert abs(quick.W / exact.W - 1) < 0.005
+
+
+@given(rngs)
+def test_strong_ties_are_each_rows_largest_and_carry_its_whole_weight(rng):
+    graph = joint(rng.standard_normal((40, 4)))
+    P, strong = dense(graph), dense(tsne.strong_ties(graph))
+    kept = P * (2 / 3 * P.sum(axis=1, keepdims=True) / np.count_nonzero(P, axis=1, keepdims=True) <= P)
+    close(strong, kept * P.sum(axis=1, keepdims=True) / kept.sum(axis=1, keepdims=True), 1e-6)
