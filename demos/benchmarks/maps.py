@@ -5,11 +5,24 @@ import openTSNE
 import umap
 from sklearn import manifold
 
-from minidr import PCA, TSNE, UMAP, datasets, trustworthiness
-from minidr.maths.maps import affinities, neighbors, tsne
+from minidr import PCA, TSNE, UMAP, datasets
+from minidr.maths.maps import affinities, neighbors, trust, tsne
 
 from .data import pictures
 from .harness import Job, best_time
+
+
+def clothes(n):
+    """The first 50 principal components of n pictures. Past 60,000, the pictures come again, shifted."""
+    pixels = pictures()[0][:n]
+    pca = PCA(50).fit(pixels)
+    shifts = [0, 1, 28, -1, -28, 29, -29, 27, -27, 2][: -(-n // len(pixels))]
+    return np.vstack([pca.transform(np.roll(pixels, shift, axis=1)) for shift in shifts])[:n]
+
+
+def exact_ties(X):
+    index, squared = neighbors.nearest(X, 90)
+    return affinities.joint_probabilities(index, affinities.perplexity_ties(squared, 30))
 
 
 def tsne_job(name, X):
@@ -20,8 +33,7 @@ def tsne_job(name, X):
     }
     runs = {peer: best_time(fit) for peer, fit in peers.items()}
     quicker = min(runs, key=lambda peer: runs[peer][0])
-    index, squared = neighbors.nearest(X, 90)
-    P = affinities.joint_probabilities(index, affinities.perplexity_ties(squared, 30))
+    P = exact_ties(X)
     best = min(tsne.kl_divergence(P, Y.astype(float)) for _, Y in runs.values())
     return Job(
         f"t-SNE, {name}",
@@ -32,9 +44,38 @@ def tsne_job(name, X):
     )
 
 
+def large_tsne_job(name, X):
+    """scikit-learn is far slower at this size, and is left out."""
+
+    def peer(rows=X):
+        return np.asarray(openTSNE.TSNE(n_jobs=-1, random_state=0).fit(rows))
+
+    def quality(*maps):
+        P = exact_ties(X)
+        return "KL {:.3f}; peer {:.3f}".format(*(tsne.kl_divergence(P, Y) for Y in maps))
+
+    peer(X[:500])
+    return Job(f"t-SNE, {name}", lambda: TSNE().fit_transform(X), "openTSNE", peer, quality)
+
+
+def growth_job(name, model, X):
+    def quality(*_):
+        tenth = best_time(lambda: model.fit(X[: len(X) // 10]))[0]
+        return f"from a tenth of the rows: time ×{seconds[0] / tenth:.1f}"
+
+    def fit():
+        seconds.append(best_time(lambda: model.fit(X))[0])
+
+    seconds = []
+    return Job(f"{name}, {len(X):,} rows", fit, quality=quality, trace=False)
+
+
 def umap_job(name, X):
-    def quality(ours, theirs):
-        return f"trustworthiness {trustworthiness(X, ours):.4f}; peer {trustworthiness(X, theirs):.4f}"
+    def quality(*maps):
+        every = max(1, len(X) // 10_000)
+        return "trustworthiness {:.4f}; peer {:.4f}".format(
+            *(trust.trustworthiness(X, Y, 5, every) for Y in maps)
+        )
 
     umap.UMAP().fit(X[:5000])  # compiles it
     return Job(
@@ -65,13 +106,19 @@ def placing_job(name, ours, peer_name, peer, X, y):
 
 
 def jobs():
-    clothes, (pixels, labels, _) = PCA(50).fit_transform(pictures()[0][:10_000]), datasets.load("mnist")
+    pixels, labels, _ = datasets.load("mnist")
     digits, known = PCA(30).fit_transform(pixels), slice(3000)
-    yield tsne_job("1,000×50", clothes[:1000])
-    yield tsne_job("10,000×50", clothes)
+    few, many = clothes(10_000), clothes(600_000)
+    yield tsne_job("1,000×50", few[:1000])
+    yield tsne_job("10,000×50", few)
+    yield large_tsne_job("60,000×50", many[:60_000])
     yield tsne_job("digits, 2,500×30", digits[:2500])
-    yield umap_job("10,000×50", clothes)
+    yield umap_job("10,000×50", few)
+    yield umap_job("60,000×50", many[:60_000])
+    yield umap_job("180,000×50", many[:180_000])
     yield umap_job("digits, 2,500×30", digits[:2500])
+    yield growth_job("t-SNE", TSNE(), many)
+    yield growth_job("UMAP", UMAP(), many)
     peer = openTSNE.TSNE(n_jobs=-1, random_state=0).fit(digits[known])
     yield placing_job("t-SNE", TSNE().fit(digits[known]), "openTSNE", peer, digits, labels["digit"])
     yield placing_job(

@@ -98,5 +98,5 @@ def jobs():
     gappy = fitting(Imputer("pca"), lambda n: np.where(numbers(n, 30) > 9, np.nan, numbers(n, 30)))
     yield growth_job("Imputer, pca", gappy, 200_000, linear)
     yield growth_job("Kernel PCA", fitting(KernelPCA(), thirty_columns), 12_000, "n², n²")
-    yield growth_job("t-SNE", fitting(TSNE(), lambda n: clothes[:n]), 60_000, "n², n")
-    yield growth_job("UMAP", fitting(UMAP(), lambda n: clothes[:n]), 60_000, "n², n")
+    yield growth_job("t-SNE", fitting(TSNE(), lambda n: clothes[:n]), 60_000, "n√n, n")
+    yield growth_job("UMAP", fitting(UMAP(), lambda n: clothes[:n]), 60_000, "n√n, n")

@@ -34,20 +34,21 @@ class Distances(NamedTuple):
         return np.minimum(self.error, PRECISION * squared) + (TIE - 1) * squared
 
 
-def trustworthiness(X: Matrix, Y: Matrix, m: int) -> float:
-    """T for the map Y of the data X."""
+def trustworthiness(X: Matrix, Y: Matrix, m: int, every: int = 1) -> float:
+    """T for the map Y of the data X. It takes time n², so for a huge map judge only `every` so many rows."""
     n = len(X)
-    penalty = 0.0
-    for in_data, on_map in zip(_distances_from_each_row(X), _distances_from_each_row(Y)):
+    penalties = []
+    for in_data, on_map in zip(_distances_from_rows(X, every), _distances_from_rows(Y, every)):
         neighbors, shares = _neighbors_with_ties(on_map, m)
-        penalty += shares @ _excess_ranks(in_data, neighbors, m)
-    return float(1 - 2 * penalty / (n * m * (2 * n - 3 * m - 1)))
+        penalties.append(shares @ _excess_ranks(in_data, neighbors, m))
+    return float(1 - 2 * np.mean(penalties) / (m * (2 * n - 3 * m - 1)))
 
 
-def _distances_from_each_row(X: Matrix) -> Iterator[Distances]:
-    for rows, D, error in estimates(X, X):
-        mend(D, X[rows], X, below=error / PRECISION)
-        np.fill_diagonal(D[:, rows], np.inf)
+def _distances_from_rows(X: Matrix, every: int) -> Iterator[Distances]:
+    judged = X[::every]
+    for rows, D, error in estimates(judged, X):
+        mend(D, judged[rows], X, below=error / PRECISION)
+        np.fill_diagonal(D[:, ::every][:, rows], np.inf)
         yield from map(Distances, D, error)
 
 
