@@ -176,3 +176,9 @@ def test_ca_refuses_margins():
 def test_weights_whose_squares_vanish_are_refused():
     with pytest.raises(ValueError, match="too small"):
         MCA().fit(load("tea").data, sample_weight=np.full(300, 1e-200))
+
+
+def test_measurements_are_refused_in_a_batch_but_a_few_doses_are_not():
+    with pytest.raises(ValueError, match="like a measurement"):
+        MCA().partial_fit(load("iris").data)
+    assert len(MCA().partial_fit({"dose": [0.5, 1, 2], "cured": list("nyy")}).categories_) == 5

@@ -12,7 +12,7 @@ from ...maths.notation import Matrix, Vector
 from ...tables.categories import Factor, Level, factorize
 from ...tables.cells import listed
 from ...tables.columns import Columns
-from ...tables.labels import why_not_categories
+from ...tables.labels import MOST_LEVELS, is_measurement, why_not_categories
 from ..core.checks import missing_cells_error
 from ..core.gaps import require_values
 from ..core.options import option
@@ -138,6 +138,15 @@ def refuse_identifier(name: str, factor: Factor, is_declared: bool = False) -> N
         raise ValueError(
             f"Column {name!r} has {n_levels:,} different values in {n:,} rows, like {reason}. {cure}"
         )
+
+
+def refuse_measurements(batch: Mapping[str, Any]) -> None:
+    """In a batch, answers may not repeat yet. But too many different numbers will not become fewer."""
+    for name, column in batch.items():
+        if is_measurement(column):
+            factor = factorize(column)
+            if len(set(factor.levels) - {None}) > MOST_LEVELS:
+                refuse_identifier(name, factor)
 
 
 def lookalike_notes(categories: list[Category]) -> list[str]:

@@ -122,6 +122,8 @@ class MCA(Estimator):
         """Add a batch of rows, with new categories or not. The result is that of one `fit` on all rows so far."""
 
         def tally_of(model: Self, table: Columns) -> Tally | None:
+            if self.digest_ is None and not self.frequency_weights:
+                answers.refuse_measurements({name: table[name] for name in model.columns_})
             read, weights = model._answers(table, read_weights(sample_weight, table))
             if not len(weights):
                 return None
