@@ -73,6 +73,9 @@ def test_check_estimator(model):
         for r in check_estimator(model, on_fail=None)
         if r["status"] == "failed"
     }
+    # For categorical input, scikit-learn 1.6 fails in this check's own arithmetic, before it calls the model.
+    if sklearn.__version__.startswith("1.6.") and model.__sklearn_tags__().input_tags.categorical:
+        failed.pop("check_positive_only_tag_during_fit", None)
     assert set(failed) == checks
     assert all(re.search(reason, f"{error} {error.__context__}") for error in failed.values())
 
