@@ -34,7 +34,7 @@ from .tables.csv_reader import read_csv
 from .tables.csv_writer import write_csv
 from .tables.split import train_test_split
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CA",
     "CFA",
