@@ -1,5 +1,7 @@
 """t-SNE and UMAP."""
 
+import time
+
 import numpy as np
 import openTSNE
 import umap
@@ -59,14 +61,15 @@ def large_tsne_job(name, X):
 
 
 def growth_job(name, model, X):
-    def quality(*_):
-        tenth = best_time(lambda: model.fit(X[: len(X) // 10]))[0]
-        return f"from a tenth of the rows: time ×{seconds[0] / tenth:.1f}"
-
     def fit():
-        seconds.append(best_time(lambda: model.fit(X))[0])
+        start = time.perf_counter()
+        model.fit(X)
+        return time.perf_counter() - start
 
-    seconds = []
+    def quality(seconds, _):
+        tenth = best_time(lambda: model.fit(X[: len(X) // 10]))[0]
+        return f"from a tenth of the rows: time ×{seconds / tenth:.1f}"
+
     return Job(f"{name}, {len(X):,} rows", fit, quality=quality, trace=False)
 
 
