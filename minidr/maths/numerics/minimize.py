@@ -69,7 +69,7 @@ def minimize(
         elif damping < 1e6:
             curvature, damping = here.curvature, max(10 * damping, 0.01)
         else:  # no step helps: at a minimum if what is left is rounding error, and stuck otherwise
-            return Minimum(x, here, bool(g @ g < 1e-9))
+            return Minimum(x, here, bool(g @ g < 1e-9 * max(1, abs(here.value))))
     return Minimum(x, here, False)
 
 
