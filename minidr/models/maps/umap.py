@@ -30,7 +30,7 @@ class UMAP(NeighborMap):
     )
     min_dist: float = option(0.1, "How close neighbours may come on the map.", at_least=0, at_most=1)
     metric: Literal["euclidean", "cosine"] = option("euclidean", '"cosine" compares rows by direction alone.')
-    negative_sample_rate: int = option(8, "How many random rows push each row at each step.", above=0)
+    negative_sample_rate: int = option(10, "How many random rows push each row at each step.", above=0)
     max_iter: int = option(500, "How many steps to take.", above=0)
 
     a_: float = result()
