@@ -5,9 +5,9 @@ import tempfile
 import numpy as np
 from sklearn import decomposition
 
-from minidr import EFA, LDA, MCA, PCA, TSNE, UMAP, Autoencoder, Imputer, KernelPCA
+from minidr import EFA, LDA, MCA, PCA, Autoencoder, Imputer, KernelPCA
 
-from .data import answers, numbers, pictures, worst_gap
+from .data import answers, numbers, worst_gap
 from .harness import Job, best_time, peak_megabytes
 
 
@@ -89,7 +89,7 @@ def jobs():
     def thirty_columns(n):
         return numbers(n, 30)
 
-    linear, clothes = "n, n", PCA(50).fit_transform(pictures()[0])
+    linear = "n, n"
     yield growth_job("PCA", fitting(PCA(5), thirty_columns), 1_000_000, "n, 1")
     yield growth_job("MCA", fitting(MCA(), lambda n: answers(n, 10)), 1_000_000, linear)
     yield growth_job("LDA", fitting(LDA(), thirty_columns), 1_000_000, linear)
@@ -98,5 +98,3 @@ def jobs():
     gappy = fitting(Imputer("pca"), lambda n: np.where(numbers(n, 30) > 9, np.nan, numbers(n, 30)))
     yield growth_job("Imputer, pca", gappy, 200_000, linear)
     yield growth_job("Kernel PCA", fitting(KernelPCA(), thirty_columns), 12_000, "n², n²")
-    yield growth_job("t-SNE", fitting(TSNE(), lambda n: clothes[:n]), 60_000, "n√n, n")
-    yield growth_job("UMAP", fitting(UMAP(), lambda n: clothes[:n]), 60_000, "n√n, n")
