@@ -42,12 +42,14 @@ class Turn(NamedTuple):
 
 def varimax(A: Matrix, T: Matrix) -> Turn:
     """From the start T. Each step takes the orthogonal matrix nearest to the gradient, by SVD."""
-    for _ in range(100_000):
+    for _ in range(10_000):
         L = A @ T
         squares = L * L
-        gradient = A.T @ (L * (squares - squares.mean(axis=0)))
+        sizes = squares.mean(axis=0)
+        gradient = A.T @ (L * (squares - sizes))
         # Adding some of T damps the step, which could otherwise flip between two rotations for ever.
-        U, _, Vt = np.linalg.svd(gradient + len(A) / (2 * len(T) ** 2) * T)
+        # Each factor gets damping to suit its size, or faint ones would hardly move.
+        U, _, Vt = np.linalg.svd(gradient + T * (len(A) * sizes**2 / 2))
         T, before = U @ Vt, T
         if has_settled := bool(np.abs(T - before).max() < 1e-9):
             break

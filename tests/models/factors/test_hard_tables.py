@@ -56,6 +56,14 @@ def test_oblimin_leaves_the_minimum_that_is_nearest_to_its_input():
     assert rotations.best_turn(rotations.oblimin, A).criterion < 0.9 * nearest.criterion
 
 
+def test_varimax_settles_when_some_factors_are_faint():
+    A = PCA(scale="standard").fit(load("athletes").data).loadings_  # bmi and lbm follow from other columns
+    L, _, converged = rotations.rotate(A, "varimax")
+    slopes = L.T @ (L**3 - L * (L**2).mean(axis=0))  # symmetric at any optimum
+    assert converged
+    close(slopes, slopes.T, 1e-7)
+
+
 def test_varimax_with_rival_optima_does_not_depend_on_how_its_input_was_turned():
     A = PCA(7, scale="standard", missing="drop").fit(load("bfi").data).loadings_
     rng = np.random.default_rng(0)
