@@ -5,7 +5,7 @@ fits scatter about ours shows how ours would scatter about the truth.
 
 A refitted axis may come back negated, or in another place in the order, which means nothing. So first pair
 each of our axes u with the refitted axis v that is most like it, by the cosine u·v / ‖u‖‖v‖, and turn v to
-agree. The mean of that cosine's square is the axis's stability: 1 if it always comes back, and less if it
+agree. The median of that cosine's square is the axis's stability: 1 if it always comes back, and less if it
 mixes with a neighbour of nearly equal variance.
 
 Timmerman, Kiers and Smilde (2007), Estimating confidence intervals for principal component loadings.

@@ -46,7 +46,9 @@ class Intervals(NamedTuple):
     level: float
     axes: list[str]
     estimate: AxisSet  # the model's own values, which the intervals surround
-    is_tied_with_next: Vector  # (k,): whether its variance's interval overlaps that of the next axis kept
+    is_tied_with_next: (
+        Vector  # (k,): whether its variance's interval overlaps that of the next axis, kept or not
+    )
 
     @property
     def is_stable(self) -> Vector:
@@ -95,7 +97,7 @@ def bootstrap(
     Gives intervals, low then high: `explained_variance` and `explained_variance_ratio` (k, 2); `loadings`
     (p, k, 2), which for MCA are the categories' coordinates; and `category_coordinates` (J, k, 2). Each axis's
     `stability` is its median squared cosine with its resampled self. Interpret it alone only if it `is_stable`:
-    that is 0.9 or more, and unless it is rotated, its interval is clear of those of the other axes kept.
+    that is 0.9 or more, and unless it is rotated, its interval is clear of those of the axes on either side.
     Pass the result to `plot.scree`, `plot.loadings` or `plot.category_map` as `intervals`.
 
     >>> from minidr import PCA, datasets
@@ -122,16 +124,18 @@ def bootstrap(
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", Note)
-        refits = _refits(fitted, X, sample_weight, n_draws, np.random.default_rng(random_state))
+        table = fitted._match(X)
+        weights = None if sample_weight is None else read_weights(sample_weight, table)
+        twin = _twin(fitted, table, weights)
+        next_variance = twin.explained_variance_[fitted.n_components_ :].max(initial=0)
+        refits = _refits(twin, table, weights, n_draws, np.random.default_rng(random_state))
         paired = [_paired(ours, theirs) for theirs in refits]
 
-    variances, shares, values, cosines = map(np.array, zip(*paired))
+    variances, shares, values, cosines, spare_variances = map(np.array, zip(*paired))
     p, bounds = len(ours.columns), interval(ours.values, values, level)
     variance_bounds = variance_interval(ours.variances, variances, level)
-    low, high = variance_bounds.T
-    is_rotated = (
-        fitted.options_.get_params().get("rotation") is not None
-    )  # and so not ordered by variance alone
+    low, high = np.vstack([variance_bounds, variance_interval(next_variance, spare_variances, level)]).T
+    is_ordered = fitted.options_.get_params().get("rotation") is None  # by variance alone
     return Intervals(
         variance_bounds,
         variance_interval(ours.shares, shares, level).clip(max=1),
@@ -142,23 +146,15 @@ def bootstrap(
         float(level),
         list(fitted.get_feature_names_out()),
         ours,
-        np.append(low[:-1] <= high[1:], False) & (not is_rotated),
+        (low[:-1] <= high[1:]) & (high[1:] > 0) & is_ordered,
     )
 
 
 def _refits(
-    model: Any, X: Any, sample_weight: Any, n_draws: int, rng: np.random.Generator
+    twin: Any, table: Columns, weights: Vector | None, n_draws: int, rng: np.random.Generator
 ) -> Iterator[AxisSet]:
     """The axes of each resample. A few may fail, as when a column comes out constant, but not many."""
-    table, twin = model._match(X), _twin(model)
-    weights = None if sample_weight is None else read_weights(sample_weight, table)
-    data = {name: table[name] for name in model.columns_}
-    again = twin.fit(data, **_weighting(weights)).explained_variance_[: model.n_components_]
-    if len(again) < model.n_components_ or not np.allclose(again, model.explained_variance_, rtol=1e-3):
-        raise ValueError(
-            "These are not the rows, or the weights, that the model was fitted on. Pass the same."
-        )
-
+    data = {name: table[name] for name in twin.columns_}
     rows: Any = data
     used: Any = slice(None) if weights is None else np.flatnonzero(weights)
     if isinstance(twin, NumericEstimator):  # check the cells, and deal with gaps, once and for all
@@ -188,16 +184,12 @@ def _axes_of(twin: Any, rows: Any, weights: Vector | None) -> AxisSet:
     if hasattr(twin, "_learn_axes"):  # for PCA, a whole fit would cost as much again as finding the axes
         twin._learn_axes(rows, weights)
     else:
-        twin.fit(rows, **_weighting(weights))
+        twin.fit(rows, sample_weight=weights)
     return twin._axis_set()
 
 
-def _weighting(weights: Vector | None) -> dict[str, Vector]:
-    return {} if weights is None else {"sample_weight": weights}
-
-
-def _twin(model: Any) -> Any:
-    """An unfitted copy. Unless they are rotated it keeps spare axes, since one may swap places with ours."""
+def _twin(model: Any, table: Columns, weights: Vector | None) -> Any:
+    """A copy, fitted again. Unless they are rotated it keeps spare axes, since one may swap places with ours."""
     options, k = model.options_.get_params(), model.n_components_
     options["n_components"] = k
     if options.get("rotation") is None and "method" not in options:  # EFA's factors change with their number
@@ -206,11 +198,20 @@ def _twin(model: Any) -> Any:
         options["supplementary"] = None
     if "categorical" in options:
         options["categorical"] = list(dict(model.categories_))
-    return type(model)(**options)
+    twin = type(model)(**options).fit({name: table[name] for name in model.columns_}, sample_weight=weights)
+    again = twin.explained_variance_[:k]
+    if len(again) < k or not np.allclose(again, model.explained_variance_, rtol=1e-3):
+        raise ValueError(
+            "These are not the rows, or the weights, that the model was fitted on. Pass the same."
+        )
+    return twin
 
 
-def _paired(ours: AxisSet, theirs: AxisSet) -> tuple[Vector, Vector, Matrix, Vector]:
-    """Their variances, shares, values and cosines, in the order and with the signs of our rows and axes."""
+def _paired(ours: AxisSet, theirs: AxisSet) -> tuple[Vector, Vector, Matrix, Vector, float]:
+    """Their variances, shares, values and cosines, in the order and with the signs of our rows and axes.
+
+    Last comes the largest variance of their spare axes.
+    """
     p, k, found = len(ours.columns), len(ours.variances), len(theirs.variances)
     place = {category: p + j for j, category in enumerate(ours.categories)}
     rows = [*range(p), *(place[category] for category in theirs.categories)]
@@ -220,4 +221,5 @@ def _paired(ours: AxisSet, theirs: AxisSet) -> tuple[Vector, Vector, Matrix, Vec
     values[rows], variances[:found], shares[:found] = 0, theirs.variances, theirs.shares
     values[rows, :found], directions[rows, :found] = theirs.values, theirs.directions
     partner, cosine = pair_axes(ours.directions, directions)
-    return variances[partner], shares[partner], values[:, partner] * np.where(cosine < 0, -1, 1), cosine
+    turned, spare = values[:, partner] * np.where(cosine < 0, -1, 1), np.delete(variances, partner)
+    return variances[partner], shares[partner], turned, cosine, spare.max(initial=0)

@@ -79,6 +79,12 @@ def test_intervals_cover_the_truth_about_as_often_as_they_say():
     assert 0.7 < np.mean(hits, axis=0)[0].mean() < 0.9 and 0.7 < np.mean(hits, axis=0)[1:].mean() < 0.9
 
 
+def test_an_axis_tied_with_one_that_was_dropped_is_seldom_called_stable():
+    tables = np.random.default_rng(0).standard_normal((20, 300, 5)) * [4, 2, 2, 1, 1]
+    first, second = np.sum([bootstrap(PCA(2).fit(X), X, n_draws=50).is_stable for X in tables], axis=0)
+    assert first == 20 and second <= 3
+
+
 def test_tied_axes_are_unstable_even_if_only_one_of_them_is_kept():
     X = with_covariance(np.diag([9, 2.01, 2, 0.5]), 300)
     for k in (2, 3):
