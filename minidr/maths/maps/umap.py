@@ -8,7 +8,7 @@ by weight, and pushes it from a few random points (negative samples), which are 
     pull:   descend −log q          yᵢ ← yᵢ − rate · 2ab sᵇ⁻¹ / (1 + a sᵇ) · (yᵢ − yⱼ)
     push:   descend −log(1 − q)     yᵢ ← yᵢ + rate · 2b / (s (1 + a sᵇ)) · (yᵢ − yⱼ)
 
-All the points move at once, so that a step is a handful of array operations.
+Thousands of points move at once, so that a step is a handful of array operations.
 
 McInnes, Healy and Melville (2018), UMAP: uniform manifold approximation and projection.
 """
@@ -86,38 +86,35 @@ def embed(
 ) -> Matrix:
     """Move the points from their start, with a rate that falls to zero."""
     n, draws = len(start), neighbor_draws(graph, rng)
-    Y = smoothed(start, draws)  # (k, n): each coordinate in one run, for quick look-ups
+    Y = np.ascontiguousarray(smoothed(start, draws))  # (k, n): each coordinate in one run, for quick look-ups
     # A row with more weight would be drawn more often. Here it is drawn as often, but moves further:
     # by the square root, which adds as much jitter as the extra draws would have.
     degrees = np.add.reduceat(graph.weight, graph.starts[:-1])
     reach = np.sqrt(degrees / degrees.mean())
-    order = rng.permutation(n)
+    width = min(n, 4096)  # points move a block at a time, so that the work stays in the processor's cache
 
     for step in progress(range(steps)):
         # Start boldly, and leave many small steps for the end, when the jitter of sampling has to die down.
-        rate = 2 * (1 - step / steps) ** 3 * reach
-        for turn in (2 * step, 2 * step + 1):  # an edge pulls at both its ends, so each point is pulled twice
-            D = Y - Y.take(draws[turn % DRAWS], axis=1)
-            Y -= rate * _move(curve.pull(_squared(D)), D)
-        Y += rate * _pushes(Y, Y.take(order, axis=1), rng.integers(n, size=negatives), curve)
+        rates = 2 * (1 - step / steps) ** 3 * reach
+        strangers = Y.take(
+            rng.integers(n, size=(negatives, width)), axis=1
+        )  # every block meets the same ones
+        for points in blocks(n, 1, most_rows=width):
+            y, rate = Y[:, points], rates[points]
+            for turn in (
+                2 * step,
+                2 * step + 1,
+            ):  # an edge pulls at both its ends, so each point is pulled twice
+                D = y - Y.take(draws[turn % DRAWS, points], axis=1)
+                y -= rate * _move(curve.pull(_squared(D)), D)
+            D = y[:, None] - strangers[:, :, : len(rate)]  # (k, negatives, points)
+            y += rate * _move(curve.push(_squared(D)), D).sum(axis=1)
     return (Y.T - Y.mean(axis=1)).astype(float)
 
 
-def _pushes(Y: Matrix, shuffled: Matrix, shifts: Vector, curve: Curve) -> Matrix:
-    """The sum of each point's pushes. Shifting a shuffled copy gives it random partners with no look-ups."""
-    k, n = Y.shape
-    twice_over = np.hstack([shuffled, shuffled])
-    total = np.empty_like(Y)
-    for points in blocks(n, k * len(shifts), cells=2**16):
-        partners = np.array([twice_over[:, shift:][:, points] for shift in shifts])
-        D = Y[:, points] - partners  # (negatives, k, points)
-        total[:, points] = _move(curve.push(_squared(D)), D).sum(axis=0)
-    return total
-
-
 def _squared(D: Matrix) -> Matrix:
-    """s for each pair, from differences (…, k, pairs), as (…, 1, pairs)."""
-    return np.einsum("...kn,...kn->...n", D, D)[..., None, :]
+    """s for each pair, from differences that have their k coordinates along the first axis."""
+    return np.einsum("k...,k...->...", D, D)
 
 
 def _move(size: Matrix, D: Matrix) -> Matrix:

@@ -18,7 +18,7 @@ from ..core.options import declared, option, result
 from ..core.summary import values_table
 from ..linear import pca_routes
 
-MOST_ROWS_FOR_EXACT_SEARCH = 15_000
+MOST_ROWS_FOR_EXACT_SEARCH = 10_000
 MISREADING = (
     "Trust which points are neighbours. The sizes of clusters, and the gaps between them, mean little."
 )
