@@ -17,7 +17,7 @@ FEWEST_ROWS = 20  # resamples of fewer say little about other samples
 
 class Axes(NamedTuple):
     advice: Advice  # how many beat chance
-    model: Model  # of the sample that was judged, with at least the axes that are read
+    model: Model  # of the sample that was judged, with one more axis than is read
     intervals: Intervals | None  # for that model, if any axis is read and the rows can be resampled
 
     @property
@@ -42,7 +42,7 @@ def find_axes(study: Study) -> Axes:
     sample = study.sample()
     advice = against_chance(sample)
     count = min(advice.n_components, MOST_AXES)
-    model = sample.fit(min(max(2, count), len(advice.eigenvalues)))
+    model = sample.fit(min(max(2, count + 1), len(advice.eigenvalues)))
     return Axes(advice, model, _resampled(model, sample) if count else None)
 
 
