@@ -41,7 +41,7 @@ def estimates(A: Matrix, B: Matrix) -> Iterator[tuple[slice, Matrix, Vector]]:
     right = np.ones((len(B), B.shape[1] + 2))  # rows [b, ‖b‖², 1]
     right[:, :-2] = B - origin
     right[:, -2] = squared_lengths(right[:, :-2])
-    for rows in blocks(len(A), len(B), cells=max(2**19, 64 * len(B))):
+    for rows in blocks(len(A), len(B), cells=max(2**18, 64 * len(B))):
         a = A[rows] - origin
         left = np.column_stack([-2 * a, np.ones(len(a)), squared_lengths(a)])
         yield rows, left @ right.T, rounding_error(a)

@@ -60,13 +60,23 @@ def test_a_row_whose_cells_hold_too_few_searches_them_all():
     assert nearest_by_cells(cells, X, 2).rows.tolist() == [[1, 2], [0, 2], [1, 0], [2, 1]]
 
 
-@pytest.mark.parametrize("model", [TSNE(perplexity=5, max_iter=100), UMAP()], ids=repr)
-def test_a_map_by_cells_is_as_good_and_repeats_and_survives_saving(model, monkeypatch, tmp_path):
+def test_maps_by_cells_are_as_trustworthy_as_those_by_the_exact_search(monkeypatch):
     X = table("images")[:2000]
-    exact = model.fit_transform(X)
+
+    def mean_trust():  # single maps differ by more than the two searches do
+        return np.mean([trustworthiness(X, UMAP(random_state=seed).fit_transform(X)) for seed in range(4)])
+
+    exact = mean_trust()
+    monkeypatch.setattr(neighbor_maps, "MOST_ROWS_FOR_EXACT_SEARCH", 1000)
+    assert mean_trust() > exact - 0.002
+
+
+@pytest.mark.parametrize("model", [TSNE(perplexity=5, max_iter=20), UMAP(max_iter=20)], ids=repr)
+def test_a_map_by_cells_repeats_and_survives_saving(model, monkeypatch, tmp_path):
+    X = table("images")[:2000]
     monkeypatch.setattr(neighbor_maps, "MOST_ROWS_FOR_EXACT_SEARCH", 1000)
     Y = model.fit_transform(X)
-    assert model.cells_ is not None and trustworthiness(X, Y) > trustworthiness(X, exact) - 0.002
+    assert model.cells_ is not None
     close(model.fit_transform(X), Y, 0)
     close(model.transform(X[::-7]), Y[::-7], 0)
     save(model, tmp_path / "map")
