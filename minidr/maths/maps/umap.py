@@ -57,9 +57,12 @@ def neighbor_draws(graph: Graph, rng: np.random.Generator) -> Matrix:
     """(DRAWS, n): column i lists i's neighbours, each about in proportion to its weight, in random order."""
     running = np.concatenate([[0], np.cumsum(graph.weight, dtype=float)])
     first, last = running[graph.starts[:-1], None], running[graph.starts[1:], None]
-    evenly_spaced = first + (last - first) * (np.arange(DRAWS) + 0.5) / DRAWS
-    draws = graph.neighbor[np.searchsorted(running, evenly_spaced) - 1]
-    return rng.permuted(draws, axis=1).T.copy()
+    draws = np.empty((DRAWS, len(first)), np.intp)
+    for rows in blocks(len(first), DRAWS, cells=2**16):
+        evenly_spaced = first[rows] + (last[rows] - first[rows]) * (np.arange(DRAWS) + 0.5) / DRAWS
+        neighbors = graph.neighbor[np.searchsorted(running, evenly_spaced) - 1]
+        draws[:, rows] = rng.permuted(neighbors, axis=1).T
+    return draws
 
 
 def smoothed(start: Matrix, draws: Matrix) -> Matrix:
