@@ -32,19 +32,21 @@ def standardised_residuals(
     compare: Callable[[Matrix], tuple[Matrix, Matrix]] = lambda N: (N / N.sum(), independent(N / N.sum())),
     power: float = 0.5,
     subtract: bool = True,
+    sign: int = 1,
 ) -> Matrix:
     """How far each share is from independence, scaled so that the squares sum to χ²/n."""
     observed, expected = compare(N)
     difference = observed - expected if subtract else observed
-    return difference / expected**power
+    return sign * difference / expected**power
 
 
 def ca_coordinates(
-    N: Matrix, k: int, mass_power: float = 0.5, sigma_power: float = 1
+    N: Matrix, k: int, mass_power: float = 0.5, sigma_power: float = 1, shares: bool = True
 ) -> tuple[Matrix, Matrix]:
     """The points whose distances, over all the axes, are the chi-square distances between profiles."""
     U, sigma, Vt = np.linalg.svd(standardised_residuals(N))
-    row_masses, column_masses = N.sum(axis=1) / N.sum(), N.sum(axis=0) / N.sum()
+    P = N / N.sum() if shares else N
+    row_masses, column_masses = P.sum(axis=1), P.sum(axis=0)
     stretch = sigma[:k] ** sigma_power
     rows = U[:, :k] * stretch / row_masses[:, None] ** mass_power
     columns = Vt[:k].T * stretch / column_masses[:, None] ** mass_power
@@ -79,10 +81,19 @@ def any_column_order(expected: Parts, got: Parts) -> Parts:
     return expected
 
 
-def mca_inertias(Z: Matrix, k: int, power: float = 2, trivial: bool = False) -> Vector:
+def mca_inertias(
+    Z: Matrix,
+    k: int,
+    power: float = 2,
+    trivial: bool = False,
+    times_Q: bool = False,
+    divisor: Callable[[int], int] = lambda n: n,
+) -> Vector:
     """The principal inertias in the correspondence analysis of the indicator matrix."""
     sigma = np.linalg.svd(standardised_residuals(Z, subtract=not trivial), compute_uv=False)
-    return sigma[:k] ** power
+    n, Q = len(Z), Z[0].sum()
+    inertias = sigma[:k] ** power * n / divisor(n)
+    return inertias * Q if times_Q else inertias
 
 
 def indicators(codes: list[list[int]]) -> list[list[int]]:
@@ -112,6 +123,7 @@ EXERCISES = [
                 "Nothing is subtracted. S should be all zeros if rows and columns are independent.",
                 subtract=False,
             ),
+            Mistake("The sign is reversed. A residual is observed less expected.", sign=-1),
         ],
     ),
     Exercise(
@@ -121,17 +133,21 @@ EXERCISES = [
         cases=[(SMALL, 1), (WIDE, 1), (TALL, 1), (TALL, 2)],
         mistakes=[
             Mistake(
-                "The masses are left out. The singular vectors still carry the weights that S gave them.",
+                "The masses are left out. U and V still carry the weights that S gave them.",
                 mass_power=0,
             ),
+            Mistake(COUNTS, shares=False),
             Mistake(MASS_POWER, mass_power=1),
             Mistake(MASS_POWER, mass_power=-0.5),
             Mistake(
-                "These are standard coordinates, equally spread on every axis. Principal coordinates spread"
-                " further on an axis that holds more inertia.",
+                "Sigma is left out, which gives standard coordinates, equally spread on every axis. Principal"
+                " coordinates spread further on an axis that holds more inertia.",
                 sigma_power=0,
             ),
-            Mistake("Each axis is stretched by its inertia, which is a squared length.", sigma_power=2),
+            Mistake(
+                "Each axis is stretched by its inertia, which is a squared length. Stretch it by sigma.",
+                sigma_power=2,
+            ),
         ],
         align=flipped_together,
     ),
@@ -165,9 +181,19 @@ EXERCISES = [
             ),
             Mistake("These are singular values. An inertia, like a variance, is in squared units.", power=1),
             Mistake(
-                "The trivial 1 is kept. That axis is the same for everyone, and appears when what independence"
-                " predicts is left in the table.",
+                "The profiles are not centred. That adds a first axis with a trivial 1 for its inertia, on which"
+                " everyone has the same score.",
                 trivial=True,
+            ),
+            Mistake(
+                "These are Q times too large. A profile adds up to 1, and so do the masses c.", times_Q=True
+            ),
+            Mistake(
+                "You divide by n - 1, as PCA does. Here each person's mass is 1 / n.", divisor=lambda n: n - 1
+            ),
+            Mistake(
+                "The rows are not weighted. Each row of S is multiplied by the root of its mass, 1 / n.",
+                divisor=lambda n: 1,
             ),
         ],
     ),

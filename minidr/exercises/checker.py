@@ -12,7 +12,7 @@ import numpy as np
 
 from . import categories, networks, pca
 from .exercise import Case, Exercise, Parts
-from .judging import Unreadable, close, general_hint, nearest_answer, read, usual_mistakes
+from .judging import Unreadable, close, general_hint, is_out_of_order, nearest_answer, read, usual_mistakes
 from .running import SECONDS_FOR_ALL_CALLS, Outcome, run
 
 EXERCISES = {exercise.name: exercise for topic in (pca, categories, networks) for exercise in topic.EXERCISES}
@@ -107,7 +107,9 @@ def wrong_answer(exercise: Exercise, case: Case, outcome: Outcome, outcomes: lis
     for part, name in enumerate(exercise.returns):
         if close(got[part], expected[part], exercise.tolerance):
             continue
-        if exercise.diagnose:
+        if is_out_of_order(exercise, case, got):
+            hints = [f"The parts are right, but in the wrong order. Return {', '.join(exercise.returns)}."]
+        elif exercise.diagnose:
             hints = list(filter(None, [exercise.diagnose(case, got)]))
         else:
             hints = usual_mistakes(exercise, readable_results(exercise, outcomes), part)

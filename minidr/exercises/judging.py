@@ -1,7 +1,7 @@
 """Compare what a function returned with the definition, and work out why they differ."""
 
 import reprlib
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,15 @@ def nearest_answer(exercise: Exercise, case: Case, got: Parts) -> Parts:
     """The right answer, with any free choices made as the student made them."""
     expected = exercise.answer(case)
     return exercise.align(expected, got) if exercise.align else expected
+
+
+def is_out_of_order(exercise: Exercise, case: Case, got: Parts) -> bool:
+    """Whether a wrong answer would be right if its parts came in another order."""
+    for parts in permutations(got):
+        expected = nearest_answer(exercise, case, list(parts))
+        if all(close(theirs, ours, exercise.tolerance) for theirs, ours in zip(parts, expected)):
+            return True
+    return False
 
 
 def usual_mistakes(exercise: Exercise, results: list[tuple[Case, Parts]], part: int) -> list[str]:

@@ -10,11 +10,11 @@ from .exercise import Exercise, Mistake
 
 NUDGE = 1e-5
 
-NO_CORRECTION = "A bias correction is missing. m and v start at zero, so early on both are too small."
+NO_CORRECTION = "A correction is missing. m and v start at zero, so early on both are too small."
 WRONG_SLOPE = (
     "tanh's slope is taken at the wrong place. Is your formula in terms of its input, or its output?"
 )
-GATED_BY_DY = "The gate looks at dY's sign. Whether a unit was on was settled on the way forward."
+GATED_BY_DY = "You test dY's sign. ReLU's slope depends on what went in on the way forward, X."
 LOSS_MISTAKES = [
     Mistake("A factor of 2 is missing. What is the slope of a square?", factor=0.5),
     Mistake("You divide by the number of rows only. The loss is a mean over all the cells.", count=len),
@@ -78,10 +78,13 @@ def adam_step(
     floor: float = 1e-8,
     sign: int = 1,
     keep_corrected: bool = False,
+    g_power: int = 2,
+    counts_steps: bool = True,
 ) -> tuple[Vector, Vector, Vector]:
     """Algorithm 1 of Kingma and Ba (2015)."""
+    t = t if counts_steps else 1
     m = 0.9 * m + 0.1 * g
-    v = 0.999 * v + 0.001 * g**2
+    v = 0.999 * v + 0.001 * g**g_power
     m_hat = m / (1 - 0.9**t) if "m" in corrected else m
     v_hat = v / (1 - 0.999**t) if "v" in corrected else v
     w = w - sign * rate * m_hat / (v_hat**power + floor)
@@ -145,6 +148,10 @@ EXERCISES = [
             ([[0.5, -2, 3], [-0.1, 4, 1]], [[2, 5, -1], [-3, 0.5, -2]]),
         ],
         mistakes=[
+            Mistake(
+                "The test is the wrong way round. ReLU is flat where X is negative.",
+                instead=lambda X, dY: dY * (X < 0),
+            ),
             Mistake(GATED_BY_DY, instead=lambda X, dY: dY * (dY > 0)),
             Mistake(GATED_BY_DY, instead=lambda X, dY: dY * (dY > 0) * (X > 0)),
             Mistake(
@@ -170,6 +177,8 @@ EXERCISES = [
             Mistake(NO_CORRECTION, corrected="m"),
             Mistake(NO_CORRECTION, corrected="v"),
             Mistake("A square root is missing. The step should not depend on the gradient's units.", power=1),
+            Mistake("g is not squared. v is the running average of its square.", g_power=1),
+            Mistake("The corrections never fade. Raise 0.9 and 0.999 to the power t.", counts_steps=False),
             Mistake("Where the gradient has always been zero, you divide 0 by 0. What is 1e-8 for?", floor=0),
             Mistake("The step goes uphill. The gradient points the way in which the loss rises.", sign=-1),
             Mistake(
@@ -197,6 +206,10 @@ EXERCISES = [
             ),
             Mistake(WRONG_SLOPE, slope=lambda A: 1 - A**2),
             Mistake(WRONG_SLOPE, slope=lambda A: 1 - np.tanh(np.tanh(A)) ** 2),
+            Mistake(
+                "tanh's slope has lost its square, as in lesson 8's faulty network.",
+                slope=lambda A: 1 - np.tanh(A),
+            ),
             *LOSS_MISTAKES,
         ],
     ),

@@ -13,9 +13,7 @@ SQUARE = [[1, 4, 0], [3, 1, 5], [8, 2, 1]]
 
 NOT_CENTRED = "The data are not centred. Variance is spread about the mean: yours is spread about zero."
 ONE_MEAN = "One mean was taken off the whole table. Each column has a mean of its own."
-N_FOR_N_MINUS_1 = (
-    "You divide by n, as np.var does. A sample variance allows for the mean having been estimated."
-)
+N_FOR_N_MINUS_1 = "You divide by n, as np.var does. A sample's variance divides by n - 1, which is ddof=1."
 NOT_DIVIDED = "This is a sum of squares, which grows with the number of rows. A variance does not."
 NOT_SQUARED = "A singular value is a length, and a variance is in squared units. Yours are not squared."
 SMALLEST_FIRST = (
@@ -44,12 +42,13 @@ def variance_along(
     unit: bool = True,
     centre: Callable[[Matrix], Matrix] = centred,
     divisor: Callable[[int], float] = lambda n: n - 1,
+    power: float = 1,
 ) -> float:
     """The sample variance of the rows' positions along a direction."""
     scores = centre(X) @ v
     if unit:
         scores = scores / np.linalg.norm(v)
-    return (scores**2).sum() / divisor(len(X))
+    return ((scores**2).sum() / divisor(len(X))) ** power
 
 
 def principal_axes(
@@ -106,6 +105,8 @@ def diagnose_iteration(case: Case, got: Parts) -> str | None:
     still_turning = np.linalg.norm(C @ v - (v @ C @ v) * v) > 1e-6
     if off_the_axis and still_turning and 0 < value < 1.1 * largest:
         return "Too few steps: the vector is still turning. The closer the top two eigenvalues, the more it needs."
+    if off_the_axis and not still_turning:
+        return "This is an eigenvector, but not the first: the start had no part along that. Start at random."
     if not off_the_axis:
         return "The vector is right, but not the eigenvalue. By how much does C stretch that vector?"
     return None
@@ -143,6 +144,7 @@ EXERCISES = [
                 unit=False,
             ),
             *SPREAD_MISTAKES,
+            Mistake("This is the standard deviation. The variance is its square.", power=0.5),
         ],
     ),
     Exercise(
@@ -176,9 +178,15 @@ EXERCISES = [
         "power_iteration",
         ("eigenvalue", "vector"),
         largest_eigenpair,
-        # λ₂/λ₁ is at most 0.7, so ten steps are too few and thirty will do. No answer is square to a start of
-        # all ones, or to one along a coordinate.
-        cases=[([[5, 2], [2, 2]],), ([[9, -1], [-1, 7]],), ([[6, -2, 1], [-2, 3, 0], [1, 0, 4]],)],
+        # λ₂/λ₁ is at most 0.7, so ten steps are too few. The last two catch a tidy start: all ones is a
+        # lesser axis of one, and every coordinate misses the first axis of one or the other.
+        cases=[
+            ([[5, 2], [2, 2]],),
+            ([[9, -1], [-1, 7]],),
+            ([[6, -2, 1], [-2, 3, 0], [1, 0, 4]],),
+            ([[2, -1, 0], [-1, 2, 0], [0, 0, 1]],),
+            ([[1, 0, 0], [0, 1, 0], [0, 0, 2]],),
+        ],
         align=either_sign,
         diagnose=diagnose_iteration,
         tolerance=3e-3,

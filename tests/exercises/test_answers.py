@@ -13,6 +13,7 @@ SOLUTIONS = Path(__file__).parents[2] / "demos/course/solutions"
 EIGH = "w, V = np.linalg.eigh(np.cov(X.T))\n"
 SVD = "n = len(X); U, s, Vt = np.linalg.svd(X - X.mean(0))\n"
 POWER = "v = {}\nfor _ in range({}):\n    v = C @ v; v = v / np.linalg.norm(v)\n"
+RANDOM = "np.random.default_rng(0).normal(size=len(C))"
 SHARES = "P = N / N.sum(); r = P.sum(1)[:, None]; c = P.sum(0)[:, None]; E = r * c.T\n"
 CA = SHARES + "U, s, Vt = np.linalg.svd((P - E) / E**0.5); U, s, V = U[:, :k], s[:k], Vt[:k].T\n"
 MCA = SHARES.replace("N / N", "Z / Z") + "svd = lambda S: np.linalg.svd(S)[1]\n"
@@ -34,15 +35,15 @@ RIGHT = [
     ("pca_by_svd", SVD + "return [s[:k]**2 / (n - 1), np.matrix(Vt[:k].T * (-1)**np.arange(k))]"),
     ("pca_by_svd", "X = X.astype('float32')\n" + SVD + "return s[:k]**2 / (n - 1), Vt.T[:, :k]"),
     ("reconstruct", "return [mean + sum(((x - mean) @ v) * v for v in V.T) for x in X]"),
-    ("power_iteration", POWER.format("np.ones(len(C))", 30) + "return v @ C @ v, -v"),
-    ("power_iteration", POWER.format("np.eye(len(C))[-1]", 1000) + "return np.linalg.norm(C @ v), list(v)"),
+    ("power_iteration", POWER.format(RANDOM, 50) + "return v @ C @ v, -v"),
+    ("power_iteration", POWER.format(RANDOM, 1000) + "return np.linalg.norm(C @ v), list(v)"),
     (
         "power_iteration",
         POWER.format("np.random.default_rng(1).normal(size=(len(C), 1))", 50) + "return v.T @ C @ v, v",
     ),
     (
         "power_iteration",
-        "v = np.ones(len(C)); old = 0\nwhile True:\n    v = C @ v; v /= np.linalg.norm(v); new = v @ C @ v\n"
+        f"v = {RANDOM}; old = 0\nwhile True:\n    v = C @ v; v /= np.linalg.norm(v); new = v @ C @ v\n"
         "    if abs(new - old) < 1e-6: return new, v\n    old = new",
     ),
     (
@@ -73,6 +74,7 @@ RIGHT = [
 # The exercise, a wrong body, and words from each hint that it should get.
 WRONG = [
     ("variance_along", "return np.var(X @ v, ddof=1)", "not normalised"),
+    ("variance_along", "return np.std(X @ v, ddof=1) / (v @ v)**0.5", "standard deviation"),
     ("variance_along", "return ((X @ v)**2).sum() / (v @ v) / (len(X) - 1)", "not centred"),
     ("variance_along", "return np.var(X @ v) / (v @ v)", "divide by n"),
     ("variance_along", "return np.mean((X @ v)**2)", "not normalised", "not centred", "divide by n"),
@@ -81,6 +83,7 @@ WRONG = [
         "w, V = np.linalg.eigh(X.T @ X / (len(X) - 1)); return w[::-1][:k], V[:, ::-1][:, :k]",
         "not centred",
     ),
+    ("pca_by_eigh", EIGH + "return V[:, ::-1][:, :k], w[::-1][:k]", "wrong order"),
     ("pca_by_eigh", EIGH + "return w[:k], V[:, :k]", "smallest come first"),
     ("pca_by_eigh", EIGH + "return w[-k:], V[:, -k:]", "smallest come first"),
     ("pca_by_eigh", EIGH + "return w[::-1][:k], V[:, :k]", "smallest come first"),
@@ -106,6 +109,10 @@ WRONG = [
         "not normalised",
     ),
     ("power_iteration", "v = C[0]\nfor _ in range(1000): v = C @ v\nreturn v @ C @ v, v", "not normalised"),
+    ("power_iteration", POWER.format("np.ones(len(C))", 99) + "return v @ C @ v, v", "Start at random"),
+    ("power_iteration", POWER.format("np.eye(len(C))[0]", 99) + "return v @ C @ v, v", "Start at random"),
+    ("power_iteration", POWER.format("np.eye(len(C))[-1]", 99) + "return v @ C @ v, v", "Start at random"),
+    ("power_iteration", POWER.format(RANDOM, 99) + "return v, v @ C @ v", "wrong order"),
     ("power_iteration", POWER.format("np.ones(len(C))", 3) + "return v @ C @ v, v", "Too few steps"),
     ("power_iteration", POWER.format("np.ones(len(C))", 10) + "return v @ C @ v, v", "Too few steps"),
     ("power_iteration", POWER.format("np.ones(len(C))", 99) + "return v @ v, v", "not the eigenvalue"),
@@ -117,6 +124,8 @@ WRONG = [
     ("standardised_residuals", "E = np.outer(N.sum(1), N.sum(0)); return (N - E) / E**0.5", "counts where"),
     ("standardised_residuals", SHARES + "return (P - E) / E", "root is missing"),
     ("standardised_residuals", SHARES + "return (P - E.T) / E.T**0.5", "on paper"),
+    ("standardised_residuals", SHARES + "return (E - P) / E**0.5", "sign is reversed"),
+    ("ca_coordinates", CA + "n = N.sum(); return U * s / (n * r)**0.5, V * s / (n * c)**0.5", "counts where"),
     ("ca_coordinates", CA + "return U * s, V * s", "masses are left out"),
     ("ca_coordinates", CA + "return U / r**0.5, V / c**0.5", "standard coordinates"),
     ("ca_coordinates", CA + "return U * s / r**0.5, V / c**0.5", "standard coordinates"),
@@ -133,6 +142,9 @@ WRONG = [
     ("mca_inertias", "Z = Z.T @ Z\n" + MCA + "return svd((P - E) / E**0.5)[:k]**2", "Burt"),
     ("mca_inertias", MCA + "return svd(P / E**0.5)[:k]**2", "trivial 1"),
     ("mca_inertias", MCA + "return svd((P - E) / E**0.5)[:k]", "singular values"),
+    ("mca_inertias", MCA + "m = Z.mean(0); return svd((Z - m) / (m * len(Z))**0.5)[:k]**2", "Q times"),
+    ("mca_inertias", MCA + "return svd((P / r - c.T) / c.T**0.5)[:k]**2 / (len(Z) - 1)", "n - 1"),
+    ("mca_inertias", MCA + "return svd((P / r - c.T) / c.T**0.5)[:k]**2", "not weighted"),
     ("mse_gradient", "return (output - target) / output.size", "factor of 2"),
     ("mse_gradient", "return 2 * (output - target) / len(output)", "rows only"),
     ("mse_gradient", "return 2 * (target - output) / output.size", "sign is reversed"),
@@ -141,11 +153,16 @@ WRONG = [
     ("dense_backward", "return dY @ W, X.T @ dY, dY.sum(0)", "transpose"),
     ("dense_backward", "return dY @ W.T, np.dot(X, dY), dY.sum(0)", "transpose"),
     ("dense_backward", "return dY @ W.T, dY.T @ X, dY.sum(0)", "transpose"),
+    ("dense_backward", "return X.T @ dY, dY @ W.T, dY.sum(0)", "wrong order"),
+    ("relu_backward", "return dY * (X < 0)", "wrong way round"),
     ("relu_backward", "return np.maximum(dY, 0)", "dY's sign"),
     ("adam_step", ADAM + "return w - rate * m / (v**0.5 + 1e-8), m, v", "correction is missing"),
     ("adam_step", ADAM + "return w - rate * M / (V + 1e-8), m, v", "root is missing"),
     ("adam_step", ADAM + "return w - rate * M / V**0.5, m, v", "0 by 0"),
     ("adam_step", ADAM + "return w - rate * M / (V**0.5 + 1e-8), M, V", "corrects them twice"),
+    ("adam_step", ADAM.replace("g * g", "g") + "return w - rate * M / (V**0.5 + 1e-8), m, v", "not squared"),
+    ("adam_step", ADAM.replace("**t", "") + "return w - rate * M / (V**0.5 + 1e-8), m, v", "never fade"),
+    ("autoencoder_gradients", FORWARD + "return X.T @ (D @ W2.T * (1 - H)), H.T @ D", "lost its square"),
     ("autoencoder_gradients", FORWARD + "return X.T @ D @ W2.T, H.T @ D", "slope is left out"),
     (
         "autoencoder_gradients",
