@@ -38,7 +38,7 @@ def standardised_residuals(N: Matrix) -> tuple[Matrix, Vector]:
 
 
 def by_svd(N: Matrix) -> ColumnMap:
-    """The chi-square SVD."""
+    """The columns' map, from the SVD of S. `row_coordinates` then places the rows on it."""
     S, c = standardised_residuals(N)
     _, sigma, Vt = np.linalg.svd(S, full_matrices=False)
     return column_map(sigma, Vt.T * sigma, c)

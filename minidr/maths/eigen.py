@@ -8,7 +8,8 @@ i-th part by λᵢ, so that
 and v swings onto v₁, its error shrinking by λ₂/λ₁ at each step. To find the next axis, take this one
 out of the data (deflation): Z − Zvvᵀ has covariance C − λvvᵀ, in which λ₂ is the largest.
 
-Jacobi rotations. Z = U diag(σ) Vᵀ says that ZV has orthogonal columns, of lengths σ. So turn two
+Jacobi rotations. Z = U diag(σ) Vᵀ says that the columns of ZV have lengths σ and are orthogonal:
+at right angles, with dot products of zero. These are lesson 4's turns, made on Z in place of C. Turn two
 columns a and b in their own plane, to a cos θ + b sin θ and b cos θ − a sin θ. The new pair's dot product
 is a·b cos 2θ − ½(a·a − b·b) sin 2θ, which is zero when
 
@@ -55,7 +56,7 @@ def svd_by_power(Z: Matrix, k: int | None = None) -> tuple[Vector, Matrix]:
             break
         unit_Z = Z / size  # so that no power of it overflows
         # Start afresh each time. If λ is tied, deflation has removed all that the last start had of it.
-        share, v = power_iteration(unit_Z.T @ unit_Z, seed=a)
+        share, v = power_iteration(unit_Z.T @ unit_Z, seed=a)  # share = σ² / size²
         v = v - V @ (V.T @ v)  # rounding leaves a trace of the earlier axes, which would swamp a faint one
         sigma[a], V[:, a] = size * np.sqrt(share), v
         Z = Z - np.outer(Z @ v, v)  # deflation
@@ -71,6 +72,7 @@ def svd_by_jacobi(Z: Matrix, sweeps: int = 60) -> tuple[Vector, Matrix]:
         for i, j in rounds(len(A)):  # many pairs at once, no two of which share a column
             a, b = A[i], A[j]
             aa, bb, ab = (a * a).sum(axis=1), (b * b).sum(axis=1), (a * b).sum(axis=1)
+            # A pair that is orthogonal but for rounding error is not turned.
             is_skew = np.abs(ab) > 1e-14 * np.sqrt(aa) * np.sqrt(bb) + rounding
             is_orthogonal &= not is_skew.any()
             side = np.where(aa < bb, -1, 1)  # of the angles that would do, take the one within 45°
@@ -102,5 +104,6 @@ def pca(X: Matrix, svd: Callable[[Matrix], tuple[Vector, Matrix]]) -> Components
         sigma, V = svd(Z)
     else:  # Zᵀ = V diag(σ) Uᵀ has fewer columns to work on, and then V = ZᵀU / σ
         sigma, U = svd(Z.T)
-        V = np.linalg.qr(Z.T @ U)[0]  # QR divides by σ, and also undoes what rounding did to the right angles
+        # `qr` gives unit columns at right angles. That divides by σ, and also undoes what rounding did.
+        V = np.linalg.qr(Z.T @ U)[0]
     return Components(mean, sigma**2 / (n - 1), V)

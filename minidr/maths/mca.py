@@ -11,6 +11,7 @@ indicator matrix Z, and MCA is nothing more than correspondence analysis (ca.py)
     tea lemon   codes  0 3     Z   1 0 0 1      question  0 0 1 1
     coffee milk        1 2         0 1 1 0
 
+The codes do not start again from 0 at each question: they run on, from 0 to J − 1.
 A category's mass is c = share / Q, where its share is the fraction of rows that chose it.
 
 Le Roux and Rouanet (2010), Multiple Correspondence Analysis.
@@ -32,7 +33,7 @@ def indicator(codes: Matrix, J: int, dtype: type = float) -> Matrix:
 
 
 def by_svd(Z: Matrix, weights: Vector) -> ColumnMap:
-    """The categories' map: the chi-square SVD of the indicator matrix. A row of weight 2 weighs as two."""
+    """The categories' map: the CA of the indicator matrix. A row of weight 2 weighs as two."""
     return ca.by_svd(weights[:, None] * Z)
 
 
@@ -58,6 +59,7 @@ def likeliest_answers(F: Matrix, columns: ColumnMap, question: Vector) -> Matrix
 
 
 def largest_by_question(profiles: Matrix, question: Vector) -> Matrix:
+    """Codes, (n, Q): in each row, the column that is largest among each question's categories."""
     answers = []
     for q in np.unique(question):
         choices = np.flatnonzero(question == q)

@@ -1,7 +1,7 @@
-"""Principal component analysis: along which orthogonal directions do the data vary most?
+"""Principal component analysis: along which directions, at right angles, do the data vary most?
 
 Centre the table X, (n, p), to get Z. Its variance along a unit vector v is vᵀCv, where C = ZᵀZ / (n − 1).
-At a maximum the gradient, 2Cv, can only point along v itself, since v may not grow. So
+Tipping v towards Cv gains variance, so at the maximum Cv can only point along v itself:
 
     Cv = λv,   and the variance along v is vᵀCv = λ
 
@@ -55,7 +55,10 @@ def reconstruct(Y: Matrix, mean: Vector, V: Matrix) -> Matrix:
 
 
 def loadings(variances: Vector, V: Matrix) -> Matrix:
-    """L = V√λ, so that C ≈ LLᵀ. For standardised data, Lⱼₐ is column j's correlation with score a."""
+    """Each axis stretched by the standard deviation along it: L = V√λ, so that C ≈ LLᵀ.
+
+    For standardised data, Lⱼₐ is column j's correlation with score a.
+    """
     return V * np.sqrt(variances.clip(0))  # eigh can round a λ of 0 to just below it
 
 

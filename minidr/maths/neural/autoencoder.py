@@ -25,6 +25,8 @@ from .losses import Loss
 
 
 class Autoencoder:
+    """The bare network. `minidr.Autoencoder` builds one of these, and trains it on a table."""
+
     def __init__(self, encoder: Layer, decoder: Layer, loss: Loss) -> None:
         self.encoder, self.decoder, self.loss = encoder, decoder, loss
         self.dense = encoder.dense_layers() + decoder.dense_layers()

@@ -1,7 +1,7 @@
 """The layers of a neural network, each with its derivative beside it.
 
-A layer maps a batch X to Y. Training needs the gradient of the loss with respect to every weight,
-and the chain rule delivers it one layer at a time, from the last to the first:
+A layer maps a batch of rows X to Y, whose columns are its units. Training needs the gradient of the loss
+with respect to every weight, and the chain rule delivers it one layer at a time, from last to first:
 
     forward:    Y = f(X)                    and remember what backward will need
     backward:   dX = dY · ∂Y/∂X             given dY, the loss's gradient with respect to Y

@@ -1,7 +1,8 @@
 """Losses: how far is a network's output O from its target T, and which way is downhill?
 
 Each function returns two (n, p) arrays: every cell's loss, and the gradient of their sum with
-respect to O. With the error e = o − t:
+respect to O. `Autoencoder.backward` divides by the number of cells, to get the gradient of their mean.
+With the error e = o − t:
 
     loss       value                          slope           fits
     mse        e²                             2e              the mean
@@ -24,16 +25,19 @@ Loss = Callable[[Matrix, Matrix], tuple[Matrix, Matrix]]
 
 
 def mse(O: Matrix, T: Matrix) -> tuple[Matrix, Matrix]:
+    """For the mean squared error."""
     E = O - T
     return E * E, 2 * E
 
 
 def mae(O: Matrix, T: Matrix) -> tuple[Matrix, Matrix]:
+    """For the mean absolute error."""
     E = O - T
     return np.abs(E), np.sign(E)
 
 
 def huber(O: Matrix, T: Matrix) -> tuple[Matrix, Matrix]:
+    """Huber's loss: squared for small errors, and absolute for large ones."""
     E = O - T
     slope = np.clip(E, -1, 1)
     return slope * (E - slope / 2), slope

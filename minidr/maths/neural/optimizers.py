@@ -1,12 +1,14 @@
 """Gradient descent: given the gradient g of the loss, how far should the weights w move?
 
-A mini-batch's gradient is noisy, so both rules here follow a running average m of it.
+Stochastic gradient descent (SGD) takes g from a few random rows at a time. That g is noisy, so both
+rules here follow m, a fading total or average of the gradients so far.
 
     SGD with momentum    m ← μm + g                w ← w − rate · m
     Adam                 m ← β₁m + (1 − β₁)g
                          v ← β₂v + (1 − β₂)g²      w ← w − rate · m̂ / (√v̂ + ε)
 
-μ is the momentum, t counts the steps, and ε = 10⁻⁸ guards against dividing by zero.
+The momentum μ, β₁ and β₂ set how slowly the past fades. t counts the steps, and ε = 10⁻⁸ guards
+against dividing by zero.
 Adam divides by each gradient's typical size, so every weight moves by about `rate`, however
 steep its slope. m and v start at zero, which m̂ = m / (1 − β₁ᵗ) and v̂ = v / (1 − β₂ᵗ) make up for.
 
