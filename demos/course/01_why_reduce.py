@@ -34,8 +34,8 @@ rng = np.random.default_rng(0)
 # > fraction nearer to 0.01, 0.5 or 0.9?
 #
 # Start small. Five people each throw eight dice. The distance between two people comes from Pythagoras:
-# subtract their rows, square, add up, and take the square root. Here is everyone's distance from Ada, using
-# the first two dice and then all eight.
+# subtract their rows, square, add up, and take the square root. Here are everyone's squared differences
+# from Ada, and then their distances from her, using the first two dice and all eight.
 
 # %%
 dice = np.array(
@@ -113,7 +113,9 @@ show(ax, "digits")
 # ## Related columns confuse a regression
 #
 # The same redundancy does harm if it is left in. A *regression* finds the weights w for which Xw comes
-# closest to a target y. Here are two columns that nearly agree, and a target that is exactly their sum.
+# closest to a target y: the errors, squared and added up, are least. That total is a *sum of squares*,
+# and numpy's `lstsq` (least squares) finds the w. Here are two columns that nearly agree, and a target
+# that is exactly their sum.
 #
 # > **Predict.** The weights are 1 and 1. If one target is mismeasured by 0.3, how far can the weights move?
 
@@ -129,9 +131,9 @@ table([[w[0], w[1], w.sum()] for w in weights], targets, ["weight 1", "weight 2"
 # deal about what the two columns do together, and almost nothing about which of them does it.
 #
 # Real columns do this too. We have 11 measurements of 202 athletes. First we *standardise* them: subtract
-# each column's mean and divide by its standard deviation, so that all are on one scale. The average product
-# of two standardised columns is their *correlation*, which is 1 or −1 if they lie on a straight line and
-# near 0 if they are unrelated.
+# each column's mean and divide by its *standard deviation*, the typical distance of its values from that
+# mean, so that all are on one scale. The average product of two standardised columns is their
+# *correlation*, which is 1 or −1 if they lie on a straight line and near 0 if they are unrelated.
 #
 # Now predict lean body mass from two blood measurements, in each of 200 random squads of 30 athletes.
 

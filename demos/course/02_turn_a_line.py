@@ -89,9 +89,10 @@ show(ax, "projection")
 # Look at Eve's right-angled triangle, and then along her row of the table. By Pythagoras,
 # score² + residual² is her squared distance from the mean, and the same goes for everyone.
 #
-# The number marked "kept" is the *variance* of the scores: their average squared distance from their mean,
-# which is 0 here. It measures how widely they are spread. (We divide by n − 1 and not n, because points lie
-# a little closer to their own mean than to the mean of the population that they were drawn from.)
+# The number marked "kept" is the *variance* of the scores: their average squared distance from their
+# mean, which is 0 here. It measures how widely they are spread, and its square root is their standard
+# deviation. (We divide by n − 1 and not n, because points lie a little closer to their own mean than to
+# the mean of the population that they were drawn from.)
 #
 # ## Turn it
 #
@@ -154,9 +155,9 @@ animate(left, "turning_line", turn_to, [best] * 10 + list(np.arange(best + 4, be
 # at every angle, and whatever one gains the other gives up. **The line of greatest variance is the line of
 # least error.**
 #
-# That line is the *first principal axis*, and the scores along it are the *first principal component*, PC1.
-# The second axis stands at right angles to it, and picks up what was lost. Finding these axes is principal
-# component analysis, PCA.
+# At 36.9°, that line runs along v = (0.8, 0.6). It is the *first principal axis*, and the scores along it
+# are the *first principal component*, PC1. The second axis stands at right angles to it, and picks up
+# what was lost. Finding these axes is principal component analysis, PCA.
 #
 # Here are the three clouds again, each with its best line.
 

@@ -143,7 +143,7 @@ for a, ax in enumerate((first, second)):
     ax.barh(labels, pca.components_[a], color=np.where(pca.components_[a] > 0, BLUE, RED))
     ax.set(title=f"PC{a + 1}", xlabel="weight", xlim=(-0.6, 0.6), ylim=(10.6, -0.6))
 second.set_yticks([])
-plot.scores(pca, athletes.data, color=athletes.labels["sex"], ax=cloud)
+plot.scores(pca, athletes.data, color=athletes.labels["sex"], ax=cloud).get_legend().set_title("sex")
 show(cloud, "athletes")
 say(f"""PC1 is high for a large, lean athlete with plenty of red cells. PC2 is high for a heavy one with more fat.
     Together they hold {variances[0]:.2f} + {variances[1]:.2f} of the total variance of {eigenvalues.sum():.0f}, or
@@ -218,8 +218,8 @@ ax.axhline(1, color=GREY, linestyle=":", label="no digit is right")
 ax.set(xlabel="true σ (smaller to the right)", ylabel="error, as a fraction of σ", xlim=(2, 5e-11))
 ax.legend(frameon=False, loc="lower right")
 show(ax, "precision")
-say(f"""At σ = 10⁻⁶, `eigh` is off by {eigh_error[6]:.0e} of the answer and the SVD by {svd_error[6]:.0e}. At 10⁻⁸,
-    `eigh` is off by {eigh_error[8]:.0%} and the SVD by only {svd_error[8]:.0e}.""")
+say(f"""At σ = 10⁻⁸, `eigh` is off by {eigh_error[8]:.0%}, while the SVD still has about
+    {-np.log10(svd_error[8]):.0f} digits right.""")
 
 # %% [markdown]
 # Forming ZᵀZ squares the singular values, and (10⁻⁸)² beside 1 falls off the end of 16 digits. For the

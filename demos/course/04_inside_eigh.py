@@ -217,9 +217,10 @@ ax.figure.colorbar(image, ax=axes, label="covariance", shrink=0.8, extend="max")
 show(axes, "jacobi")
 
 # %% [markdown]
-# We do. A turn shuffles the other covariances among themselves without changing their sum of squares, and
-# removes one altogether, so that sum can only fall. What remains on the diagonal is the eigenvalues, and
-# the product of all the turns holds the eigenvectors.
+# We do, as nearly as we like. A turn shuffles the other covariances among themselves without changing
+# their sum of squares, and removes the largest altogether. So that sum loses at least 1 / 276 of itself
+# at every turn. What remains on the diagonal is the eigenvalues, and the product of all the turns holds
+# the eigenvectors.
 #
 # minidr can run PCA by either method, with no call to numpy's `eigh` or `svd`.
 

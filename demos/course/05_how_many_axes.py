@@ -99,8 +99,8 @@ axes[1].legend(frameon=False, reverse=True)
 show(axes, "scree")
 
 # %% [markdown]
-# The planted table has a clear cliff, and the noise has none. The real table has a cliff after one axis and
-# a step after four, so two readers could disagree. minidr applies the same rule, in
+# The planted table has a clear cliff, and the noise has none. The real table has a cliff after one axis
+# and a step after four, so two readers could disagree. minidr's parallel analysis counts as ours does, in
 # [`count_above`](../../minidr/maths/analysis/parallel.py), and reaches the same verdicts.
 #
 # One table of each kind might be luck, so here are 40 more.
@@ -113,9 +113,10 @@ for k, found in trials.items():
     table(rows, ["typical answer", "% right"], ["95%", "Kaiser", "parallel"], ".0f")
 
 # %% [markdown]
-# Only parallel analysis can say "none". It is not infallible: a threshold at 95% lets noise through about
-# one time in twenty. Kaiser's rule forgets that chance lifts about half of the eigenvalues above 1. The 95%
-# rule answers a different question: how many axes it takes to *store* the table, noise and all.
+# Of these three, only parallel analysis can say "none". It is not infallible: in the long run, a
+# threshold at 95% lets noise through about one time in twenty, and 40 tables measure that only roughly.
+# Kaiser's rule forgets that chance lifts about half of the eigenvalues above 1. The 95% rule answers a
+# different question: how many axes it takes to *store* the table, noise and all.
 #
 # ## Ask the data to predict
 #
@@ -274,9 +275,9 @@ for name, rows in {"fitted on everyone": everyone, "on training rows": train}.it
 #
 # ## Your turn
 #
-# Find where parallel analysis breaks. In `planted`, lower the size of the signal from 0.45 until it usually
-# misses an axis. Then see how many rows, n, it takes to get that axis back. When the rule is wrong, does it
-# find too many or too few?
+# Find where parallel analysis breaks. In `planted`, lower the size of the signal from 0.45 until it
+# usually misses an axis. Then see how many rows, n, it takes to get that axis back. When the rule is
+# wrong, does it more often find too many or too few?
 #
 # ## Questions
 #

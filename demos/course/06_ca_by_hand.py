@@ -5,7 +5,8 @@
 # they get to work. Which places are alike, and what makes them so?
 #
 # *Correspondence analysis*, or CA, answers with a map. It is PCA with two changes, and we shall find the
-# need for each. It is also the engine of the next lesson.
+# need for each. It is also the engine of the next lesson. We call the table N, and in this lesson n
+# counts its people, not its rows.
 
 # %%
 import numpy as np
@@ -90,8 +91,9 @@ print(f"their average, weighted by mass: {inertia:.4f}")
 # *independent*, and every place would have the town's profile. The Centre has 0.2 of the people and 0.2 of
 # people walk, so we would expect 200 × 0.2 × 0.2 = 8 walkers there. There are 20.
 #
-# Each cell's *residual* is its surprise: observed less expected, over the square root of expected. The sum
-# of their squares is Pearson's χ² (chi-square), the usual measure of how far a table is from independence.
+# A *residual* was what a line left unexplained. Here it is what independence leaves, a cell's surprise:
+# observed less expected, over the square root of expected. The sum of their squares is Pearson's χ²
+# (chi-square), the usual measure of how far a table is from independence.
 
 # %%
 expected = n * np.outer(r, c)
@@ -135,9 +137,8 @@ F = np.array([[U[i, a] * sigma[a] / np.sqrt(r[i]) for a in range(3)] for i in ra
 G = np.array([[Vt[a, j] * sigma[a] / np.sqrt(c[j]) for a in range(3)] for j in range(4)])
 table([*F, *G], places + ways, ["axis 1", "axis 2", "axis 3"], ".3f")
 
-print(
-    f"Centre to Campus, by the chi-square distance: {np.sqrt(((profiles[0] - profiles[1]) ** 2 / c).sum()):.4f}"
-)
+apart = np.sqrt(((profiles[0] - profiles[1]) ** 2 / c).sum())
+print(f"Centre to Campus, by the chi-square distance: {apart:.4f}")
 print(f"by Pythagoras, on all three axes:             {np.linalg.norm(F[0] - F[1]):.4f}")
 print(f"by Pythagoras, on the first two:              {np.linalg.norm(F[0, :2] - F[1, :2]):.4f}")
 
@@ -154,6 +155,7 @@ for name, point in zip(ways, G):
 shares = sigma**2 / inertia
 ax.set(xlabel=f"axis 1 ({shares[0]:.0%})", ylabel=f"axis 2 ({shares[1]:.0%})", aspect="equal")
 ax.margins(0.2, 0.12)
+ax.locator_params(nbins=5)
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 show(ax, "map")
 
@@ -164,9 +166,9 @@ show(ax, "map")
 # - Two places that are close have similar profiles. The Suburb and the Village coincide, as they should.
 #   But a flat map can shorten distances. The Centre and the Campus are twice as far apart as they look,
 #   because they differ on the third axis.
-# - A place and a way to travel that lie *in the same direction from the origin* occur together more often
-#   than independence predicts. The distance between a dot and a triangle is not a chi-square distance,
-#   and should not be read as one.
+# - A place and a way to travel that lie *in the same direction from the origin* tend to occur together
+#   more often than independence predicts. The distance between a dot and a triangle is not a chi-square
+#   distance, and should not be read as one.
 #
 # That last rule has an exact form, the *transition formula*. Each place lies at the average of the
 # triangles, weighted by its own profile, and then stretched by 1 / σ. The Estate is pulled towards the bus

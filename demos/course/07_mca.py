@@ -93,7 +93,8 @@ for answers in np.unique(Z, axis=0):
     label = ", ".join(people[i] for i in alike)
     ax.annotate(label, F[alike[0]], xytext=(6, -3), textcoords="offset points", color=BLUE)
 for name, point in zip(names, G):
-    ax.annotate(name, point, xytext=(6, -3), textcoords="offset points", color=RED)
+    shift, align = (6, "left") if point[0] > 0 else (-6, "right")  # away from the upright axis
+    ax.annotate(name, point, xytext=(shift, -6), textcoords="offset points", ha=align, color=RED)
 ax.set(xlabel="axis 1", ylabel="axis 2", aspect="equal")
 ax.margins(0.15, 0.1)
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
@@ -147,9 +148,10 @@ print("inertias:", echo.eigenvalues_, f"  share of axis 1: {echo.explained_varia
 print(f"our eight people: total inertia {inertias.sum():.3f}, and J / Q − 1 = {J / Q - 1:.3f}")
 
 # %% [markdown]
-# Six categories, all equally unlike, need five dimensions, and no axis can hold an inertia above 1. So a
-# low percentage in MCA is not the bad news that it would be in PCA. It is better to compare the inertias
-# with chance, as in lesson 5.
+# Six categories, all equally unlike, need five dimensions. And no axis can hold an inertia above 1,
+# because averaging draws points inwards, and the 1 / σ that undoes this can only be a stretch. So a low
+# percentage in MCA is not the bad news that it would be in PCA. It is better to compare the inertias with
+# chance, as in lesson 5.
 #
 # ## How 300 people take their tea
 #
@@ -178,8 +180,9 @@ ax.legend(frameon=False)
 show(ax, "scree")
 corrected = MCA(2, correction="greenacre").fit(tea.data).explained_variance_ratio_.sum()
 say(f"""The first two axes hold only {mca.explained_variance_ratio_.sum():.0%} of the inertia, yet they stand far
-    above chance. Greenacre's correction, `MCA(correction="greenacre")`, leaves the diagonal blocks out of the
-    reckoning, and credits the same two axes with {corrected:.0%}.""")
+    above chance. The third clears it by less, and we leave it aside. Greenacre's correction,
+    `MCA(correction="greenacre")`, leaves the Burt table's diagonal blocks out of the reckoning, and credits
+    the first two axes with {corrected:.0%}.""")
 
 # %% [markdown]
 # ## Naming an axis
@@ -258,8 +261,9 @@ random_groups = [scores[rng.permutation(is_keen), 0].mean() for _ in range(2000)
 print(f"+2/day on axis 1, by drawing random groups: {scores[is_keen, 0].mean() / np.std(random_groups):.1f}")
 
 # %% [markdown]
-# The name survives: the keenest drinkers are high on axis 1, and those who have one a day, or one or two a
-# week, are low. And we learn something new, that the youngest are the least likely to be connoisseurs.
+# The name survives: the keenest drinkers are high on axis 1, and those who have one a day, or one or two
+# a week, are low. It is no perfect fit, since those who have three to six a week sit in the middle. And
+# we learn something new, that the youngest are the least likely to be connoisseurs.
 #
 # ## Numbers and categories together
 #
@@ -361,8 +365,8 @@ def indicator_matrix(codes):
 check(indicator_matrix)
 
 # %% [markdown]
-# Then finish MCA, given nothing but Z. You can reuse your `standardised_residuals` from lesson 6, or find Q
-# from Z itself.
+# Then finish MCA, given nothing but Z. You can copy in your `standardised_residuals` from lesson 6, or
+# find Q from Z itself.
 
 
 # %%

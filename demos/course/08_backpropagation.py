@@ -67,9 +67,9 @@ table(steps, [f"step {step}" for step in range(6)], ["w", "loss", "dw"], ".4f")
 #
 #     Y = XW + b          X is (n, p),  W is (p, k),  b is (k,),  Y is (n, k)
 #
-# The loss is now the mean of (Y − T)² over all the cells. So each cell's slope is 2(y − t) as before,
-# divided by the number of cells. A full set of slopes is a *gradient*. The gradient dY has the shape of Y,
-# dW that of W, and so on.
+# The loss is now the mean of (Y − T)² over all the cells: the *mean squared error*, or MSE. So each
+# cell's slope is 2(y − t) as before, divided by the number of cells. A full set of slopes is a
+# *gradient*. The gradient dY has the shape of Y, dW that of W, and so on.
 #
 # To find dW, ask which cells a weight touches. In every row i, the sum that makes Y[i, a] includes the
 # product X[i, j] × W[j, a]. When a nudge reaches the loss by several paths, their effects add up. So we
@@ -243,16 +243,18 @@ table(trials.values(), trials, ["loss before", "loss after", "error in first dW"
 #
 #     m ← μ m + g          w ← w − rate × m
 #
-# *Adam* keeps running averages of the gradient and of its square, and divides one by the root of the other.
-# Each weight then moves by about `rate`, whether its slope is steep or gentle. Both averages start at zero,
-# so they are too small at first, and the middle column corrects for that at step t = 1, 2, …
+# *Adam* keeps running averages of the gradient and of its square, and divides one by the root of the
+# other. Each weight then moves by about `rate`, whether its slope is steep or gentle. Both averages start
+# at zero, so they are too small at first, and the middle column corrects for that at step t = 1, 2, …
+# (Here t counts the steps, and is not a target.)
 #
 #     m ← 0.9 m + 0.1 g            m̂ = m / (1 − 0.9ᵗ)
 #     v ← 0.999 v + 0.001 g²       v̂ = v / (1 − 0.999ᵗ)        w ← w − rate × m̂ / (√v̂ + 10⁻⁸)
 #
 # minidr has the first two in [`SGD`](../../minidr/maths/neural/optimizers.py), where μ = 0 gives plain
-# descent, and the third in [`Adam`](../../minidr/maths/neural/optimizers.py). For a fair race, each gets
-# the best of 60 learning rates.
+# descent. (The name is short for stochastic gradient descent.) The third is in
+# [`Adam`](../../minidr/maths/neural/optimizers.py). For a fair race, each gets the best of 60 learning
+# rates.
 #
 # > **Predict.** Which will be lowest after 60 steps?
 
@@ -287,7 +289,7 @@ def best_rate(name):
 rates = {name: best_rate(name) for name in optimisers}
 paths = {name: descend(name, rate) for name, rate in rates.items()}
 results = [[rates[name], valley(paths[name][-10:]).mean()] for name in optimisers]
-table(results, optimisers, ["best rate", "final loss"], ".2g")
+table(results, optimisers, ["best rate", "mean loss, last ten steps"], ".2g")
 
 # %% tags=["hide"]
 axes = panels(3, 1, (7.5, 5.4), sharex=True)
@@ -313,9 +315,10 @@ def walk_to(step):
 animate(axes, "optimisers", walk_to, [*range(20), *range(20, 60, 2)] + [60] * 8, fps=6)
 
 # %% [markdown]
-# Plain descent zigzags, and then crawls. Both cures get to the bottom, and here momentum does it better.
-# Adam's virtue is another: it needs less tuning, because the size of its steps does not depend on the size
-# of the slopes. Make the valley 1,000 times as steep, and keep the same rates.
+# Each grey ring joins points of equal loss, and the cross marks the bottom. Plain descent zigzags, and
+# then crawls. Both cures get to the bottom, and here momentum does it better. Adam's virtue is another:
+# it needs less tuning, because the size of its steps does not depend on the size of the slopes. Make the
+# valley 1,000 times as steep, and keep the same rates.
 
 # %%
 steeper = {name: descend(name, rate, steepness=1000) for name, rate in rates.items()}

@@ -192,10 +192,11 @@ print(f"from PC1: {degrees(recovered[0], V[:, 0]):.2f}°, from PC2: {degrees(rec
 # %% [markdown]
 # ## minidr's autoencoder
 #
-# minidr's [`Autoencoder`](../../minidr/maths/neural/autoencoder.py) is this loop with the layers of lesson
-# 8, and [`one_step`](../../minidr/maths/neural/training.py) is its body. Normally it saves time by taking
-# each step on a small *batch* of the rows, and calls one pass through them all an *epoch*. Here we give it
-# all the rows at once, and no layers besides the two matrices, so it should agree with us.
+# minidr's `Autoencoder` runs this loop on a [network](../../minidr/maths/neural/autoencoder.py) made of
+# the layers of lesson 8, and [`one_step`](../../minidr/maths/neural/training.py) is the loop's body.
+# Normally it saves time by taking each step on a small *batch* of the rows, and calls one pass through
+# them all an *epoch*. Here we give it all the rows at once, with none set aside for validation. It starts
+# at random and has no layers besides the two matrices, so it should agree with us.
 
 # %%
 network = Autoencoder(

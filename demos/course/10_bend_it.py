@@ -62,7 +62,8 @@ show(ax, "hinge")
 # layers of 32 units, and the code is still one number. The pieces are those of lesson 8:
 # [`stack`](../../minidr/maths/neural/autoencoder.py) chains dense layers with an activation between each
 # two, and [`one_step`](../../minidr/maths/neural/training.py) goes forward, goes back, and lets Adam move
-# the weights.
+# the weights. `autoencoder.Autoencoder` is the bare network, which we train ourselves. The `Autoencoder`
+# of lesson 9 builds one of these and trains it for you.
 #
 # To see what the decoder has learnt, we feed it every code from the lowest to the highest, and draw what
 # comes out.
