@@ -24,7 +24,7 @@ from ..core.numeric import MISSING_HELP, NumericEstimator
 from ..core.options import REQUIRED, estimator, option, result
 from ..core.summary import PrintedTable, values_table
 from . import cfa_indices, gaps
-from .cfa_estimation import estimate, require_settled
+from .cfa_estimation import estimate, estimate_with_gaps, require_settled
 from .cfa_syntax import Term, as_cells, as_model, read_model, term_key
 
 MAX_INDEXED = 300  # columns. The work on modification indices grows as their fourth power
@@ -186,11 +186,11 @@ class CFA(NumericEstimator):
         return x, se
 
     def _fit_known_cells(self, terms: list[Term], X: Matrix) -> tuple[Vector, Vector]:
-        """The same from rows with gaps, starting from a fit to the saturated model's covariances."""
+        """The same from rows with gaps."""
         model, (n, p) = self.pattern_, X.shape
         saturated = gaps.saturated(Sample(X, self.columns_))
         S = self.covariance_ = saturated.Sigma
-        x, found = factors_with_gaps.confirmatory(X, model, saturated.mean, estimate(model, terms, S).x)
+        x, found = estimate_with_gaps(model, terms, X, saturated)
         self.mean_ = found.mean
         H = factors_with_gaps.observed_curvature(X, model, found.mean, x)
         require_settled(model, terms, H, found.converged)

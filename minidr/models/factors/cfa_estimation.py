@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from ...maths.factors import cfa, cfa_search, cfa_start
+from ...maths.analysis.correlation import correlation
+from ...maths.factors import cfa, cfa_search, cfa_start, factors_with_gaps, fiml
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.minimize import Minimum
 from ...tables.cells import listed
+from ..analysis.correlations import is_invertible
 from ..core.gaps import columns_where
 from .cfa_syntax import Term
 
@@ -24,6 +26,32 @@ def estimate(model: cfa.Model, terms: list[Term], S: Matrix) -> Minimum:
     found = cfa_search.search(model, S, _start(model, terms, S))
     require_settled(model, terms, found.at.curvature, found.converged)
     return found
+
+
+def estimate_with_gaps(
+    model: cfa.Model, terms: list[Term], X: Matrix, saturated: fiml.Estimate
+) -> tuple[Vector, fiml.Estimate]:
+    """Climb from the fit to the saturated model's covariances, and from a rival peak if there is one."""
+    first = estimate(model, terms, saturated.Sigma)
+    x, found = factors_with_gaps.confirmatory(X, model, saturated.mean, first.x)
+    rival = _rival_minimum(model, terms, X, saturated.Sigma)
+    if rival is not None and not np.isclose(rival.at.value, first.at.value):
+        other_x, other = factors_with_gaps.confirmatory(X, model, saturated.mean, rival.x)
+        if other.converged and other.log_likelihood > found.log_likelihood:
+            return other_x, other
+    return x, found
+
+
+def _rival_minimum(model: cfa.Model, terms: list[Term], X: Matrix, S: Matrix) -> Minimum | None:
+    """The minimum for S that lies nearest to the complete rows' fit. The known cells may prefer it to the lowest."""
+    complete = X[~np.isnan(X).any(axis=1)]
+    if len(complete) <= model.p or not np.ptp(complete, axis=0).all():
+        return None
+    C = np.cov(complete.T)
+    if not is_invertible(correlation(C)):
+        return None
+    theirs = cfa_search.search(model, C, _start(model, terms, C))
+    return cfa.estimate(model, S, theirs.x, steps=50) if theirs.converged else None
 
 
 def require_settled(model: cfa.Model, terms: list[Term], H: Matrix, converged: bool) -> None:

@@ -133,3 +133,13 @@ def test_omega_needs_three_items_that_are_not_copies():
 def test_the_commands_use_every_known_cell_where_that_is_sound(flags, way, capsys):
     assert main([flags[0], "bfi", *flags[1:]]) == 0
     assert f"--missing {way}" in " ".join("".join(capsys.readouterr()).split())
+
+
+@pytest.mark.parametrize(("seed", "lavaan"), [(17, -1591.438032), (38, -1583.339895), (93, -1589.843687)])
+def test_fiml_finds_the_higher_of_two_peaks(seed, lavaan):
+    """One factor can follow either of two groups of columns. lavaan reaches each peak from a marker in it."""
+    rng = np.random.default_rng(seed)
+    rows = np.repeat(rng.normal(size=(200, 2)), 3, axis=1) + 0.8 * rng.normal(size=(200, 6))
+    rows[rng.random(rows.shape) < 0.15] = np.nan
+    model = CFA("f =~ x0 + x1 + x2 + x3 + x4 + x5", missing="fiml").fit(rows)
+    assert model.fit_indices_["log_likelihood"] == pytest.approx(lavaan, abs=1e-4)
