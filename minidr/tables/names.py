@@ -1,5 +1,6 @@
 """What to call each row, from `labels=`, an index or a column of names; and options that name a column."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from .columns import Columns
 from .rows import aligned, index_of
 
 SMALL_TABLE = 60  # in a table this short, a column of names is looked for unasked
+TIME_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d")  # whose T is a letter, but makes no name of it
 
 
 def column_for(values: Any, X: Any, option: str) -> Any:
@@ -63,10 +65,10 @@ def _own_names(table: Columns, search: bool) -> Vector | None:
 
 
 def naming_column(table: Columns) -> str | None:
-    """The first column of text that differs in every row."""
+    """The first column of text that differs in every row, other than time stamps."""
     for name in table.names:
         cells = to_array(table[name])
-        if are_text(cells) and len(set(cells.tolist())) == len(cells):
+        if are_text(cells) and len(set(cells.tolist())) == len(cells) and not TIME_STAMP.match(str(cells[0])):
             return name
     return None
 

@@ -43,6 +43,7 @@ class Description(NamedTuple):
     p_values: dict[str, Vector]  # by column, of its correlation or its eta²
     axes: list[str]  # their names
     is_clear: dict[str, Vector]  # by column: whether its link is beyond chance, allowing for all the others
+    of_groups: bool = False  # whether each axis is a group: 1 inside it, and 0 outside
 
     @property
     def category_p_values(self) -> Matrix:
@@ -86,7 +87,8 @@ class Description(NamedTuple):
         return links
 
     def summary(self) -> Summary:
-        """What characterises each axis, strongest first."""
+        """What characterises each axis or group, strongest first."""
+        one, many = ("group", "groups") if self.of_groups else ("axis", "axes")
         tables, plain = {}, []
         for a, axis in enumerate(self.axes):
             if links := self.links(a):
@@ -97,12 +99,14 @@ class Description(NamedTuple):
         if not self.p_values:  # a model file of format 1 has none
             return Summary("How the axes relate to other columns", [], self.tables())
         lines = [
-            f"Listed if p is below {LEVEL} after allowing for the number of columns and axes, and shuffled rows"
+            f"Listed if p is below {LEVEL} after allowing for the number of columns and {many}, and shuffled rows"
             " seldom give as much."
         ]
+        if self.of_groups:
+            lines.append("A positive correlation or v-test means more of it inside the group than outside.")
         if plain:
             lines.append(f"No column is clearly related to {', '.join(plain)}.")
-        return Summary("What characterises each axis", lines, tables)
+        return Summary(f"What characterises each {one}", lines, tables)
 
 
 def category_columns(categories: Sequence[tuple[str, Level]]) -> Table:
@@ -133,23 +137,26 @@ def describe(scores: Any, table: Any, *, weights: Any = None) -> Description:
     >>> describe(scores, flowers.labels).eta2["species"].round(2).tolist()
     [0.93, 0.17]
     """
-    Y, axes = _as_axes(scores)
+    of_groups = not isinstance(scores, Mapping) and np.ndim(scores) == 1
+    Y, axes = _groups_as_axes(scores) if of_groups else _as_axes(scores)
     others = Columns(aligned(table, scores, "the table"))
     if len(Y) != others.n_rows:
         raise ValueError(f"There are {len(Y)} rows of scores, but the table has {others.n_rows}.")
     w = read_weights(aligned(weights, scores, "weights"), others, "weights")
     require_some_weight(w)
-    return relate(Y, {name: others[name] for name in others.names}, w, axes)
+    return relate(Y, {name: others[name] for name in others.names}, w, axes)._replace(of_groups=of_groups)
 
 
 def _as_axes(scores: Any) -> tuple[Matrix, list[str]]:
-    """Scores as they are. A column of labels becomes an axis for each group: 1 inside it, and 0 outside."""
-    if isinstance(scores, Mapping) or np.ndim(scores) != 1:
-        table = Columns(scores)
-        Y = table.matrix().astype(float)
-        find_gaps(Y, table.names)
-        return Y, table.names if table.is_named else [f"Dim{a + 1}" for a in range(Y.shape[1])]
-    groups = factorize(scores)
+    table = Columns(scores)
+    Y = table.matrix().astype(float)
+    find_gaps(Y, table.names)
+    return Y, table.names if table.is_named else [f"Dim{a + 1}" for a in range(Y.shape[1])]
+
+
+def _groups_as_axes(labels: Any) -> tuple[Matrix, list[str]]:
+    """An axis for each group: 1 inside it, and 0 outside."""
+    groups = factorize(labels)
     levels = [level for level in groups.levels if level is not None]
     if len(levels) > 100 or any(isinstance(level, float) for level in levels):
         raise ValueError(

@@ -83,8 +83,9 @@ class Diagnosis(NamedTuple):
             "T squared": self.t2[rows],
             "residual": self.residual[rows],
         }
+        n_judged = np.count_nonzero(~np.isnan(self.t2))
         return Summary(
-            f"Unusual rows: {len(rows):,} of {len(self.t2):,}", lines, {"": table} if len(rows) else {}
+            f"Unusual rows: {len(rows):,} of {n_judged:,}", lines, {"": table} if len(rows) else {}
         )
 
 

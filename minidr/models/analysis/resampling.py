@@ -77,8 +77,11 @@ class Intervals(NamedTuple):
         table["stability"] = self.stability
         shaky = [axis for axis, is_stable in zip(self.axes, self.is_stable) if not is_stable]
         verdict = "Every axis comes back in other samples."
-        if shaky:
-            verdict = f"Another sample could mix {', '.join(shaky)} with other axes, so do not read them one by one."
+        if len(shaky) == 1:
+            verdict = f"Another sample could mix {shaky[0]} with other axes, so do not read it alone."
+        elif shaky:
+            names = f"{', '.join(shaky[:-1])} and {shaky[-1]}"
+            verdict = f"Another sample could mix {names} with other axes, so do not read them one by one."
         title = f"{self.level:.0%} intervals, from {len(self.category_draws):,} resamples"
         return Summary(title, [verdict], {"": table})
 
@@ -133,6 +136,8 @@ def bootstrap(
 
     variances, shares, values, cosines, spare_variances = map(np.array, zip(*paired))
     p, bounds = len(ours.columns), interval(ours.values, values, level)
+    if _loadings_are_correlations(fitted):
+        bounds[:p] = bounds[:p].clip(-1, 1)
     variance_bounds = variance_interval(ours.variances, variances, level)
     low, high = np.vstack([variance_bounds, variance_interval(next_variance, spare_variances, level)]).T
     is_ordered = fitted.options_.get_params().get("rotation") is None  # by variance alone
@@ -148,6 +153,13 @@ def bootstrap(
         ours,
         (low[:-1] <= high[1:]) & (high[1:] > 0) & is_ordered,
     )
+
+
+def _loadings_are_correlations(model: Any) -> bool:
+    """They are for standardised columns and uncorrelated axes. FAMD and EFA always standardise."""
+    options = model.options_.get_params()
+    is_standardised = options.get("scale", "standard") == "standard" or "correlation" in options
+    return is_standardised and options.get("rotation") not in ("promax", "oblimin")
 
 
 def _refits(

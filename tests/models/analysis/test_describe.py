@@ -68,3 +68,8 @@ def test_a_real_link_with_skewed_scores_is_found_among_rare_answers(n):
     noise = {f"q{j}": rng.choice(list("abc"), n, p=[0.9, 0.08, 0.02]) for j in range(8)}
     found = describe(np.exp(x + 0.5 * rng.standard_normal(n))[:, None], noise | {"x": x})
     assert [link.column for link in found.links(0)] == ["x"]
+
+
+def test_groups_are_not_called_axes():
+    shown = describe(ATHLETES.labels["sex"], ATHLETES.data).summary()
+    assert shown.title == "What characterises each group" and list(shown.tables) == ["f", "m"]

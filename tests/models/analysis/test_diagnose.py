@@ -103,3 +103,17 @@ def test_a_dropped_row_has_no_figures_and_other_models_are_refused():
         diagnose(LDA().fit(ATHLETES.data, ATHLETES.labels["sex"]), ATHLETES.data)
     with pytest.raises(ValueError, match="not fitted"):
         diagnose(PCA(), ATHLETES.data)
+
+
+def test_rows_that_were_left_out_are_not_counted_as_judged():
+    X = matrix(ATHLETES.data).copy()
+    X[:12, 0] = np.nan
+    assert diagnose(PCA(2, missing="drop").fit(X), X).summary().title.endswith(" of 190")
+
+
+def test_a_time_stamp_does_not_name_a_row():
+    stamps = {"begun": np.array([f"2021-09-20T17:{i // 60:02}:{i % 60:02}Z" for i in range(202)])}
+    names = {"who": np.array([f"athlete {i}" for i in range(202)])}
+    model = PCA(2).fit(ATHLETES.data)
+    assert diagnose(model, stamps | ATHLETES.data).names[0] == "1"
+    assert diagnose(model, stamps | names | ATHLETES.data).names[0] == "athlete 0"

@@ -90,7 +90,7 @@ def test_tied_axes_are_unstable_even_if_only_one_of_them_is_kept():
     for k in (2, 3):
         found = bootstrap(PCA(k).fit(X), X, n_draws=50)
         assert found.stability[0] > 0.98 and np.all(found.stability[1:] < 0.9)
-    assert "mix PC2, PC3" in str(found)
+    assert "mix PC2 and PC3" in str(found)
 
 
 @pytest.mark.parametrize(
@@ -130,3 +130,10 @@ def test_the_bootstrap_needs_the_models_own_rows_and_weights():
         bootstrap(LDA(), ATHLETES.data)
     with pytest.raises(ValueError, match="level between"):
         bootstrap(model, ATHLETES.data, level=95)
+
+
+def test_the_interval_of_a_correlation_stays_within_one():
+    X = np.random.default_rng(0).standard_normal((40, 4))  # whose axes are tied, and so swing widely
+    for model in (PCA(3, scale="standard"), FAMD(3)):
+        assert np.abs(bootstrap(model, X, n_draws=50).loadings).max() == 1
+    assert np.abs(bootstrap(PCA(3), 10 * X, n_draws=50).loadings).max() > 5
