@@ -108,9 +108,15 @@ def draw_histogram(ax: Any, x: Vector, groups: Coloring, stretch: bool = False) 
 
 def _bin_edges(x: Vector) -> Vector:
     """Twenty bins, or one for each step of a short scale: a bin that held two steps would be a false peak."""
-    values = np.unique(x.round(9))
-    if len(values) > 1 and np.ptp(values) <= 40 * (step := np.diff(values).min()):
-        return np.arange(values[0] - step / 2, values[-1] + step, step)
+    values, counts = np.unique(x.round(9), return_counts=True)
+    commonest = np.sort(values[np.argsort(-counts, kind="stable")[:4]])  # prorated scores fall between steps
+    for marks in (values, commonest):
+        if len(marks) < 2 or np.ptp(values) > 40 * (step := np.diff(marks).min()):
+            continue
+        places = (x - marks[0]) / step
+        if marks is values or np.mean(np.isclose(places, places.round(), atol=1e-6)) > 0.5:
+            first, last = np.floor(places.min() + 0.5), np.floor(places.max() + 0.5)
+            return marks[0] + step * np.arange(first - 0.5, last + 1)
     return np.histogram_bin_edges(x, 20)
 
 

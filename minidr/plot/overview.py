@@ -135,7 +135,9 @@ def _panels_of_columns(model: Model) -> list[Panel]:
     has_plane, has_numbers = model.n_components_ > 1, bool(numeric_columns(model))
     if isinstance(model, EFA):
         factors = list(model.get_feature_names_out())
-        panels.append(partial(heatmap, model.loadings_, model.columns_, factors, label="loading", limit=1))
+        by_factor = model.sorted_loadings(cutoff=0)
+        L = np.column_stack([by_factor[factor] for factor in factors])
+        panels.append(partial(heatmap, L, list(by_factor["column"]), factors, label="loading", limit=1))
     elif isinstance(model, HasCorrelations) and has_plane and has_numbers:
         panels.append(partial(correlation_circle, model, top=30))
     elif isinstance(model, HasLoadings | LDA) and has_numbers:

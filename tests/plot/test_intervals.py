@@ -67,3 +67,11 @@ def test_cross_validation_is_drawn_as_an_error_with_a_lowest_point():
         close(curve.get_ydata(), advice.values)
         assert lowest.get_xydata().tolist() == [[advice.values.argmin() + 1, advice.values.min()]]
         assert legend_names(ax)[1:] == ["held-out error", "lowest (keep 4)"]
+
+
+def test_an_overview_of_factors_lists_the_columns_by_factor():
+    model = EFA(3).fit(TESTS)
+    [grid] = [ax for ax in plot.overview(model, TESTS).axes if ax.images]
+    L = grid.images[0].get_array().data
+    close(L, model.loadings_[[model.columns_.index(tick.get_text()) for tick in grid.get_yticklabels()]])
+    assert np.all(np.diff(np.abs(L).argmax(axis=1)) >= 0)

@@ -33,3 +33,9 @@ def test_an_ellipse_holds_95_percent_of_a_normal_cloud():
 def test_evenly_used_steps_of_a_scale_give_a_level_histogram():
     scores = np.repeat(np.linspace(1, 6, 26), 3)
     assert plot.embedding(scores[:, None]).patches[0].get_data().values.tolist() == [3] * 26
+
+
+def test_prorated_scores_leave_no_false_gaps_in_a_histogram():
+    scores = np.append(np.repeat(np.arange(17) / 8, 10), [1 / 7, 6 / 7])
+    heights = plot.embedding(scores[:, None]).patches[0].get_data().values
+    assert heights.tolist() == [10, 11, *[10] * 5, 11, *[10] * 9]
