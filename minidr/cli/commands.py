@@ -2,6 +2,8 @@
 
 import argparse
 
+import numpy as np
+
 from .. import CA, save, write_csv
 from ..tables.columns import Columns
 from ..tables.files import replacing
@@ -21,7 +23,7 @@ from .outputs import (
     with_labels,
     write_tables,
 )
-from .results import Results
+from .results import Results, names_of_rows
 from .source import read_source
 
 
@@ -66,6 +68,10 @@ def _draw(results: Results, args: argparse.Namespace) -> None:
     if columns.label is not None and not isinstance(results.model, CA):  # whose map names its own rows
         names = {columns.label: source.table[columns.label]}
         labels = row_names(args.label, names, Columns(names).n_rows)
+    if labels is None and args.diagnostics and not isinstance(results.model, CA):
+        labels = np.where(
+            results.by_row["unusual"], names_of_rows(source.table, columns.label), np.array(None)
+        )
     rows = X if args.matrix is None else None
     plot = plots_without_windows()
     figure = plot.overview(results.model, rows, results.color, labels=labels, intervals=results.intervals)

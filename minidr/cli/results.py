@@ -2,16 +2,18 @@
 
 import argparse
 import copy
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .. import EFA, bootstrap, describe, diagnose
+from .. import EFA, bartlett, bootstrap, describe, diagnose, kmo
 from ..maths.notation import Matrix, Vector
 from ..models.analysis.description import category_columns, supplementary_tables
 from ..models.analysis.diagnostics import Diagnosis
 from ..models.analysis.resampling import Intervals
+from ..models.core.summary import values_table
 from ..models.maps.neighbor_maps import NeighborMap
 from ..models.protocols import HasCategories, HasSupplementary, numeric_columns
 from ..tables.categories import is_known
@@ -19,6 +21,7 @@ from ..tables.cells import counted
 from ..tables.columns import Columns, Table
 from .fitting import Fitted
 from .groups import as_categories, find_groups
+from .outputs import in_flags
 
 HEADLINES = ["explained_variance", "explained_variance_ratio", "eigenvalues", "fit_indices", "alpha"]
 HEADLINES += ["kl_divergence", "validation_error", "pca_error", "converged", "improper", "dropped"]
@@ -28,6 +31,7 @@ class Results:
     def __init__(self, fitted: Fitted, args: argparse.Namespace) -> None:
         self.fitted, self.model = fitted, for_training_rows(fitted.model)
         self.summary = self.model.summary()
+        self.summary.lines[:] = map(in_flags, self.summary.lines)
         self.by_row: Table = {}  # what follows the scores in a score file
         self.color: Table | None = args.group and {args.group: fitted.source.table[args.group]}
         self.intervals: Intervals | None = None
@@ -44,6 +48,8 @@ class Results:
             self.summary.tables |= supplementary_tables(related, self.model.get_feature_names_out())
         if isinstance(self.model, EFA) and len(self.model.columns_) <= 200:  # each row of it is another fit
             self.summary.tables["Numbers of factors"] = self.model.compare_factors()
+            if fitted.weights is None:
+                self._add_adequacy(args.matrix)
         if args.bootstrap is not None:
             self._add_intervals(args.bootstrap)
         if args.diagnostics:
@@ -67,6 +73,13 @@ class Results:
         if isinstance(self.model, HasCategories):
             coded = [*coded, *dict(self.model.categories_)]
         return {name: as_categories(table[name]) if name in coded else table[name] for name in names}
+
+    def _add_adequacy(self, n_rows: int | None) -> None:
+        """Neither measure exists if one column follows from the others."""
+        with suppress(ValueError):
+            overall, test = kmo(self.fitted.X, n_rows=n_rows).overall, bartlett(self.fitted.X, n_rows=n_rows)
+            measures = {f"bartlett_{name}": value for name, value in test._asdict().items()}
+            self.summary.tables["Sampling adequacy"] = values_table({"kmo": overall} | measures)
 
     def _add_intervals(self, n_draws: int) -> None:
         found = bootstrap(

@@ -173,11 +173,11 @@ def row_names(name: str, table: Table) -> str | None:
 
 def unused_weight(name: str, table: Table) -> str | None:
     if is_survey_weight(name, table):
-        return "it looks like a survey weight, which --weights would apply (and --columns would analyse)"
+        return "probably a survey weight, which --weights would apply (and --columns would analyse)"
     return None
 
 
 def unusable_weight(name: str, table: Table) -> str | None:
     if is_survey_weight(name, table):
-        return "it looks like a survey weight, which this method cannot apply (--columns would analyse it)"
+        return "probably a survey weight, which this method cannot apply (--columns would analyse it)"
     return None

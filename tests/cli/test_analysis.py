@@ -189,3 +189,27 @@ def test_factors_of_a_matrix_are_those_of_its_rows(run, command):
     of_matrix = found(run, f"{command} C.csv --matrix {len(X)} --plot p.png")
     of_rows = found(run, f"{command} rows.csv")
     close(of_matrix["fit_indices"]["chi2"], of_rows["fit_indices"]["chi2"], 1e-5)
+
+
+def test_efa_gives_the_kmo_measure_and_bartletts_test(run):
+    shown = json.loads(run("efa iris -k 1 --json").out)["tables"]["Sampling adequacy"]
+    found = dict(zip(shown["measure"], shown["value"]))
+    assert found["kmo"] == pytest.approx(0.540076675, abs=1e-6)  # from psych
+    assert found["bartlett_chi2"] == pytest.approx(-(149 - 13 / 6) * np.log(np.linalg.det(R)))
+
+
+def test_a_summary_gives_its_advice_in_flags(run):
+    assert "--missing drop" in " ".join(run("cfa bfi --model 'f =~ N1 + N2 + N3 + N4'").out.split())
+
+
+def test_diagnostics_name_the_unusual_rows_on_the_map_of_a_long_table(run):
+    import matplotlib
+
+    athletes = load("athletes").data
+    names = np.array([f"athlete {i}" for i in range(202)])
+    write_csv({"name": names} | athletes, "in.csv")
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        run("pca in.csv -k 2 --diagnostics --plot map.svg")
+    unusual = diagnose(PCA(2, scale="standard").fit(athletes), athletes).unusual
+    drawn = Path("map.svg").read_text("utf-8")
+    assert unusual.any() and [f">{name}<" in drawn for name in names] == unusual.tolist()

@@ -102,3 +102,9 @@ def test_a_noisy_saddle_is_found_though_no_two_columns_correlate():
     rng = np.random.default_rng(0)
     x, y = rng.uniform(-1, 1, (2, 600))
     assert is_curved(np.column_stack([x, y, x * y]) + 0.03 * rng.normal(size=(600, 3)))
+
+
+def test_an_extreme_number_is_seldom_found_in_normal_noise():
+    rng = np.random.default_rng(0)
+    studies = [Study(table(rng.normal(size=(100, 6)))) for _ in range(20)]
+    assert sum(find_unusual(study, 1, np.arange(100)).overlooked is not None for study in studies) <= 1

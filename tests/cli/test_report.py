@@ -89,3 +89,25 @@ def test_the_summary_names_rows_groups_and_the_group_column_and_no_sentence_is_r
         assert phrase in summary
     sentences = re.findall(r"[A-Z][^.<>]{30,}\.", re.sub("<img[^>]*>", "", page[page.index("<body>") :]))
     assert len(sentences) == len(set(sentences))
+
+
+def test_an_extreme_number_is_named_though_rare_answers_widen_the_limits(run):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 1)) + rng.normal(size=(60, 4))
+    X[40, 0] = 11
+    table = {f"c{j}": x for j, x in enumerate(X.T)}
+    table["maker"] = np.array([*"aabbccddee", *"z" * 50])
+    assert "is unusual as a whole, but row 41 has “c0” 11 (+5." in report(run, table)
+
+
+def test_a_group_keeps_its_colour_on_a_map_of_rows_that_lack_another(run, monkeypatch):
+    from minidr.cli.report import sections
+
+    drawn, draw = [], sections.plot.embedding
+    monkeypatch.setattr(
+        sections.plot, "embedding", lambda Y, color, **how: drawn.append(color) or draw(Y, color, **how)
+    )
+    flowers = load("iris")
+    weights = np.where(np.arange(150) < 50, 1e-6, 1)
+    report(run, flowers.data | flowers.labels | {"w": weights}, "--weights w --group species")
+    assert set(drawn[0]["species"]) == set(flowers.labels["species"])

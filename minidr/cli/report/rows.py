@@ -7,6 +7,7 @@ import numpy as np
 from ... import diagnose
 from ...maths.analysis.kmeans import kmeans
 from ...maths.notation import Matrix, Vector, ratio
+from ...maths.numerics.distributions import normal_quantile
 from ...models.analysis.diagnostics import Diagnosis
 from ...tables.categories import Level
 from ...tables.columns import Table
@@ -21,6 +22,7 @@ class Oddness(NamedTuple):
     share: float  # of the rows, by weight, that are unusual
     by_chance: float  # the greatest share in any shuffled copy
     is_excess: bool
+    overlooked: int | None  # a row that is within the limits, though one of its numbers is extreme
 
 
 class Cell(NamedTuple):
@@ -40,7 +42,26 @@ def find_unusual(study: Study, k: int, names: Vector) -> Oddness:
     found = diagnosis(study, names)
     share = float(np.average(found.unusual, weights=study.weights))
     chance = float(study.sample().by_chance(share_in, DRAWS).max())
-    return Oddness(found, share, chance, share > max(chance, 0.01))
+    return Oddness(found, share, chance, share > max(chance, 0.01), _overlooked(study, found.unusual))
+
+
+def _overlooked(study: Study, unusual: Vector) -> int | None:
+    """Rare answers widen the limits. So look also for a number that only one normal table in 100 would hold."""
+    if not study.numbers:
+        return None
+    furthest = np.zeros(study.n_rows)
+    for x in study.numbers.values():
+        furthest = np.fmax(furthest, np.abs(_standardised(x, study.weights)))
+    furthest[unusual] = 0
+    limit = -normal_quantile(np.array(0.005 / (study.n_rows * len(study.numbers))))
+    return int(furthest.argmax()) if furthest.max() > limit else None
+
+
+def _standardised(x: Vector, weights: Vector | None) -> Vector:
+    known = ~np.isnan(x)
+    w = None if weights is None else weights[known]
+    deviations = x - np.average(x[known], weights=w)
+    return ratio(deviations, np.sqrt(np.average(deviations[known] ** 2, weights=w)))
 
 
 def extreme_cells(study: Study, rows: Vector) -> list[list[Cell]]:
@@ -48,10 +69,8 @@ def extreme_cells(study: Study, rows: Vector) -> list[list[Cell]]:
     w = np.ones(study.n_rows) if study.weights is None else study.weights
     cells: list[list[Cell]] = [[] for _ in rows]
     for name, x in study.numbers.items():
-        known = ~np.isnan(x)
-        deviations = x - np.average(x[known], weights=w[known])
-        z = ratio(deviations[rows], np.sqrt(np.average(deviations[known] ** 2, weights=w[known])))
-        for place in np.flatnonzero(known[rows]).tolist():
+        z = _standardised(x, study.weights)[rows]
+        for place in np.flatnonzero(~np.isnan(x[rows])).tolist():
             cells[place].append(Cell(name, float(x[rows[place]]), float(z[place]), None))
     for name, (levels, codes) in study.answers.items():
         shares = np.bincount(codes, w) / w.sum()

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ... import FAMD, MCA, PCA
-from ...maths.notation import Vector
+from ...maths.notation import Matrix, Vector
 from ...models.maps.neighbor_maps import MISREADING
+from ...plot.groups import MOST_GROUPS
 from ...tables.categories import factorize
 from ...tables.columns import Table
 from ...tables.labels import is_text
@@ -96,7 +97,10 @@ def _labels(found: Findings) -> Vector:
     if found.chosen.columns.label is not None and len(names) <= SMALL_TABLE:
         return names
     is_oddest = np.isin(np.arange(len(names)), diagnosis.oddest_first()[:3])
-    return np.where(is_oddest & diagnosis.unusual, names, np.array(None))
+    is_named = is_oddest & diagnosis.unusual
+    if found.oddness.overlooked is not None and diagnosis.unusual.sum() < 2:  # the summary names it
+        is_named[found.oddness.overlooked] = True
+    return np.where(is_named, names, np.array(None))
 
 
 def _map(page: Page, found: Findings) -> None:
@@ -203,7 +207,7 @@ def _groups(page: Page, found: Findings) -> None:
 
 
 def _unusual_rows(page: Page, found: Findings) -> None:
-    diagnosis, _, by_chance, _ = found.oddness
+    diagnosis, by_chance = found.oddness.diagnosis, found.oddness.by_chance
     page.heading("Unusual rows")
     page.say(
         "A row is unusual if it lies far out along the axes (T²), or far off them (the residual). About 1% of rows"
@@ -231,9 +235,9 @@ def _curves(page: Page, found: Findings) -> None:
     comparison, k, ratio, is_curved = found.curvature
     page.heading("Is there a curve?")
     if ratio < 0.95:
-        result = f"At best, with k = {k}, its error on the rest is {1 - ratio:.0%} below PCA’s."
+        result = f"At best, with k = {k}, its error on that quarter is {1 - ratio:.0%} below PCA’s."
     else:
-        result = "It rebuilds the rest hardly better than PCA, if at all."
+        result = "It rebuilds that quarter hardly better than PCA, if at all."
     if is_curved:
         result += " It gains less on shuffled columns, and the rows lie closer together than in a flat cloud."
     elif ratio < curves.CLEAR_GAIN:
@@ -252,10 +256,21 @@ def _curves(page: Page, found: Findings) -> None:
         )
     if is_curved or (found.axes.n_read and found.sample.Z.shape[1] > 2):
         points, trust, pca_trust = curves.neighbour_map(found.sample.Z)
-        color = _colors(found)
-        ax = plot.embedding(points, color and take_rows(color, found.sample.rows), names=["UMAP1", "UMAP2"])
+        ax = plot.embedding(
+            *_with_every_group(points, found.sample.rows, _colors(found)), names=["UMAP1", "UMAP2"]
+        )
         page.figure(
             ax,
             f"A UMAP map of those rows. {MISREADING} Its trustworthiness is {trust:.2f} to PCA’s {pca_trust:.2f}, but"
             " UMAP wins by that measure even on noise.",
         )
+
+
+def _with_every_group(points: Matrix, rows: Vector, color: Table | None) -> tuple[Matrix, Table | None]:
+    """A sample may lack a group, which would shift the others' colours. So each gets a row that has no place."""
+    if color is None:
+        return points, None
+    [column] = color.values()
+    one_of_each = np.unique(factorize(column).codes, return_index=True)[1][:MOST_GROUPS]
+    nowhere = np.full((len(one_of_each), 2), np.nan)
+    return np.vstack([points, nowhere]), take_rows(color, np.append(rows, one_of_each))

@@ -128,10 +128,10 @@ def _of_groups(found: Findings) -> Point:
 
 
 def _of_unusual_rows(found: Findings) -> Point:
-    diagnosis, share, _, is_excess = found.oddness
+    diagnosis, share, _, is_excess, _ = found.oddness
     count = int(diagnosis.unusual.sum())
     if not count:
-        return Point("No row stands out from the rest.")
+        return Point(f"No row {_of_the_rest(found)}.")
     oddest = diagnosis.oddest_first()[: min(count, 3)]
     first, *others = (of_row(diagnosis.names[i], found.chosen.columns.label is not None) for i in oddest)
     [cells] = extreme_cells(found.chosen.study, oddest[:1])
@@ -139,7 +139,7 @@ def _of_unusual_rows(found: Findings) -> Point:
     if abs(cells[0].distance) > 3:
         who += f", with {of_cell(cells[0])}"
     if not others:
-        return Point(f"{who}. No other stands out.")
+        return Point(f"{who}. No other {_of_the_rest(found)}.")
     verdict = (
         "more than chance would give" if is_excess else "a count that chance could give with such columns"
     )
@@ -147,3 +147,13 @@ def _of_unusual_rows(found: Findings) -> Point:
     return Point(
         f"{who}, followed by {joined(others)}. In all, {some(count, 'row')} ({amount}) stand out, {verdict}."
     )
+
+
+def _of_the_rest(found: Findings) -> str:
+    """What follows "No row" or "No other"."""
+    if (row := found.oddness.overlooked) is None:
+        return "stands out"
+    [cells] = extreme_cells(found.chosen.study, np.array([row]))
+    number = next(cell for cell in cells if cell.share is None)
+    name = of_row(found.oddness.diagnosis.names[row], found.chosen.columns.label is not None)
+    return f"is unusual as a whole, but {name} has {of_cell(number)}"
