@@ -4,6 +4,7 @@ import shlex
 from typing import NamedTuple
 
 import pytest
+from matplotlib import pyplot
 
 from minidr.cli import main
 
@@ -24,3 +25,9 @@ def run(tmp_path, monkeypatch, capsys):
         return result
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def no_figures_left_open():
+    yield
+    pyplot.close("all")
