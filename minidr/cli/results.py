@@ -55,9 +55,8 @@ class Results:
         if args.diagnostics:
             self._add_diagnosis()
         if args.clusters is not None:
-            self._add_clusters(
-                None if args.clusters is True else args.clusters, args.group
-            )  # True if no N was given
+            # True if no N was given.
+            self._add_clusters(None if args.clusters is True else args.clusters, args.group)
 
     @cached_property
     def scores(self) -> Matrix:

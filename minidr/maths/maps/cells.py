@@ -42,9 +42,8 @@ def cut_into_cells(B: Matrix, m: int, rng: np.random.Generator) -> Cells | None:
     true = nearest(B, m, B[tested], own=tested).rows
     wanted, places = np.unique(true, return_inverse=True)
     true_cells = kmeans.assign(B[wanted], centres).labels[places].reshape(true.shape)
-    turn = np.argsort(
-        nearest(centres, n_cells, B[tested]).rows, axis=1
-    )  # when each row would visit each cell
+    # When each row would visit each cell.
+    turn = np.argsort(nearest(centres, n_cells, B[tested]).rows, axis=1)
     n_visits = 1 + int(np.quantile(pick(turn, true_cells), RECALL, method="higher"))
     if n_visits > n_cells / 5:
         return None

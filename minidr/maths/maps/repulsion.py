@@ -100,9 +100,8 @@ def _shares(U: Matrix, side: int) -> tuple[Matrix, Matrix]:
     """For points at U (k, n) in grid units: the 3, or 3 × 3, nearest nodes and each one's share, both (3ᵏ, n)."""
     nearest = np.rint(U)
     t = U - nearest  # from −1/2 to 1/2
-    shares = np.array(
-        [(0.5 - t) ** 2 / 2, 0.75 - t**2, (0.5 + t) ** 2 / 2]
-    )  # a quadratic B-spline, (3, k, n)
+    # A quadratic B-spline, (3, k, n).
+    shares = np.array([(0.5 - t) ** 2 / 2, 0.75 - t**2, (0.5 + t) ** 2 / 2])
     nodes = nearest.astype(np.intp) + np.arange(-1, 2)[:, None, None]
     if len(U) == 1:
         return nodes[:, 0], shares[:, 0]

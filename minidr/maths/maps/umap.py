@@ -95,23 +95,19 @@ def embed(
     degrees = np.add.reduceat(graph.weight, graph.starts[:-1])
     reach = np.sqrt(degrees / degrees.mean())
     width = min(n, 4096)  # points move a block at a time, so that the work stays in the processor's cache
+    room = 1.0 if len(Y) > 1 else 0.5  # on a line, points cannot step round each other, so go gently
 
     for step in progress(range(steps)):
         # Start boldly, and leave many small steps for the end, when the jitter of sampling has to die down.
-        rates = 2 * (1 - step / steps) ** 3 * reach
-        strangers = Y.take(
-            rng.integers(n, size=(negatives, width)), axis=1
-        )  # every block meets the same ones
+        rates = 2 * room * (1 - step / steps) ** 3 * reach
+        strangers = Y.take(rng.integers(n, size=(negatives, width)), axis=1)  # the same for every block
         for points in blocks(n, 1, most_rows=width):
             y, rate = Y[:, points], rates[points]
-            for turn in (
-                2 * step,
-                2 * step + 1,
-            ):  # an edge pulls at both its ends, so each point is pulled twice
+            for turn in (2 * step, 2 * step + 1):  # an edge pulls at both its ends, so twice
                 D = y - Y.take(draws[turn % DRAWS, points], axis=1)
                 y -= rate * _move(curve.pull(_squared(D)), D)
             D = y[:, None] - strangers[:, :, : len(rate)]  # (k, negatives, points)
-            y += rate * _move(curve.push(_squared(D)), D).sum(axis=1)
+            y += room * rate * _move(curve.push(_squared(D)), D).sum(axis=1)
     return (Y.T - Y.mean(axis=1)).astype(float)
 
 

@@ -254,3 +254,8 @@ def test_strong_ties_are_each_rows_largest_and_carry_its_whole_weight(rng):
     P, strong = dense(graph), dense(tsne.strong_ties(graph))
     kept = P * (2 / 3 * P.sum(axis=1, keepdims=True) / np.count_nonzero(P, axis=1, keepdims=True) <= P)
     close(strong, kept * P.sum(axis=1, keepdims=True) / kept.sum(axis=1, keepdims=True), 1e-6)
+
+
+def test_umap_on_a_line_keeps_neighbours_nearly_as_well_as_umap_learn():
+    X = PCA(30).fit_transform(load("mnist").data)[:1000]
+    assert trustworthiness(X, UMAP(1).fit_transform(X)) > 0.928 - 0.05
