@@ -33,6 +33,7 @@ class Columns:
         if self.is_named and isinstance(X, Mapping):
             self.source = aligned(X, X, "a column")
         self.keys = list(range(self.source.shape[1])) if keys is None else keys
+        self._fetched: dict[Any, Any] = {}  # a data frame is slow to hand out a column
         self.names = [f"x{j}" for j in self.keys] if keys is None else [str(key) for key in keys]
         self.position = {name: j for j, name in enumerate(self.names)}
         if len(self.position) < len(self.names):
@@ -103,7 +104,9 @@ class Columns:
         """The column as its own library holds it."""
         self._require_dense()
         key = self.keys[self.position[name]]
-        return self.source[key] if self.is_named else self.source[:, key]
+        if key not in self._fetched:
+            self._fetched[key] = self.source[key] if self.is_named else self.source[:, key]
+        return self._fetched[key]
 
     def matrix(self, names: Sequence[str] | None = None) -> Matrix:
         """These columns as numbers, with NaN for missing cells. Nothing is copied that need not be."""

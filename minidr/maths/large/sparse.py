@@ -15,7 +15,6 @@ Berry (1992), Large-scale sparse singular value computations.
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -27,25 +26,23 @@ from .krylov import exact_by_krylov
 
 Sparse = Any
 BLOCK = 4  # sparse products are slow, so a narrow block wastes least
+TOLERANCE = 1e-8  # for ‖Av − λv‖ / λ. The error in λ is about its square
 
 
 class Centred:
     """Z, known by its products."""
 
     def __init__(self, X: Sparse, m: Vector, a: Vector, b: Vector) -> None:
-        X, self.m = without_offsets(X, m)
+        self.X, self.m = without_offsets(X, m)
         self.a, self.b, self.shape = a[:, None], b[:, None], X.shape
-        self.middle = X.shape[0] // 2
-        self.halves = X[: self.middle], X[self.middle :]  # one for each of two threads
 
     def times(self, B: Matrix) -> Matrix:
         B = np.ascontiguousarray(self.b * B)
-        return self.a * (np.vstack(_in_threads(lambda half: half @ B, self.halves)) - self.m @ B)
+        return self.a * (self.X @ B - self.m @ B)
 
     def transposed_times(self, U: Matrix) -> Matrix:
         U = self.a * U
-        top, bottom = _in_threads(lambda half, rows: half.T @ rows, self.halves, np.split(U, [self.middle]))
-        return self.b * (top + bottom - np.outer(self.m, np.ones(len(U)) @ U))
+        return self.b * (self.X.T @ U - np.outer(self.m, np.ones(len(U)) @ U))
 
 
 def leading_axes(Z: Centred, k: int | None) -> Axes:
@@ -62,10 +59,10 @@ def _leading(times_A: Callable[[Matrix], Matrix], size: int, other_side: int, k:
     if k is None or size <= max(200, 10 * k):  # form A itself, a slab of its columns at a time
         identity = np.eye(size)
         return eigen(np.hstack([times_A(identity[:, columns]) for columns in blocks(size, other_side)]))
-    axes = exact_by_krylov(times_A, size, k, 2000, BLOCK)
+    axes = exact_by_krylov(times_A, size, k, 2000, BLOCK, TOLERANCE)
     # A block finds no more copies of one eigenvalue than it has columns. If it found that many, use a full one.
     if axes is None or np.any(axes.variances[BLOCK - 1 :] > (1 - 1e-8) * axes.variances[: 1 - BLOCK]):
-        axes = exact_by_krylov(times_A, size, k, 2000)
+        axes = exact_by_krylov(times_A, size, k, 2000, tolerance=TOLERANCE)
     if axes is None:
         raise np.linalg.LinAlgError("The axes did not converge: too many have nearly the same variance.")
     return axes
@@ -87,9 +84,7 @@ def mean_and_squares(X: Sparse, w: Vector) -> tuple[Vector, Vector]:
     is_stored = with_entries(X, np.ones(X.nnz, bool))
     stored_weight = is_stored.T @ w
     zeros_weight = np.where(stored_weight > (1 - 1e-12) * w.sum(), 0, w.sum() - stored_weight)
-    shift = (
-        with_entries(X, deviations).T @ w - zeros_weight * mean
-    ) / w.sum()  # what the mean lost to rounding
+    shift = (with_entries(X, deviations).T @ w - zeros_weight * mean) / w.sum()  # lost to rounding
     deviations **= 2
     squares = with_entries(X, deviations).T @ w + zeros_weight * mean**2
     return mean + shift, (squares - w.sum() * shift**2).clip(0)
@@ -104,9 +99,3 @@ def profiles(N: Sparse) -> tuple[Sparse, Vector]:
 def with_entries(X: Sparse, data: Vector) -> Sparse:
     """A matrix with other values in the same places."""
     return type(X)((data, X.indices, X.indptr), shape=X.shape)
-
-
-def _in_threads(work: Callable[..., Matrix], *arguments: Any) -> list[Matrix]:
-    """SciPy's products use one core each, and let other threads run meanwhile."""
-    with ThreadPoolExecutor(2) as threads:
-        return list(threads.map(work, *arguments))

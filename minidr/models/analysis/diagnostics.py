@@ -95,7 +95,8 @@ def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> 
     Gives `names`; `scores`, `cos2` and `contributions` (n, k); `t2`, Hotelling's distance within the kept axes;
     `residual`, the squared distance from them, in scaled units; and `unusual`, true for about 1% of ordinary
     rows, where either passes its entry in `limits`. The limits come from the training rows, except for sparse CA,
-    for a model fitted in batches, and for PCA of under 500 rows, where ordinary means roughly normal.
+    for a model fitted in batches, and for PCA of a wide table or of under 500 rows, where ordinary means
+    roughly normal.
 
     Rows are named by `labels`, a column or its name; or else by an index, or a column of names.
     Contributions sum to 1 over the training rows, given the `weights` of a weighted fit.

@@ -24,8 +24,8 @@ def of_pca(model: "PCA", table: Columns) -> Geometry:
 
 
 def pca_limits(model: "PCA", rows: Matrix) -> Limits | None:
-    n = len(rows)
-    if n < ENOUGH_FOR_LIMITS:
+    n, p = rows.shape
+    if n < max(ENOUGH_FOR_LIMITS, p):
         return None
     return _pca_geometry(model, _scores_and_residual(model, rows[sample_rows(n)])).observed_limits(n)
 
