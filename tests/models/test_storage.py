@@ -1,4 +1,4 @@
-"""Model files. Those in saved/v1 were written by format version 1, and must open in every later release."""
+"""Model files. Those in saved/v1 and saved/v2 were written by those format versions, and must open in every later release."""
 
 import json
 from pathlib import Path
@@ -73,6 +73,14 @@ def test_version_1_files_still_open_whole(name):
     close(
         model.transform(rows_of(with_gap(name), slice(5))), expected, 1e-6, equal_nan=name == "FeatureFilter"
     )
+    assert str(model.summary()).startswith(name)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_version_2_files_still_open_whole(name):
+    folder = SAVED.with_name("v2")
+    model, expected = load(folder / f"{name}.npz"), json.loads((folder / "scores.json").read_text())[name]
+    close(model.transform(rows_of(table_for(name), slice(5))), expected, 1e-6)
     assert str(model.summary()).startswith(name)
 
 
