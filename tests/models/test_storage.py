@@ -1,4 +1,4 @@
-"""Model files. Those in saved/v1 and saved/v2 were written by those format versions, and must open in every later release."""
+"""Model files. Those in saved/ were written in each format version, and must open in every later release."""
 
 import json
 from pathlib import Path
