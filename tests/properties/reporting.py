@@ -22,6 +22,8 @@ CORE = {
     "neural/test_backprop.py": "Backpropagation",
 }
 HEADINGS = CORE | {
+    "test_space.py": "PCA, CA, MCA and FAMD are one method",
+    "test_laws.py": "Laws of every estimator and analysis",
     "neural": "Training, and the VAE",
     "test_famd.py": "Factor analysis of mixed data",
     "test_lda.py": "Linear discriminant analysis",
