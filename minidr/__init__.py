@@ -4,12 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import datasets
-from .models.analysis.clustering import cluster
-from .models.analysis.comparison import compare, trustworthiness
-from .models.analysis.description import describe
-from .models.analysis.diagnostics import diagnose
-from .models.analysis.dimensions import bartlett, kmo, minimum_average_partial, parallel_analysis
-from .models.analysis.resampling import bootstrap
+from .analysis.clustering import cluster
+from .analysis.comparison import compare, trustworthiness
+from .analysis.description import describe
+from .analysis.diagnostics import diagnose
+from .analysis.dimensions import (
+    bartlett,
+    cross_validate_components,
+    kmo,
+    minimum_average_partial,
+    parallel_analysis,
+)
+from .analysis.resampling import bootstrap
 from .models.cleaning.feature_filter import FeatureFilter
 from .models.cleaning.imputer import Imputer
 from .models.core.estimator import Note
@@ -19,7 +25,6 @@ from .models.factors.cfa_comparison import likelihood_ratio_test
 from .models.factors.efa import EFA
 from .models.factors.scale_score import ScaleScore
 from .models.linear.ca import CA
-from .models.linear.cross_validation import cross_validate_components
 from .models.linear.famd import FAMD
 from .models.linear.lda import LDA
 from .models.linear.mca import MCA
@@ -30,8 +35,8 @@ from .models.maps.umap import UMAP
 from .models.neural.autoencoder import Autoencoder
 from .models.neural.vae import VAE
 from .tables.categories import median_split
-from .tables.csv_reader import read_csv
-from .tables.csv_writer import write_csv
+from .tables.csv.reader import read_csv
+from .tables.csv.writer import write_csv
 from .tables.split import train_test_split
 
 __version__ = "0.2.0"

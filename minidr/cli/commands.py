@@ -4,17 +4,16 @@ import argparse
 
 import numpy as np
 
-from .. import CA, save, write_csv
-from ..tables.columns import Columns
+from ..models.core.storage import save
+from ..tables.csv.writer import write_csv
 from ..tables.files import replacing
 from ..tables.names import row_names
 from .fitting import fit_model
-from .matrix import refuse_matrix
 from .outputs import (
     as_json,
     check_folder,
     check_outputs,
-    in_flags,
+    note,
     plot_format,
     plots_without_windows,
     save_figure,
@@ -23,7 +22,7 @@ from .outputs import (
     with_labels,
     write_tables,
 )
-from .results import Results, names_of_rows
+from .results import Results
 from .source import read_source
 
 
@@ -34,12 +33,7 @@ def fit(args: argparse.Namespace) -> None:
     check_folder(args.tables, outputs)
     if args.plot:
         plot_format(args.plot)
-    notes: list[str] = []
-    try:
-        fitted = model, X, source, columns, _ = fit_model(args, notes)
-    finally:
-        for note in notes:
-            say(in_flags(note))
+    fitted = model, X, columns, _ = fit_model(args)
     results = Results(fitted, args)
     summary = results.summary
     if args.tables:
@@ -48,7 +42,9 @@ def fit(args: argparse.Namespace) -> None:
         save(model, args.save)
     if args.scores:
         scores = score_table(model, X, results.scores, results.by_row)
-        write_csv(with_labels(model, scores, source.table, columns.carried, columns.label), args.scores)
+        write_csv(
+            with_labels(model, scores, columns.source.table, columns.carried, columns.label), args.scores
+        )
     if args.plot:
         _draw(results, args)
     for path in filter(None, (args.tables, args.save, args.scores, args.plot)):
@@ -58,20 +54,18 @@ def fit(args: argparse.Namespace) -> None:
         return
     about = {"method": type(model).__name__, "options": model.get_params(), "n_rows": model.n_rows_}
     about |= {"n_components": model.n_components_, "columns": model.columns_, "set_aside": columns.set_aside}
-    shown = {"notes": notes, "summary": summary.lines, "tables": summary.tables}
+    shown = {"notes": args.notes, "summary": summary.lines, "tables": summary.tables}
     print(as_json(about | results.headlines | shown))
 
 
 def _draw(results: Results, args: argparse.Namespace) -> None:
-    _, X, source, columns, _ = results.fitted
+    model, X, columns, _ = results.fitted
     labels = None
-    if columns.label is not None and not isinstance(results.model, CA):  # whose map names its own rows
-        names = {columns.label: source.table[columns.label]}
-        labels = row_names(args.label, names, Columns(names).n_rows)
-    if labels is None and args.diagnostics and not isinstance(results.model, CA):
-        labels = np.where(
-            results.by_row["unusual"], names_of_rows(source.table, columns.label), np.array(None)
-        )
+    if not hasattr(model, "row_names_"):  # CA's map names its own rows
+        if columns.label is not None:
+            labels = row_names(args.label, columns.part([columns.label]), len(results.scores))
+        if labels is None and args.diagnostics:
+            labels = np.where(results.by_row["unusual"], columns.row_names(), np.array(None))
     rows = X if args.matrix is None else None
     plot = plots_without_windows()
     figure = plot.overview(results.model, rows, results.color, labels=labels, intervals=results.intervals)
@@ -80,13 +74,11 @@ def _draw(results: Results, args: argparse.Namespace) -> None:
 
 def report(args: argparse.Namespace) -> None:
     """`minidr report`."""
-    from .report.writing import build_report  # it draws, and matplotlib is slow to import
+    plots_without_windows()
+    from ..report.writing import build_report  # it draws, and matplotlib is slow to import
 
     check_outputs([args.out], [args.file])
-    source = read_source(args)
-    refuse_matrix(source.table)
-    page, notes = build_report(source, args)
+    page, notes = build_report(read_source(args), args)
     with replacing(args.out) as scratch:
         scratch.write_text(page, encoding="utf-8")
-    for note in [*notes, f"Wrote {args.out}."]:
-        say(note)
+    note(args, *notes, f"Wrote {args.out}.")

@@ -6,9 +6,9 @@ from dataclasses import Field
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
-from .. import MCA, datasets
+from .. import datasets
 from ..models.core.options import REQUIRED, alternatives, options_of
-from .abilities import FitsMatrix, PairsAxes, PlacesRows, can_be_clustered, takes_weights
+from .methods import command_for
 from .outputs import flag_of
 
 CLI_HELP = {
@@ -16,10 +16,8 @@ CLI_HELP = {
     "exclude": "Categories that should not shape the map, each as COLUMN=VALUE.",
     "model": "The model in lavaan's syntax, or a file that holds it.",
 }
-# A command that lacks one of these flags behaves as if it had not been given.
-UNSET = dict.fromkeys(["columns", "drop", "group", "label", "weights", "supplementary", "categorical"])
-UNSET |= dict.fromkeys(["matrix", "median_split", "diagnostics", "bootstrap", "clusters"])
 NAMES: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+COUNT: dict[str, Any] = {"nargs": "?", "metavar": "N"}
 
 
 def add_input(command: argparse.ArgumentParser) -> None:
@@ -36,83 +34,6 @@ def add_input(command: argparse.ArgumentParser) -> None:
     group.add_argument("--na", help="Further values that mean missing.", **NAMES | {"metavar": "VALUE"})
 
 
-def add_selection(command: argparse.ArgumentParser) -> Any:
-    group = command.add_argument_group(
-        "choosing columns", "Separate names by spaces or commas; * matches any text."
-    )
-    group.add_argument("--columns", help="Analyse these columns, and set none of them aside.", **NAMES)
-    group.add_argument("--drop", help="Leave these columns out.", **NAMES)
-    group.add_argument(
-        "--group", metavar="NAME", help="The column that colours the points; for lda, the classes."
-    )
-    add_label(group)
-    return group
-
-
-def add_label(group: Any) -> None:
-    group.add_argument("--label", metavar="NAME", help="The column that names the rows.")
-
-
-def add_weights(group: Any) -> None:
-    group.add_argument("--weights", metavar="NAME", help="The column that says how much each row counts.")
-
-
-def add_categorical(group: Any) -> None:
-    group.add_argument("--categorical", help="Columns of numbers that are codes for categories.", **NAMES)
-
-
-def add_diagnostics(group: Any) -> None:
-    about = "Find unusual rows, and add cos2, contributions, T2, residual and unusual to the scores."
-    group.add_argument("--diagnostics", action="store_true", help=about)
-
-
-def add_method(command: argparse.ArgumentParser, estimator: type) -> None:
-    """Every flag of an estimator's command."""
-    own = command.add_argument_group("the method")
-    options = {option.name: option for option in options_of(estimator)}
-    for name, option in options.items():
-        if name not in UNSET:
-            _add_option(own, option)
-    add_input(command)
-    if issubclass(estimator, FitsMatrix):
-        about = "FILE is the covariance or correlation matrix of N rows, whole or one triangle."
-        command.add_argument("--matrix", type=int, metavar="N", help=about)
-
-    selection = add_selection(command)
-    selection.add_argument(
-        "--supplementary", help="Columns to relate to the result without shaping it.", **NAMES
-    )
-    if takes_weights(estimator):
-        add_weights(selection)
-    if "categorical" in options:
-        add_categorical(selection)
-    if estimator is MCA:
-        selection.add_argument("--median-split", action="store_true", help="Recode numbers as high or low.")
-    _add_questions(command.add_argument_group("further questions"), estimator)
-    _add_outputs(command.add_argument_group("outputs"))
-
-
-def _add_questions(group: Any, estimator: type) -> None:
-    if issubclass(estimator, PlacesRows):
-        add_diagnostics(group)
-    if issubclass(estimator, PairsAxes):
-        about = "Give 95%% intervals, and each axis's stability, from N resamples (default: 200)."
-        group.add_argument("--bootstrap", nargs="?", const=200, type=_at_least(2), metavar="N", help=about)
-    if can_be_clustered(estimator):
-        about = "Cut the rows into N groups by k-means (default: as many as there are, which may be 1)."
-        group.add_argument("--clusters", nargs="?", const=True, type=_at_least(1), metavar="N", help=about)
-
-
-def _add_outputs(group: Any) -> None:
-    group.add_argument("--scores", metavar="OUT.csv", help="Write each row's result, with its label columns.")
-    group.add_argument("--plot", metavar="OUT.png", help="Draw the main plots, as PNG, JPEG, PDF or SVG.")
-    group.add_argument(
-        "--tables", metavar="DIR", help="Write each table of the summary there, as a CSV file."
-    )
-    group.add_argument("--save", metavar="MODEL.npz", help="Save the model, for `minidr transform`.")
-    group.add_argument("--json", action="store_true", help="Print the summary as JSON, with every digit.")
-
-
 def _at_least(least: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if not text.isdecimal() or int(text) < least:
@@ -120,6 +41,67 @@ def _at_least(least: int) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+# The flags that only some commands have. A command that lacks one behaves as if it had not been given.
+FLAGS: dict[str, dict[str, Any]] = {
+    "columns": NAMES
+    | {
+        "help": "Analyse these columns, and set none of them aside. Separate names by spaces or commas; * matches any text."
+    },
+    "drop": NAMES | {"help": "Leave these columns out."},
+    "group": {"metavar": "NAME", "help": "The column that colours the points; for lda, the classes."},
+    "label": {"metavar": "NAME", "help": "The column that names the rows."},
+    "supplementary": NAMES | {"help": "Columns to relate to the result without shaping it."},
+    "weights": {"metavar": "NAME", "help": "The column that says how much each row counts."},
+    "categorical": NAMES | {"help": "Columns of numbers that are codes for categories."},
+    "median_split": {"action": "store_true", "help": "Recode numbers as high or low."},
+    "matrix": {
+        "type": int,
+        "metavar": "N",
+        "help": "FILE is the covariance or correlation matrix of N rows, whole or one triangle.",
+    },
+    "diagnostics": {
+        "action": "store_true",
+        "help": "Find unusual rows, and add cos2, contributions, T2, residual and unusual to the scores.",
+    },
+    "bootstrap": COUNT
+    | {
+        "const": 200,
+        "type": _at_least(2),
+        "help": "Give 95%% intervals, and each axis's stability, from N resamples (default: 200).",
+    },
+    "clusters": COUNT
+    | {
+        "const": True,
+        "type": _at_least(1),
+        "help": "Cut the rows into N groups by k-means (default: as many as there are, which may be 1).",
+    },
+    "scores": {"metavar": "OUT.csv", "help": "Write each row's result, with its label columns."},
+    "plot": {"metavar": "OUT.png", "help": "Draw the main plots, as PNG, JPEG, PDF or SVG."},
+    "tables": {"metavar": "DIR", "help": "Write each table of the summary there, as a CSV file."},
+    "save": {"metavar": "MODEL.npz", "help": "Save the model, for `minidr transform`."},
+    "json": {"action": "store_true", "help": "Print the summary as JSON, with every digit."},
+}
+CHOOSING = "columns drop group label supplementary"
+
+
+def add_flags(command: argparse.ArgumentParser, title: str, names: str) -> None:
+    group = command.add_argument_group(title)
+    for name in names.split():
+        group.add_argument(flag_of(name), **FLAGS[name])
+
+
+def add_method(command: argparse.ArgumentParser, estimator: type) -> None:
+    """Every flag of an estimator's command."""
+    own = command.add_argument_group("the method")
+    for option in options_of(estimator):
+        if option.name not in FLAGS:
+            _add_option(own, option)
+    add_input(command)
+    add_flags(command, "choosing columns", CHOOSING)
+    add_flags(command, "further choices and questions", command_for(estimator).flags)
+    add_flags(command, "outputs", "scores plot tables save json")
 
 
 def _add_option(group: Any, option: Field[Any]) -> None:

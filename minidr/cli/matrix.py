@@ -7,7 +7,7 @@ import numpy as np
 from ..maths.notation import Vector
 from ..models.core.covariance import refuse_matrix_as_rows
 from ..tables.columns import Columns, Table
-from ..tables.labels import is_text
+from ..tables.guess.labels import is_text
 from .source import find_columns
 
 NEED_ROWS = ("scores", "weights", "label", "group", "supplementary", "diagnostics", "bootstrap", "clusters")

@@ -1,5 +1,6 @@
 """What commands write: notes, JSON, score tables and figures, and never over an input."""
 
+import argparse
 import json
 import math
 import os
@@ -11,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from .. import write_csv
 from ..maths.notation import Vector
 from ..models.cleaning.same_columns import ColumnEstimator
 from ..models.core.options import ESTIMATORS, options_of
@@ -19,14 +19,22 @@ from ..models.core.summary import printable
 from ..models.protocols import Model
 from ..tables.categories import level_of
 from ..tables.columns import Table
+from ..tables.csv.writer import write_csv
 from ..tables.files import replacing
-from ..tables.labels import is_identifier
+from ..tables.guess.labels import is_identifier
 
 PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
 
 
 def say(message: str, kind: str = "note") -> None:
     print(f"{kind}: {printable(message)}", file=sys.stderr)
+
+
+def note(args: argparse.Namespace, *notes: str) -> None:
+    """Say these now, and keep them for the JSON or the page."""
+    args.notes += notes
+    for text in notes:
+        say(in_flags(text))
 
 
 def flag_of(option: str) -> str:

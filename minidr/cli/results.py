@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from .. import EFA, bartlett, bootstrap, describe, diagnose, kmo
+from ..analysis.description import describe
+from ..analysis.diagnostics import Diagnosis, diagnose
+from ..analysis.dimensions import bartlett, kmo
+from ..analysis.resampling import Intervals, bootstrap
+from ..analysis.traits import as_categories, find_groups
 from ..maths.notation import Matrix, Vector
-from ..models.analysis.description import category_columns, supplementary_tables
-from ..models.analysis.diagnostics import Diagnosis
-from ..models.analysis.resampling import Intervals
 from ..models.core.summary import values_table
+from ..models.factors.efa import EFA
 from ..models.maps.neighbor_maps import NeighborMap
-from ..models.protocols import HasCategories, HasSupplementary, numeric_columns
-from ..tables.categories import is_known
+from ..models.protocols import HasSupplementary
+from ..models.statistics.description import category_columns, supplementary_tables
 from ..tables.cells import counted
-from ..tables.columns import Columns, Table
+from ..tables.columns import Table
 from .fitting import Fitted
-from .groups import as_categories, find_groups
 from .outputs import in_flags
 
 HEADLINES = ["explained_variance", "explained_variance_ratio", "eigenvalues", "fit_indices", "alpha"]
@@ -33,7 +34,7 @@ class Results:
         self.summary = self.model.summary()
         self.summary.lines[:] = map(in_flags, self.summary.lines)
         self.by_row: Table = {}  # what follows the scores in a score file
-        self.color: Table | None = args.group and {args.group: fitted.source.table[args.group]}
+        self.color: Table | None = args.group and {args.group: fitted.columns.source.table[args.group]}
         self.intervals: Intervals | None = None
         self.headlines = {
             name: vars(self.model)[f"{name}_"] for name in HEADLINES if f"{name}_" in vars(self.model)
@@ -68,9 +69,8 @@ class Results:
 
     def _columns(self, names: list[str]) -> Table:
         """As the model read them, so that codes stay categories."""
-        table, coded = self.fitted.source.table | self.fitted.X, self.fitted.columns.categorical
-        if isinstance(self.model, HasCategories):
-            coded = [*coded, *dict(self.model.categories_)]
+        table, coded = self.fitted.columns.source.table | self.fitted.X, self.fitted.columns.categorical
+        coded = [*coded, *dict(vars(self.model).get("all_categories_", ()))]
         return {name: as_categories(table[name]) if name in coded else table[name] for name in names}
 
     def _add_adequacy(self, n_rows: int | None) -> None:
@@ -87,7 +87,7 @@ class Results:
         self.intervals, shown = found, found.summary()
         self.summary.lines += [f"{shown.title}. {' '.join(shown.lines)}"]
         self.summary.tables["Variance intervals"] = shown[""]
-        if numeric := numeric_columns(self.model):
+        if numeric := self.model.numeric_columns_:
             bounds = _from_and_to(found.loadings, found.axes)
             self.summary.tables["Loading intervals"] = {"column": np.array(numeric)} | bounds
         if found.category_coordinates.size:
@@ -105,8 +105,8 @@ class Results:
         }
 
     def _add_diagnosis(self) -> None:
-        _, X, source, columns, weights = self.fitted
-        found = diagnose(self.model, X, labels=names_of_rows(source.table, columns.label), weights=weights)
+        _, X, columns, weights = self.fitted
+        found = diagnose(self.model, X, labels=columns.row_names(), weights=weights)
         shown = found.summary()
         self.summary.lines += [f"{shown.title}. {' '.join(shown.lines)}"]
         if shown.tables:
@@ -134,14 +134,6 @@ class Results:
 def for_training_rows(model: Any) -> Any:
     """A row of weight 0 may hold an answer that the fit never met, and that should not stop it being scored."""
     return copy.copy(model).set_params(unknown="ignore") if "unknown" in model.get_params() else model
-
-
-def names_of_rows(table: Table, label: str | None) -> Vector:
-    """Those in the column `label`. A row that has none goes by its number."""
-    numbers = np.arange(1, Columns(table).n_rows + 1)
-    return (
-        numbers if label is None else np.where(is_known(table[label]), table[label].astype(object), numbers)
-    )
 
 
 def diagnosis_columns(found: Diagnosis, axes: Vector) -> Table:

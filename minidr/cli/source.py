@@ -9,13 +9,13 @@ from typing import NamedTuple
 from .. import datasets
 from ..tables.cells import listed
 from ..tables.columns import Table, as_table
-from ..tables.csv_reader import read_csv
+from ..tables.csv.reader import read_csv
+from .outputs import note
 
 
 class Source(NamedTuple):
     table: Table
     labels: Collection[str]  # the columns that a bundled data set declares to be labels
-    notes: list[str]  # what was skipped in reading
     keep_na: dict[str, bool]  # for each text column, whether a bare NA was read as a label
 
 
@@ -31,7 +31,7 @@ def read_source(
                 f"There is no file {args.file!r}. The bundled data sets are {', '.join(datasets.names())}."
             )
         data, labels, _ = datasets.load(args.file)
-        return Source(as_table(data) | labels, list(labels), [], {})
+        return Source(as_table(data) | labels, list(labels), {})
 
     def is_text(name: str) -> bool:
         if args.matrix is not None or name == args.weights:
@@ -63,7 +63,8 @@ def read_source(
         notes=notes,
     )
     find_columns(args.text, table, "--text")
-    return Source(table, [], notes, keep_na)
+    note(args, *notes)
+    return Source(table, [], keep_na)
 
 
 def mentions(words: Sequence[str] | None, name: str) -> bool:

@@ -5,30 +5,26 @@ import sys
 
 import numpy as np
 
-from .. import MCA, diagnose, load, write_csv
+from ..analysis.diagnostics import diagnose
 from ..models.cleaning.same_columns import ColumnEstimator
-from ..models.protocols import HasCategories, Model
-from ..tables.categories import Level, split_at
-from ..tables.csv_writer import csv_lines
-from .abilities import PlacesRows
-from .fitting import missing_notes
+from ..models.core.storage import load
+from ..models.protocols import Model
+from ..tables.categories import split_at
+from ..tables.csv.writer import csv_lines, write_csv
+from ..tables.guess.labels import counts_rows, is_text, kind_of_label
+from .fitting import note_missing
 from .matrix import refuse_matrix
-from .outputs import (
-    check_outputs,
-    say,
-    score_table,
-    with_labels,
-)
+from .methods import command_for
+from .outputs import check_outputs, say, score_table, with_labels
 from .results import diagnosis_columns
-from .selection import label_columns, not_numbers, refuse_codes, select
+from .selection import label_columns, refuse_codes, weights_in
 from .source import Source, find_columns, read_source
-from .weights import weights_in
 
 
 def transform(args: argparse.Namespace) -> None:
     check_outputs([args.scores], [args.file, args.saved])
     model = load(args.saved).set_output(transform="default")
-    if args.diagnostics and not isinstance(model, PlacesRows):
+    if args.diagnostics and "diagnostics" not in command_for(type(model)).flags:
         raise ValueError(
             f"--diagnostics takes a model saved by pca, ca, mca or famd, not a {type(model).__name__}."
         )
@@ -40,30 +36,29 @@ def transform(args: argparse.Namespace) -> None:
     if args.unknown:
         model.set_params(unknown=args.unknown)
     as_fitted = model.command_line_ or {"na": None, "median_cuts": {}, "carried": [], "dropped": []}
+    categories = vars(model).get("all_categories_", ())
     cuts, is_named = as_fitted["median_cuts"], model.has_names_
     if as_fitted["na"] is not None:
         args.na = [*as_fitted["na"], *(args.na or ())]
     # A column that was text in the fit is text now, even if these rows hold only "01" or "NA".
-    text = {name for name, level in _categories(model) if isinstance(level, str)} - set(cuts)
+    text = {name for name, level in categories if isinstance(level, str)} - set(cuts)
     numeric = set(model.numeric_columns_ if isinstance(model, ColumnEstimator) else model.columns_) - text
     # A model that no command has noted this for shows by its categories where NA is a label.
-    keep_na = {name: (name, "NA") in _categories(model) for name in text} | as_fitted.get("keep_na", {})
+    keep_na = {name: (name, "NA") in categories for name in text} | as_fitted.get("keep_na", {})
     if args.diagnostics:  # a row's contribution grows with its weight
         args.weights = as_fitted.get("weights")
     source = read_source(args, numeric.__contains__ if is_named else None, keep_na)
     refuse_matrix(source.table)
     find_columns(args.label and [args.label], source.table, "--label")
-    used = model.columns_ if is_named else _unnamed_columns(model, source, args)
+    used = model.columns_ if is_named else _unnamed_columns(model, source)
     X = {name: source.table[name] for name in used if name in source.table} or source.table
     if as_fitted.get("codes_checked"):
-        coded = dict(_categories(model))
-        refuse_codes({name: column for name, column in X.items() if name not in coded}, args)
+        refuse_codes(X, args, dict(categories))
     elif args.na is None:  # the model may have been fitted on such numbers
-        refuse_codes(X, args, only_glaring=True)
+        refuse_codes(X, args, (), only_glaring=True)
     X |= split_at(X, {name: cut for name, cut in cuts.items() if name in X})
     Y = np.asarray(model.transform(X))
-    for note in source.notes + missing_notes(used, X, model.options_.get_params().get("missing", "")):
-        say(note)
+    note_missing(args, X, model.options_.get_params().get("missing", ""))
     by_row = {}
     if args.diagnostics:
         weights = weights_in(source.table, args.weights if args.weights in source.table else None)
@@ -81,15 +76,14 @@ def transform(args: argparse.Namespace) -> None:
         sys.stdout.writelines(csv_lines(scores))
 
 
-def _unnamed_columns(model: Model, source: Source, args: argparse.Namespace) -> list[str]:
+def _unnamed_columns(model: Model, source: Source) -> list[str]:
     """The numeric columns, for a model fitted on an array. One too many may be a count of the rows."""
-    columns = select(source, args, not_numbers)
-    spare = columns.counters[:1] if len(columns.active) > len(model.columns_) else []
-    return [name for name in columns.active if name not in spare]
-
-
-def _categories(model: Model) -> list[tuple[str, Level]]:
-    """Every (column, value) that the fit met, even those that an MCA was told to exclude."""
-    if isinstance(model, MCA):
-        return model.all_categories_
-    return model.categories_ if isinstance(model, HasCategories) else []
+    names = [
+        name
+        for name, x in source.table.items()
+        if not (is_text(x) or kind_of_label(name, x) or name in source.labels)
+    ]
+    counters = [
+        name for name in names if counts_rows(source.table[name]) and len(names) > len(model.columns_)
+    ]
+    return [name for name in names if name not in counters[:1]]

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..models.core.summary import Summary, displayed
 from ..tables.columns import Columns, Table
-from ..tables.csv_reader import read_csv
+from ..tables.csv.reader import read_csv
 
 __all__ = ["Dataset", "load", "names"]
 

@@ -41,8 +41,3 @@ def category_coordinates(V: Matrix, variances: Vector, shares: Vector) -> Matrix
 def answer_scores(V: Matrix, shares: Vector) -> Matrix:
     """What each answer adds to a row's scores ZV, (J, k). The shares that Z takes off add up to nothing."""
     return V / np.sqrt(shares)[:, None]
-
-
-def rebuilt_indicators(Y: Matrix, V: Matrix, shares: Vector) -> Matrix:
-    """Undo the rescaling of YVᵀ, for the categories' rows of V. A question's largest is its likeliest answer."""
-    return shares + np.sqrt(shares) * (Y @ V.T)

@@ -5,13 +5,13 @@ offers, such as CFA's paths, is asked for by its class. For p columns, J categor
 """
 
 from collections.abc import Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from ..maths.notation import Matrix, Vector
 from ..tables.categories import Level
-from .analysis.description import Description
-from .analysis.dimensions import Advice
 from .core.summary import Summary
+from .statistics.counting import Advice
+from .statistics.description import Description
 
 
 @runtime_checkable
@@ -20,6 +20,9 @@ class Model(Protocol):
 
     columns_: list[str]
     n_components_: int
+
+    @property
+    def numeric_columns_(self) -> list[str]: ...
 
     @property
     def options_(self) -> Any: ...
@@ -50,13 +53,13 @@ class HasAdvice(Model, Protocol):
 
 @runtime_checkable
 class HasLoadings(Model, Protocol):
-    loadings_: Matrix  # a row for each of its `numeric_columns`
+    loadings_: Matrix  # a row for each of its `numeric_columns_`
 
 
 @runtime_checkable
 class HasCorrelations(Model, Protocol):
     def score_correlations(self) -> Matrix:
-        """The correlation of each of its `numeric_columns` with each score."""
+        """The correlation of each of its `numeric_columns_` with each score."""
 
 
 @runtime_checkable
@@ -86,15 +89,20 @@ class HasHistory(Model, Protocol):
     best_epoch_: int
 
 
-def numeric_columns(model: Model) -> list[str]:
-    """The model's columns, but for those that it reads as categories."""
-    categorical = {name for name, _ in model.categories_} if isinstance(model, HasCategories) else set()
-    return [name for name in model.columns_ if name not in categorical]
-
-
 def supplementary_of(model: Model) -> Description | None:
     return model.supplementary_ if isinstance(model, HasSupplementary) else None
 
 
 def advice_of(model: Model) -> Advice | None:
     return model.advice_ if isinstance(model, HasAdvice) else None
+
+
+class AxisSet(NamedTuple):
+    """A model's k axes, with a row for each of its numeric columns and then for each of its categories."""
+
+    variances: Vector
+    shares: Vector
+    columns: list[str]
+    categories: list[tuple[str, Level]]
+    values: Matrix  # loadings, and then coordinates
+    directions: Matrix  # the same rows, in the units in which axes are compared

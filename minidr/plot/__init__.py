@@ -10,18 +10,18 @@ labels any table, by row number if need be. A row whose label is None gets none.
 furthest out are labelled, and a line under the map says so.
 """
 
-from .arrows import biplot, correlation_circle
-from .bars import contributions, items, loadings
-from .curves import error_curves, loss_curves
-from .grids import correlation_heatmap, heatmap, images, missing
-from .maps import category_map
-from .outliers import diagnostics
-from .overview import overview
-from .pairwise import pairs
-from .path import path_diagram
-from .points import embedding, embeddings, scores
-from .spectrum import scree
-from .squares import associations
+from .figures.arrows import biplot, correlation_circle
+from .figures.bars import contributions, items, loadings
+from .figures.curves import error_curves, loss_curves
+from .figures.grids import correlation_heatmap, heatmap, images, missing
+from .figures.maps import category_map
+from .figures.outliers import diagnostics
+from .figures.overview import overview
+from .figures.pairwise import pairs
+from .figures.path import path_diagram
+from .figures.points import embedding, embeddings, scores
+from .figures.spectrum import scree
+from .figures.squares import associations
 
 __all__ = [
     "associations",

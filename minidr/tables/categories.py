@@ -26,13 +26,10 @@ class Factor(NamedTuple):
         """The factor of just these rows."""
         return _tidy(self.levels, self.codes[chosen], self.levels)
 
-    def commonest(self, weights: Vector | float = 1.0) -> Level:
-        """The value that most rows have, or the first in a tie. None if no row has any."""
-        return self.levels[np.bincount(self.codes, weights * self.is_known()).argmax()]
-
-    def filled(self, level: Level) -> "Factor":
-        """The factor, with this value in place of each missing one."""
-        return _tidy([level if own is None else own for own in self.levels], self.codes, self.levels)
+    def counts(self) -> dict[Level, float]:
+        """How many rows have each value, other than the missing one."""
+        counts = np.bincount(self.codes).tolist()
+        return {level: count for level, count in zip(self.levels, counts) if level is not None}
 
 
 def factorize(column: Any) -> Factor:

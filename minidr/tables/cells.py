@@ -4,6 +4,7 @@ pandas, polars and pyarrow are recognised by their objects' modules, and never i
 """
 
 from collections.abc import Iterable
+from datetime import date
 from numbers import Number
 from typing import Any
 
@@ -140,3 +141,18 @@ def as_array(values: Any) -> Matrix:
     if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
         return np.array(values, object)  # or numpy would turn the 1 and the NaN in ["a", 1, NaN] into text
     return array
+
+
+def is_quantity(column: Any) -> bool:
+    """Whether a column is meant as numbers. One with a stray word is, so that reading it then names the word."""
+    if is_categorical(column):
+        return False
+    first = to_array(getattr(column, "iloc", column)[:100])
+    if first.dtype != object:
+        return first.dtype.kind in "iufmMc"
+    known = [cell for cell in first.tolist() if not is_missing(cell)]
+    if not known:
+        return is_numeric(column)
+    return (
+        sum(isinstance(cell, Number | date) and not isinstance(cell, bool) for cell in known) > len(known) / 2
+    )

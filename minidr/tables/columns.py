@@ -8,7 +8,7 @@ import numpy as np
 
 from ..maths.notation import Matrix, Vector
 from .cells import as_array, is_sparse, library_of, listed, to_array, to_numbers, unmask
-from .rows import aligned, index_of, is_default, stored_index
+from .index import aligned, index_of, is_default, stored_index
 
 Table = dict[str, Vector]
 
@@ -122,6 +122,22 @@ class Columns:
         # float32 stays float32, so that PCA knows how much rounding the values already carry.
         is_single = all(column.dtype == np.float32 for column in columns)
         return np.array(columns, np.float32 if is_single else float).T
+
+    def compressed_rows(self, names: list[str]) -> Any:
+        """These columns of a sparse table, in the one format that is used here, with each entry stored once."""
+        X = self.source.tocsr()
+        if X.dtype.kind == "c":
+            raise ValueError("Complex data not supported. Take its real part or its modulus.")
+        if X.dtype.kind != "f" or not X.has_canonical_format:
+            X = X.astype(float)
+            X.sum_duplicates()
+        if X.nnz and not (X.data.max() <= 1e100 and X.data.min() >= -1e100):
+            columns = np.unique(X.indices[~(np.abs(X.data) <= 1e100)])
+            raise ValueError(
+                f"There are missing (NaN) or infinite values in {listed(self.names[j] for j in columns)}."
+                " A sparse matrix may have neither: correct them, or make them 0."
+            )
+        return X if names == self.names else X[:, [self.position[name] for name in names]]
 
     def _require_dense(self) -> None:
         if self.is_sparse:

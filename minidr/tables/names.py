@@ -9,7 +9,7 @@ import numpy as np
 from ..maths.notation import Vector
 from .cells import listed, to_array
 from .columns import Columns
-from .rows import aligned, index_of
+from .index import aligned, index_of
 
 SMALL_TABLE = 60  # in a table this short, a column of names is looked for unasked
 TIME_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d")  # whose T is a letter, but makes no name of it

@@ -9,7 +9,7 @@ from ..maths.notation import Vector
 from .categories import factorize
 from .cells import is_sparse, library_of, to_array
 from .columns import Columns, as_table
-from .rows import aligned
+from .index import aligned
 
 
 def train_test_split(

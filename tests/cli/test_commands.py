@@ -50,7 +50,7 @@ def test_every_command_fits_plots_saves_and_scores_new_rows(run, command):
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in ("ca", "transform", "report")])
 def test_the_examples_in_the_help_run(run, name):
-    assert " rows and " in run(EXAMPLES[name].removeprefix("minidr ")).out
+    assert " rows and " in run(f"{name} {EXAMPLES[name]}").out
 
 
 def test_commands_standardise_unless_told_not_to(run):

@@ -3,12 +3,17 @@
 import numpy as np
 import pytest
 
-from minidr.cli.report import curves
-from minidr.cli.report.axes import against_chance, find_axes
-from minidr.cli.report.rows import find_real_groups, find_unusual
-from minidr.cli.report.study import Study
+from minidr import parallel_analysis
+from minidr.report import curves
+from minidr.report.axes import find_axes
+from minidr.report.rows import find_real_groups, find_unusual
+from minidr.report.study import Study
 
 pytestmark = pytest.mark.filterwarnings("ignore::minidr.Note")
+
+
+def against_chance(study):
+    return parallel_analysis(study.X, sample_weight=study.weights, n_draws=39)
 
 
 def table(X):

@@ -101,7 +101,7 @@ def test_an_extreme_number_is_named_though_rare_answers_widen_the_limits(run):
 
 
 def test_a_group_keeps_its_colour_on_a_map_of_rows_that_lack_another(run, monkeypatch):
-    from minidr.cli.report import sections
+    from minidr.report import sections
 
     drawn, draw = [], sections.plot.embedding
     monkeypatch.setattr(

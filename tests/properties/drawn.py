@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from minidr.tables.totals import ends_in_sum
+from minidr.tables.guess.totals import ends_in_sum
 
 
 def whole_numbers(shape, low=-9, high=9, dtype=float):

@@ -182,7 +182,9 @@ def test_a_weight_of_0_is_no_row(name, rng):
 @given(rngs)
 def test_standardised_results_do_not_depend_on_units(name, rng):
     table = table_for(name, rng)
-    converted = table | {column: 10 ** rng.uniform(-6, 6) * (table[column] + 50) for column in (FIRST, SECOND)}
+    converted = table | {
+        column: 10 ** rng.uniform(-6, 6) * (table[column] + 50) for column in (FIRST, SECOND)
+    }
     agree(EXACT[name](converted, converted), EXACT[name](table, table))
 
 

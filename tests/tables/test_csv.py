@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import read_csv
-from minidr.tables import csv_reader
+from minidr.tables.csv import reader as csv_reader
 
 CLEAN = "name,height,weight\nAda,1.62,55\nBo,1.8,\nCy,1.75,70\nDee,1.7,64\n"
 TABLE = {"name": ["Ada", "Bo", "Cy", "Dee"], "height": [1.62, 1.8, 1.75, 1.7], "weight": [55, None, 70, 64]}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from minidr import MCA, read_csv
-from minidr.tables.labels import is_measurement, kind_of_label, names_rows
+from minidr.tables.guess.labels import is_measurement, kind_of_label, names_rows
 
 from ..helpers import close, load
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from minidr import ScaleScore
-from minidr.tables.missing_codes import suspected_codes
+from minidr.tables.guess.missing_codes import suspected_codes
 
 rng = np.random.default_rng(0)
 RATINGS, AGES = rng.integers(1, 6, 200), rng.integers(18, 81, 200)

@@ -17,8 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mca import sum_by_question
-from ..notation import Matrix, Vector, ratio
+from ..notation import Vector
 
 Z_995, Z_90 = 2.5758, 1.2816  # normal quantiles. Two limits at 99.5% leave about 1% of rows beyond either
 
@@ -26,13 +25,6 @@ Z_995, Z_90 = 2.5758, 1.2816  # normal quantiles. Two limits at 99.5% leave abou
 class Limits(NamedTuple):
     t2: float
     residual: float
-
-
-def hotelling(Y: Matrix, covariance: Matrix) -> Vector:
-    """T². Rotated scores are correlated, so in general it is y · covariance⁻¹ · y."""
-    sd = np.sqrt(covariance.diagonal())
-    standard = Y / sd
-    return (standard @ np.linalg.inv(covariance / np.outer(sd, sd)) * standard).sum(axis=1)
 
 
 def normal_limits(k: int, dropped: Vector) -> Limits:
@@ -54,15 +46,3 @@ def observed_limits(t2: Vector, residual: Vector) -> Limits:
     ordered = np.cbrt(np.sort([t2, residual], axis=1))
     middle, high = ordered[:, len(t2) // 2], ordered[:, int(0.9 * len(t2))]
     return Limits(*((middle + (high - middle) * Z_995 / Z_90) ** 3).tolist())
-
-
-def profile_distances(N: Matrix, c: Vector) -> Vector:
-    """d² for rows of counts: the chi-square distance from the average profile, c."""
-    profiles = ratio(N, N.sum(axis=1, keepdims=True))
-    return ratio((profiles - c) ** 2, c).sum(axis=1)
-
-
-def answer_distances(shares: Vector, active: Vector, question: Vector) -> Vector:
-    """What each answer adds to Σ (z − share)² / share, over a row's active categories. With all, 1/share − 1."""
-    if_none_chosen = sum_by_question(active * shares, question)[question]
-    return if_none_chosen + active * (1 / shares - 2)

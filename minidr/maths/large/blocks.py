@@ -17,7 +17,7 @@ def blocks(n: int, width: int, *, cells: int = 2**21, most_rows: int = 4096) -> 
     return (slice(start, min(start + height, n)) for start in range(0, n, height))
 
 
-def rows_on_demand(read: Callable[[slice], Matrix], shape: tuple[int, int], dtype: Any) -> Matrix:
+def rows_on_demand(read: Callable[[Any], Matrix], shape: tuple[int, int], dtype: Any) -> Matrix:
     """A matrix whose rows `read` makes when they are asked for. It is enough of an array for this folder.
 
     A wide one is made at once, since wide tables are read by columns.
@@ -27,12 +27,12 @@ def rows_on_demand(read: Callable[[slice], Matrix], shape: tuple[int, int], dtyp
 
 @dataclass
 class _OnDemand:
-    read: Callable[[slice], Matrix]
+    read: Callable[[Any], Matrix]
     shape: tuple[int, int]
     dtype: Any
 
     def __len__(self) -> int:
         return self.shape[0]
 
-    def __getitem__(self, rows: int | slice) -> Matrix:
-        return self.read(rows) if isinstance(rows, slice) else self.read(slice(rows, rows + 1))[0]
+    def __getitem__(self, rows: Any) -> Matrix:
+        return self.read(rows)

@@ -22,7 +22,7 @@ from .blocks import blocks
 
 def rough_origin(X: Matrix) -> Vector:
     """a: the mean of some evenly spaced rows. A large table whose mean is near zero uses a = 0, to save a copy."""
-    first = X[0].astype(float)
+    first = X[:1][0].astype(float)
     sample = X[:: max(1, len(X) // 32)] - first  # measuring from a real row keeps a constant column exact
     mean = first + sample.mean(axis=0)
     is_large = len(X) * len(mean) > 10**5

@@ -33,7 +33,7 @@ def by_blocks(X: Matrix, k: int | None, scale: Scale) -> Decomposition:
     mean, C = mean_and_covariance(X)
     to_Z, variances = _centring(scale, X, mean, np.sqrt(np.diag(C)))
     C /= np.outer(to_Z.unit, to_Z.unit)  # scaling C costs p²; scaling X would cost n·p
-    return Decomposition(to_Z, variances, leading_eigen(C, k))
+    return Decomposition(to_Z, variances, leading_eigen(C, k), "eigh")
 
 
 def by_gram(X: Matrix, k: int | None, scale: Scale) -> Decomposition:
@@ -50,7 +50,7 @@ def by_gram(X: Matrix, k: int | None, scale: Scale) -> Decomposition:
         gram += Z @ Z.T
     variances, U = leading_eigen(gram / (n - 1), k)
     V = np.hstack([U[:, :k].T @ Z for Z in slabs()]).T  # ZᵀU, (p, k)
-    return Decomposition(to_Z, column_variances, Axes(variances, ratio(V, np.linalg.norm(V, axis=0))))
+    return Decomposition(to_Z, column_variances, Axes(variances, ratio(V, np.linalg.norm(V, axis=0))), "eigh")
 
 
 def by_krylov(X: Matrix, k: int, scale: Scale) -> Decomposition | None:
@@ -60,7 +60,7 @@ def by_krylov(X: Matrix, k: int, scale: Scale) -> Decomposition | None:
         return None
     to_Z, variances = _centring(scale, X, *mean_and_sd(X))
     axes = exact_by_krylov(_times_C(X, to_Z, variances), X.shape[1], k, tries)
-    return None if axes is None else Decomposition(to_Z, variances, axes)
+    return None if axes is None else Decomposition(to_Z, variances, axes, "krylov")
 
 
 def by_random_projection(X: Matrix, k: int, scale: Scale, rng: np.random.Generator) -> Decomposition:
@@ -68,7 +68,7 @@ def by_random_projection(X: Matrix, k: int, scale: Scale, rng: np.random.Generat
     to_Z, variances = _centring(scale, X, *mean_and_sd(X))
     estimates = krylov_estimates(_times_C(X, to_Z, variances), X.shape[1], k, rng)
     axes, _ = list(islice(estimates, 7))[-1]
-    return Decomposition(to_Z, variances, axes)
+    return Decomposition(to_Z, variances, axes, "randomized")
 
 
 def by_digest(rows: Digest, scale: Scale) -> Decomposition:
@@ -76,7 +76,7 @@ def by_digest(rows: Digest, scale: Scale) -> Decomposition:
     sd = np.linalg.norm(rows.root, axis=0) / np.sqrt(rows.n - 1)
     to_Z, variances = centring(scale, rows.extremes, rows.origin + rows.shift, sd)
     _, sigma, Vt = np.linalg.svd(rows.root / to_Z.unit, full_matrices=False)
-    return Decomposition(to_Z, variances, Axes(sigma**2 / (rows.n - 1), Vt.T))
+    return Decomposition(to_Z, variances, Axes(sigma**2 / (rows.n - 1), Vt.T), "svd", rows)
 
 
 def _centring(scale: Scale, X: Matrix, mean: Vector, sd: Vector) -> tuple[Scaling, Vector]:

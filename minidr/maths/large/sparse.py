@@ -19,12 +19,19 @@ from typing import Any
 
 import numpy as np
 
+from .. import ca
+from ..ca import ColumnMap
 from ..notation import Matrix, Vector, ratio
+from ..numerics.rounding import Decomposition
+from ..numerics.scaling import Scale, centring
 from ..numerics.spectrum import Axes, eigen
+from ..space import Space
 from .blocks import blocks
 from .krylov import exact_by_krylov
 
 Sparse = Any
+MAX_SIDE = 5_000  # for more than a few axes, which need the whole product of the shorter side
+MAX_VALUES = 200_000_000  # in the axes
 BLOCK = 4  # sparse products are slow, so a narrow block wastes least
 TOLERANCE = 1e-8  # for ‖Av − λv‖ / λ. The error in λ is about its square
 
@@ -45,9 +52,41 @@ class Centred:
         return self.b * (self.X.T @ U - np.outer(self.m, np.ones(len(U)) @ U))
 
 
+def by_pca(X: Sparse, k: int | None, scale: Scale, weights: Vector) -> Decomposition:
+    """At least k principal axes."""
+    X, n, w = X.astype(float, copy=False), len(weights), weights / weights.mean()
+    mean, squares = mean_and_squares(X, w)
+    ends = np.vstack([X.min(axis=0).toarray(), X.max(axis=0).toarray()]) if scale == "minmax" else mean
+    to_Z, variances = centring(scale, ends, mean, np.sqrt(squares / (n - 1)))
+    axes = leading_axes(Centred(X, mean, np.sqrt(w / (n - 1)), 1 / to_Z.unit), k)
+    return Decomposition(to_Z, variances, axes, "eigh" if len(axes.variances) == min(X.shape) else "krylov")
+
+
+def by_ca(N: Sparse, k: int | None) -> tuple[ColumnMap, Vector]:
+    """At least k axes of a table of counts, and each column's squared distance from the origin."""
+    X, totals = profiles(N)
+    r = totals / totals.sum()
+    c, squares = mean_and_squares(X, r)
+    inertias, V = leading_axes(Centred(X, c, np.sqrt(r), ratio(np.ones_like(c), np.sqrt(c))), k)
+    found = Axes(inertias, V).first(min(V.shape[1], int(np.sum(inertias > 1e-12))))
+    sigma = np.sqrt(found.variances)
+    return ca.column_map(sigma, found.V * sigma, c), ratio(squares, c**2)
+
+
+def scores(T: Sparse, space: Space) -> Matrix:
+    """Y = ZV, centred after the product."""
+    return Centred(T, space.centre, np.ones(T.shape[0]), space.metric).times(space.V)
+
+
 def leading_axes(Z: Centred, k: int | None) -> Axes:
     """At least k of Z's σ², and k columns of V; or all. The work is done on Z's shorter side (principal.py)."""
     n, p = Z.shape
+    most = min(min(n, p) if min(n, p) <= MAX_SIDE else MAX_SIDE // 10, MAX_VALUES // p)
+    if min(k or p, n, p) > most:
+        raise ValueError(
+            f"So many axes of a sparse {n:,} × {p:,} matrix would be as large as a dense table."
+            f" Pass a whole number for n_components, of at most {most}."
+        )
     if n >= p:
         return _leading(lambda B: Z.transposed_times(Z.times(B)), p, n, k)
     squares, U = _leading(lambda B: Z.times(Z.transposed_times(B)), n, p, k)

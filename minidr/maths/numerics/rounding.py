@@ -11,7 +11,7 @@ The data were rounded too, when they were stored, and no axis can be trusted bel
 Trefethen and Bau (1997), Numerical Linear Algebra, lecture 31.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,10 @@ class Decomposition(NamedTuple):
     to_Z: Scaling  # centres and scales rows
     column_variances: Vector  # of Z
     axes: Axes
+    route: str
+    digest: Any = (
+        None  # lets more rows be added later (large/streaming.py), where the route leaves one behind
+    )
 
 
 def svd_floor(n: int, p: int) -> float:
@@ -41,11 +45,12 @@ def storage_noise(X: Matrix, mean: Vector, variances: Vector) -> Vector:
     return (precision / 2) ** 2 * (mean**2 + variances)  # a stored x is off by up to precision · |x| / 2
 
 
-def real_axes(axes: Axes, floor: float, noise: Vector) -> Axes:
-    """The axes above floor · λ₁ and above the noise in Z's columns, with their signs settled."""
-    variances, V = axes
-    found = V.shape[1]  # there may be more variances than vectors
+def real_axes(found: Decomposition, floor: float, noise: Vector) -> Decomposition:
+    """With only the axes above floor · λ₁ and above the noise in X's columns, and with their signs settled."""
+    (variances, V), (mean, unit) = found.axes, found.to_Z
+    k = V.shape[1]  # there may be more variances than vectors
     is_real = variances > floor * variances[0]
-    is_real[:found] &= variances[:found] > noise @ V**2  # along v, noise has variance Σⱼ noiseⱼ vⱼ²
-    V = V[:, is_real[:found]]
-    return Axes(variances[is_real], V * signs(V))
+    is_real[:k] &= variances[:k] > (noise / unit**2) @ V**2  # along v, noise has variance Σⱼ noiseⱼ vⱼ²
+    V = V[:, is_real[:k]]
+    undoable = Scaling(mean, np.where(np.isinf(unit), 1.0, unit))
+    return found._replace(to_Z=undoable, axes=Axes(variances[is_real], V * signs(V)))

@@ -131,8 +131,7 @@ def _value_counts(column: Any) -> Vector:
     values = exact_array(column) if is_numeric(column) else None
     if values is not None and values.dtype != object:
         return np.unique(values[~np.isnan(values)], return_counts=True)[1]
-    factor = factorize(column if values is None else values)
-    return np.bincount(factor.codes[factor.is_known()])
+    return np.array(list(factorize(column if values is None else values).counts().values()))
 
 
 def _measurements(table: Columns, names: list[str]) -> Matrix:

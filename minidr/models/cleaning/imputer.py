@@ -67,7 +67,8 @@ class Imputer(ColumnEstimator):
             has_value = factor.is_known()
             require_values([not has_value.any()], [name])
 
-            commonest = factor.commonest()
+            counts = factor.counts()
+            commonest = max(counts, key=counts.__getitem__)
             example_row = np.argmax(factor.codes == factor.levels.index(commonest))
             time = storable_time(to_array(table[name])[example_row])
 

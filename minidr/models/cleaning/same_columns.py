@@ -27,9 +27,9 @@ class ColumnEstimator(Estimator):
         After `set_output`, it is a data frame in which each column keeps its type.
         """
         table = self._match(X)
-        container = self._container() or scikit_learn.default_container()
+        container = self.container() or scikit_learn.default_container()
         if container == "default":
-            return self._transform(table)
+            return self._as_array(table)
         originals = {name: table[name] for name in self._kept()}
         return scikit_learn.columns_as_frame(container, originals, self._changed(table), X)
 
@@ -41,7 +41,7 @@ class ColumnEstimator(Estimator):
         changed = self._changed(table)
         return {name: changed[name] if name in changed else exact_array(table[name]) for name in self._kept()}
 
-    def _transform(self, table: Columns) -> Matrix:
+    def _as_array(self, table: Columns) -> Matrix:
         if set(self._kept()) <= set(self.numeric_columns_):
             numbers = self._numbers(table)
             large = np.array(self._kept())[may_have_lost_digits(numbers)]

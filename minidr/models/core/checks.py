@@ -1,13 +1,10 @@
 """Refusals that several estimators share."""
 
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from ...tables.categories import factorize
-from ...tables.cells import is_numeric, listed
-from ...tables.labels import why_not_categories
+from ...tables.cells import is_numeric
+from ...tables.guess.labels import why_not_categories
 
 
 def require_rows(n: int, least: int, reason: str = "") -> None:
@@ -24,19 +21,12 @@ def require_at_most(k: int | None, most: int, what: str) -> None:
         )
 
 
-def missing_cells_error(names: Sequence[str], choices: str) -> ValueError:
-    return ValueError(
-        f"There are missing values (NaN or empty cells) in {listed(names)}. Pass missing={choices}."
-    )
-
-
 def refuse_names(name: str, column: Any) -> None:
     """A supplementary category's position is kept in the model. For a column of names, that would be every row."""
     if is_numeric(column):
         return
-    factor = factorize(column)
-    counts = np.bincount(factor.codes[factor.is_known()])
-    if why_not_categories(name, factor, is_declared=True) or (len(counts) > 2 and counts.max() == 1):
+    counts = factorize(column).counts()
+    if why_not_categories(name, counts, is_declared=True) or (len(counts) > 2 and max(counts.values()) == 1):
         raise ValueError(
             f"The supplementary column {name!r} has a value of its own for nearly every row, like an identifier,"
             " so the model would keep every row's name and scores. Leave it out. To name the rows on a map, pass"

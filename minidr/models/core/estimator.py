@@ -12,7 +12,7 @@ from ...maths.notation import Matrix, Vector
 from ...tables.columns import Columns, Table
 from . import scikit_learn
 from .checks import refuse_names
-from .options import check_options, declared, options_of, result, results_of
+from .options import check_options, declared, options_of, result
 from .summary import Summary
 
 
@@ -47,7 +47,7 @@ class Estimator:
 
     def transform(self, X: Any) -> Any:
         """The reduced rows, (n, k). Named columns are matched by name, and others by position."""
-        return self._output(self._transform(self._match(X)), X)
+        return self._output(self._transform(X), X)
 
     def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
         """`fit`, then `transform` the same rows."""
@@ -55,12 +55,12 @@ class Estimator:
 
     def summary(self) -> Summary:
         """The results, for printing. Its `tables` holds them as dicts of columns."""
-        self._require_fit()
+        self.require_fit()
         lines, tables = self._summary()
         size = f"{self.n_rows_:,} rows and {len(self.columns_):,} columns"
         return Summary(f"{type(self).__name__} of {size}", lines + self.notes_, tables)
 
-    def _transform(self, table: Columns) -> Matrix:
+    def _transform(self, X: Any) -> Matrix:
         raise NotImplementedError
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
@@ -69,7 +69,7 @@ class Estimator:
 
     # Steps of a fit.
 
-    def _blank(self) -> Self:
+    def blank(self) -> Self:
         """A model with the same options, ready for its results."""
         check_options(self)
         model = type(self)(**self.get_params())
@@ -79,8 +79,8 @@ class Estimator:
 
     def _become(self, model: Self) -> Self:
         """Take over another model's results, and pass on its notes."""
-        for stale in results_of(self):
-            vars(self).pop(stale.name, None)
+        for stale in [name for name in vars(self) if name.endswith("_")]:
+            del vars(self)[stale]
         vars(self).update(vars(model))
         for note in self.notes_:
             warnings.warn(note, Note, stacklevel=3)
@@ -95,6 +95,10 @@ class Estimator:
 
     def _set_aside(self, table: Columns, supplementary: Any) -> dict[str, Any]:
         """Take the supplementary columns out of those that shape the fit, and return them."""
+        if supplementary is None:
+            return {}
+        if table.is_sparse:
+            raise ValueError("supplementary columns need a dense table. Leave them out, or pass X.toarray().")
         extra = table.resolve(supplementary, "supplementary")
         self.columns_ = [name for name in table.names if name not in extra]
         if not self.columns_:
@@ -118,12 +122,13 @@ class Estimator:
 
     # Steps of using a fit.
 
-    def _require_fit(self) -> None:
+    def require_fit(self) -> None:
+        """Raise an error unless the model has been fitted."""
         if not self.__sklearn_is_fitted__():
             raise scikit_learn.not_fitted(type(self).__name__)
 
     def _require_rows_seen(self) -> None:
-        self._require_fit()
+        self.require_fit()
         if self.from_matrix_:
             raise ValueError(
                 f"This {type(self).__name__} was fitted to a matrix, so it lacks the columns' means, which it needs"
@@ -133,16 +138,10 @@ class Estimator:
     def _match(self, X: Any) -> Columns:
         """X with its columns under the names that they had in the fit."""
         self._require_rows_seen()
-        return Columns(X).matched(self.inputs_, self.columns_, self.has_names_, type(self).__name__)
+        return self._matched(X)
 
-    def _scores(self, Y: Any) -> Matrix:
-        """The argument of `inverse_transform`, checked."""
-        self._require_rows_seen()
-        table, names = Columns(Y), self._output_names()
-        matrix = table.matrix(names if set(names) <= set(table.names) else None)
-        if matrix.shape[1] != self.n_components_:
-            raise ValueError(f"Expected {self.n_components_} columns of scores, but got {matrix.shape[1]}.")
-        return matrix.astype(float, copy=False)
+    def _matched(self, X: Any) -> Columns:
+        return Columns(X).matched(self.inputs_, self.columns_, self.has_names_, type(self).__name__)
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         return [f"{self._prefix}{a + 1}" for a in range(self.n_components_)]
@@ -154,10 +153,11 @@ class Estimator:
 
     def _output(self, Y: Matrix, X: Any) -> Any:
         """Y in the container that set_output, or scikit-learn's global setting, asks for."""
-        container = self._container() or scikit_learn.default_container()
+        container = self.container() or scikit_learn.default_container()
         return Y if container == "default" else scikit_learn.as_frame(container, Y, self._output_names(), X)
 
-    def _container(self) -> str | None:
+    def container(self) -> str | None:
+        """What `set_output` chose."""
         return vars(self).get("_sklearn_output_config", {}).get("transform")
 
     # scikit-learn's protocol.
@@ -185,7 +185,7 @@ class Estimator:
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:
         """The names of the columns that `transform` returns."""
-        self._require_fit()
+        self.require_fit()
         if input_features is not None:
             if len(input_features) != len(self.inputs_):
                 raise ValueError(f"input_features should have length equal to {len(self.inputs_)}.")
@@ -231,6 +231,6 @@ def afresh(
 
     @wraps(fit)
     def fit_a_blank_copy(self: Model, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Model:
-        return self._become(fit(self._blank(), *args, **kwargs))
+        return self._become(fit(self.blank(), *args, **kwargs))
 
     return fit_a_blank_copy

@@ -9,7 +9,6 @@ import numpy as np
 from ...maths.large.blocks import blocks
 from ...maths.notation import Matrix, Vector, ratio
 from ...tables.cells import listed
-from ...tables.columns import Columns
 
 
 @np.errstate(all="ignore")
@@ -41,18 +40,6 @@ def columns_where(is_chosen: Any, names: Sequence[str]) -> list[str]:
 def require_values(is_empty: Any, names: Sequence[str]) -> None:
     if empty := columns_where(is_empty, names):
         raise ValueError(f"There are no values at all in {listed(empty)}. Leave out empty columns.")
-
-
-def complete_matrix(X: Any) -> Matrix:
-    """A table's numbers, for functions that cannot work around missing cells."""
-    table = Columns(X)
-    matrix = table.matrix()
-    if (gaps := find_gaps(matrix, table.names)) is not None:
-        names = listed(columns_where(gaps.any(axis=0), table.names))
-        raise ValueError(
-            f"There are missing values (NaN) in {names}. Drop those rows, or fill them with Imputer."
-        )
-    return matrix
 
 
 class Census(NamedTuple):

@@ -28,6 +28,20 @@ def from_version_1(estimator: str, options: Values, results: Values) -> Values:
     return results
 
 
+def from_version_2(estimator: str, results: Values) -> Values:
+    if estimator == "FAMD":
+        results["all_categories_"] = results["categories_"]
+    if estimator in ("MCA", "FAMD"):  # their fill values were the commonest answers, by name
+        answers, categories = results.pop("fill_values_", None), results["all_categories_"]
+        if answers:
+            results["fill_codes_"] = np.array(
+                [categories.index((name, answers[name])) for name in dict(categories)]
+            )
+        if results["options_"]["missing"] in ("impute", "category"):
+            results["fill_values_"] = results["scaling_"][0] if estimator == "FAMD" else np.zeros(0)
+    return results
+
+
 def _pca_digest(results: Values) -> tuple[Any, ...]:
     """Version 1 kept the data's precision in place of each column's noise, and zeros for unknown extremes."""
     n, origin, shift, root, extremes, precision = results["digest_"]

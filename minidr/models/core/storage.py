@@ -21,7 +21,7 @@ from .estimator import Estimator
 from .options import ESTIMATORS, alternatives, results_of
 from .summary import PrintedTable
 
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 8_000_000_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, RuntimeError)
 
@@ -32,7 +32,7 @@ def save(model: Estimator, path: FilePath) -> None:
         raise TypeError(
             f"save takes one of minidr's estimators and then a path, but got a {type(model).__name__}."
         )
-    model._require_fit()
+    model.require_fit()
     results = {declared.name: getattr(model, declared.name) for declared in results_of(model)}
     results["options_"] = model.options_.get_params()
     arrays: dict[str, Any] = {}
@@ -42,7 +42,7 @@ def save(model: Estimator, path: FilePath) -> None:
         "estimator": type(model).__name__,
         "options": _encode(model.get_params(), arrays),
         "results": _encode(results, arrays),
-        "output": model._container(),
+        "output": model.container(),
     }
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     with replacing(path) as scratch, open(scratch, "wb") as file:
@@ -77,7 +77,9 @@ def _rebuild(header: dict[str, Any], arrays: Mapping[str, Matrix]) -> Any:
     options, results = _decode(header["options"], arrays), _decode(header["results"], arrays)
     if header["version"] == 1:
         results = migrations.from_version_1(header["estimator"], options, results)
-    model = cls(**results.pop("options_"))._blank().set_params(**options)
+    if header["version"] <= 2:
+        results = migrations.from_version_2(header["estimator"], results)
+    model = cls(**results.pop("options_")).blank().set_params(**options)
     for declared in results_of(cls):
         if declared.name in results:
             setattr(model, declared.name, _restored(results[declared.name], declared.type))

@@ -134,13 +134,11 @@ def _formatted(cell: Any, largest: float | None) -> str:
     return format(cell, f"z.{decimals}f" if 1e-4 <= largest < 1e9 else ".2e")
 
 
-def variance_table(names: list[str], variances: Vector, ratios: Vector) -> Table:
-    return {
-        "component": np.array(names),
-        "variance": variances,
-        "percent": 100 * ratios,
-        "cumulative": 100 * np.cumsum(ratios),
-    }
+def variance_table(model: Any) -> dict[str, Table]:
+    """The table of a model's explained variance, under its heading."""
+    shares = model.explained_variance_ratio_
+    table = {"component": model.get_feature_names_out().astype(str), "variance": model.explained_variance_}
+    return {"Variance": table | {"percent": 100 * shares, "cumulative": 100 * np.cumsum(shares)}}
 
 
 def values_table(values: dict[str, Any], heading: str = "measure") -> Table:

@@ -7,7 +7,7 @@ import numpy as np
 from ...maths.notation import Vector
 from ...tables.cells import to_numbers
 from ...tables.columns import Columns
-from ...tables.rows import aligned
+from ...tables.index import aligned
 
 
 def read_weights(given: Any, table: Columns, name: str = "sample_weight") -> Vector:
@@ -28,6 +28,7 @@ def read_weights(given: Any, table: Columns, name: str = "sample_weight") -> Vec
     return weights
 
 
-def require_some_weight(weights: Vector) -> None:
+def require_some_weight(weights: Vector) -> Vector:
     if not weights.any():
         raise ValueError("Every sample weight is zero. Give at least two rows a weight.")
+    return weights

@@ -15,14 +15,15 @@ from ...maths.notation import Matrix, Vector
 from ...maths.numerics.distributions import normal_cdf
 from ...tables.cells import listed
 from ...tables.columns import Table
-from ..analysis.correlations import Sample, require_invertible, require_variation
 from ..core.checks import require_rows
 from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.numeric import MISSING_HELP, NumericEstimator
 from ..core.options import REQUIRED, estimator, option, result
+from ..core.reducer import Reducer, missing_option
+from ..core.rows import Rows
 from ..core.summary import PrintedTable, values_table
+from ..statistics.correlations import Sample, require_invertible, require_variation
 from . import cfa_indices, gaps
 from .cfa_estimation import estimate, estimate_with_gaps, require_settled
 from .cfa_syntax import Term, as_cells, as_model, read_model, term_key
@@ -31,7 +32,7 @@ MAX_INDEXED = 300  # columns. The work on modification indices grows as their fo
 
 
 @estimator
-class CFA(NumericEstimator):
+class CFA(Reducer):
     """Confirmatory factor analysis: fit a measurement model by maximum likelihood, and test it.
 
     Columns that the model does not name are ignored. `transform` gives regression scores. A model that
@@ -57,9 +58,7 @@ class CFA(NumericEstimator):
         REQUIRED, "The model, in lavaan's syntax: a line such as `f =~ x1 + x2 + x3` for each factor."
     )
     _: KW_ONLY
-    missing: Literal["error", "drop", "impute", "fiml"] = option(  # type: ignore[assignment]
-        "error", MISSING_HELP + gaps.FIML_HELP
-    )
+    missing: Literal["error", "drop", "impute", "fiml"] = missing_option("fiml")  # type: ignore[assignment]
     robust: bool = option(
         False, "Correct chi-square and the standard errors for columns that are not normal (Satorra-Bentler)."
     )
@@ -87,20 +86,20 @@ class CFA(NumericEstimator):
         table = self._read(X)
         refuse_matrix_as_rows(table)
         terms = self._read_model()
-        X, used = self._training_rows(table)
+        rows = self._training_rows(table)
+        X = rows.X
         require_rows(len(X), len(self.columns_) + 1, f" for {len(self.columns_)} columns")
         require_variation(X, self.columns_)
-        if self.missing in ("impute", "fiml"):
-            self.has_gaps_ = bool(np.isnan(table.matrix(self.columns_)[used]).any())
+        self.has_gaps_ = (rows.unfilled or rows).has_gaps
 
-        if self.has_gaps_ and self.missing == "fiml":
+        if rows.has_gaps:
             x, se = self._fit_known_cells(terms, X.astype(float))
         else:
             self.mean_, C = mean_and_covariance(X)
             x, se = self._fit_moments(terms, C, X)
 
         self._keep(terms, x, se)
-        if self.has_gaps_ and self.missing == "impute":
+        if rows.unfilled:
             self._withhold_tests()
         return self
 
@@ -136,7 +135,7 @@ class CFA(NumericEstimator):
 
         They hold for complete normal rows, so a robust fit, or one to rows with gaps, refuses.
         """
-        self._require_fit()
+        self.require_fit()
         if obstacle := self._why_no_indices():
             raise ValueError(obstacle)
         written = zip(*(self.parameters_[part].tolist() for part in ("lhs", "op", "rhs")))
@@ -248,13 +247,11 @@ class CFA(NumericEstimator):
                 "The model is probably wrong, or the rows too few."
             )
 
-    def _encode(self, X: Matrix) -> Matrix:
-        if self.options_.missing != "fiml":
-            return (X - self.mean_) @ self.weights_
-        filled = fiml.expect(X, fiml.group_gaps(X), self.mean_, self.implied_covariance_).filled
-        Y = (filled - self.mean_) @ self.weights_
-        Y[np.isnan(X).all(axis=1)] = np.nan
-        return Y
+    def _encode(self, rows: Rows) -> Matrix:
+        X = rows.numbers
+        if rows.has_gaps:
+            X = fiml.expect(X, fiml.group_gaps(X), self.mean_, self.implied_covariance_).filled
+        return (X - self.mean_) @ self.weights_
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         return self.factors_

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...maths.numerics.distributions import chi_square_test
-from ..analysis.chi_square import ChiSquareTest
+from ..statistics.chi_square import ChiSquareTest
 from .cfa import CFA
 
 
@@ -37,7 +37,7 @@ def _require_comparable(a: CFA, b: CFA) -> None:
             raise TypeError(
                 f"likelihood_ratio_test takes two fitted CFA models, not a {type(model).__name__}."
             )
-        model._require_fit()
+        model.require_fit()
         if model.has_gaps_ and model.options_.missing == "impute":
             raise ValueError('The test cannot be trusted once means fill the gaps. Fit with missing="fiml".')
     if a.options_.robust != b.options_.robust:

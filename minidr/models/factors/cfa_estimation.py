@@ -7,8 +7,8 @@ from ...maths.factors import cfa, cfa_search, cfa_start, factors_with_gaps, fiml
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.minimize import Minimum
 from ...tables.cells import listed
-from ..analysis.correlations import is_invertible
 from ..core.gaps import columns_where
+from ..statistics.correlations import is_invertible
 from .cfa_syntax import Term
 
 CURE = (

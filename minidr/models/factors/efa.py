@@ -1,7 +1,7 @@
 """The EFA estimator. The mathematics is in maths/factors/efa.py."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -13,8 +13,17 @@ from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.cells import counted, listed
 from ...tables.columns import Table
-from ..analysis.chance import require_countable
-from ..analysis.correlations import (
+from ..core.checks import require_rows
+from ..core.covariance import read_for, refuse_matrix_as_rows
+from ..core.estimator import afresh
+from ..core.gaps import columns_where
+from ..core.options import estimator, option, result
+from ..core.reducer import Rebuilder, missing_option, scale_option
+from ..core.rows import Rows
+from ..core.summary import PrintedTable, values_table, variance_table
+from ..protocols import AxisSet
+from ..statistics.chance import require_countable
+from ..statistics.correlations import (
     Correlation,
     Sample,
     Source,
@@ -22,24 +31,15 @@ from ..analysis.correlations import (
     made_possible,
     require_invertible,
     require_width,
+    sample_of,
 )
-from ..analysis.dimensions import Advice, choose_count
-from ..analysis.resampling import AxisSet
-from ..core import rebuilding
-from ..core.checks import require_rows
-from ..core.covariance import read_for, refuse_matrix_as_rows
-from ..core.estimator import afresh
-from ..core.gaps import columns_where
-from ..core.numeric import MISSING_HELP, NumericEstimator, scale_option
-from ..core.options import estimator, option, result
-from ..core.summary import PrintedTable, values_table, variance_table
-from ..core.weights import read_weights
+from ..statistics.counting import Advice, choose_count
 from . import gaps
 from .efa_indices import Evidence, fit_indices, weigh_evidence
 
 
 @estimator
-class EFA(NumericEstimator):
+class EFA(Rebuilder):
     """Exploratory factor analysis: a few hidden factors that account for the columns' correlations.
 
     It works from correlations, so `scale` changes nothing. `transform` gives regression scores.
@@ -67,12 +67,7 @@ class EFA(NumericEstimator):
         "oblimin", "How to rotate. All but varimax let the factors correlate."
     )
     correlation: Correlation = option("pearson", '"polychoric" treats the columns as ordered ratings.')
-    missing: Literal["error", "drop", "impute", "pairwise", "fiml"] = option(  # type: ignore[assignment]
-        "error",
-        MISSING_HELP
-        + ' "pairwise" correlates each pair over its own rows, and scores every row.'
-        + gaps.FIML_HELP,
-    )
+    missing: Literal["error", "drop", "impute", "pairwise", "fiml"] = missing_option("pairwise", "fiml")  # type: ignore[assignment]
     random_state: int | None = option(0, "The seed for parallel analysis.", at_least=0)
 
     loadings_: Matrix = result()
@@ -86,7 +81,6 @@ class EFA(NumericEstimator):
     fit_indices_: dict[str, Any] = result()
     converged_: bool = result()
     improper_: list[str] = result()
-    scaling_: Scaling = result()
     weights_: Matrix = result()  # from standardised rows to scores
     gap_model_: GapModel = result()  # fills the gaps in a row that is to be scored
     effective_rows_: float | None = result(None)
@@ -97,18 +91,22 @@ class EFA(NumericEstimator):
     @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from the rows of X. Weights say how much each row counts beside the others."""
-        sample = self._sample(X, sample_weight)
+        table = self._read(X)
+        refuse_matrix_as_rows(table)
+        self.learn(self._training_rows(table, sample_weight))
+        return self
 
+    def learn(self, rows: Rows) -> None:
+        """Find the factors of rows that have been checked, and keep the results."""
+        sample = self._sample(rows)
         if self.missing == "fiml" and sample.has_gaps:
             found, evidence = self._fit_known_cells(sample)
         else:
-            self.correlation_, self.scaling_ = self._usable(sample.R), sample.scaling()
+            self.correlation_, self.scaling_ = self._usable(sample.R), rows.scaling()
             self.notes_ += sample.notes()
             found = self._find_factors(sample)
             evidence = weigh_evidence(sample, self.scaling_, self.correlation_, found)
-
         self._keep(found, evidence)
-        return self
 
     @afresh
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
@@ -137,7 +135,7 @@ class EFA(NumericEstimator):
 
     def sorted_loadings(self, cutoff: float = 0.3) -> PrintedTable:
         """The columns grouped by their main factor, largest first, with loadings below the cutoff masked."""
-        self._require_fit()
+        self.require_fit()
         size = np.abs(self.loadings_)
         order = np.lexsort((-size.max(axis=1), size.argmax(axis=1)))
         shown = np.ma.masked_where(size < cutoff, self.loadings_)
@@ -151,7 +149,7 @@ class EFA(NumericEstimator):
         With gaps or weights, what the rows are worth was measured for the fitted number alone, so only it
         has a p-value. Fit another number to test it.
         """
-        self._require_fit()
+        self.require_fit()
         k = self.n_components_
         if counts is None:
             counts = range(max(1, k - 2), min(k + 2, self._most()) + 1)
@@ -168,17 +166,9 @@ class EFA(NumericEstimator):
             raise ValueError("Pass at least one number of factors to compare.")
         return PrintedTable({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
-    inverse_transform = rebuilding.inverse_transform
-    reconstruction_error = rebuilding.reconstruction_error
-
-    def _sample(self, X: Any, sample_weight: Any) -> Sample:
+    def _sample(self, rows: Rows) -> Sample:
         """The rows to fit, with their gaps still in them."""
-        table = self._read(X)
-        refuse_matrix_as_rows(table)
-        weights = read_weights(sample_weight, table)
-        _, used = self._training_rows(table, weights=weights)
-        rows, is_imputed = table.matrix()[used], self.missing == "impute"
-        sample = Sample(rows, self.columns_, self.correlation, is_imputed, weights[used])
+        sample = replace(sample_of(rows, self.correlation), is_imputed=self.missing == "impute")
         if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
             raise ValueError(
                 'missing="fiml" is for equal rows of normal columns. With weights or polychoric correlations,'
@@ -274,14 +264,12 @@ class EFA(NumericEstimator):
             return "did not converge"
         return "improper" if self._improper(found) else ""
 
-    def _encode(self, X: Matrix) -> Matrix:
-        if self.options_.missing not in ("pairwise", "fiml"):
-            return self.scaling_.apply(X) @ self.weights_
-        Y = self.scaling_.apply(fill_from_model(X, self.gap_model_)) @ self.weights_
-        Y[np.isnan(X).all(axis=1)] = np.nan
-        return Y
+    def _encode(self, rows: Rows) -> Matrix:
+        X = fill_from_model(rows.numbers, self.gap_model_) if rows.has_gaps else rows.numbers
+        return self.scaling_.apply(X) @ self.weights_
 
-    def _axis_set(self) -> AxisSet:
+    def axis_set(self) -> AxisSet:
+        """The factors, as `bootstrap` compares them."""
         L = self.loadings_
         return AxisSet(self.explained_variance_, self.explained_variance_ratio_, self.columns_, [], L, L)
 
@@ -303,8 +291,7 @@ class EFA(NumericEstimator):
             lines.append(
                 f"To the fit indices, these rows are worth {self.effective_rows_:,.0f} complete and equal ones."
             )
-        tables = {
-            "Variance": variance_table(names, self.explained_variance_, self.explained_variance_ratio_),
+        tables = variance_table(self) | {
             "Loadings": self.sorted_loadings(),
             "Fit": values_table(self.fit_indices_),
         }

@@ -11,7 +11,7 @@ from ...maths.notation import Matrix
 from ...maths.numerics.distributions import chi_square_test
 from ...maths.numerics.scaling import Scaling
 from ...maths.numerics.weighting import effective_rows
-from ..analysis.correlations import Sample
+from ..statistics.correlations import Sample
 
 MOST_TESTED = 100  # columns, with gaps or weights. Beyond that the scaled test is slow, and too eager
 IMPUTED = 'There is no p-value, because means were filled in as if they were answers. Use missing="fiml".'

@@ -6,11 +6,10 @@ from ...maths.analysis.correlation import correlation
 from ...maths.factors import efa, factors_with_gaps, fiml
 from ...maths.notation import Matrix
 from ...maths.numerics.scaling import Scaling
-from ..analysis.correlations import Sample, require_invertible
 from ..core.checks import require_rows
+from ..statistics.correlations import Sample, require_invertible
 from .efa_indices import Evidence, giving
 
-FIML_HELP = ' "fiml" is maximum likelihood from every known cell, and scores every row.'
 MAX_COLUMNS = 100
 MAX_CELLS = 2_000_000
 MAX_PAIRS_OF_GAPS = 2_000_000  # a row with m gaps has m² of them, and a pattern that recurs counts once

@@ -11,21 +11,22 @@ from ...maths.factors import omega, reliability
 from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
 from ...tables.cells import listed
-from ...tables.columns import Columns, Table
-from ...tables.missing_codes import listed_codes, suspected_codes
-from ..analysis.correlations import is_invertible
+from ...tables.columns import Table
+from ...tables.guess.missing_codes import listed_codes, suspected_codes
 from ..core.covariance import refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.numeric import NumericEstimator
 from ..core.options import estimator, option, result
+from ..core.reducer import Reducer, missing_option
+from ..core.rows import Rows
+from ..statistics.correlations import is_invertible
 
 MAX_ITEMS = 2_000
 MAX_OMEGA_ITEMS = 300
 
 
 @estimator
-class ScaleScore(NumericEstimator):
+class ScaleScore(Reducer):
     """One score from the items of a questionnaire scale, with its reliability.
 
     An unanswered item never counts as zero. Whatever `missing` is, alpha and omega come from the complete rows.
@@ -51,11 +52,7 @@ class ScaleScore(NumericEstimator):
         None,
         "The lowest and highest possible answer. None takes the lowest and highest in the training rows.",
     )
-    missing: Literal["error", "drop", "impute", "prorate"] = option(  # type: ignore[assignment]
-        "error",
-        'For an unanswered item, "drop" gives the row a NaN score, "impute" fills in the item\'s mean, and '
-        '"prorate" the mean of the row\'s other answers, if at least half of the items were answered.',
-    )
+    missing: Literal["error", "drop", "impute", "prorate"] = missing_option("prorate")  # type: ignore[assignment]
 
     alpha_: float = result()
     alpha_interval_: tuple[float, float] = result((np.nan, np.nan))
@@ -147,18 +144,13 @@ class ScaleScore(NumericEstimator):
         X = X.astype(float)
         return np.where(np.isin(self.columns_, self.reversed_), low + high - X, X)
 
-    def _transform(self, table: Columns) -> Matrix:
-        X = table.matrix(self.columns_)
-        self._gaps(X)
-        keyed, p = self._keyed(X), X.shape[1]
-        if self.options_.missing == "impute":
-            keyed = np.where(np.isnan(keyed), self.item_means_, keyed)
+    def _encode(self, rows: Rows) -> Matrix:
+        keyed, p = self._keyed(rows.numbers), len(self.columns_)
         answered = (~np.isnan(keyed)).sum(axis=1, keepdims=True)
-        is_enough = answered >= (p / 2 if self.options_.missing == "prorate" else p)
         total = np.nansum(keyed, axis=1, keepdims=True)
         if self.options_.method == "sum":
             total *= p  # so that a prorated sum counts the unanswered items too
-        return total / np.where(is_enough, answered, np.nan)
+        return total / np.where(answered >= p / 2, answered, np.nan)
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         return ["Score"]

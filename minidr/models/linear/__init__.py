@@ -1,4 +1,4 @@
 """PCA, CA, MCA, FAMD and LDA.
 
-Read `fit` in pca.py first, and then pca_routes.py: the other estimators follow the same pattern.
+Read `fit` in base.py first, which the first four share, and then `learn` in pca.py.
 """

@@ -2,33 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from ...maths import ca
-from ...maths.analysis.diagnostics import Limits
 from ...maths.ca import ColumnMap
+from ...maths.large import sparse
 from ...maths.large.sparse import Sparse
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
+from ...maths.space import Space
 from ...tables.categories import level_name, level_of
-from ...tables.cells import is_numeric, listed, to_array, to_numbers
+from ...tables.cells import is_numeric, is_sparse, listed, to_array, to_numbers
 from ...tables.columns import Columns, Table
-from ...tables.labels import names_rows
-from ...tables.totals import ends_in_sum
-from ..analysis.description import Description, relate, supplementary_tables
+from ...tables.guess.labels import names_rows
+from ...tables.guess.totals import ends_in_sum
 from ..core.checks import require_at_most
-from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.numeric import NumericEstimator
 from ..core.options import estimator, option, result
-from ..core.summary import variance_table
-from . import geometry, sparse_routes
+from ..core.rows import Rows
+from ..statistics.description import Description, relate
+from .base import Linear
 
 
 @estimator
-class CA(NumericEstimator):
+class CA(Linear):
     """Correspondence analysis: a map of the rows and columns of a table of counts.
 
     Rows are named by a first column of text, or by a pandas index, or else by a first column of years or the like.
@@ -52,92 +52,89 @@ class CA(NumericEstimator):
     row_names_: list[str] = result()
     row_coordinates_: Matrix = result()
     column_coordinates_: Matrix = result()
-    contributions_: Matrix = result()
     cos2_: Matrix = result()
     chi2_: float = result()
-    eigenvalues_: Vector = result()
-    explained_variance_: Vector = result()
-    explained_variance_ratio_: Vector = result()
     map_: ColumnMap = result()
-    supplementary_: Description | None = result(None)
-    limits_: Limits | None = result(None)
 
     _input_tags = {"positive_only": True, "sparse": True}
 
-    @afresh
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        table = self._read(X)
-        if table.is_sparse:
-            return self._fit_sparse(table)
-        extra = self._set_aside(table, self.supplementary)
-        names = self._take_row_names(table)
-        rows, used = self._training_rows(table)
-        N, self.row_names_ = self._counts(rows), np.array(names, object)[used].tolist()
-        self._check_margins(N.sum(axis=1), N.sum(axis=0))
-        for margin, M in (("row", N), ("column", N.T)):
-            if min(M.shape) > 2 and ends_in_sum(M):
-                raise ValueError(f"The last {margin} is the sum of the others. Leave out totals.")
+    def fit(self, X: Any, y: Any = None) -> Self:  # type: ignore[override]
+        """Learn from the rows of X. A row's weight is its total."""
+        return super().fit(X)
 
-        found = ca.by_svd(N)
+    def learn(self, rows: Rows) -> None:
+        """Find the axes of rows that have been checked, and keep the results."""
+        if is_sparse(rows.numbers):
+            found, squared_distances = sparse.by_ca(rows.numbers, self.n_components)
+        else:
+            found = ca.by_svd(rows.X.astype(float))
+            squared_distances = (found.G**2).sum(axis=1)  # the columns', from the origin
 
-        self._keep(found, (found.G**2).sum(axis=1), N.sum())
-        self.row_coordinates_ = self._encode(N)
-        self.limits_ = geometry.ca_limits(self, N)
-        if extra:
-            self.supplementary_ = self._place(
-                {name: to_array(extra[name])[used] for name in extra}, N.sum(axis=1)
-            )
-        return self
-
-    def _fit_sparse(self, table: Columns) -> Self:
-        sparse_routes.require_plain(self.get_params())
-        N, (n, p) = self._sparse_counts(table), table.source.shape
-        self.row_names_ = [str(i + 1) for i in range(n)]
-        self._check_margins(N @ np.ones(p), N.T @ np.ones(n))
-        self._keep(*sparse_routes.solve_ca(N, self.n_components), N.sum())
-        self.row_coordinates_ = sparse_routes.row_coordinates(N, self.map_)
-        return self
-
-    def _check_margins(self, row_totals: Vector, column_totals: Vector) -> None:
-        n, p = len(row_totals), len(column_totals)
-        if p < 2 or not row_totals.any():
-            raise ValueError(
-                f"CA needs counts in at least two columns, but they total {row_totals.sum():g}"
-                f" (n_features={p})."
-            )
-        require_at_most(self.n_components, min(n, p) - 1, f"a {n} × {p} table can give")
-        empty = columns_where(column_totals == 0, self.columns_) + columns_where(
-            row_totals == 0, self.row_names_
-        )
-        if empty:
-            self.notes_.append(f"There are no counts for {listed(empty)}, which are left at the origin.")
-
-    def _keep(self, found: ColumnMap, squared_distances: Vector, grand_total: float) -> None:
-        """`squared_distances` are the columns' from the origin, on all the axes."""
         k, inertia = self._count(self.n_components, len(found.inertias)), found.c @ squared_distances
         G = self.column_coordinates_ = found.G[:, :k] * signs(found.G[:, :k])
         self.map_ = ColumnMap(found.inertias[:k], G, found.c)
         self.contributions_ = ca.contributions(self.map_)
         self.cos2_ = ratio(G**2, squared_distances[:, None])
-        self.eigenvalues_, self.chi2_ = found.inertias, float(grand_total * inertia)
+        self.eigenvalues_, self.chi2_ = found.inertias, float(_totals(rows).sum() * inertia)
         self.explained_variance_ = found.inertias[:k]
         self.explained_variance_ratio_ = found.inertias[:k] / inertia
+        self.row_coordinates_ = self._encode(rows)
 
-    def _inertia(self) -> float:
-        return float(self.explained_variance_[0] / self.explained_variance_ratio_[0])
+    @cached_property
+    def space_(self) -> Space:
+        inertias, G, c = self.map_
+        V = G * np.sqrt(c[:, None] / inertias)
+        return Space(
+            c,
+            ratio(np.ones_like(c), np.sqrt(c)),
+            V,
+            inertias,
+            inertias[0] / self.explained_variance_ratio_[0],
+        )
 
-    _geometry = geometry.of_ca
+    def place(self, rows: Rows) -> tuple[Matrix, Matrix]:
+        """The rows' profiles in `space_`. An empty row is at the origin."""
+        N = rows.coded()
+        totals = N.sum(axis=1, keepdims=True)
+        return self.space_.place(np.where(totals > 0, ratio(N, totals), self.map_.c))
 
-    def spectrum(self) -> Vector:
-        """The inertias of all the axes, kept or not."""
-        return self.eigenvalues_
+    def masses(self, rows: Rows) -> Vector:
+        """Each row's total, as a share of the training table's."""
+        return _totals(rows) * self.space_.total / self.chi2_
+
+    def _filled(self, rows: Rows) -> Rows:
+        """Every table, for a fit or for scores, passes through here."""
+        rows = super()._filled(rows)
+        if negative := columns_where(np.ones(rows.n) @ (rows.X < 0), self.columns_):
+            raise ValueError(
+                f"Negative values in data, in {listed(negative)}. CA needs counts; for measurements, use PCA."
+            )
+        return rows
+
+    def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
+        names = self._take_row_names(table)
+        rows = self._training_rows(table)
+        self.row_names_ = np.array(names, object)[rows.used].tolist()
+        N, totals, p = rows.X, _totals(rows), len(self.columns_)
+        if p < 2 or not totals.any():
+            raise ValueError(
+                f"CA needs counts in at least two columns, but they total {totals.sum():g} (n_features={p})."
+            )
+        require_at_most(self.n_components, min(rows.n, p) - 1, f"a {rows.n} × {p} table can give")
+        for margin, M in (("row", N), ("column", N.T)):
+            if min(M.shape) > 2 and not table.is_sparse and ends_in_sum(M):
+                raise ValueError(f"The last {margin} is the sum of the others. Leave out totals.")
+        is_empty = np.append(np.ones(rows.n) @ N, totals) == 0
+        if empty := columns_where(is_empty, self.columns_ + self.row_names_):
+            self.notes_.append(f"There are no counts for {listed(empty)}, which are left at the origin.")
+        return rows
 
     def _take_row_names(self, table: Columns) -> list[str]:
         """The rows' names. If the first column holds them, it is taken out of those that are analysed."""
-        first, index = self.columns_[0], table.row_names()
-        column, numbers = to_array(table[first]), [str(i + 1) for i in range(table.n_rows)]
-        if not (table.is_named and len(self.columns_) > 1 and names_rows(first, column)):
+        first, index, numbers = self.columns_[0], table.row_names(), [str(i + 1) for i in range(table.n_rows)]
+        if not (
+            table.is_named and len(self.columns_) > 1 and names_rows(first, column := to_array(table[first]))
+        ):
             return index or numbers
         if is_numeric(column):
             if index or len(self.columns_) == 2:
@@ -148,12 +145,13 @@ class CA(NumericEstimator):
         self.columns_ = self.columns_[1:]
         return [level_name(level_of(name)) for name in column]
 
-    def _place(self, extra: Table, totals: Vector) -> Description:
+    def _relate(self, rows: Rows, extra: dict[str, Any], weights: Vector, table: Columns) -> Description:
         """A column of counts sits at the average of the rows, weighted by its counts and stretched by 1/√λ.
 
         That is the transition formula, with rows and columns exchanged. Other columns are related to the rows.
         """
-        F = self.row_coordinates_
+        F, totals = self.row_coordinates_, _totals(rows)
+        extra = {name: to_array(column)[rows.used] for name, column in extra.items()}
         numbers = {name: to_numbers(column, name) for name, column in extra.items() if is_numeric(column)}
         counts = {name: column for name, column in numbers.items() if not np.any(column < 0)}
         if unknown := [name for name, column in counts.items() if not np.isfinite(column).all()]:
@@ -169,34 +167,18 @@ class CA(NumericEstimator):
             v_test=np.vstack([v_test, others.v_test]),
         )
 
-    def _counts(self, N: Matrix) -> Matrix:
-        self._refuse_negative(columns_where((N < 0).any(axis=0), self.columns_))
-        return N.astype(float)
+    def _score(self, rows: Rows) -> Matrix:
+        return ca.row_coordinates(rows.X.astype(float), self.map_)
 
-    def _sparse_counts(self, table: Columns) -> Sparse:
-        N = sparse_routes.compressed_rows(table, self.columns_)
-        self._refuse_negative([self.columns_[j] for j in np.unique(N.indices[N.data < 0])])
-        return N
+    def _as_sparse(self, rows: Rows) -> Sparse:
+        return sparse.profiles(rows.numbers)[0]
 
-    def _refuse_negative(self, names: list[str]) -> None:
-        if names:
-            raise ValueError(
-                f"Negative values in data, in {listed(names)}. CA needs counts; for measurements, use PCA."
-            )
-
-    def _transform(self, table: Columns) -> Matrix:
-        if table.is_sparse:
-            return sparse_routes.row_coordinates(self._sparse_counts(table), self.map_)
-        return self._for_each_row(table, self._encode)
-
-    def _encode(self, X: Matrix) -> Matrix:
-        return ca.row_coordinates(self._counts(X), self.map_)
-
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        return [f"Chi-square is {self.chi2_:,.2f}, and the total inertia {self._inertia():.4f}."], {
-            "Variance": variance_table(
-                self._output_names(), self.explained_variance_, self.explained_variance_ratio_
-            ),
+    def _own_summary(self) -> tuple[list[str], dict[str, Table]]:
+        return [f"Chi-square is {self.chi2_:,.2f}, and the total inertia {self.space_.total:.4f}."], {
             "Rows": self._by_component(self.row_coordinates_, row=self.row_names_),
             "Columns": self._by_component(self.column_coordinates_, column=self.columns_),
-        } | supplementary_tables(self.supplementary_, self._output_names())
+        }
+
+
+def _totals(rows: Rows) -> Vector:
+    return rows.X @ np.ones(len(rows.numeric))

@@ -12,19 +12,20 @@ from ...maths.numerics.scaling import Scale
 from ...tables.categories import Factor, factorize, labels_array, level_name
 from ...tables.cells import counted, listed
 from ...tables.columns import Columns, Table
-from ...tables.rows import aligned
+from ...tables.index import aligned
 from ..core import scikit_learn
 from ..core.checks import require_at_most, require_rows
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.numeric import NumericEstimator, scale_option
 from ..core.options import estimator, option, result
+from ..core.reducer import Reducer, scale_option
+from ..core.rows import Rows
 from ..core.summary import variance_table
 from . import pca_routes
 
 
 @estimator
-class LDA(NumericEstimator):
+class LDA(Reducer):
     """Linear discriminant analysis: the directions that best separate known classes. Fit it with `fit(X, y)`.
 
     Its scores do not depend on the columns' units, so `scale` changes nothing.
@@ -96,10 +97,10 @@ class LDA(NumericEstimator):
     def predict_proba(self, X: Any) -> Matrix:
         """Each row's probability of each of `classes_`, using every axis, however many `transform` returns."""
 
-        def posteriors(block: Matrix) -> Matrix:
-            return lda.posteriors((block - self.mean_) @ self.weights_, self.centres_, self.priors_)
+        def posteriors(rows: Rows) -> Matrix:
+            return lda.posteriors((rows.numbers - self.mean_) @ self.weights_, self.centres_, self.priors_)
 
-        return self._for_each_row(self._match(X), posteriors)
+        return self.rows(X).each(posteriors, len(self.classes_))
 
     def predict(self, X: Any) -> Vector:
         """Each row's likeliest class, or None for a row that missing="drop" leaves out."""
@@ -118,7 +119,7 @@ class LDA(NumericEstimator):
 
     def standardized_weights(self) -> Matrix:
         """The weights, (p, k), for columns measured in their standard deviations within classes."""
-        self._require_fit()
+        self.require_fit()
         return (self.components_ * self.within_sd_).T
 
     def _labels(self, y: Any, n: int) -> Factor:
@@ -136,8 +137,8 @@ class LDA(NumericEstimator):
 
     def _labelled_rows(self, table: Columns, y: Any) -> tuple[Matrix, Factor]:
         classes = self._labels(aligned(y, table.source, "y"), table.n_rows)
-        X, used = self._training_rows(table)
-        classes = classes.rows(np.arange(table.n_rows)[used])
+        rows = self._training_rows(table)
+        X, classes = rows.X, classes.rows(rows.used)
         if not (is_known := classes.is_known()).all():
             if self.missing == "error":
                 raise ValueError(
@@ -188,18 +189,15 @@ class LDA(NumericEstimator):
                     ' class away. Leave one of them out, or pass shrinkage="auto".'
                 )
 
-    def _encode(self, X: Matrix) -> Matrix:
-        return (X - self.mean_) @ self.components_.T
+    def _encode(self, rows: Rows) -> Matrix:
+        return (rows.numbers - self.mean_) @ self.components_.T
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         classes = [level_name(level) for level in self.classes_.tolist()]
         shrunk = f", with shrinkage {self.shrinkage_:.3f}" if self.shrinkage_ else ""
         return [
             f"{len(classes)} classes{shrunk}. Variance is that between classes, over that within them."
-        ], {
-            "Variance": variance_table(
-                self._output_names(), self.explained_variance_, self.explained_variance_ratio_
-            ),
+        ], variance_table(self) | {
             "Standardised weights": self._by_component(self.standardized_weights(), column=self.columns_),
             "Class means": self._by_component(
                 self.centres_[:, : self.n_components_], **{"class": classes, "prior": self.priors_}

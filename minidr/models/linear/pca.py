@@ -1,39 +1,40 @@
 """The PCA estimator. The mathematics is in maths/pca.py."""
 
-from collections.abc import Sequence
 from dataclasses import KW_ONLY
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from ...maths import pca
-from ...maths.analysis.diagnostics import Limits
+from ...maths.analysis.validation import log_likelihoods
 from ...maths.factors import rotations
 from ...maths.large import streaming
 from ...maths.large.streaming import Digest
-from ...maths.notation import Matrix, Vector
-from ...maths.numerics.scaling import Scale, Scaling
+from ...maths.notation import EPSILON, Matrix, Vector
+from ...maths.numerics.rounding import Decomposition
+from ...maths.numerics.scaling import Scale
+from ...maths.space import Space, residuals
 from ...tables.cells import counted
 from ...tables.columns import Columns, Table
-from ..analysis.description import Description, relate, supplementary_tables
-from ..analysis.dimensions import Advice, choose_count, matrix_to_count, rows_to_count, take_advice
-from ..analysis.resampling import AxisSet
-from ..core import batches, rebuilding
 from ..core.checks import require_at_most
 from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
-from ..core.numeric import NumericEstimator, scale_option
 from ..core.options import estimator, option, result
-from ..core.summary import variance_table
-from ..core.weights import read_weights
-from . import geometry, pca_routes, sparse_routes
+from ..core.reducer import Rebuilder, scale_option
+from ..core.rows import Rows
+from ..protocols import AxisSet
+from ..statistics.correlations import varying_sample
+from ..statistics.counting import Advice, choose_count, matrix_to_count, take_advice
+from . import pca_routes
+from .batches import Batched
 from .cross_validation import cross_validate
-from .pca_routes import Solution, Solver
+from .pca_routes import Solver
 
 
 @estimator
-class PCA(NumericEstimator):
+class PCA(Batched, Rebuilder):
     """Principal component analysis: the orthogonal directions along which numeric columns vary most.
 
     Results, for p columns and k components:
@@ -64,61 +65,42 @@ class PCA(NumericEstimator):
     )
     whiten: bool = option(False, "Give every score a variance of 1.")
     rotation: rotations.Rotation = option(None, "Rotate the loadings to make them easier to read.")
-    supplementary: Sequence[Any] | str | None = option(
-        None, "Columns to relate to the axes without shaping them."
-    )
     random_state: int | None = option(
         0, "The seed for the randomized solver, parallel analysis and cross-validation.", at_least=0
     )
 
     mean_: Vector = result()
-    scaling_: Scaling = result()
     column_variances_: Vector = result()  # after scaling
     total_variance_: float = result()
-    eigenvalues_: Vector = result()
-    explained_variance_: Vector = result()
-    explained_variance_ratio_: Vector = result()
     components_: Matrix = result()
     loadings_: Matrix = result()
-    contributions_: Matrix = result()
     cos2_: Matrix = result()
     component_correlations_: Matrix = result()
     weights_: Matrix = result()  # from a centred row, in its own units, to its scores
     score_units_: Vector = result()  # what whitening divided each score by
     solver_: str = result()
-    supplementary_: Description | None = result(None)
     advice_: Advice | None = result(None)
-    limits_: Limits | None = result(None)
     digest_: Digest | None = result(None)
 
     _prefix = "PC"
     _input_tags = {"sparse": True}
 
-    @afresh
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn from the rows of X. Weights say how much each row counts beside the others."""
-        table = self._read(X)
-        if table.is_sparse:
-            sparse_routes.fit_pca(self, table, read_weights(sample_weight, table))
-            return self
-        refuse_matrix_as_rows(table)
-        extra = self._set_aside(table, self.supplementary)
-        all_weights = None if sample_weight is None else read_weights(sample_weight, table)
-        rows, used = self._training_rows(table, on_demand=True, weights=all_weights)
-        weights = None if all_weights is None else all_weights[used]
+    def learn(self, rows: Rows) -> None:
+        """Find the axes of rows that have been checked, and keep the results."""
         k, fraction = self._wanted()
+        if self.n_components == "cv":
+            k = take_advice(self, cross_validate(rows.unfilled or rows, self.scale, self.random_state))
+        elif isinstance(self.n_components, str):
+            k = choose_count(self, self.n_components, varying_sample(rows))
 
-        if isinstance(self.n_components, str):
-            k = self._by_rule(self.n_components, table.matrix(self.columns_)[used], weights)
-        solution = pca_routes.solve(rows, k, self.scale, self.solver, fraction, self.random_state, weights)
+        found = pca_routes.solve(
+            rows.numbers, k, self.scale, self.solver, fraction, self.random_state, rows.weights
+        )
 
-        self._keep(solution, k, fraction)
-        self.limits_ = geometry.pca_limits(self, rows)
-        if len(rows) > rows.shape[1]:  # a wide table's digest would be the table itself
-            self.digest_ = solution.digest
-        if extra:
-            self.supplementary_ = relate(self._transform(table), extra, all_weights, self._output_names())
-        return self
+        self._keep(found, k, fraction)
+        self.digest_ = (
+            found.digest if rows.n > len(self.columns_) else None
+        )  # a wide table's would be the table
 
     @afresh
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
@@ -134,46 +116,59 @@ class PCA(NumericEstimator):
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Add a batch of rows. The result is that of one `fit` on all the rows so far."""
+        return self._add_batch(X)
 
-        def digest_of(model: Self, table: Columns) -> Digest | None:
-            rows, _ = model._training_rows(table, least=0)
-            model._wanted()
-            return streaming.digest(rows) if len(rows) else None
+    def score(self, X: Any, y: Any = None) -> float:
+        """The rows' mean log-likelihood under probabilistic PCA, in scaled units, as in scikit-learn."""
+        space, p = self.space_, len(self.columns_)
+        n_dropped = max(min(self.n_rows_, p) - self.n_components_, 1)
+        s2 = max((space.total - space.variances.sum()) / n_dropped, EPSILON * space.variances[-1])
 
-        return batches.add_batch(self, X, digest_of)
+        def of_each(rows: Rows) -> Matrix:
+            Y, E = self.place(rows)
+            return log_likelihoods(space.hotelling(Y), residuals(E), space.variances, s2, p)[:, None]
 
-    merge = batches.merge
-    inverse_transform = rebuilding.inverse_transform
-    reconstruction_error = rebuilding.reconstruction_error
-    score = geometry.pca_score
-    _geometry = geometry.of_pca
+        return float(np.nanmean(self.rows(X).each(of_each, 1)))
 
-    def spectrum(self) -> Vector:
-        """The variances of all the axes that were found, before any rotation."""
-        return self.eigenvalues_
+    @cached_property
+    def space_(self) -> Space:
+        self._require_rows_seen()
+        V = self.components_.T
+        if self.options_.rotation is not None:  # the kept covariances LΦLᵀ are still VΛVᵀ
+            root = self.loadings_ @ np.linalg.cholesky(self.component_correlations_)
+            V = np.linalg.svd(root, full_matrices=False)[0]
+        variances = self.eigenvalues_[: self.n_components_]
+        return Space(self.mean_, 1 / self.scaling_.unit, V, variances, self.total_variance_)
+
+    @cached_property
+    def turn_(self) -> Matrix:
+        return self.space_.V.T @ (self.scaling_.unit[:, None] * self.weights_)
+
+    def masses(self, rows: Rows) -> Vector:
+        """Each row's share of the training rows, whose variances divide by n − 1."""
+        return np.full(rows.n, 1 / (self.n_rows_ - 1))
 
     def score_correlations(self) -> Matrix:
         """The correlation of each column with each score, (p, k)."""
         return np.sign(self.loadings_ @ self.component_correlations_) * np.sqrt(self.cos2_)
 
-    def _transform(self, table: Columns) -> Matrix:
-        return sparse_routes.pca_scores(self, table) if table.is_sparse else super()._transform(table)
+    def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
+        if table.is_sparse and isinstance(self.n_components, str):
+            raise ValueError(
+                f"n_components={self.n_components!r} needs a dense table. Give a number, or pass X.toarray()."
+            )
+        refuse_matrix_as_rows(table)
+        return self._training_rows(table, sample_weight)
 
-    def _encode(self, X: Matrix) -> Matrix:
-        return pca.scores(X, self.mean_, self.weights_)
+    def _score(self, rows: Rows) -> Matrix:
+        return pca.scores(rows.numbers, self.mean_, self.weights_)
 
     def _decode(self, Y: Matrix) -> Matrix:
         in_own_units = self.scaling_.unit[:, None] * self.components_.T * self.score_units_
         return pca.reconstruct(Y, self.mean_, in_own_units)
 
-    def _learn_axes(self, rows: Matrix, weights: Vector | None) -> None:
-        """The least of a fit, for the bootstrap: the rows are checked and filled, and n_components is a count."""
-        k, _ = self._wanted()
-        self._keep(
-            pca_routes.solve(rows, k, self.scale, self.solver, seed=self.random_state, weights=weights), k, 1
-        )
-
-    def _axis_set(self) -> AxisSet:
+    def axis_set(self) -> AxisSet:
+        """The axes, as `bootstrap` compares them."""
         L = self.loadings_
         return AxisSet(self.explained_variance_, self.explained_variance_ratio_, self.columns_, [], L, L)
 
@@ -191,13 +186,7 @@ class PCA(NumericEstimator):
             )
         return None, float(k)
 
-    def _by_rule(self, rule: str, X: Matrix, weights: Vector | None) -> int:
-        """Let the rows, with their gaps, choose how many components to keep."""
-        if rule == "cv":
-            return take_advice(self, rule, cross_validate(X, self.scale, self.random_state, weights=weights))
-        return choose_count(self, rule, rows_to_count(X, self.columns_, weights))
-
-    def _keep(self, solution: Solution, k: int | None, fraction: float) -> None:
+    def _keep(self, solution: Decomposition, k: int | None, fraction: float) -> None:
         self.scaling_, self.column_variances_, axes, self.solver_, _ = solution
         self.mean_, self.eigenvalues_ = self.scaling_.origin, axes.variances
         self.total_variance_ = float(self.column_variances_.sum())
@@ -229,6 +218,12 @@ class PCA(NumericEstimator):
         # Scaling and whitening are folded into the weights, to save two passes over the data.
         self.weights_ = np.ascontiguousarray(weights / self.scaling_.unit[:, None] / self.score_units_)
 
+    def _digest_of(self, rows: Rows, table: Columns) -> Digest:
+        self._wanted()
+        return streaming.digest(
+            table.matrix() if table.is_sparse else rows.numbers
+        )  # which refuses a sparse one
+
     def _add_digests(self, a: Digest, b: Digest) -> Digest:
         return streaming.merge(a, b)
 
@@ -248,19 +243,16 @@ class PCA(NumericEstimator):
                 k = choose_count(self, self.n_components, counted)
             self._keep(solution, k, fraction)
 
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+    def _own_summary(self) -> tuple[list[str], dict[str, Table]]:
         names = self._output_names()
         scaled = {None: "centred but not scaled", "standard": "standardised", "minmax": "scaled from 0 to 1"}
         lines = [
             f"Columns are {scaled[self.options_.scale]}. The variance held by "
             f"{counted(len(names), 'component')} is {self.explained_variance_ratio_.sum():.1%}."
         ]
-        tables = {
-            "Variance": variance_table(names, self.explained_variance_, self.explained_variance_ratio_),
-            "Loadings": self._by_component(self.loadings_, column=self.columns_),
-        }
+        tables = {"Loadings": self._by_component(self.loadings_, column=self.columns_)}
         if self.options_.rotation in ("promax", "oblimin"):
             tables["Component correlations"] = self._by_component(
                 self.component_correlations_, component=names
             )
-        return lines, tables | supplementary_tables(self.supplementary_, names)
+        return lines, tables

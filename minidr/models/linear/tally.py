@@ -7,7 +7,8 @@ import numpy as np
 
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Level, in_order
-from .answers import Category, check_categories
+from ..core.answers import check_categories
+from ..core.rows import Category
 
 
 class Tally(NamedTuple):

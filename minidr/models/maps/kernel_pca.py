@@ -13,17 +13,17 @@ from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
 from ...maths.numerics.spectrum import signs
 from ...tables.columns import Table
-from ..core import rebuilding
 from ..core.estimator import afresh
-from ..core.numeric import NumericEstimator, learn_scaling, scale_option
 from ..core.options import estimator, option, result
+from ..core.reducer import Rebuilder, learn_scaling, scale_option
+from ..core.rows import Rows
 from ..core.summary import variance_table
 
 MAX_ROWS = 20_000  # the kernel matrix is then 3.2 GB
 
 
 @estimator
-class KernelPCA(NumericEstimator):
+class KernelPCA(Rebuilder):
     """PCA after a curved map of the rows, which can pull apart shapes such as nested rings.
 
     It takes at most 20,000 rows, and `inverse_transform` is exact only for the linear kernel.
@@ -51,7 +51,6 @@ class KernelPCA(NumericEstimator):
     explained_variance_: Vector = result()
     explained_variance_ratio_: Vector = result()
     gamma_: float = result()
-    scaling_: Scaling = result()
     rows_: Matrix = result()  # the training rows, scaled
     axes_: kernel_pca.KernelAxes = result()
     way_back_: kernel_pca.WayBack = result()
@@ -67,7 +66,7 @@ class KernelPCA(NumericEstimator):
                 f"Kernel PCA compares every pair of rows, so its limit is {MAX_ROWS:,} rows, and there are "
                 f"{table.n_rows:,}. Fit it on a sample and transform the rest, or use UMAP or Autoencoder."
             )
-        rows, _ = self._training_rows(table)
+        rows = self._training_rows(table).X
         if np.all(rows == rows[0]):
             self._count(self.n_components, available=0)
 
@@ -108,17 +107,14 @@ class KernelPCA(NumericEstimator):
                 "The kernel overflowed. Use a smaller gamma or degree, or scale the columns."
             ) from None
 
-    inverse_transform = rebuilding.inverse_transform
-    reconstruction_error = rebuilding.reconstruction_error
-
     def _kernel(self) -> Kernel:
         return Kernel(self.options_.kernel, self.gamma_, int(self.options_.degree))
 
-    def _encode(self, X: Matrix) -> Matrix:
-        Z = self.scaling_.apply(X)
+    def _encode(self, rows: Rows) -> Matrix:
+        Z = self.scaling_.apply(rows.numbers)
         parts = blocks(len(Z), len(self.rows_), cells=2**22)
         return np.vstack(
-            [kernel_pca.scores(Z[rows], self.rows_, self._kernel(), self.axes_) for rows in parts]
+            [kernel_pca.scores(Z[part], self.rows_, self._kernel(), self.axes_) for part in parts]
         )
 
     def _decode(self, Y: Matrix) -> Matrix:
@@ -127,9 +123,6 @@ class KernelPCA(NumericEstimator):
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         kernel = self.options_.kernel
         gamma = f" with gamma {self.gamma_:.4g}" if kernel in ("rbf", "poly") else ""
-        variance = variance_table(
-            self._output_names(), self.explained_variance_, self.explained_variance_ratio_
-        )
-        return [f"The kernel is {kernel}{gamma}. Percentages are of the variance in its feature space."], {
-            "Variance": variance
-        }
+        return [
+            f"The kernel is {kernel}{gamma}. Percentages are of the variance in its feature space."
+        ], variance_table(self)

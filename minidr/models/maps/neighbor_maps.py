@@ -10,11 +10,12 @@ from ...maths.maps.neighbors import Neighbors, nearest
 from ...maths.maps.placement import place
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
-from ...tables.columns import Columns, Table
+from ...tables.columns import Table
 from ..core.checks import require_rows
 from ..core.estimator import afresh
-from ..core.numeric import NumericEstimator, learn_scaling, scale_option
 from ..core.options import declared, option, result
+from ..core.reducer import Reducer, learn_scaling, scale_option
+from ..core.rows import Rows
 from ..core.summary import values_table
 from ..linear import pca_routes
 
@@ -34,7 +35,7 @@ def distinct_rows(Z: Matrix) -> tuple[Vector, Vector]:
 
 
 @declared
-class NeighborMap(NumericEstimator):
+class NeighborMap(Reducer):
     """A subclass writes `_neighborhood`, `_ties` and `_embed`. Copies of a row are mapped as one point."""
 
     _: KW_ONLY
@@ -49,13 +50,15 @@ class NeighborMap(NumericEstimator):
     positions_: Matrix = result()  # and their places
     cells_: Cells | None = result(None)  # for finding neighbours among many rows
 
+    _cells = 2**23  # each block of new rows prepares the search afresh
+
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
-        rows, used = self._training_rows(table)
-        self.scaling_ = learn_scaling(rows, self.scale, centre=False)
-        Z = self._points(self.scaling_.apply(rows))
+        rows = self._training_rows(table)
+        self.scaling_ = learn_scaling(rows.X, self.scale, centre=False)
+        Z = self._points(self.scaling_.apply(rows.X))
         firsts, kind = distinct_rows(Z)
         require_rows(len(firsts), 3, " that are not identical")
         if len(firsts) < len(Z):
@@ -79,7 +82,7 @@ class NeighborMap(NumericEstimator):
         self.rows_ = Z
         self.positions_ = positions
         self.embedding_ = np.full((table.n_rows, k), np.nan)
-        self.embedding_[used] = positions[kind]
+        self.embedding_[rows.used] = positions[kind]
         return self
 
     def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
@@ -117,11 +120,8 @@ class NeighborMap(NumericEstimator):
             start[:, : V.shape[1]] += (Z @ V - solution.to_Z.origin @ V) / np.sqrt(solution.axes.variances[0])
         return start
 
-    def _transform(self, table: Columns) -> Matrix:
-        return self._for_each_row(table, self._encode, cells=2**23)  # each block prepares the search afresh
-
-    def _encode(self, X: Matrix) -> Matrix:
-        Z = self._points(self.scaling_.apply(X))
+    def _encode(self, rows: Rows) -> Matrix:
+        Z = self._points(self.scaling_.apply(rows.numbers))
         index, squared = self._nearest(self.rows_, Z)
         Y = place(self.positions_[index], self._ties(squared))
         for nearby in index.T[:3]:  # a row that was in the fit goes back to its own place

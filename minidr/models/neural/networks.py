@@ -15,16 +15,15 @@ from ...maths.neural.layers import Chain, Noise
 from ...maths.neural.losses import LOSSES, Loss, masked
 from ...maths.neural.pca_start import Affine
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.scaling import Scale, Scaling, is_constant, scaling
+from ...maths.numerics.scaling import Scale, is_constant, scaling
 from ...maths.pca import Components
 from ...tables.cells import counted, listed
 from ...tables.columns import Table
-from ..core import rebuilding
 from ..core.checks import require_at_most
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.numeric import MISSING_HELP, NumericEstimator, scale_option
 from ..core.options import declared, option, result
+from ..core.reducer import Rebuilder, missing_option, scale_option
 from ..core.summary import values_table
 from ..linear import pca_routes
 from .assembly import Design, hidden_widths, schedule
@@ -40,7 +39,7 @@ Activation = Literal["relu", "tanh", "sigmoid", "linear"]
 
 
 @declared
-class NetworkEstimator(NumericEstimator):
+class NetworkEstimator(Rebuilder):
     """A subclass writes `_network`, `_linear_maps` and `_directions_used`."""
 
     n_components: int = option(2, "How many numbers in a row's code.", above=0)
@@ -81,9 +80,7 @@ class NetworkEstimator(NumericEstimator):
     patience: int | None = option(
         None, "Epochs without progress before stopping. None waits 500 to 2,000 steps.", above=0
     )
-    missing: Literal["error", "drop", "impute", "mask"] = option(  # type: ignore[assignment]
-        "error", MISSING_HELP + ' "mask" trains on the known cells, and can then `fill` the others.'
-    )
+    missing: Literal["error", "drop", "impute", "mask"] = missing_option("mask")  # type: ignore[assignment]
     random_state: int | None = option(0, "The seed for the start, the split and the batches.", at_least=0)
 
     history_: dict[str, Vector] = result()
@@ -95,7 +92,6 @@ class NetworkEstimator(NumericEstimator):
     n_validation_rows_: int = result()
     design_: Design = result()
     weights_: Vector = result()  # each dense layer's W and then its b, from the first layer to the last
-    scaling_: Scaling = result()
     units_: Units = result()
     pca_variances_: Vector = result()
     pca_residual_: float = result(1.0)  # what those leave of a training cell; only training reads it
@@ -106,7 +102,7 @@ class NetworkEstimator(NumericEstimator):
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        X, _ = self._training_rows(self._read(X))
+        X = self._training_rows(self._read(X)).X
         (n, p), k = X.shape, int(self.n_components)
         require_at_most(k, p, f"{counted(p, 'column')} can give")
         hidden, is_from_pca = hidden_widths(self.hidden, p, k), self.start == "pca"
@@ -151,19 +147,16 @@ class NetworkEstimator(NumericEstimator):
         self.history_ = {name: self.units_.of_loss() * np.array(curve) for name, curve in curves.items()}
         return self
 
-    inverse_transform = rebuilding.inverse_transform
-    reconstruction_error = rebuilding.reconstruction_error
-
     def fill(self, X: Any) -> Matrix:
         """X, in its own units, with each missing cell replaced by the network's estimate. Needs missing="mask"."""
         table = self._match(X)
         if self.gap_model_ is None:
             raise ValueError('fill needs a model that was fitted with missing="mask".')
 
-        def filled(block: Matrix) -> Matrix:
-            return np.where(np.isnan(block), self._decode(self._encode(block)), block)
+        def filled(rows: Any) -> Matrix:
+            return np.where(np.isnan(rows.numbers), self._decode(self._encode(rows)), rows.numbers)
 
-        return self._for_each_row(table, filled)
+        return self.rows(table).each(filled, len(self.columns_))
 
     def _starts_as_pca(self) -> bool:
         """Whether the start is PCA exactly. Through a sigmoid it is only near it, and any gain is worth keeping."""
@@ -236,7 +229,8 @@ class NetworkEstimator(NumericEstimator):
         """Float64 rows keep the sums in float64, so that a row's code does not depend on its batch."""
         return self._trained().encoder.forward(Z.astype(float, copy=False))[:, : self.n_components_]
 
-    def _encode(self, X: Matrix) -> Matrix:
+    def _encode(self, rows: Any) -> Matrix:
+        X = rows.numbers
         if self.gap_model_ is None:
             return self._codes(self._inputs(X))
         codes = self._codes(self._inputs(imputation.fill_from_model(X, self.gap_model_)))

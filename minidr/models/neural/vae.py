@@ -32,7 +32,7 @@ class VAE(NetworkEstimator):
 
     def sample(self, n: int = 1, random_state: int | None = 0) -> Matrix:
         """n new rows in the original units: the decoder's means for codes drawn from N(0, I)."""
-        self._require_fit()
+        self.require_fit()
         if not isinstance(n, int | np.integer) or n < 1:
             raise ValueError(f"n must be a whole number above 0, not {n!r}.")
         return self.inverse_transform(

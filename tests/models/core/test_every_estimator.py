@@ -9,7 +9,7 @@ import pytest
 from minidr import PCA
 from minidr.models.core.options import ESTIMATORS
 
-from ...helpers import close, matrix, rows_of
+from ...helpers import close, rows_of
 from ..cases import CASES, CLASSES, NUMBERS, REDUCERS, fitted, table_for, with_gap
 
 every = pytest.mark.parametrize("name", CASES)
@@ -129,7 +129,7 @@ def test_a_large_offset_changes_nothing(name):
     plain, far = fitted(name, exact), fitted(name, shifted)
     if name in ("TSNE", "UMAP"):  # their steps are chaotic, so compare how they see the data
         close(far.rows_ - far.rows_[0], plain.rows_ - plain.rows_[0])
-        close(far._encode(matrix(shifted)), far.embedding_)
+        close(far.transform(shifted), far.embedding_)
     else:
         close(far.transform(shifted), plain.transform(exact), 1e-4)
 

@@ -1,0 +1,100 @@
+"""Groups among the rows. The mathematics is in maths/analysis/kmeans.py and valleys.py."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..maths.analysis import kmeans, valleys
+from ..maths.analysis.distances import middle
+from ..maths.notation import Matrix, Vector, ratio
+from ..models.core.checks import require_rows
+from ..models.core.rows import read_rows
+from ..models.core.summary import Summary, displayed
+from ..tables.cells import GroupNumbers
+from ..tables.columns import Columns
+
+MAX_CLUSTERS = 1000
+
+
+@displayed
+class Clusters(NamedTuple):
+    """Groups are numbered from 0, largest first."""
+
+    labels: Vector  # each row's group, or −1 if it has no scores
+    centres: Matrix  # each group's mean
+    n_clusters: int
+    sizes: Vector
+    explained: float  # the share of the variance that lies between the groups
+    axes: list[str]  # the names of the columns of `centres`
+
+    def summary(self) -> Summary:
+        """Each group's size and centre."""
+        n = self.sizes.sum()
+        if self.n_clusters == 1:
+            title, lines = f"One group of {n:,} rows", []
+        else:
+            title = f"{self.n_clusters} groups of {n:,} rows"
+            lines = [f"The differences between them hold {self.explained:.0%} of the variance."]
+        if n < len(self.labels):
+            lines.append(f"Rows without scores, and so without a group: {len(self.labels) - n:,}.")
+        table = {"group": np.arange(self.n_clusters), "rows": self.sizes}
+        for name, values in zip(self.axes, self.centres.T):
+            table[f"mean {name}" if name in table else name] = values
+        return Summary(title, lines, {"Centres": table})
+
+
+def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | None = 0) -> Clusters:
+    """Put the rows of scores, (n, k), into groups by k-means.
+
+    Gives `labels`, from 0 for the largest group, and −1 for a row with NaN scores; `centres`; `n_clusters`;
+    `sizes`; and `explained`, the share of the variance between groups. `describe` and the plots treat the
+    labels as categories, and `describe(labels, table)` says what characterises each group.
+
+    Without `n_clusters`, it counts the groups that have a thinly filled gap between them, and says 1 if
+    there are none. It can find up to 24, each with at least 2% of the rows and about ten rows or more.
+    Repeats of a single point, as one categorical column gives, are not counted as a group.
+
+    >>> from minidr import PCA, datasets
+    >>> scores = PCA(2).fit_transform(datasets.load("iris").data)
+    >>> cluster(scores, 3).sizes.tolist()
+    [61, 50, 39]
+    """
+    table = Columns(scores)
+    rows = read_rows(table).usable("drop", needs_values=False)
+    Y = rows.X.astype(float)
+    require_rows(len(Y), 1, ", with no NaN scores")
+    _check_count(n_clusters, Y)
+
+    origin = middle(Y)  # sums far from the origin would lose digits
+    Y -= origin
+    rng = np.random.default_rng(random_state)
+    if n_clusters is None:
+        groups = valleys.natural_groups(Y, rng)
+    else:
+        starts = 30 if len(Y) <= 5000 else 10
+        groups = kmeans.kmeans(Y, int(n_clusters), starts, rng)
+    centres = kmeans.means(Y, groups)
+    sizes = np.bincount(groups.labels, minlength=len(centres))
+    between = sizes @ np.sum((centres - Y.mean(axis=0)) ** 2, axis=1)
+    explained = float(ratio(between, len(Y) * Y.var(axis=0).sum()))
+
+    largest_first = np.argsort(-sizes, kind="stable")
+    labels = np.full(table.n_rows, -1)
+    labels[rows.used] = np.argsort(largest_first)[groups.labels]
+    return Clusters(
+        labels=labels.view(GroupNumbers),
+        centres=centres[largest_first] + origin,
+        n_clusters=len(centres),
+        sizes=sizes[largest_first],
+        explained=explained,
+        axes=table.names if table.is_named else [f"Dim{a + 1}" for a in range(Y.shape[1])],
+    )
+
+
+def _check_count(k: Any, Y: Matrix) -> None:
+    if k is None:
+        return
+    if isinstance(k, bool) or not isinstance(k, int | np.integer) or not 1 <= k <= MAX_CLUSTERS:
+        raise ValueError(f"n_clusters must be None or a whole number from 1 to {MAX_CLUSTERS:,}, not {k!r}.")
+    if k > len(np.unique(Y[:, 0])) and k > (distinct := len(np.unique(Y, axis=0))):
+        raise ValueError(f"n_clusters={k} is more than the {distinct} distinct rows. Ask for fewer.")

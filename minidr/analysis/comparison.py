@@ -1,0 +1,115 @@
+"""Judge different reductions of one table by the same measures, on rows that none of them has seen."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..maths.large.moments import mean_and_sd
+from ..maths.maps import trust
+from ..maths.notation import Matrix
+from ..maths.numerics.scaling import Scale, scaling
+from ..models.core.rows import complete_matrix, read_rows
+from ..models.core.summary import PrintedTable
+from ..tables.columns import Columns
+from ..tables.index import aligned
+from ..tables.split import train_test_split
+
+MOST_JUDGED = 2_000  # test rows used for trustworthiness, which costs their number squared
+
+
+def trustworthiness(X: Any, embedding: Any, n_neighbors: int = 5) -> float:
+    """How far the neighbours on a map are true neighbours in X: 1 if all are, and about 0.5 by chance.
+
+    Pass X scaled as the model scaled it.
+
+    >>> trustworthiness([[0, 0], [1, 0], [3, 0], [7, 0], [15, 0]], [[0], [1], [3], [7], [15]], n_neighbors=2)
+    1.0
+    """
+    A, Y = complete_matrix(X), complete_matrix(aligned(embedding, X, "the embedding"))
+    if len(A) != len(Y):
+        raise ValueError(f"X has {len(A)} rows, but the embedding has {len(Y)}.")
+    if not (isinstance(n_neighbors, int | np.integer) and 0 < n_neighbors < len(A) / 2):
+        raise ValueError(
+            f"n_neighbors must be a whole number below half of the {len(A)} rows, not {n_neighbors!r}."
+        )
+    return trust.trustworthiness(A, Y, n_neighbors)
+
+
+def compare(
+    models: Iterable[Any] | Mapping[str, Any],
+    X: Any,
+    y: Any = None,
+    *,
+    n_components: Iterable[int] | None = None,
+    scale: Scale | str = "auto",
+    test_size: float = 0.25,
+    n_neighbors: int = 5,
+    random_state: int | None = 0,
+) -> PrintedTable:
+    """Fit a copy of each model on the same training rows, and judge them all on the same test rows.
+
+    `models` is a list, or a dict by name. With `n_components`, each is tried at each of those sizes.
+    `y` gives the classes that LDA needs. Errors and distances are measured with the columns in one
+    `scale`: by default the one that the models share, or "standard" if theirs differ.
+
+    Returns the columns model, k, error (held-out mean squared error; NaN for a model with no
+    inverse), training_error and trustworthiness (of the test rows).
+
+    >>> from minidr import PCA, datasets
+    >>> compare([PCA(scale="standard")], datasets.load("iris").data, n_components=[1, 2])["k"].tolist()
+    [1, 2]
+    """
+    named = list(models.items()) if isinstance(models, Mapping) else _named(list(models))
+    if not named:
+        raise ValueError("Pass at least one model to compare.")
+    names, matrix, y = Columns(X).names, complete_matrix(X), aligned(y, X, "y")
+    if scale == "auto":
+        scales = {
+            getattr(model, "scale", None) for _, model in named if not getattr(model, "_needs_labels", False)
+        }
+        scale = scales.pop() if len(scales) == 1 else "standard"
+    if scale not in ("standard", "minmax", None):
+        raise ValueError(f"scale must be 'auto', 'standard', 'minmax' or None, not {scale!r}.")
+    train, test, *labels = train_test_split(
+        matrix, *([] if y is None else [y]), test_size=test_size, stratify=y, random_state=random_state
+    )
+    common = scaling(
+        "standard" if scale == "standard" else "minmax" if scale else None, train, *mean_and_sd(train)
+    )
+    judged = read_rows(Columns(test)).sample(MOST_JUDGED).X
+
+    def as_table(rows: Matrix) -> Any:
+        return dict(zip(names, rows.T)) if Columns(X).is_named else rows
+
+    def error(model: Any, rows: Matrix) -> float:
+        if not hasattr(model, "inverse_transform") or len(getattr(model, "columns_", names)) != len(names):
+            return np.nan
+        rebuilt = model.inverse_transform(model.transform(as_table(rows)))
+        return float(np.mean(((np.asarray(rebuilt, float) - rows) / common.unit) ** 2))
+
+    results = []
+    sizes = [{}] if n_components is None else [{"n_components": k} for k in n_components]
+    for name, template in named:
+        for size in sizes:
+            model = type(template)(**template.get_params(deep=False) | size).fit(as_table(train), *labels[:1])
+            Y = np.asarray(model.transform(as_table(judged)))
+            score = trustworthiness(common.apply(judged), Y, min(n_neighbors, max(1, (len(Y) - 1) // 2)))
+            results.append((name, Y.shape[1], error(model, test), error(model, train), score))
+    return PrintedTable(
+        zip(("model", "k", "error", "training_error", "trustworthiness"), map(np.array, zip(*results)))
+    )
+
+
+def _named(models: list[Any]) -> list[tuple[str, Any]]:
+    """Name each model by its class, and by any option but n_components that sets it apart from its kin."""
+    named = []
+    for model in models:
+        kin = [other.get_params() for other in models if type(other) is type(model)]
+        differing = [
+            f"{option}={value!r}"
+            for option, value in model.get_params().items()
+            if option != "n_components" and any(repr(other[option]) != repr(value) for other in kin)
+        ]
+        named.append((type(model).__name__ + (f"({', '.join(differing)})" if differing else ""), model))
+    return named

@@ -1,0 +1,206 @@
+"""Intervals for a model's axes, by refitting it to resampled rows. See maths/analysis/bootstrap.py."""
+
+import copy
+from collections.abc import Iterator
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..maths.analysis.bootstrap import interval, pair_axes, variance_interval
+from ..maths.notation import Matrix, Vector
+from ..models.core.progress import progress
+from ..models.core.reducer import Reducer
+from ..models.core.rows import UNKNOWN, Rows
+from ..models.core.summary import Summary, displayed
+from ..models.linear.base import Linear
+from ..models.protocols import AxisSet
+
+STABLE = 0.9  # a stability below this means that the axis often comes back well mixed with others
+MAX_VALUES = 100_000_000  # kept from all the draws together
+
+
+@displayed
+class Intervals(NamedTuple):
+    """Each interval is low and then high, in the last dimension."""
+
+    explained_variance: Matrix  # (k, 2)
+    explained_variance_ratio: Matrix
+    loadings: Matrix  # (p, k, 2); for MCA, the same as category_coordinates
+    category_coordinates: Matrix  # (J, k, 2)
+    category_draws: Matrix  # (draws, J, k), with NaN where a draw lacked the category
+    stability: Vector  # (k,)
+    level: float
+    axes: list[str]
+    estimate: AxisSet  # the model's own values, which the intervals surround
+    is_tied_with_next: (
+        Vector  # (k,): whether its variance's interval overlaps that of the next axis, kept or not
+    )
+
+    @property
+    def is_stable(self) -> Vector:
+        """Resamples lean towards our own axes, so even tied ones agree well. Their intervals give them away."""
+        is_tied_with_previous = np.append(False, self.is_tied_with_next[:-1])
+        return (self.stability >= STABLE) & ~self.is_tied_with_next & ~is_tied_with_previous
+
+    def require_for(self, model: Any) -> None:
+        """Raise an error unless these are the intervals of this fit."""
+        ours, theirs = self.estimate, model.axis_set() if hasattr(model, "axis_set") else None
+        if not (
+            theirs is not None
+            and (ours.columns, ours.categories) == (theirs.columns, theirs.categories)
+            and ours.values.shape == theirs.values.shape
+            and np.allclose(ours.shares, theirs.shares)
+            and np.allclose(ours.values, theirs.values, atol=1e-6 * np.abs(ours.values).max())
+        ):
+            raise ValueError(
+                "These intervals belong to another model. Pass bootstrap(model, X) for this one."
+            )
+
+    def summary(self) -> Summary:
+        table = {"component": np.array(self.axes)}
+        table["variance from"], table["variance to"] = self.explained_variance.T
+        table["percent from"], table["percent to"] = 100 * self.explained_variance_ratio.T
+        table["stability"] = self.stability
+        shaky = [axis for axis, is_stable in zip(self.axes, self.is_stable) if not is_stable]
+        verdict = "Every axis comes back in other samples."
+        if len(shaky) == 1:
+            verdict = f"Another sample could mix {shaky[0]} with other axes, so do not read it alone."
+        elif shaky:
+            names = f"{', '.join(shaky[:-1])} and {shaky[-1]}"
+            verdict = f"Another sample could mix {names} with other axes, so do not read them one by one."
+        title = f"{self.level:.0%} intervals, from {len(self.category_draws):,} resamples"
+        return Summary(title, [verdict], {"": table})
+
+
+def bootstrap(
+    model: Any,
+    X: Any,
+    *,
+    n_draws: int = 200,
+    level: float = 0.95,
+    sample_weight: Any = None,
+    random_state: int | None = 0,
+) -> Intervals:
+    """How far the axes of a PCA, MCA, FAMD or EFA would move in another sample. X is its training table.
+
+    Gives intervals, low then high: `explained_variance` and `explained_variance_ratio` (k, 2); `loadings`
+    (p, k, 2), which for MCA are the categories' coordinates; and `category_coordinates` (J, k, 2). Each axis's
+    `stability` is its median squared cosine with its resampled self. Interpret it alone only if it `is_stable`:
+    that is 0.9 or more, and unless it is rotated, its interval is clear of those of the axes on either side.
+    Pass the result to `plot.scree`, `plot.loadings` or `plot.category_map` as `intervals`.
+
+    >>> from minidr import PCA, datasets
+    >>> flowers = datasets.load("iris").data
+    >>> bootstrap(PCA(2, scale="standard").fit(flowers), flowers).stability.round(1).tolist()
+    [1.0, 1.0]
+    """
+    if not (isinstance(model, Reducer) and hasattr(model, "axis_set")):
+        raise TypeError(f"bootstrap takes a PCA, MCA, FAMD or EFA, not a {type(model).__name__}.")
+    if not (
+        isinstance(n_draws, int | np.integer) and n_draws > 1 and isinstance(level, Real) and 0 < level < 1
+    ):
+        raise ValueError(
+            f"n_draws must be a whole number above 1, and level between 0 and 1, not {n_draws!r} and {level!r}."
+        )
+    fitted: Any = model
+    if not model.__sklearn_is_fitted__():
+        fitted = type(fitted)(**model.get_params()).fit(X, sample_weight=sample_weight)
+    ours: AxisSet = fitted.axis_set()
+    if n_draws * ours.values.size > MAX_VALUES:
+        raise ValueError(
+            f"The draws would hold over {MAX_VALUES:,} numbers. Use fewer components, or fewer draws."
+        )
+
+    rows = fitted.rows(X, sample_weight)
+    twin = _twin(fitted, rows)
+    next_variance = twin.explained_variance_[fitted.n_components_ :].max(initial=0)
+    refits = _refits(twin, rows._replace(numbers=rows.X), n_draws, np.random.default_rng(random_state))
+    paired = [_paired(ours, theirs) for theirs in refits]
+
+    variances, shares, values, cosines, spare_variances = map(np.array, zip(*paired))
+    p, bounds = len(ours.columns), interval(ours.values, values, level)
+    if _loadings_are_correlations(fitted):
+        bounds[:p] = bounds[:p].clip(-1, 1)
+    variance_bounds = variance_interval(ours.variances, variances, level)
+    low, high = np.vstack([variance_bounds, variance_interval(next_variance, spare_variances, level)]).T
+    is_ordered = fitted.options_.get_params().get("rotation") is None  # by variance alone
+    return Intervals(
+        variance_bounds,
+        variance_interval(ours.shares, shares, level).clip(max=1),
+        bounds[:p] if p else bounds,
+        bounds[p:],
+        values[:, p:],
+        np.median(cosines**2, axis=0),
+        float(level),
+        list(fitted.get_feature_names_out()),
+        ours,
+        (low[:-1] <= high[1:]) & (high[1:] > 0) & is_ordered,
+    )
+
+
+def _loadings_are_correlations(model: Any) -> bool:
+    """They are for standardised columns and uncorrelated axes. FAMD and EFA always standardise."""
+    options = model.options_.get_params()
+    is_standardised = options.get("scale", "standard") == "standard" or "correlation" in options
+    return is_standardised and options.get("rotation") not in ("promax", "oblimin")
+
+
+def _refits(twin: Any, rows: Rows, n_draws: int, rng: np.random.Generator) -> Iterator[AxisSet]:
+    """The axes of each resample. A few may fail, as when a column comes out constant, but not many."""
+    are_counts = twin.get_params().get("frequency_weights") and rows.weights is not None
+    failures = 0
+    for _ in progress("Resample")(range(n_draws)):
+        if are_counts:
+            counts = rng.multinomial(round(rows.w.sum()), rows.w / rows.w.sum())
+            drawn = rows._replace(weights=counts).where(counts > 0)
+        else:
+            drawn = rows.take(rng.integers(rows.n, size=rows.n))
+        try:
+            drawn = drawn.with_own_categories()
+            twin.all_categories_ = drawn.categories
+            twin.learn(drawn)
+            yield twin.axis_set()
+        except ValueError as error:
+            failures += 1
+            if failures > n_draws / 4:
+                raise ValueError(f"Too many resamples could not be fitted. {error}") from None
+
+
+def _twin(model: Any, rows: Rows) -> Any:
+    """A copy, fitted again. Unless they are rotated it keeps spare axes, since one may swap places with ours."""
+    twin, k = copy.copy(model.options_), model.n_components_
+    twin.n_components = k
+    if isinstance(model, Linear) and twin.get_params().get("rotation") is None:
+        twin.n_components = k + 2 if rows.categories else min(k + 2, len(rows.numeric))
+    twin = twin.blank()
+    twin.columns_, twin.has_names_, twin.n_rows_, twin.all_categories_ = (
+        model.columns_,
+        model.has_names_,
+        rows.n,
+        rows.categories,
+    )
+    if rows.n == model.n_rows_ and rows.totals(None).all() and rows.codes.min(initial=0) > UNKNOWN:
+        twin.learn(rows)
+        again = twin.explained_variance_[:k]
+        if len(again) == k and np.allclose(again, model.explained_variance_, rtol=1e-3):
+            return twin
+    raise ValueError("These are not the rows, or the weights, that the model was fitted on. Pass the same.")
+
+
+def _paired(ours: AxisSet, theirs: AxisSet) -> tuple[Vector, Vector, Matrix, Vector, float]:
+    """Their variances, shares, values and cosines, in the order and with the signs of our rows and axes.
+
+    Last comes the largest variance of their spare axes.
+    """
+    p, k, found = len(ours.columns), len(ours.variances), len(theirs.variances)
+    place = {category: p + j for j, category in enumerate(ours.categories)}
+    rows = [*range(p), *(place[category] for category in theirs.categories)]
+    width = max(k, found)  # an axis that the resample lacks has no variance, and agrees with nothing
+    values, directions = np.full((len(ours.values), width), np.nan), np.zeros((len(ours.values), width))
+    variances, shares = np.zeros((2, width))
+    values[rows], variances[:found], shares[:found] = 0, theirs.variances, theirs.shares
+    values[rows, :found], directions[rows, :found] = theirs.values, theirs.directions
+    partner, cosine = pair_axes(ours.directions, directions)
+    turned, spare = values[:, partner] * np.where(cosine < 0, -1, 1), np.delete(variances, partner)
+    return variances[partner], shares[partner], turned, cosine, spare.max(initial=0)

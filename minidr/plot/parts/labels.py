@@ -1,0 +1,136 @@
+"""Label points so that no two labels overlap, whatever size the figure ends up."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.collections import LineCollection
+from matplotlib.patheffects import withStroke
+from matplotlib.text import Text
+from matplotlib.transforms import IdentityTransform
+
+from ...maths.notation import Matrix, Vector
+from ..colors import paper, shade
+from .placing import free_places, nearest_edges
+from .style import distinct
+
+MOST_LABELS = 80
+MOST_COVERED = 0.15  # the share of a map that its labels may take up
+MOST_AVOIDED = 1000  # of a larger cloud, a sample shows where the labels should not go
+
+
+class Label(NamedTuple):
+    point: Vector
+    name: str
+    color: str
+    kind: str  # what the line under the map counts it among, as "rows"
+    is_arrow: bool = False  # whether its point is the tip of one
+    is_bold: bool = False
+
+
+def furthest(points: Matrix) -> Vector:
+    """The points' positions in their array, from the furthest from the origin to the nearest. NaN comes last."""
+    return np.argsort(-np.linalg.norm(points, axis=1), kind="stable")
+
+
+def draw_labels(ax: Any, labels: Sequence[Label], totals: Mapping[str, int], cloud: Matrix) -> None:
+    """Label as many points as fit, the first ones first, and say so if that is fewer than their kind's total.
+
+    Labels keep off the points of the `cloud` where they can.
+    """
+    if len(cloud) > MOST_AVOIDED and (rows := [label.point for label in labels if "rows" in label.kind]):
+        # Among so many, a row's own mark is too faint to see.
+        ax.plot(
+            *np.transpose(rows), "o", color=shade(0.8), markersize=3.5, fillstyle="none", markeredgewidth=0.7
+        )
+    if labels:
+        ax.add_artist(Labels(ax, labels[:MOST_LABELS], totals, cloud))
+
+
+class Labels(Artist):
+    """Text has a size only at drawing time. This artist is drawn before its labels, and moves them then."""
+
+    def __init__(self, ax: Any, labels: Sequence[Label], totals: Mapping[str, int], cloud: Matrix) -> None:
+        super().__init__()
+        self.set(zorder=1.5, in_layout=False)
+        self.ax, self.totals = ax, totals
+        self.colors = np.array([label.color for label in labels])
+        self.points = np.array([label.point for label in labels])
+        self.kinds = np.array([label.kind for label in labels])
+        tips = self.points[[label.is_arrow for label in labels]]
+        shafts = [share * tips for share in np.linspace(0.1, 0.95, 18)]
+        sample = np.random.default_rng(0).permutation(len(cloud))[:MOST_AVOIDED]
+        # The labelled count double.
+        self.marks = np.vstack([self.points, self.points, *shafts, cloud[sample]])
+        names = distinct([label.name for label in labels], 44)
+        self.texts = [_blank_label(ax, name, label) for name, label in zip(names, labels)]
+        self.remark = _blank_remark(ax)
+
+    def draw(self, renderer: Any) -> None:
+        pixels = renderer.points_to_pixels(1)  # lengths below are in printers' points
+        points, marks = (self._on_screen(data) / pixels for data in (self.points, self.marks))
+        frame = self.ax.bbox.get_points() / pixels
+        # A cube's axes run inside its frame.
+        inset = (0.14 if self.ax.name == "3d" else 0.005) * (frame[1] - frame[0])
+        room = frame + [inset, -inset]
+        for text in self.texts:
+            text.set_visible(True)
+        sizes = np.array([text.get_window_extent(renderer).size for text in self.texts]) / pixels
+
+        is_in_view = np.all((points >= frame[0] - 1) & (points <= frame[1] + 1), axis=1)
+        covered = np.cumsum(sizes.prod(axis=1) * is_in_view) / np.prod(room[1] - room[0])
+        wanted = is_in_view & (covered <= MOST_COVERED)
+        centres = np.full_like(points, np.nan)
+        centres[wanted] = free_places(points[wanted], sizes[wanted], marks, room)
+
+        is_placed = ~np.isnan(centres[:, 0])
+        for text, place, is_shown in zip(self.texts, centres, is_placed):
+            text.set_visible(is_shown)
+            text.xyann = tuple(np.nan_to_num(place) - frame[0])
+        self.remark.set_text(_remark(Counter(self.kinds[is_placed].tolist()), self.totals))
+        ends = nearest_edges(points, centres, sizes)
+        is_far = np.linalg.norm(ends - points, axis=1) > 6
+        leaders = np.stack([points, ends], axis=1)[is_far]
+        lines = LineCollection(
+            list(leaders * pixels),
+            colors=self.colors[is_far].tolist(),
+            linewidths=0.4,
+            alpha=0.7,
+            transform=IdentityTransform(),
+        )
+        lines.set_figure(self.ax.figure)
+        lines.draw(renderer)
+
+    def _on_screen(self, data: Matrix) -> Matrix:
+        if self.ax.name == "3d":
+            projected = np.column_stack([data, np.ones(len(data))]) @ self.ax.get_proj().T
+            data = projected[:, :2] / projected[:, 3:]
+        return self.ax.transData.transform(data)
+
+
+def _blank_label(ax: Any, name: str, label: Label) -> Any:
+    """A label that has no place yet. A thin halo keeps it clear of arrows, and hides less than a box."""
+    lines = textwrap.fill(name, 30, break_long_words=False, break_on_hyphens=False)
+    text = ax.annotate(lines, tuple(label.point[:2]), (0, 0), textcoords="axes points", annotation_clip=False)
+    text.set(ha="center", va="center", fontsize=8, color=label.color, in_layout=False, zorder=1000)
+    if label.is_bold:
+        text.set(fontweight="bold")
+    if label.is_arrow or label.is_bold:
+        text.set(fontsize=8.5, path_effects=[withStroke(linewidth=1.5, foreground=paper())])
+    return text
+
+
+def _blank_remark(ax: Any) -> Text:
+    """A line under the map. The space keeps room for it in the layout."""
+    above = ax if ax.name == "3d" else ax.xaxis.label
+    remark = ax.annotate(" ", (0.5, 0), (0, -4), xycoords=above, textcoords="offset points")
+    remark.set(ha="center", va="top", fontsize=8, color=shade(0.7), zorder=1000)
+    return remark
+
+
+def _remark(shown: Mapping[str, int], totals: Mapping[str, int]) -> str:
+    counts = [f"{shown[kind]} of {total:,} {kind}" for kind, total in totals.items() if shown[kind] < total]
+    return f"Labelled, furthest out first: {', '.join(counts)}" if counts else " "

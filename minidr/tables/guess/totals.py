@@ -1,0 +1,59 @@
+"""Recognise a row or a column of totals, which would dominate any analysis that took it for data."""
+
+import re
+from itertools import islice
+
+import numpy as np
+
+from ...maths.notation import Matrix, Vector
+from ..columns import Table
+
+TOTAL = re.compile(r"((grand|column|overall) )?(totals?|sum|mean|average|summe|gesamt)\W*", re.IGNORECASE)
+# Beside these, "average" or "total" is one more grade.
+GRADE = re.compile(
+    r"(very )?(good|poor|bad|fair|excellent|high|low|partial)|(above|below).average", re.IGNORECASE
+)
+
+
+def names_a_total(label: str | None) -> bool:
+    return bool(TOTAL.fullmatch(label or ""))
+
+
+def ends_in_sum(M: Matrix, rtol: float = 1e-9) -> bool:
+    """Whether the last row is the sum of two or more rows above it. Gaps in those count as 0."""
+    if len(M) <= 2 or not M[-1].any():
+        return False
+    return bool(np.all(np.abs(np.nansum(M[:-1], axis=0) - M[-1]) <= rtol * np.abs(M[-1])))
+
+
+def ends_in_totals(table: Table) -> bool:
+    """Whether a table's last row sums up the others, by its label or by its numbers."""
+    numeric = [column for column in table.values() if column.dtype != object]
+    labels = [column for column in table.values() if column.dtype == object]
+    is_labelled = any(_labels_a_total(column, numeric) for column in labels)
+    sums = [ends_in_sum(column, rtol=1e-4) for column in islice(filter(_is_telling, numeric), 20)]
+    return bool(numeric and is_labelled) or (sum(sums) >= 2 and sum(sums) > len(sums) / 2)
+
+
+def _labels_a_total(labels: Vector, numeric: list[Vector]) -> bool:
+    """Among names, the word is enough. Among categories it could be one of them, so the numbers must agree."""
+    if not names_a_total(labels[-1]):
+        return False
+    above = [label for label in labels[:-1] if label is not None]
+    if labels[-1] in above or any(map(GRADE.fullmatch, set(above))):
+        return False
+    are_grades = labels[-1].lower() == "average" and len(above) <= 5
+    are_names = len(set(above)) == len(above) and not are_grades
+    return are_names or sum(map(_ends_in_summary, numeric)) > len(numeric) / 2
+
+
+def _ends_in_summary(column: Vector) -> bool:
+    """Whether the last cell is the sum or the mean of the others, perhaps rounded."""
+    above = column[:-1][np.isfinite(column[:-1])]
+    return len(above) > 0 and bool(np.isclose(column[-1], [above.sum(), above.mean()], rtol=0.02).any())
+
+
+def _is_telling(column: Vector) -> bool:
+    """Whether the column has enough in it that its last cell would not be the sum by chance."""
+    counts = np.isfinite(column) & (column != 0)
+    return bool(counts[-1] and counts.sum() > 3)
