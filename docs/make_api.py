@@ -12,6 +12,8 @@ from minidr.models.core.options import ESTIMATORS, REQUIRED, in_words, options_o
 PAGE = Path(__file__).with_name("api.md")
 MARK = "<!-- make_api.py writes the rest from the docstrings. -->\n"
 SHARED = set(dir(Estimator))
+# What the analyses call. docs/contributing.md describes them.
+FOR_ANALYSES = {"learn", "rows", "place", "masses", "residuals", "ordinary", "ordinary_among", "axis_set"}
 
 
 def call(name, function):
@@ -40,7 +42,9 @@ def estimator_entry(cls):
     own = [
         (name, f)
         for name, f in inspect.getmembers(cls, inspect.isfunction)
-        if name[0] != "_" and (name not in SHARED or call("", f) != call("", getattr(Estimator, name)))
+        if name[0] != "_"
+        and name not in FOR_ANALYSES
+        and (name not in SHARED or call("", f) != call("", getattr(Estimator, name)))
     ]
     methods = "\n".join(f"- `{call(name, f)}`: {' '.join(prose(f).split())}" for name, f in own)
     table = "\n".join(["| Option | Takes | Default | Meaning |", "|---|---|---|---|", *rows])

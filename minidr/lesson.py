@@ -8,7 +8,7 @@ Such a file is in percent format, and opens like this:
     # Prose, in Markdown. Links are relative to this file.
 
     # %% tags=["hide"]
-    from .lesson import begin, panels, say, show
+    from minidr.lesson import begin, panels, say, show
 
     begin()
 

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -21,9 +22,22 @@ MAY_IMPORT = {
     "tables": {"numpy", "maths"},
     "datasets": {"numpy", "tables", "models"},
     "models": {"numpy", "maths", "tables"},
-    "plot": {"numpy", "matplotlib", "maths", "tables", "models"},
+    "analysis": {"numpy", "maths", "tables", "models"},
+    "plot": {"numpy", "matplotlib", "maths", "tables", "models", "analysis"},
+    "report": {"numpy", "matplotlib", "maths", "tables", "models", "analysis", "plot"},
     "exercises": {"numpy", "maths"},
-    "cli": {"numpy", "matplotlib", "maths", "tables", "models", "plot", "datasets", "minidr"},
+    "cli": {
+        "numpy",
+        "matplotlib",
+        "maths",
+        "tables",
+        "models",
+        "analysis",
+        "plot",
+        "report",
+        "datasets",
+        "minidr",
+    },
 }
 
 
@@ -68,7 +82,24 @@ def test_no_folders_import_each_other_even_by_way_of_a_third():
         unit = unit_of(path.with_suffix("").relative_to(ROOT.parent).parts)
         needs[unit] |= {unit_of(name) for name in imported_by(path) if name[0] == "minidr"} - {unit}
     order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the folders
-    assert order.index("maths/pca") < order.index("models/linear") < order.index("cli/report")
+    assert order.index("maths/pca") < order.index("models/linear") < order.index("report")
+
+
+def test_no_files_import_each_other_even_for_types():
+    modules = {
+        ".".join(path.with_suffix("").relative_to(ROOT.parent).parts): path for path in ROOT.rglob("*.py")
+    }
+    needs = {
+        module: {".".join(name[:end]) for name in imported_by(path) for end in (-1, None)} & modules.keys()
+        for module, path in modules.items()
+    }
+    order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the files
+    assert order.index("minidr.models.linear.base") < order.index("minidr.models.linear.pca")
+
+
+def test_no_file_imports_a_private_name():
+    for path in ROOT.rglob("*.py"):
+        assert not [name for name in imported_by(path) if re.fullmatch("_[^_].*", name[-1])], path
 
 
 def test_every_folder_says_what_lives_there():

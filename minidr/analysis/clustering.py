@@ -21,17 +21,29 @@ class Clusters(NamedTuple):
     """Groups are numbered from 0, largest first."""
 
     labels: Vector  # each row's group, or −1 if it has no scores
-    centres: Matrix  # each group's mean
+    centres: Matrix  # each group's mean, without any gross outliers
     n_clusters: int
     sizes: Vector
     explained: float  # the share of the variance that lies between the groups
     axes: list[str]  # the names of the columns of `centres`
+    best_cut: int | None = None  # if no gaps were found: the number of groups with the highest silhouette
+
+    def predict(self, scores: Any) -> Vector:
+        """The label of each row's nearest centre, or −1 for a row with NaN scores."""
+        table = Columns(scores).matched(self.axes, self.axes, by_name=False, model="cluster")
+        return nearest_centres(table.matrix(self.axes), self.centres)
 
     def summary(self) -> Summary:
         """Each group's size and centre."""
         n = self.sizes.sum()
         if self.n_clusters == 1:
             title, lines = f"One group of {n:,} rows", []
+            if self.best_cut:
+                lines.append(
+                    "The rows fall into no clear groups with gaps between them, but groups may"
+                    " touch. Any cloud can be cut into pieces, and by the"
+                    f" silhouette, the best cut of this one is into {self.best_cut}."
+                )
         else:
             title = f"{self.n_clusters} groups of {n:,} rows"
             lines = [f"The differences between them hold {self.explained:.0%} of the variance."]
@@ -49,9 +61,11 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     Gives `labels`, from 0 for the largest group, and −1 for a row with NaN scores; `centres`; `n_clusters`;
     `sizes`; and `explained`, the share of the variance between groups. `describe` and the plots treat the
     labels as categories, and `describe(labels, table)` says what characterises each group.
+    `predict(scores)` gives the labels of new rows.
 
     Without `n_clusters`, it counts the groups that have a thinly filled gap between them, and says 1 if
-    there are none. It can find up to 24, each with at least 2% of the rows and about ten rows or more.
+    there are none. Groups may still touch, so `best_cut` is then the number, from 2 to 8, with the highest
+    silhouette. It can find up to 24, each with at least 2% of the rows and about ten rows or more.
     Repeats of a single point, as one categorical column gives, are not counted as a group.
 
     >>> from minidr import PCA, datasets
@@ -73,7 +87,7 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     else:
         starts = 30 if len(Y) <= 5000 else 10
         groups = kmeans.kmeans(Y, int(n_clusters), starts, rng)
-    centres = kmeans.means(Y, groups)
+    centres = groups.centres
     sizes = np.bincount(groups.labels, minlength=len(centres))
     between = sizes @ np.sum((centres - Y.mean(axis=0)) ** 2, axis=1)
     explained = float(ratio(between, len(Y) * Y.var(axis=0).sum()))
@@ -88,7 +102,21 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
         sizes=sizes[largest_first],
         explained=explained,
         axes=table.names if table.is_named else [f"Dim{a + 1}" for a in range(Y.shape[1])],
+        best_cut=_best_cut(rows.sample(1000).X - origin, rng)
+        if n_clusters is None and len(centres) == 1
+        else None,
     )
+
+
+def nearest_centres(Y: Matrix, centres: Matrix) -> Vector:
+    rows = read_rows(Columns(Y)).usable("drop", needs_values=False)
+    labels = rows.each(lambda part: kmeans.assign(part.X, centres).labels[:, None], 1)
+    return np.nan_to_num(labels[:, 0], nan=-1).astype(int).view(GroupNumbers)
+
+
+def _best_cut(Y: Matrix, rng: np.random.Generator) -> int | None:
+    counts = range(2, min(9, len(np.unique(Y, axis=0))))
+    return max(counts, key=lambda k: kmeans.silhouette(Y, kmeans.kmeans(Y, k, 5, rng).labels), default=None)
 
 
 def _check_count(k: Any, Y: Matrix) -> None:

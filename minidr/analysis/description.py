@@ -20,9 +20,11 @@ def describe(scores: Any, table: Any, *, weights: Any = None) -> Description:
     Numeric columns get `correlations`. Others get `eta2`, and each category its mean score (`coordinates`)
     and `v_test`. `p_values` holds each column's, and `category_p_values` the v-tests'. `summary()` lists what
     characterises each axis, strongest first. Rows with NaN scores, and cells that are missing, are left out.
+    A v-test measures from the mean of all the rows that have scores, as in FactoMineR.
     A p-value is a test only for a column that did not shape the scores.
 
     In place of scores, one column of labels, such as `cluster` gives, asks what characterises each group.
+    Categories are then tested by the hypergeometric distribution, as in FactoMineR's catdes.
 
     >>> from minidr import PCA, datasets
     >>> flowers = datasets.load("iris")
@@ -36,7 +38,7 @@ def describe(scores: Any, table: Any, *, weights: Any = None) -> Description:
     if len(Y) != others.n_rows:
         raise ValueError(f"There are {len(Y)} rows of scores, but the table has {others.n_rows}.")
     w = require_some_weight(read_weights(aligned(weights, scores, "weights"), others, "weights"))
-    return relate(Y, {name: others[name] for name in others.names}, w, axes)._replace(of_groups=of_groups)
+    return relate(Y, {name: others[name] for name in others.names}, w, axes, of_groups=of_groups)
 
 
 def _as_axes(scores: Any) -> tuple[Matrix, list[str]]:

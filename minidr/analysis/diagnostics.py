@@ -1,25 +1,28 @@
-"""How well a model shows each row, and which rows are odd. See maths/analysis/diagnostics.py."""
+"""How well a model shows each row, and which rows are unusual. See maths/space.py and maths/analysis/outliers.py."""
 
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..maths.analysis import diagnostics
-from ..maths.analysis.diagnostics import Limits
+from ..maths.analysis import outliers
+from ..maths.analysis.outliers import Limits, Ordinary
 from ..maths.notation import Matrix, Vector
-from ..maths.space import residuals, row_contributions, row_cosines
+from ..maths.space import row_contributions, row_cosines
+from ..models.core.diagnosable import Diagnosable
 from ..models.core.rows import Rows
-from ..models.core.summary import Summary, displayed
+from ..models.core.summary import PrintedTable, Summary, displayed
 from ..models.core.weights import read_weights, require_some_weight
-from ..models.linear.base import Linear
 from ..tables.categories import level_name, level_of
-from ..tables.columns import Columns
+from ..tables.columns import Columns, Table
 from ..tables.names import row_names
+
+FEWEST_ROWS = 10  # for limits, where they must come from the rows that are asked about
 
 
 @displayed
 class Diagnosis(NamedTuple):
-    """For n rows and k axes. A row that missing="drop" leaves out has NaN, and is not unusual."""
+    """For n rows and k axes. A row that gets no scores has NaN, and is not unusual."""
 
     names: list[str]
     scores: Matrix  # (n, k)
@@ -29,81 +32,120 @@ class Diagnosis(NamedTuple):
     residual: Vector
     unusual: Vector
     limits: Limits
+    robust_t2: Vector
+    culprits: Vector
+    level: float
+    axes: list[str]
 
     def oddest_first(self) -> Vector:
         """The rows' numbers, by how far each goes towards, or beyond, the nearer of the two limits."""
-        reach = np.maximum(self.t2 / self.limits.t2, self.residual / self.limits.residual)
+        reach = np.maximum(self.robust_t2 / self.limits.t2, self.residual / self.limits.residual)
         return np.argsort(-reach, kind="stable")
+
+    def columns(self) -> Table:
+        """What a command adds to a file of scores."""
+        table = {f"cos2_{axis}": values for axis, values in zip(self.axes, self.cos2.T)}
+        table |= {f"contribution_{axis}": values for axis, values in zip(self.axes, self.contributions.T)}
+        distances = {"T2": self.t2, "robust_T2": self.robust_t2, "residual": self.residual}
+        return table | distances | {"unusual": self.unusual, "culprit": self.culprits}
+
+    def table(self) -> PrintedTable:
+        """Everything, as a dict of columns with a row for each row."""
+        names = np.array(self.names, object) if self.names else np.arange(1, len(self.t2) + 1)
+        return PrintedTable({"row": names} | dict(zip(self.axes, self.scores.T)) | self.columns())
 
     def summary(self) -> Summary:
         """The unusual rows, oddest first."""
-        rows = self.oddest_first()[: self.unusual.sum()]
-        lines = [
-            f"About 1% of ordinary rows pass a limit: {self.limits.t2:.3g} for T squared (extreme along the axes),"
-            f" or {self.limits.residual:.3g} for the residual (far from them)."
-        ]
-        table = {
-            "row": np.array(self.names, object)[rows] if self.names else rows + 1,
-            "T squared": self.t2[rows],
-            "residual": self.residual[rows],
+        rows, table = self.oddest_first()[: self.unusual.sum()], self.table()
+        line = (
+            f"About {100 * (1 - self.level):.2g}% of ordinary rows pass a limit: {self.limits.t2:.3g}"
+            " for the robust T"
+            f" squared (far out along the axes), or {self.limits.residual:.3g} for the residual (far from them)."
+        )
+        if np.isinf(self.limits.t2):
+            line = "No row can be judged, because there are too few rows to set limits for so many axes."
+        shown = {
+            "row": "row",
+            "T squared": "T2",
+            "robust T squared": "robust_T2",
+            "residual": "residual",
+            "culprit": "culprit",
         }
-        n_judged = np.count_nonzero(~np.isnan(self.t2))
+        tables = {"": {heading: table[name][rows] for heading, name in shown.items()}} if len(rows) else {}
         return Summary(
-            f"Unusual rows: {len(rows):,} of {n_judged:,}", lines, {"": table} if len(rows) else {}
+            f"Unusual rows: {len(rows):,} of {np.count_nonzero(~np.isnan(self.t2)):,}", [line], tables
         )
 
 
-def diagnose(model: Any, X: Any, *, labels: Any = None, weights: Any = None) -> Diagnosis:
-    """How well a PCA, CA, MCA or FAMD shows each row of X, which may be its training rows or new ones.
+def diagnose(
+    model: Any, X: Any, *, level: float = 0.99, labels: Any = None, weights: Any = None
+) -> Diagnosis:
+    """How well a PCA, CA, MCA, FAMD, Autoencoder or VAE shows each row of X, and which rows are outliers.
 
-    Gives `names`; `scores`, `cos2` and `contributions` (n, k); `t2`, Hotelling's distance within the kept axes;
-    `residual`, the squared distance from them, in scaled units; and `unusual`, true for about 1% of ordinary
-    rows, where either passes its entry in `limits`. The limits come from the training rows, except for sparse CA,
-    for a model fitted in batches, and for PCA of a wide table or of under 500 rows, where ordinary means
-    roughly normal.
+    X may hold the training rows or new ones. The result has:
+        names; scores, cos2 and contributions (n, k). Contributions sum to 1 over the training rows.
+        t2: Hotelling's squared distance along the kept axes. robust_t2: the same, with medians and quartiles in
+            place of means and standard deviations, so that outliers cannot hide one another.
+        residual: the squared distance from the axes, in scaled units. For a network it is the reconstruction error.
+        unusual: whether robust_t2 passes limits.t2, or the residual passes limits.residual. About the share
+            `level` of ordinary rows passes neither.
+        culprits: for each row, the column that adds most to those two distances.
+        table(): all of these, as a dict of columns.
 
-    Rows are named by `labels`, a column or its name; or else by an index, or a column of names.
-    Contributions sum to 1 over the training rows, given the `weights` of a weighted fit.
+    The limits come from the training rows. A model that was fitted in batches has kept none, so it takes its limits
+    from X, which then needs ten rows. Rows are named by `labels`, a column or its name; or else by an index, or by
+    a column of names. After a weighted fit, pass the same `weights`.
 
     >>> from minidr import PCA, datasets
     >>> athletes = datasets.load("athletes").data
     >>> print(diagnose(PCA(3, scale="standard").fit(athletes), athletes).cos2[0].round(3))
     [0.305 0.276 0.144]
     """
-    if not isinstance(model, Linear):
-        raise TypeError(f"diagnose takes a fitted PCA, CA, MCA or FAMD, not a {type(model).__name__}.")
+    if not isinstance(model, Diagnosable):
+        raise TypeError(
+            f"diagnose takes a fitted PCA, CA, MCA or FAMD, or a network, not a {type(model).__name__}."
+        )
+    if not (isinstance(level, Real) and 0.5 <= level < 1):
+        raise ValueError(f"level must be a share from 0.5 up to below 1, such as 0.99, not {level!r}.")
     rows, space, turn = model.rows(X), model.space_, model.turn_
     w = require_some_weight(read_weights(weights, Columns(X), "weights"))
+    counted = rows._replace(weights=w[rows.used]).where(w[rows.used] > 0)
+    ordinary, limits = _limits(model, counted, float(level))
 
     def measure(block: Rows) -> Matrix:
         Y, E = model.place(block)
-        return np.column_stack([Y, residuals(E), model.masses(block)])
+        culprits = outliers.blame(Y, E, space.V, ordinary, limits).argmax(axis=1)
+        return np.column_stack([Y, model.residuals(E), model.masses(block), culprits])
 
-    found = rows.each(measure, model.n_components_ + 2)
-    Y, residual, masses = found[:, :-2], found[:, -2], found[:, -1]
-    is_counted = (w > 0) & ~np.isnan(residual)
-    masses *= w / (w[is_counted].mean() if is_counted.any() else 1)
-    contributions = row_contributions(Y @ turn, masses, space.variances @ turn**2)
-    t2 = space.hotelling(Y)
+    found = rows.each(measure, model.n_components_ + 3)
+    Y, (residual, masses, culprits) = found[:, :-3], found[:, -3:].T
+    robust_t2 = ordinary.robust_t2(Y)
     along = (
         Y @ np.linalg.inv(turn * vars(model).get("score_units_", 1)).T
     )  # whitening does not stretch an axis
-
-    k = model.n_components_
-    limits = model.limits_ or diagnostics.normal_limits(k, _dropped_variances(model))
-    rounding = 1e-10 * model.eigenvalues_[k - 1] + 1e-13 * model.eigenvalues_[0]  # when no axis was dropped
-    limits = limits._replace(residual=float(max(limits.residual, rounding)))
-    residual = np.where(residual < rounding, 0, residual)
-    unusual = (t2 > (1 + 1e-9) * limits.t2) | (residual > (1 + 1e-9) * limits.residual)
-    cos2 = row_cosines(along, Y, residual)
     given = row_names(True if labels is None else labels, X, len(Y))
-    names = [] if given is None else [level_name(level_of(name)) for name in given]
-    return Diagnosis(names, Y @ turn, cos2, contributions, t2, residual, unusual, limits)
+    return Diagnosis(
+        names=[] if given is None else [level_name(level_of(name)) for name in given.tolist()],
+        scores=Y @ turn,
+        cos2=row_cosines(along, Y, residual),
+        contributions=row_contributions(
+            Y @ turn, masses * w / (counted.w.mean() if counted.n else 1), space.variances @ turn**2
+        ),
+        t2=space.hotelling(Y),
+        residual=residual,
+        unusual=(robust_t2 > (1 + 1e-6) * limits.t2) | (residual > (1 + 1e-6) * limits.residual),
+        limits=limits,
+        robust_t2=robust_t2,
+        culprits=np.array([*model.owners_, None], object)[np.nan_to_num(culprits, nan=-1).astype(int)],
+        level=float(level),
+        axes=list(model.get_feature_names_out()),
+    )
 
 
-def _dropped_variances(model: Linear) -> Vector:
-    """If the solver did not find them all, the rest are taken to be as large as they could be."""
-    known = model.eigenvalues_
-    total = model.explained_variance_[0] / (model.explained_variance_ratio_[0] or np.inf)
-    n_unknown = round(max(total - known.sum() - 1e-9 * total, 0) / known[-1])
-    return np.concatenate([known[model.n_components_ :], np.full(min(n_unknown, 10**6), known[-1])])
+def _limits(model: Diagnosable, rows: Rows, level: float) -> tuple[Ordinary, Limits]:
+    ordinary = model.ordinary() or (model.ordinary_among(rows) if rows.n >= FEWEST_ROWS else None)
+    if ordinary is None:
+        sd = np.sqrt(model.space_.variances)
+        ordinary = Ordinary(0 * sd, sd, np.zeros((2, 2)), np.full(2, np.inf), 1)
+    t2, residual = ordinary.limits(level)
+    return ordinary, Limits(t2, max(residual, model.rounding_))

@@ -124,7 +124,8 @@ def cross_validate_components(
     """The number of principal components that best predicts hidden cells of held-out rows from their other cells.
 
     `values` holds that error with 1, 2, … components, as a share of the error of guessing each column's mean.
-    If none is below 1, `n_components` is 0. Missing cells hold their column's mean, and are not judged.
+    Components are kept for as long as each clearly lowers it, so `n_components` may be 0.
+    Missing cells hold their column's mean, and are not judged.
 
     >>> rng = np.random.default_rng(0)
     >>> X = rng.standard_normal((200, 3)) @ rng.standard_normal((3, 12)) + 0.5 * rng.standard_normal((200, 12))

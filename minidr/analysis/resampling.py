@@ -14,6 +14,7 @@ from ..models.core.reducer import Reducer
 from ..models.core.rows import UNKNOWN, Rows
 from ..models.core.summary import Summary, displayed
 from ..models.linear.base import Linear
+from ..models.linear.pca import PCA
 from ..models.protocols import AxisSet
 
 STABLE = 0.9  # a stability below this means that the axis often comes back well mixed with others
@@ -87,7 +88,8 @@ def bootstrap(
     Gives intervals, low then high: `explained_variance` and `explained_variance_ratio` (k, 2); `loadings`
     (p, k, 2), which for MCA are the categories' coordinates; and `category_coordinates` (J, k, 2). Each axis's
     `stability` is its median squared cosine with its resampled self. Interpret it alone only if it `is_stable`:
-    that is 0.9 or more, and unless it is rotated, its interval is clear of those of the axes on either side.
+    that is 0.9 or more, and its interval is clear of those of the axes on either side. Rotated axes need only be
+    clear of those that were dropped. A model that filled in missing values is refused.
     Pass the result to `plot.scree`, `plot.loadings` or `plot.category_map` as `intervals`.
 
     >>> from minidr import PCA, datasets
@@ -113,6 +115,11 @@ def bootstrap(
         )
 
     rows = fitted.rows(X, sample_weight)
+    if rows.unfilled is not None and rows.unfilled.has_gaps:
+        raise ValueError(
+            "This model filled in its missing values, so its intervals would be too narrow, and in the wrong place."
+            ' Fit it with missing="pairwise".'
+        )
     twin = _twin(fitted, rows)
     next_variance = twin.explained_variance_[fitted.n_components_ :].max(initial=0)
     refits = _refits(twin, rows._replace(numbers=rows.X), n_draws, np.random.default_rng(random_state))
@@ -124,7 +131,16 @@ def bootstrap(
         bounds[:p] = bounds[:p].clip(-1, 1)
     variance_bounds = variance_interval(ours.variances, variances, level)
     low, high = np.vstack([variance_bounds, variance_interval(next_variance, spare_variances, level)]).T
-    is_ordered = fitted.options_.get_params().get("rotation") is None  # by variance alone
+    is_tied = (low[:-1] <= high[1:]) & (high[1:] > 0)
+    if not _is_ordered(fitted):
+        # Rotated axes may have equal variances. But the space that they span ends where the unrotated ones do,
+        # so as many are in doubt as there are principal components tied with the first one that was dropped.
+        X, scale = rows.X, fitted.options_.scale if isinstance(fitted, PCA) else "standard"
+        plain = PCA(fitted.n_components_, scale=scale, missing="pairwise")
+        ties = bootstrap(
+            plain, X, n_draws=n_draws, level=level, sample_weight=rows.weights, random_state=random_state
+        )
+        is_tied = np.logical_and.accumulate(ties.is_tied_with_next[::-1])[::-1]
     return Intervals(
         variance_bounds,
         variance_interval(ours.shares, shares, level).clip(max=1),
@@ -135,8 +151,13 @@ def bootstrap(
         float(level),
         list(fitted.get_feature_names_out()),
         ours,
-        (low[:-1] <= high[1:]) & (high[1:] > 0) & is_ordered,
+        is_tied,
     )
+
+
+def _is_ordered(model: Any) -> bool:
+    """Whether the axes are told apart by their variances alone."""
+    return isinstance(model, Linear) and model.options_.get_params().get("rotation") is None
 
 
 def _loadings_are_correlations(model: Any) -> bool:
@@ -171,7 +192,7 @@ def _twin(model: Any, rows: Rows) -> Any:
     """A copy, fitted again. Unless they are rotated it keeps spare axes, since one may swap places with ours."""
     twin, k = copy.copy(model.options_), model.n_components_
     twin.n_components = k
-    if isinstance(model, Linear) and twin.get_params().get("rotation") is None:
+    if _is_ordered(model):
         twin.n_components = k + 2 if rows.categories else min(k + 2, len(rows.numeric))
     twin = twin.blank()
     twin.columns_, twin.has_names_, twin.n_rows_, twin.all_categories_ = (

@@ -8,7 +8,8 @@ from ..maths.notation import Matrix, Vector
 from ..models.statistics.description import Description
 from ..tables.categories import factorize, level_name
 from ..tables.columns import Table
-from .clustering import cluster
+from ..tables.guess.labels import is_measurement
+from .clustering import Clusters, cluster
 from .description import describe
 
 MOST_TRAITS = 8  # of each group
@@ -19,20 +20,18 @@ class Trait(NamedTuple):
     category: str | None  # None for a number
     inside: float  # the group's mean, or its percentage in the category
     overall: float
-    strength: float  # the correlation with being in the group
 
 
 class Grouping(NamedTuple):
     """Groups are numbered from 1, largest first."""
 
-    numbers: Vector  # each row's, as objects, with None for a row that has no scores or no weight
-    sizes: Vector
+    clusters: Clusters
     shares: Vector  # of the weight
     traits: list[list[Trait]]  # strongest first
 
     def tables(self) -> dict[str, Table]:
-        numbers = np.arange(1, len(self.sizes) + 1)
-        tables = {"Clusters": {"cluster": numbers, "rows": self.sizes, "percent": 100 * self.shares}}
+        numbers = np.arange(1, len(self.shares) + 1)
+        tables = {"Clusters": {"cluster": numbers, "rows": self.clusters.sizes, "percent": 100 * self.shares}}
         traits = [trait for own in self.traits for trait in own]
         if traits:
             tables["What characterises each cluster"] = {
@@ -46,7 +45,11 @@ class Grouping(NamedTuple):
         return tables
 
     def colors(self) -> Table:
-        return {"cluster": np.array([number and f"cluster {number}" for number in self.numbers], object)}
+        return {
+            "cluster": np.array(
+                [number and f"cluster {number}" for number in numbered(self.clusters.labels)], object
+            )
+        }
 
 
 def find_groups(Y: Matrix, table: Table, weights: Vector | None, count: int | None = None) -> Grouping:
@@ -59,9 +62,14 @@ def find_groups(Y: Matrix, table: Table, weights: Vector | None, count: int | No
     traits: list[list[Trait]] = [[]]
     if found.n_clusters > 1:
         members = labels[:, None] == np.arange(found.n_clusters)
-        related = describe(members.astype(float), table, weights=w)
+        related = describe(found.labels, table, weights=w)
         traits = [_traits(related, g, table, w, members[:, g]) for g in range(found.n_clusters)]
-    return Grouping(np.where(labels >= 0, labels + 1, np.array(None)), found.sizes, shares, traits)
+    return Grouping(found, shares, traits)
+
+
+def numbered(labels: Vector) -> Vector:
+    """From 1, with None for a row that has no group."""
+    return np.where(labels >= 0, labels + 1, np.array(None))
 
 
 def as_categories(column: Vector) -> Vector:
@@ -90,7 +98,34 @@ def _traits(related: Description, g: int, table: Table, w: Vector, is_member: Ve
         known = ~np.isnan(x)
         inside = np.average(x[known & is_member], weights=w[known & is_member])
         overall = np.average(x[known], weights=w[known])
-        traits.append(Trait(link.column, category, float(inside), float(overall), link.share**0.5))
+        traits.append(Trait(link.column, category, float(inside), float(overall)))
         if len(traits) == MOST_TRAITS:
             break
     return traits
+
+
+def restating_columns(labels: Vector, table: Table) -> list[str]:
+    """One or two columns of categories from which a row's group can be guessed with half the errors, or else none."""
+    has_group = np.asarray(labels) >= 0
+    groups = np.asarray(labels)[has_group]
+    factors = {
+        name: factorize(column[has_group]).codes
+        for name, column in table.items()
+        if not is_measurement(column)
+    }
+
+    def errors(names: list[str]) -> int:
+        """Of guessing each combination's commonest group. Each guess costs one, or rare answers would win."""
+        cells = np.zeros(len(groups), int)
+        for name in names:
+            cells = cells * (factors[name].max() + 1) + factors[name]
+        counts = np.zeros((cells.max() + 1, groups.max() + 1))
+        np.add.at(counts, (cells, groups), 1)
+        return int(len(groups) - counts.max(axis=1).sum() + np.count_nonzero(counts.any(axis=1)))
+
+    chosen: list[str] = []
+    while factors and len(chosen) < 2:
+        chosen.append(min(factors, key=lambda name: errors([*chosen, name])))
+        if errors(chosen) < errors([]) / 2:
+            return chosen
+    return []

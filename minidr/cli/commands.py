@@ -6,14 +6,12 @@ import numpy as np
 
 from ..models.core.storage import save
 from ..tables.csv.writer import write_csv
-from ..tables.files import replacing
 from ..tables.names import row_names
 from .fitting import fit_model
 from .outputs import (
     as_json,
     check_folder,
     check_outputs,
-    note,
     plot_format,
     plots_without_windows,
     save_figure,
@@ -23,7 +21,6 @@ from .outputs import (
     write_tables,
 )
 from .results import Results
-from .source import read_source
 
 
 def fit(args: argparse.Namespace) -> None:
@@ -70,15 +67,3 @@ def _draw(results: Results, args: argparse.Namespace) -> None:
     plot = plots_without_windows()
     figure = plot.overview(results.model, rows, results.color, labels=labels, intervals=results.intervals)
     save_figure(figure, args.plot)
-
-
-def report(args: argparse.Namespace) -> None:
-    """`minidr report`."""
-    plots_without_windows()
-    from ..report.writing import build_report  # it draws, and matplotlib is slow to import
-
-    check_outputs([args.out], [args.file])
-    page, notes = build_report(read_source(args), args)
-    with replacing(args.out) as scratch:
-        scratch.write_text(page, encoding="utf-8")
-    note(args, *notes, f"Wrote {args.out}.")

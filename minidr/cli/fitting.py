@@ -14,7 +14,7 @@ from ..models.factors import gaps
 from ..models.statistics.correlations import Sample
 from ..tables.categories import factorize, is_known, level_name, median_cuts, split_at
 from ..tables.cells import listed
-from ..tables.columns import Columns, Table
+from ..tables.columns import Columns, Table, with_logarithms
 from ..tables.guess.labels import is_text
 from .matrix import check_matrix_flags, chosen_matrix, has_units
 from .methods import command_for
@@ -76,12 +76,15 @@ def _fit_rows(args: Namespace) -> Fitted:
     )  # ScaleScore checks answers against its limits
     refuse_codes(X, args, columns.categorical, only_glaring=not (checks_codes or args.median_split))
 
+    logged = columns_to_log(args, X, columns.categorical)
     model = _model(args, has_units=True)
     options = model.get_params()
     if "missing" in options:
         if "missing" not in args:
             model.missing = (
-                "fiml" if weights is None and _suits_fiml(model, X) else default_missing(X, command.missing)
+                "fiml"
+                if weights is None and _suits_fiml(model, with_logarithms(X, logged))
+                else default_missing(X, command.missing)
             )
         note_missing(args, X, model.missing)
     if "supplementary" in options:
@@ -94,19 +97,32 @@ def _fit_rows(args: Namespace) -> Fitted:
     if "exclude" in args:
         model.exclude = [_category(word, X) for word in args.exclude]
 
-    model.fit(X, table.get(args.group), **{} if weights is None else {"sample_weight": weights})
+    model.fit(
+        with_logarithms(X, logged),
+        table.get(args.group),
+        **{} if weights is None else {"sample_weight": weights},
+    )
     # Saved with the model, so that `minidr transform` treats new rows as these were treated.
     model.command_line_ = {
         "na": args.na,
         "keep_na": columns.source.keep_na,
         "codes_checked": checks_codes,
         "median_cuts": cuts,
+        "log": logged,
         "carried": columns.carried,
         "dropped": columns.dropped,
         "label": columns.label,
         "weights": args.weights,
     }
     return Fitted(model, X, columns, weights)
+
+
+def columns_to_log(args: Namespace, X: Table, coded: list[str]) -> list[str]:
+    numeric = [name for name in X if not is_text(X[name]) and name not in coded]
+    names = find_columns(args.log, numeric, "--log")
+    if names:
+        note(args, f"Took the logarithms of {listed(names)}.")
+    return names
 
 
 def _incomplete(X: Table) -> tuple[Vector, list[str]]:
@@ -125,7 +141,8 @@ def note_missing(args: Namespace, X: Table, way: str) -> None:
     if names and way in WAYS:
         note(
             args,
-            f"{rows.sum():,} of {len(rows):,} rows have missing cells, in {listed(names)}. --missing {way} {WAYS[way]}.",
+            f"{rows.sum():,} of {len(rows):,} rows have missing cells, in {listed(names)}. --missing"
+            f" {way} {WAYS[way]}.",
         )
 
 

@@ -47,7 +47,10 @@ def _at_least(least: int) -> Callable[[str], int]:
 FLAGS: dict[str, dict[str, Any]] = {
     "columns": NAMES
     | {
-        "help": "Analyse these columns, and set none of them aside. Separate names by spaces or commas; * matches any text."
+        "help": (
+            "Analyse these columns, and set none of them aside. Separate names by spaces or commas; *"
+            " matches any text."
+        )
     },
     "drop": NAMES | {"help": "Leave these columns out."},
     "group": {"metavar": "NAME", "help": "The column that colours the points; for lda, the classes."},
@@ -55,6 +58,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "supplementary": NAMES | {"help": "Columns to relate to the result without shaping it."},
     "weights": {"metavar": "NAME", "help": "The column that says how much each row counts."},
     "categorical": NAMES | {"help": "Columns of numbers that are codes for categories."},
+    "log": NAMES | {"help": "Analyse the natural logarithms of these columns, whose values must be above 0."},
     "median_split": {"action": "store_true", "help": "Recode numbers as high or low."},
     "matrix": {
         "type": int,
@@ -99,7 +103,7 @@ def add_method(command: argparse.ArgumentParser, estimator: type) -> None:
         if option.name not in FLAGS:
             _add_option(own, option)
     add_input(command)
-    add_flags(command, "choosing columns", CHOOSING)
+    add_flags(command, "choosing columns", CHOOSING + " log" * command_for(estimator).takes_numbers)
     add_flags(command, "further choices and questions", command_for(estimator).flags)
     add_flags(command, "outputs", "scores plot tables save json")
 

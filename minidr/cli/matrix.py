@@ -10,7 +10,17 @@ from ..tables.columns import Columns, Table
 from ..tables.guess.labels import is_text
 from .source import find_columns
 
-NEED_ROWS = ("scores", "weights", "label", "group", "supplementary", "diagnostics", "bootstrap", "clusters")
+NEED_ROWS = (
+    "scores",
+    "weights",
+    "label",
+    "group",
+    "supplementary",
+    "diagnostics",
+    "bootstrap",
+    "clusters",
+    "log",
+)
 
 
 def check_matrix_flags(args: argparse.Namespace) -> None:
@@ -57,7 +67,7 @@ def refuse_matrix(table: Table) -> None:
     if len(table) - Columns(table).n_rows not in (0, 1):
         return
     try:
-        refuse_matrix_as_rows(Columns({name: _numbers(column) for name, column in table.items()}))
+        refuse_matrix_as_rows(Columns({name: as_numbers(column) for name, column in table.items()}))
     except ValueError:
         raise ValueError(
             "This is a correlation or covariance matrix, not a table of rows. Analyse it by pca, efa or cfa with"
@@ -65,7 +75,7 @@ def refuse_matrix(table: Table) -> None:
         ) from None
 
 
-def _numbers(column: Vector) -> Vector:
+def as_numbers(column: Vector) -> Vector:
     """A column that was not chosen is read as text, whatever it holds."""
     if not is_text(column):
         return column

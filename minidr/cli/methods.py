@@ -1,4 +1,4 @@
-"""One record for each estimator's command: its further flags, and how it chooses columns and treats missing values."""
+"""One record for each estimator's command: its flags, and how it chooses columns and treats missing values."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -78,7 +78,7 @@ def counts(args: Namespace) -> Selection:
     source = read_source(args)
     table, first = source.table, next(iter(source.table))
     is_free = args.label is None and not mentions([*(args.columns or ()), *(args.supplementary or ())], first)
-    has_names = is_free and names_rows(first, table[first])
+    has_names = is_free and names_rows(first, table[first], by_values=True)
     if has_names and not mentions(args.drop, first):
         args.label = first
         note(args, f"Set aside {first!r}: {against.ROW_NAMES}.")
@@ -109,20 +109,27 @@ class Command(NamedTuple):
         "impute",
     )  # the default if up to a tenth of the rows are incomplete, and if more
     scale_matters: bool = True
+    takes_numbers: bool = True  # measurements, which may be logged, and not counts or categories
     has_quantities: bool = True  # False if a 9 is only one more category
 
 
 LINEAR = "weights diagnostics bootstrap clusters"
 COMMANDS: dict[type, Command] = {
-    PCA: Command("iris -k 2 --group species --plot iris.png", flags=f"{LINEAR} matrix"),
+    PCA: Command(
+        "iris -k 2 --group species --plot iris.png", flags=f"{LINEAR} matrix", missing=("drop", "pairwise")
+    ),
     MCA: Command(
         "tea --supplementary sex --correction greenacre",
         answers,
         f"{LINEAR} median_split",
+        ("drop", "pairwise"),
+        takes_numbers=False,
         has_quantities=False,
     ),
-    FAMD: Command("athletes --clusters --plot map.png", mixed, f"{LINEAR} categorical"),
-    CA: Command("counts.csv --plot map.png", counts, "diagnostics clusters", ("drop", "drop")),
+    FAMD: Command("athletes --clusters --plot map.png", mixed, f"{LINEAR} categorical", ("drop", "pairwise")),
+    CA: Command(
+        "counts.csv --plot map.png", counts, "diagnostics clusters", ("drop", "drop"), takes_numbers=False
+    ),
     LDA: Command(
         "iris --group species --scores scores.csv", classified, missing=("drop", "drop"), scale_matters=False
     ),

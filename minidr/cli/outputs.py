@@ -18,11 +18,18 @@ from ..models.core.options import ESTIMATORS, options_of
 from ..models.core.summary import printable
 from ..models.protocols import Model
 from ..tables.categories import level_of
+from ..tables.cells import listed
 from ..tables.columns import Table
 from ..tables.csv.writer import write_csv
 from ..tables.files import replacing
 from ..tables.guess.labels import is_identifier
 
+TABLE_NAME = re.compile(  # of every file that --tables can write
+    r"(supplementary_)?(correlations|coordinates|eta_squared|v_tests)|(variance|loading|coordinate)_intervals|variance"
+    r"|loadings|contributions|categories|associations|rows|columns|(component|factor)_correlations|standardised_weights"
+    r"|class_means|fit|parameters|reliability|largest_modification_indices|numbers_of_factors|sampling_adequacy|items"
+    r"|filled|dropped|error|layers|unusual_rows|clusters|what_characterises_each_cluster"
+)
 PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
 
 
@@ -96,6 +103,16 @@ def write_tables(
     names = ["_".join(re.findall(r"\w+", heading.lower())) or "results" for heading in tables]
     paths = [os.path.join(folder, f"{name}.csv") for name in names]
     os.makedirs(folder, exist_ok=True)
+    ours = {Path(path).resolve() for path in [*paths, *outputs, *inputs] if path}
+    if stale := [
+        path.name
+        for path in Path(folder).glob("*.csv")
+        if TABLE_NAME.fullmatch(path.stem) and path.resolve() not in ours
+    ]:
+        raise ValueError(
+            f"{folder} holds {listed(sorted(stale))} from an earlier run, which would be taken for results of this"
+            " one. Choose another folder, or move them away."
+        )
     check_outputs([*outputs, *paths], inputs)
     for path, table in zip(paths, tables.values()):
         write_csv(table, path)

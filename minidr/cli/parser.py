@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from .. import __version__, datasets
 from ..models.core.options import ESTIMATORS
-from . import commands, flags
+from . import commands, flags, reporting
 from .methods import command_for
 from .transform import transform as transform_rows
 
@@ -46,9 +46,13 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run, notes=[], **dict.fromkeys(flags.FLAGS))
         return command
 
-    report = add("report", "An HTML write-up of a table: its axes, groups and unusual rows.", commands.report)
+    report = add(
+        "report", "An HTML write-up of a table: its axes, groups and unusual rows.", reporting.report
+    )
     flags.add_input(report)
-    flags.add_flags(report, "choosing columns", "columns drop group label weights categorical")
+    flags.add_flags(report, "choosing columns", f"{flags.CHOOSING} log weights categorical")
+    about = "What to do about missing values (default: chosen to suit the table, with a note)."
+    report.add_argument("--missing", choices=["drop", "impute", "pairwise", "category"], help=about)
     report.add_argument(
         "-o", "--out", default="report.html", metavar="OUT.html", help="(default: report.html)"
     )

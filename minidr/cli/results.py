@@ -1,26 +1,24 @@
 """What a command has to show of a fit: its summary, and whatever --diagnostics, --bootstrap and --clusters add."""
 
 import argparse
-import copy
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ..analysis.description import describe
-from ..analysis.diagnostics import Diagnosis, diagnose
+from ..analysis.diagnostics import diagnose
 from ..analysis.dimensions import bartlett, kmo
 from ..analysis.resampling import Intervals, bootstrap
-from ..analysis.traits import as_categories, find_groups
-from ..maths.notation import Matrix, Vector
+from ..analysis.traits import as_categories, find_groups, numbered
+from ..maths.notation import Matrix
 from ..models.core.summary import values_table
 from ..models.factors.efa import EFA
 from ..models.maps.neighbor_maps import NeighborMap
 from ..models.protocols import HasSupplementary
 from ..models.statistics.description import category_columns, supplementary_tables
 from ..tables.cells import counted
-from ..tables.columns import Table
+from ..tables.columns import Table, with_logarithms
 from .fitting import Fitted
 from .outputs import in_flags
 
@@ -30,7 +28,7 @@ HEADLINES += ["kl_divergence", "validation_error", "pca_error", "converged", "im
 
 class Results:
     def __init__(self, fitted: Fitted, args: argparse.Namespace) -> None:
-        self.fitted, self.model = fitted, for_training_rows(fitted.model)
+        self.fitted, self.model = fitted, fitted.model
         self.summary = self.model.summary()
         self.summary.lines[:] = map(in_flags, self.summary.lines)
         self.by_row: Table = {}  # what follows the scores in a score file
@@ -76,7 +74,8 @@ class Results:
     def _add_adequacy(self, n_rows: int | None) -> None:
         """Neither measure exists if one column follows from the others."""
         with suppress(ValueError):
-            overall, test = kmo(self.fitted.X, n_rows=n_rows).overall, bartlett(self.fitted.X, n_rows=n_rows)
+            X = with_logarithms(self.fitted.X, (self.model.command_line_ or {}).get("log", ()))
+            overall, test = kmo(X, n_rows=n_rows).overall, bartlett(X, n_rows=n_rows)
             measures = {f"bartlett_{name}": value for name, value in test._asdict().items()}
             self.summary.tables["Sampling adequacy"] = values_table({"kmo": overall} | measures)
 
@@ -111,35 +110,28 @@ class Results:
         self.summary.lines += [f"{shown.title}. {' '.join(shown.lines)}"]
         if shown.tables:
             self.summary.tables["Unusual rows"] = shown[""]
-        self.by_row |= diagnosis_columns(found, self.model.get_feature_names_out())
+        self.by_row |= found.columns()
 
     def _add_clusters(self, count: int | None, group: str | None) -> None:
         columns = self.fitted.columns
         described = self._columns([*self.model.columns_, *columns.supplementary, *filter(None, [group])])
         found = find_groups(self.scores, described, self.fitted.weights, count)
-        self.by_row["cluster"] = found.numbers
-        self.headlines["n_clusters"] = len(found.sizes)
+        clusters = found.clusters
+        self.by_row["cluster"], self.headlines["n_clusters"] = numbered(clusters.labels), clusters.n_clusters
+        self.model.command_line_["centres"] = clusters.centres
         if count is not None:
             line = f"The rows are cut into {counted(count, 'cluster')}, as asked. Any cloud can be cut so."
-        elif len(found.sizes) == 1:
-            line = "The rows fall into no clear groups. --clusters N would cut them into N anyway."
+        elif clusters.n_clusters == 1:
+            line = (
+                f"{clusters.summary().lines[0] if clusters.best_cut else ''} --clusters N would cut the"
+                " rows into N."
+            )
         else:
-            line = f"The rows form {len(found.sizes)} clusters, with thinly filled gaps between them."
+            line = f"The rows form {clusters.n_clusters} clusters, with thinly filled gaps between them."
         self.summary.lines.append(line)
-        if len(found.sizes) > 1:
+        if clusters.n_clusters > 1:
             self.summary.tables |= found.tables()
             self.color = self.color or found.colors()
-
-
-def for_training_rows(model: Any) -> Any:
-    """A row of weight 0 may hold an answer that the fit never met, and that should not stop it being scored."""
-    return copy.copy(model).set_params(unknown="ignore") if "unknown" in model.get_params() else model
-
-
-def diagnosis_columns(found: Diagnosis, axes: Vector) -> Table:
-    table = {f"cos2_{axis}": values for axis, values in zip(axes, found.cos2.T)}
-    table |= {f"contribution_{axis}": values for axis, values in zip(axes, found.contributions.T)}
-    return table | {"T2": found.t2, "residual": found.residual, "unusual": found.unusual}
 
 
 def _from_and_to(bounds: Matrix, axes: list[str]) -> Table:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.traits import as_categories
 from ..maths.notation import Vector
 from ..models.core.weights import read_weights
 from ..tables.categories import is_known
@@ -15,7 +16,7 @@ from ..tables.guess.labels import counts_rows, is_label_text, is_text, kind_of_l
 from ..tables.guess.missing_codes import columns_with_codes, listed_codes
 from ..tables.guess.objections import Objection
 from ..tables.names import naming_column
-from .matrix import refuse_matrix
+from .matrix import as_numbers, refuse_matrix
 from .outputs import note
 from .source import Source, find_columns
 
@@ -33,13 +34,25 @@ class Selection(NamedTuple):
     def part(self, names: Iterable[str]) -> Table:
         return {name: self.source.table[name] for name in names}
 
+    def as_analysed(self, names: Iterable[str]) -> Table:
+        """With codes as text, so that they are not taken for quantities."""
+        return {
+            name: as_categories(x) if name in self.categorical else x for name, x in self.part(names).items()
+        }
+
     def row_names(self) -> Vector:
-        """Those in the column `label`. A row that has none goes by its number."""
+        """Those in the column `label`, or else in the first identifier. A row that has none goes by its number."""
         table = self.source.table
         numbers = np.arange(1, Columns(table).n_rows + 1)
-        if self.label is None:
-            return numbers
-        return np.where(is_known(table[self.label]), table[self.label].astype(object), numbers)
+        label = self.label or next(
+            (name for name, why in self.set_aside.items() if why == "an identifier" and is_text(table[name])),
+            None,
+        )
+        return (
+            numbers
+            if label is None
+            else np.where(is_known(table[label]), table[label].astype(object), numbers)
+        )
 
 
 def select(source: Source, args: argparse.Namespace, *objections: Objection) -> Selection:
@@ -70,7 +83,8 @@ def select(source: Source, args: argparse.Namespace, *objections: Objection) -> 
         if not wanted and counts_rows(table[name]):
             note(
                 args,
-                f"{name!r} is analysed, though it goes up by 1 in each row. If it only numbers them, pass it to --drop.",
+                f"{name!r} is analysed, though it goes up by 1 in each row. If it only numbers them,"
+                " pass it to --drop.",
             )
     labels = {*label_columns(source, {*active, *dropped}), *extra, *roles.values(), *set_aside}
     carried = [name for name in table if name in labels]
@@ -110,7 +124,7 @@ def label_columns(source: Source, used: set[str]) -> list[str]:
         name
         for name, column in source.table.items()
         if name not in used
-        and (name in source.labels or is_label_text(column) or kind_of_label(name, column))
+        and (name in source.labels or is_label_text(column) or kind_of_label(name, as_numbers(column)))
     ]
 
 

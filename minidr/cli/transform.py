@@ -5,18 +5,20 @@ import sys
 
 import numpy as np
 
+from ..analysis.clustering import nearest_centres
 from ..analysis.diagnostics import diagnose
+from ..analysis.traits import numbered
 from ..models.cleaning.same_columns import ColumnEstimator
 from ..models.core.storage import load
 from ..models.protocols import Model
 from ..tables.categories import split_at
 from ..tables.csv.writer import csv_lines, write_csv
 from ..tables.guess.labels import counts_rows, is_text, kind_of_label
+from ..tables.spelling import GAP_WORDS
 from .fitting import note_missing
 from .matrix import refuse_matrix
 from .methods import command_for
 from .outputs import check_outputs, say, score_table, with_labels
-from .results import diagnosis_columns
 from .selection import label_columns, refuse_codes, weights_in
 from .source import Source, find_columns, read_source
 
@@ -45,6 +47,7 @@ def transform(args: argparse.Namespace) -> None:
     numeric = set(model.numeric_columns_ if isinstance(model, ColumnEstimator) else model.columns_) - text
     # A model that no command has noted this for shows by its categories where NA is a label.
     keep_na = {name: (name, "NA") in categories for name in text} | as_fitted.get("keep_na", {})
+    keep_na |= {name: True for name, level in categories if level in GAP_WORDS[1:]}
     if args.diagnostics:  # a row's contribution grows with its weight
         args.weights = as_fitted.get("weights")
     source = read_source(args, numeric.__contains__ if is_named else None, keep_na)
@@ -63,8 +66,10 @@ def transform(args: argparse.Namespace) -> None:
     if args.diagnostics:
         weights = weights_in(source.table, args.weights if args.weights in source.table else None)
         found = diagnose(model, X, labels=np.arange(len(Y)), weights=weights)
-        by_row = diagnosis_columns(found, model.get_feature_names_out())
+        by_row = found.columns()
         say(f"{found.summary().title}.")
+    if "centres" in as_fitted:
+        by_row["cluster"] = numbered(nearest_centres(Y, as_fitted["centres"]))
     label = args.label or as_fitted.get("label")
     labels = {*label_columns(source, {*used, *as_fitted["dropped"]}), *as_fitted["carried"], label}
     carried = [name for name in source.table if name in labels]

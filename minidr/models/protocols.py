@@ -22,9 +22,6 @@ class Model(Protocol):
     n_components_: int
 
     @property
-    def numeric_columns_(self) -> list[str]: ...
-
-    @property
     def options_(self) -> Any: ...
 
     def transform(self, X: Any) -> Any: ...
@@ -32,6 +29,12 @@ class Model(Protocol):
     def summary(self) -> Summary: ...
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector: ...
+
+
+@runtime_checkable
+class HasNumbers(Model, Protocol):
+    @property
+    def numeric_columns_(self) -> list[str]: ...
 
 
 @runtime_checkable
@@ -52,12 +55,12 @@ class HasAdvice(Model, Protocol):
 
 
 @runtime_checkable
-class HasLoadings(Model, Protocol):
+class HasLoadings(HasNumbers, Protocol):
     loadings_: Matrix  # a row for each of its `numeric_columns_`
 
 
 @runtime_checkable
-class HasCorrelations(Model, Protocol):
+class HasCorrelations(HasNumbers, Protocol):
     def score_correlations(self) -> Matrix:
         """The correlation of each of its `numeric_columns_` with each score."""
 

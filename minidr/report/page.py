@@ -3,11 +3,13 @@
 import base64
 import io
 import re
-from collections.abc import Sequence
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 from matplotlib import pyplot as plt
+
+from ..models.core.summary import table_as_html
+from ..tables.columns import Table
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: white; max-width: 68rem;
@@ -19,42 +21,27 @@ figure { display: inline-block; vertical-align: top; margin: .8rem .5rem .8rem 0
 img { width: 100%; } figcaption { font-size: .85rem; color: #555; }
 .scroll { overflow-x: auto; } table { border-collapse: collapse; font-size: .9rem; overflow-wrap: normal; }
 th, td { padding: .15rem .7rem; border-bottom: 1px solid #e4e4e4; font-variant-numeric: tabular-nums; }
-.words { text-align: left; } td { vertical-align: top; }
-.figures { text-align: right; } td.figures { white-space: pre; }
+table { margin: .8rem 0; }
 """
 
 
-FIGURES = re.compile(r"([-+\d.,%e* ]|to)*")  # a cell that is set to the right
-
-
-class Point(NamedTuple):
-    """One finding."""
-
-    text: str
-    details: Sequence[str] = ()
-
-
 class Page:
-    def __init__(self, title: str, scope: str, findings: list[Point]) -> None:
-        self.title, self.scope, self.findings = title, scope, findings
-        self.parts: list[str] = []
+    def __init__(self, title: str, scope: str, findings: list[tuple[str, list[str]]]) -> None:
+        self.title = escape(title)
+        self.parts = [f'<h1>{self.title}</h1><p>{escape(scope)}</p><ul class="findings">']
+        for text, details in findings:
+            items = "".join(f"<li>{escape(detail)}</li>" for detail in details)
+            self.parts.append(f"<li>{_text(text)}{items and f'<ul>{items}</ul>'}</li>")
+        self.parts.append("</ul>")
 
     def heading(self, text: str) -> None:
         self.parts.append(f"<h2>{escape(text)}</h2>")
 
     def say(self, *sentences: str) -> None:
-        self.parts += [f"<p>{escape(sentence)}</p>" for sentence in sentences]
+        self.parts += [f"<p>{_text(sentence)}</p>" for sentence in sentences]
 
-    def table(self, columns: dict[str, list[str]]) -> None:
-        kinds = ["figures" if all(map(FIGURES.fullmatch, cells)) else "words" for cells in columns.values()]
-
-        def row(tag: str, cells: Sequence[str]) -> str:
-            return "".join(
-                f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in zip(kinds, cells)
-            )
-
-        rows = [row("th", list(columns)), *(row("td", cells) for cells in zip(*columns.values()))]
-        self.parts.append(f'<div class="scroll"><table><tr>{"</tr><tr>".join(rows)}</tr></table></div>')
+    def table(self, columns: Table) -> None:
+        self.parts.append(f'<div class="scroll">{table_as_html(columns)}</div>')
 
     def figure(self, ax: Any, caption: str) -> None:
         picture, width = io.BytesIO(), 72 * ax.figure.get_figwidth()
@@ -70,24 +57,15 @@ class Page:
         )
 
     def html(self) -> str:
-        findings = "".join(map(_as_item, self.findings))
-        return "\n".join(
-            [
-                '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-                '<meta name="viewport" content="width=device-width, initial-scale=1">',
-                (
-                    '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; img-src data:;'
-                    " style-src 'unsafe-inline'\">"
-                ),
-                f"<title>{escape(self.title)}</title><style>{STYLE}</style></head><body>",
-                f"<h1>{escape(self.title)}</h1><p>{escape(self.scope)}</p>",
-                f'<ul class="findings">{findings}</ul>',
-                *self.parts,
-                "</body></html>\n",
-            ]
+        head = (
+            '<!doctype html><html lang="en"><head><meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;"""
+            f""" style-src 'unsafe-inline'">\n<title>{self.title}</title><style>{STYLE}</style></head><body>"""
         )
+        return "\n".join([head, *self.parts, "</body></html>\n"])
 
 
-def _as_item(point: Point) -> str:
-    details = "".join(f"<li>{escape(detail)}</li>" for detail in point.details)
-    return f"<li>{escape(point.text)}<ul>{details}</ul></li>" if details else f"<li>{escape(point.text)}</li>"
+def _text(sentence: str) -> str:
+    """Escaped, and with a page's quotation marks in place of those that were written for the terminal."""
+    return escape(re.sub(r"""(?<![\w“])(['"])([^“”]*?)\1(?![\w”])""", r"“\2”", sentence))

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..maths.notation import Vector
+from ..maths.numerics.weighting import quantiles
 from .cells import GroupNumbers, is_categorical, is_missing, is_numeric, library_of, to_array, to_numbers
 from .columns import Columns, Table
 
@@ -39,6 +41,7 @@ def factorize(column: Any) -> Factor:
 
 def declared_order(column: Any) -> list[Level]:
     """The levels of an ordered categorical column, from lowest to highest. Any other column declares none."""
+    column = _unwrapped(column)
     library, values = library_of(column), []
     if (
         library == "pandas"
@@ -48,8 +51,6 @@ def declared_order(column: Any) -> list[Level]:
         and type(column.dtype).__name__ == "Enum"
     ):
         values = list(column.dtype.categories)
-    elif library == "pandas" and getattr(getattr(column.dtype, "pyarrow_dtype", None), "ordered", False):
-        return declared_order(column.array.__arrow_array__())
     elif library == "pyarrow" and is_categorical(column) and column.type.ordered:
         values = (column.combine_chunks() if hasattr(column, "chunks") else column).dictionary.to_pylist()
     return [level_of(value) for value in values]
@@ -74,8 +75,14 @@ def is_known(column: Any) -> Vector:
 
 def level_of(value: Any) -> Level:
     """A label as a plain Python value, the same whichever library held it."""
+    if type(value) is str:
+        return value
     if is_missing(value):
         return None
+    if isinstance(value, np.timedelta64 | timedelta):
+        value = np.timedelta64(value, "us").item()
+    elif isinstance(value, np.datetime64 | date) and not getattr(value, "tzinfo", None):
+        value = np.datetime_as_string(np.datetime64(value), unit="auto")
     if isinstance(value, np.floating):
         value = float(str(value))  # by way of text, so that float32's 0.1 is 0.1
     elif isinstance(value, np.number | np.bool_ | np.str_):
@@ -91,6 +98,7 @@ def level_name(level: Level) -> str:
 
 def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
     """Values in any order, and codes into them. A data frame's own encoder is used where it has one."""
+    column = _unwrapped(column)
     library = library_of(column)
     if isinstance(column, GroupNumbers):
         return [None, *range(column.max(initial=0) + 1)], column + 1
@@ -129,6 +137,13 @@ def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
     return list(code_of), codes
 
 
+def _unwrapped(column: Any) -> Any:
+    """The Arrow column inside a pandas one that is only a wrapper round it."""
+    return (
+        column.array.__arrow_array__() if hasattr(getattr(column, "dtype", None), "pyarrow_dtype") else column
+    )
+
+
 def _tidy(values: list[Any], codes: Vector, order: list[Level]) -> Factor:
     """Drop unused values, merge equal ones, and sort."""
     used = np.flatnonzero(np.bincount(codes, minlength=len(values)))
@@ -164,16 +179,9 @@ def median_cuts(X: Any, weights: Vector | None = None) -> dict[str, float]:
     for name, values in zip(columns.names, columns.matrix().T.astype(float)):
         counts = ~np.isnan(values) & (w > 0)
         known = values[counts]
-        median = _median(known, w[counts]) if len(known) else np.nan
+        median = quantiles(known[:, None], w[counts], 0.5)[0] if len(known) else np.nan
         cuts[name] = float(median if np.any(known > median) else np.nextafter(median, -np.inf))
     return cuts
-
-
-def _median(values: Vector, weights: Vector) -> float:
-    """The value with half of the weight on each side, or the mean of the two that the half falls between."""
-    order = np.argsort(values)
-    shares = np.cumsum(weights[order]) / weights.sum()
-    return float(values[order[np.searchsorted(shares, [0.5 - 1e-12, 0.5 + 1e-12])]].mean())
 
 
 def split_at(X: Any, cuts: dict[str, float]) -> Table:

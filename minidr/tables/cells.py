@@ -56,10 +56,11 @@ def to_array(column: Any) -> Vector:
             )
         return column.astype(object).to_numpy(object, na_value=None)
     if library == "pyarrow":
-        plain = column.cast(column.type.value_type) if is_categorical(column) else column
-        return plain.to_numpy(zero_copy_only=False)
+        if is_categorical(column) or getattr(column.type, "tz", None):  # numpy has neither
+            return as_array(column.to_pylist())
+        return column.to_numpy(zero_copy_only=False)
     if library == "polars":
-        return column.to_numpy()
+        return np.array(column.to_list()) if getattr(column.dtype, "time_zone", None) else column.to_numpy()
     if isinstance(column, np.ma.MaskedArray):
         return unmask(column)
     return as_array(column)
@@ -110,6 +111,7 @@ def is_missing(cell: Any) -> bool:
 def is_categorical(column: Any) -> bool:
     """Whether the column's own library has it marked as categories."""
     kind = column.type if library_of(column) == "pyarrow" else getattr(column, "dtype", None)
+    kind = getattr(kind, "pyarrow_dtype", kind)
     is_marked = type(kind).__name__ in ("CategoricalDtype", "Categorical", "Enum", "DictionaryType")
     return is_marked or isinstance(column, GroupNumbers)
 

@@ -207,3 +207,17 @@ def _as_2d_array(X: Any) -> Matrix:
             "Reshape your data: X.reshape(-1, 1) is one column, and X.reshape(1, -1) one row."
         )
     return array
+
+
+def with_logarithms(table: Mapping[str, Any], names: Iterable[str]) -> Table:
+    """The table, with the natural logarithms of these columns in their places."""
+    logarithms = {}
+    for name in filter(table.__contains__, names):
+        x = to_numbers(table[name], name).astype(float)
+        if len(bad := np.flatnonzero(x <= 0)):
+            raise ValueError(
+                f"Column {name!r} is {x[bad[0]]:g} in row {bad[0] + 1}, and only numbers above 0 have logarithms."
+                " Leave it out of --log."
+            )
+        logarithms[name] = np.log(x)
+    return dict(table) | logarithms

@@ -14,6 +14,7 @@ MISSING_MARKERS |= {"#n/a", "#na", "#null!", "#div/0!", "#value!", "#ref!", "#na
 MISSING_MARKERS |= {"#spill!", "#calc!", "#error!", "#nv", "#wert!", "#n/d", "#valeur!", "err:502"}
 MISSING_MARKERS |= {f".{letter}" for letter in string.ascii_lowercase}  # Stata and SAS
 
+GAP_WORDS = "NA", "nan", "NaN"  # these mean "missing" among text too, unless they are quoted
 NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(([.,'’ \u00a0\u202f])\d{2,3})*[.,'’ \u00a0\u202f]\d{3}([.,]\d+)?")
 EITHER_WAY = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")  # a thousand in London, and about one in Paris
@@ -36,7 +37,7 @@ def mostly_numbers(texts: Collection[str], na: Collection[str] = ()) -> bool:
 
 def are_capital_codes(labels: Iterable[str]) -> bool:
     """Whether labels are like FR, DE or EMEA, among which NA is Namibia or North America."""
-    others = set(labels) - {"", "NA"}
+    others = set(labels) - {"", *GAP_WORDS}
     return bool(others) and all(map(CAPITAL_CODE.fullmatch, others))
 
 

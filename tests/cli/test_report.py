@@ -35,7 +35,7 @@ def test_a_mixed_table_gets_every_section_and_its_text_stays_text(run):
         "an identifier",
         "a duplicate of “wt”",
         "constant",
-        "four missing cells",
+        "4 of 202 rows have missing cells",
         "(FAMD)",
         "Dim1 (",
     ):
@@ -43,11 +43,6 @@ def test_a_mixed_table_gets_every_section_and_its_text_stays_text(run):
     assert "(s)" not in page and "&#x27;" not in page
     assert "&lt;script&gt;" in page and "<script" not in page and "<b>" not in page
     assert set(re.findall(r'(?:src|href)="(\w+):', page)) == {"data"}
-
-
-def test_curved_data_get_the_autoencoder(run):
-    t = np.random.default_rng(0).uniform(-1, 1, 300)
-    assert "Use the autoencoder" in report(run, {"a": t, "b": t**3, "c": np.exp(2 * t), "d": np.sin(2 * t)})
 
 
 @pytest.mark.parametrize(
@@ -79,35 +74,36 @@ def test_the_summary_names_rows_groups_and_the_group_column_and_no_sentence_is_r
     table["sepal_width"] = np.where(np.arange(150) == 70, 6.5, table["sepal_width"])
     page = report(run, table, "--group species --weights w")
     summary = page[: page.index("<h2>")]
-    for phrase in (
-        "most unusual is “flower 70”",
-        "two clusters",
-        "“virginica” high",
-        "weighted by “w”",
-        "is stable",
-    ):
-        assert phrase in summary
+    assert "“virginica” high" in summary and "is stable" in summary
+    assert (
+        "clusters" not in summary and "flower 70" not in summary
+    )  # they repeat the species; it could be chance
+    assert "weighted by “w”" in page and re.search("flower 70.*?sepal_width.*?6.5", page)
     sentences = re.findall(r"[A-Z][^.<>]{30,}\.", re.sub("<img[^>]*>", "", page[page.index("<body>") :]))
     assert len(sentences) == len(set(sentences))
 
 
-def test_an_extreme_number_is_named_though_rare_answers_widen_the_limits(run):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(60, 1)) + rng.normal(size=(60, 4))
-    X[40, 0] = 11
-    table = {f"c{j}": x for j, x in enumerate(X.T)}
-    table["maker"] = np.array([*"aabbccddee", *"z" * 50])
-    assert "is unusual as a whole, but row 41 has “c0” 11 (+5." in report(run, table)
-
-
-def test_a_group_keeps_its_colour_on_a_map_of_rows_that_lack_another(run, monkeypatch):
-    from minidr.report import sections
-
-    drawn, draw = [], sections.plot.embedding
-    monkeypatch.setattr(
-        sections.plot, "embedding", lambda Y, color, **how: drawn.append(color) or draw(Y, color, **how)
+def test_the_report_takes_logarithms_supplementary_columns_and_a_way_with_gaps(run):
+    athletes = load("athletes")
+    table = athletes.data | athletes.labels | {"ferr": np.exp(athletes.data["ferr"] / 30)}
+    table["wt"] = np.where(np.arange(202) < 5, np.nan, table["wt"])
+    assert "--log ferr" in (page := report(run, table)) and "in 197 rows" in page
+    page = report(run, table, "--log ferr --supplementary sex sport --missing pairwise")
+    assert (
+        "--log ferr" not in page
+        and "in 202 rows" in page
+        and "(PCA)" in page
+        and "“sport” had no part" in page
     )
-    flowers = load("iris")
-    weights = np.where(np.arange(150) < 50, 1e-6, 1)
-    report(run, flowers.data | flowers.labels | {"w": weights}, "--weights w --group species")
-    assert set(drawn[0]["species"]) == set(flowers.labels["species"])
+    assert "curve" not in page and "UMAP" not in page
+
+
+def test_the_columns_of_a_surveys_design_are_set_aside_or_pointed_out(run):
+    rng = np.random.default_rng(0)
+    design = {
+        "psu": rng.integers(40, size=300),
+        "stratum": rng.integers(9, size=300),
+        "prob": rng.random(300),
+    }
+    page = report(run, dict(list(load("tea").data.items())[:4]) | design)
+    assert "Set aside “psu”, “stratum”" in page and "includes “prob”" in page[: page.index("<h2>")]

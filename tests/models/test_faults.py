@@ -165,9 +165,11 @@ def test_a_code_for_no_answer_never_becomes_a_limit_or_a_score():
 
 def test_ca_refuses_margins():
     N = np.array([[5, 1, 2], [2, 6, 1], [1, 2, 7]])
+    tall = np.vstack([N, N.sum(axis=0)])
     for table, margin in (
-        (np.vstack([N, N.sum(axis=0)]), "row"),
-        (np.column_stack([N, N.sum(axis=1)]), "column"),
+        (np.column_stack([tall, tall.sum(axis=1)]), "row"),
+        ({"hair": ["fair", "red", "dark", "Total"]} | dict(zip("abc", tall.T)), "row"),
+        (dict(zip("abc", N.T)) | {"Sum": N.sum(axis=1)}, "column"),
     ):
         with pytest.raises(ValueError, match=f"last {margin} is the sum"):
             CA().fit(table)

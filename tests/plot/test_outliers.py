@@ -20,7 +20,7 @@ def test_every_row_and_both_limits_are_drawn_and_only_unusual_rows_are_named():
     rows = np.vstack([X, [8, 2, 3, 1], [9, 5, 6, 2]])
     found = diagnose(pca, rows)
     for ax in (plot.diagnostics(pca, rows), plot.diagnostics(found)):
-        close(drawn(ax), np.sort(np.column_stack([found.t2, found.residual]), axis=0))
+        close(drawn(ax), np.sort(np.column_stack([found.robust_t2, found.residual]), axis=0))
         assert (ax.lines[0].get_xdata()[0], ax.lines[1].get_ydata()[0]) == found.limits
         assert set(shown_labels(ax)) == set(np.array(found.names)[found.unusual]) != set()
     assert not shown_labels(plot.diagnostics(found, labels=False))
@@ -41,5 +41,5 @@ def test_many_unusual_rows_are_counted():
 @pytest.mark.parametrize(("model", "table"), [(PCA(), IRIS), (MCA(None), load("tea").data)])
 def test_with_every_axis_kept_t2_is_drawn_by_row(model, table):
     ax = plot.diagnostics(model.fit(table), table)
-    close(drawn(ax)[:, 1], np.sort(diagnose(model, table).t2))
+    close(drawn(ax)[:, 1], np.sort(diagnose(model, table).robust_t2))
     assert ax.get_xlabel().startswith("row")

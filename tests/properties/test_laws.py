@@ -138,7 +138,6 @@ def test_for_a_random_method_another_order_is_only_another_seed(name, rng):
     assert abs(reordered - np.mean(by_seed)) <= 4 * np.ptp(by_seed) + 1e-9
 
 
-@pytest.mark.xfail(reason="The limits come from every k-th row.", strict=True)
 @few
 @given(rngs)
 def test_rows_in_a_regular_order_are_judged_as_shuffled_ones_are(rng):
@@ -192,9 +191,10 @@ def said_of(model, rows):
     return sizes_of_scores(model, rows) + diagnosis(model, rows)
 
 
-TRUNCATED = pytest.mark.xfail(reason="The limits depend on how many eigenvalues the solver found.")
-SOLVERS = [("PCA", solver) for solver in ("eigh", "svd", "jacobi")] + [("MCA", "eigh"), ("MCA", "svd")]
-SOLVERS += [pytest.param("PCA", solver, marks=TRUNCATED) for solver in ("power", "randomized")]
+SOLVERS = [("PCA", solver) for solver in ("eigh", "svd", "jacobi", "power", "randomized")] + [
+    ("MCA", "eigh"),
+    ("MCA", "svd"),
+]
 
 
 @pytest.mark.parametrize(("name", "solver"), SOLVERS)
@@ -215,7 +215,6 @@ def test_the_routes_for_large_tables_give_the_same_results(name, rng):
         agree(EXACT[name](table, table), ordinary)
 
 
-@pytest.mark.xfail(reason="The rule for limits changes at 500 rows.", strict=True)
 @few
 @given(rngs)
 def test_one_more_row_moves_the_limits_only_a_little(rng):
@@ -234,7 +233,6 @@ def test_batches_give_the_results_of_one_fit(name, rng):
     agree(said_of(merged, table)[:4], said_of(CASES[name]().fit(table), table)[:4])
 
 
-@pytest.mark.xfail(reason="diagnose refuses sparse rows.", strict=True)
 @pytest.mark.parametrize("estimator", [PCA, CA])
 @few
 @given(rngs)
@@ -302,7 +300,6 @@ def test_a_model_accepts_its_own_training_table(name, rng):
     close(fit(name, table).transform(columns_of(table)), scores, 1e-9)
 
 
-@pytest.mark.xfail(reason="An answer that only a row of weight 0 gave is refused as unknown.", strict=True)
 @pytest.mark.parametrize("estimator", [MCA, FAMD])
 @few
 @given(rngs)

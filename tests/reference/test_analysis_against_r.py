@@ -48,3 +48,11 @@ def test_pca_of_a_published_matrix():
     close(
         PCA().fit_covariance(np.tril(harman["matrix"]), harman["n_rows"]).eigenvalues_, harman["eigenvalues"]
     )
+
+
+def test_famd_by_category():
+    """FactoMineR 2.7's quali.var$cos2 and quali.var$contrib, for f, m and B_Ball."""
+    model = FAMD(2).fit(ATHLETES.data | ATHLETES.labels)
+    close(model.category_cos2_[:3], [[0.959277897097, 0.01936244317]] * 2 + [[0.005886847386, 0.06363830168]])
+    percentages = [[6.38829243, 0.4754240], [6.26303180, 0.4661020], [0.01694981, 0.6755869]]
+    close(100 * model.category_contributions_[:3], percentages)

@@ -20,7 +20,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..notation import Matrix, Vector, ratio
-from ..numerics.distributions import share_upper_tail
+from ..numerics.distributions import hypergeometric_p, normal_quantile, share_upper_tail
+from ..numerics.weighting import effective_rows
 
 
 class Groups(NamedTuple):
@@ -46,7 +47,7 @@ def compare_groups(Y: Matrix, group: Vector, weights: Vector, squares: Vector) -
     return Groups(centre + gaps, v_test(ratio(gaps, sd), chance), eta2, float(shares @ chance))
 
 
-def chance_variances(shares: Vector, squares: Vector, all_squares: float) -> Vector:
+def chance_variances(shares: Vector, squares: Vector, all_squares: Vector | float) -> Vector:
     """The variance by chance of each (ȳ_g − ȳ) / s, for weights that sum to 1.
 
     A group has `shares` of the weight, and its squared weights sum to `squares`. In ȳ_g − ȳ, a row
@@ -81,3 +82,17 @@ def p_value(shares: Vector, df: int, expected: float) -> Vector:
     if left < 1e-6:  # nothing varies, or every group is a single row
         return np.ones(len(shares))
     return np.array([share_upper_tail(share, df, left) for share in shares.tolist()])
+
+
+def exact_tests(members: Matrix, answer: Vector, weights: Vector) -> tuple[Matrix, Vector]:
+    """For groups, given as 0/1 columns: each answer's v-test, (answers, groups), and the column's p-values.
+
+    A count of rare answers in a small group is far from normal, so v is the z that has the exact p-value. The
+    column's p-value is the least of its answers', times the number of tests (Bonferroni). Two answers are one test.
+    """
+    w = weights * effective_rows(weights) / weights.sum()
+    givers, sizes = np.bincount(answer, w), w @ members
+    counts = np.column_stack([np.bincount(answer, w * is_member) for is_member in members.T])
+    p = np.vectorize(hypergeometric_p)(counts, givers[:, None], sizes, w.sum())
+    v = -normal_quantile(p / 2) * np.sign(counts - np.outer(givers, sizes) / w.sum())
+    return v, (p.min(axis=0) * (len(givers) if len(givers) > 2 else 1)).clip(max=1)

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..notation import Matrix, Vector
+from ..notation import Matrix, Vector, ratio
 from .distances import estimates, mend, squared_lengths
 
 
@@ -84,3 +84,15 @@ def spread_centres(Y: Matrix, k: int, rng: np.random.Generator) -> Matrix:
         chosen.append(draws[best])
         squared = outcomes[best]
     return Y[chosen]
+
+
+def silhouette(Y: Matrix, labels: Vector) -> float:
+    """The mean of (b − a) / max(a, b), from −1 to 1 (Rousseeuw, 1987).
+
+    a is a row's mean distance from the others of its group, and b that from the rows of the next nearest group.
+    """
+    members = labels[:, None] == np.unique(labels)  # (n, groups)
+    sums = np.vstack([np.sqrt(D.clip(0)) @ members for _, D, _ in estimates(Y, Y)])
+    means = ratio(sums, members.sum(axis=0) - members)
+    a, b = means[members], np.where(members, np.inf, means).min(axis=1)
+    return float(np.mean((b - a) / np.maximum(a, b) * (members @ members.sum(axis=0) > 1)))

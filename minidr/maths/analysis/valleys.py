@@ -33,15 +33,19 @@ LEAST_GAP, WIDE_GAP = 2.6, 3.5  # between centres, in standard deviations along 
 
 def natural_groups(Y: Matrix, rng: np.random.Generator) -> Groups:
     """The groups that valleys set apart. Outliers have no say, and join the nearest."""
-    ordinary = _without_outliers(Y)
-    sample = _blurred(ordinary[rng.permutation(len(ordinary))[:MOST_ROWS]], rng)
+    sample = _blurred(Y[rng.permutation(len(Y))[:MOST_ROWS]], rng)
+    # Rows that are strewn far from any others would each claim a centre, or drag one away.
+    spacing = _spacing(sample, max(3, len(sample) // 100))
+    sample = sample[spacing <= 2 * np.quantile(spacing, 0.95, method="lower")]
     k = min(MOST_GROUPS, len(sample) // 5 + 1, len(np.unique(sample, axis=0)))
     groups = lloyd(sample, spread_centres(sample, k, rng), tolerance=1e-3)
     while pair := _closest_pair_to_join(sample, groups):
         joined = sample[np.isin(groups.labels, pair)].mean(axis=0)
         others = np.delete(groups.centres, pair, axis=0)
         groups = lloyd(sample, np.vstack([others, joined]), tolerance=1e-3)
-    return assign(Y, lloyd(ordinary, groups.centres).centres)
+    middle = sample.mean(axis=0)
+    is_near = squared_lengths(Y - middle) <= 9 * squared_lengths(sample - middle).max()
+    return assign(Y, lloyd(Y[is_near], groups.centres).centres)
 
 
 def _closest_pair_to_join(Y: Matrix, groups: Groups) -> tuple[int, int] | None:
@@ -87,12 +91,6 @@ def has_valley(Y: Matrix, line: Vector, is_member: Vector, least_z: float) -> bo
     return bool(z > least_z and valley < HIGHEST_VALLEY * peak)
 
 
-def _without_outliers(Y: Matrix) -> Matrix:
-    """Leave out rows that are too few to be a group, and so far off that they would drag a centre away."""
-    distance = np.sqrt(squared_lengths(Y - np.median(Y, axis=0)))
-    return Y[distance <= 2 * np.quantile(distance, 1 - LEAST_SHARE, method="lower")]
-
-
 def _blurred(Y: Matrix, rng: np.random.Generator) -> Matrix:
     """Ratings and categories pile rows on the points of a lattice, whose gaps are no valleys.
 
@@ -101,9 +99,11 @@ def _blurred(Y: Matrix, rng: np.random.Generator) -> Matrix:
     points, kind, copies = np.unique(Y, axis=0, return_inverse=True, return_counts=True)
     if len(points) == len(Y):
         return Y
-    spacing = np.empty(len(points))
-    second = min(2, len(points) - 1)  # the point itself comes first, at place 0
-    for rows, D, _ in estimates(points, points):
-        spacing[rows] = np.sqrt(np.partition(D, second, axis=1)[:, second].clip(0))
-    sd = np.where(copies > 1, 0.6 * spacing, 0)[kind.ravel()]
+    sd = np.where(copies > 1, 0.6 * _spacing(points, 2), 0)[kind.ravel()]
     return Y + sd[:, None] * rng.standard_normal(Y.shape)
+
+
+def _spacing(Y: Matrix, m: int) -> Vector:
+    """Each row's distance from its m-th nearest neighbour. The row itself comes first, at place 0."""
+    m = min(m, len(Y) - 1)
+    return np.sqrt(np.concatenate([np.partition(D, m, axis=1)[:, m] for _, D, _ in estimates(Y, Y)]).clip(0))

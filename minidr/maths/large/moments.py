@@ -64,9 +64,9 @@ def mean_and_sd(X: Matrix) -> tuple[Vector, Vector]:
 
 
 def extremes(X: Matrix) -> Matrix:
-    """The smallest and largest value in each column, (2, p)."""
+    """The smallest and largest known value in each column, (2, p)."""
     low, high = np.full(X.shape[1], np.inf), np.full(X.shape[1], -np.inf)
     for rows in blocks(*X.shape, cells=2**17):
         block = X[rows]
-        low, high = np.minimum(low, block.min(axis=0)), np.maximum(high, block.max(axis=0))
+        low, high = np.fmin(low, np.fmin.reduce(block)), np.fmax(high, np.fmax.reduce(block))
     return np.array([low, high])

@@ -42,7 +42,7 @@ def merge(a: Digest, b: Digest) -> Digest:
     T = _shorten(np.vstack([a.root, b.root, np.sqrt(a.n * b.n / n) * gap]))
     shift = a.shift + gap * b.n / n
     origin = a.origin + shift  # the mean, but rounded
-    bounds = extremes(np.vstack([a.extremes, b.extremes]))
+    bounds = np.array([np.minimum(a.extremes[0], b.extremes[0]), np.maximum(a.extremes[1], b.extremes[1])])
     noise = (a.n * a.noise + b.n * b.noise) / n
     return Digest(n, origin, shift - (origin - a.origin), T, bounds, noise)
 

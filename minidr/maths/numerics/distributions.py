@@ -14,6 +14,7 @@ Abramowitz and Stegun (1964), Handbook of Mathematical Functions, sections 26.3 
 
 import math
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -28,9 +29,8 @@ def normal_cdf(z: Matrix) -> Matrix:
 
 
 def normal_quantile(probability: Matrix) -> Matrix:
-    """The z with P(Z ≤ z) = probability."""
-    limit = np.full(np.shape(probability), 10.0)
-    return bisect(lambda z: normal_cdf(z) - probability, -limit, limit)
+    """The z with P(Z ≤ z) = probability. It stays finite, even for 0 and 1."""
+    return _each(NormalDist().inv_cdf, np.clip(probability, 1e-300, 1 - 1e-16))
 
 
 def chi2_upper_tail(x: float, df: int) -> float:
@@ -122,3 +122,17 @@ def _terms(s: Vector, h: Matrix | float, log_gamma: Vector) -> Matrix:
 
 def _each(f: Callable[[float], float], x: Matrix) -> Matrix:
     return np.array([f(value) for value in x.ravel().tolist()]).reshape(x.shape)
+
+
+def hypergeometric_p(count: float, marked: float, drawn: float, n: float) -> float:
+    """Two-sided mid-p: of n rows some are `marked`, and `count` of those are among the rows `drawn` at random."""
+    count, marked, drawn, n = (round(x) for x in (count, marked, drawn, n))
+    x = np.arange(max(0, marked + drawn - n), min(marked, drawn) + 1.0)  # the possible counts
+    steps = np.log(
+        (marked - x[:-1]) * (drawn - x[:-1]) / (x[1:] * (n - marked - drawn + x[1:]))
+    )  # P(x + 1) / P(x)
+    logs = np.append(0, np.cumsum(steps))
+    chances = np.exp(logs - logs.max())
+    count = np.clip(count, x[0], x[-1])  # rounded weights may overshoot
+    tail = min(chances[x < count].sum(), chances[x > count].sum())
+    return float((2 * tail + chances[x == count].sum()) / chances.sum())

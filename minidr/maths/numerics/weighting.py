@@ -37,3 +37,11 @@ def effective_rows(weights: Vector) -> float:
     """How many equal rows would give as precise a mean: (Σw)² / Σw²."""
     shares = weights / weights.sum()
     return float(1 / (shares @ shares))
+
+
+def quantiles(X: Matrix, weights: Vector, share: float) -> Vector:
+    """In each column, the value with this share of the weight below it, or the mean of two such values."""
+    order = np.argsort(X, axis=0)
+    below = np.cumsum(weights[order], axis=0) / weights.sum()
+    places = np.array([(below < share - 1e-12).sum(axis=0), (below < share + 1e-12).sum(axis=0)])
+    return np.take_along_axis(X, np.take_along_axis(order, places, axis=0), axis=0).mean(axis=0)

@@ -2,7 +2,9 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from typing import Any
 
 import numpy as np
 
@@ -10,26 +12,47 @@ from ...maths import mca
 from ...maths.notation import Matrix
 from ...tables.categories import Level
 from ...tables.cells import listed
-from ...tables.guess.labels import why_not_categories
+from ...tables.guess.labels import MOST_LEVELS, why_not_categories
+from ...tables.spelling import looks_numeric
+from ...tables.unchanged import storable_time
 from .rows import UNKNOWN, Category, Rows
 
 MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
 
 
-def with_known_answers(rows: Rows, categories: list[Category], unknown: str) -> Rows:
-    """New rows, with codes into a fit's categories."""
+def with_known_answers(
+    rows: Rows, categories: list[Category], unknown: str, unweighted: Sequence[Category]
+) -> Rows:
+    """New rows, with codes into a fit's categories. A row is left out if its answer had no weight in the fit."""
     known = rows.renumbered(categories)
     if known.codes.min(initial=0) > UNKNOWN:
         return known
     refuse_two_spellings([*categories, *rows.categories])
-    if unknown != "ignore":
-        name, level = rows.categories[rows.codes[known.codes == UNKNOWN].min()]
-        levels = [own for column, own in categories if column == name]
-        raise ValueError(
-            f"Column {name!r} has the value {level!r}, which was not in the fit"
-            f' (that had {listed(levels)}). Correct it, or pass unknown="ignore".'
-        )
-    return known
+    # One moment can be written in several ways, and earlier releases kept each library's own.
+    known = rows._replace(categories=_with_plain_times(rows.categories)).renumbered(
+        _with_plain_times(categories)
+    )
+    is_new = known.codes == UNKNOWN
+    for name, level in (
+        [] if unknown == "ignore" else map(rows.categories.__getitem__, np.unique(rows.codes[is_new]))
+    ):
+        if (name, level) not in unweighted:
+            levels = [own for column, own in categories if column == name]
+            raise ValueError(
+                f"Column {name!r} has the value {level!r}, which was not in the fit"
+                f' (that had {listed(levels)}). Correct it, or pass unknown="ignore".'
+            )
+    return known._replace(categories=categories).where(~is_new.any(axis=1) | (unknown == "ignore"))
+
+
+def _with_plain_times(categories: list[Category]) -> list[Category]:
+    def plain(level: Any) -> Level:
+        try:
+            return str(storable_time(datetime.fromisoformat(level))) if "-" in level else level
+        except (TypeError, ValueError):
+            return level
+
+    return [(name, plain(level)) for name, level in categories]
 
 
 def check_categories(categories: list[Category]) -> None:
@@ -99,3 +122,15 @@ def _lookalike_notes(categories: list[Category]) -> list[str]:
 def add_up(codes: Matrix, values: Matrix) -> Matrix:
     """Each row's sum of its answers' `values`, (J, k). An unknown answer counts as the average one, which adds 0."""
     return mca.row_coordinates(codes, np.vstack([values, np.zeros((-UNKNOWN, values.shape[1]))]))
+
+
+def refuse_stray_words(rows: Rows, names: Iterable[str]) -> None:
+    """Many different numbers, held as text with a few words among them, are a numeric column that was misread."""
+    for name in names:
+        levels = [level for column, level in rows.categories if column == name and isinstance(level, str)]
+        words = [level for level in levels if not looks_numeric(level.strip())]
+        if 0 < len(words) <= 3 and len(levels) - len(words) > MOST_LEVELS:
+            raise ValueError(
+                f"Column {name!r} holds numbers as text, and among them {listed(words)}. Make those missing, and"
+                " convert it to numbers. If its numbers are codes for categories, name it in categorical=."
+            )

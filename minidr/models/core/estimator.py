@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 import numpy as np
 
 from ...maths.notation import Matrix, Vector
-from ...tables.columns import Columns, Table
+from ...tables.columns import Columns, Table, with_logarithms
 from . import scikit_learn
 from .checks import refuse_names
 from .options import check_options, declared, options_of, result
@@ -141,7 +141,13 @@ class Estimator:
         return self._matched(X)
 
     def _matched(self, X: Any) -> Columns:
-        return Columns(X).matched(self.inputs_, self.columns_, self.has_names_, type(self).__name__)
+        table = Columns(X).matched(self.inputs_, self.columns_, self.has_names_, type(self).__name__)
+        logged = (self.command_line_ or {}).get("log")
+        return (
+            Columns(with_logarithms({name: table[name] for name in self.columns_}, logged))
+            if logged
+            else table
+        )
 
     def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
         return [f"{self._prefix}{a + 1}" for a in range(self.n_components_)]
@@ -183,13 +189,25 @@ class Estimator:
             self._sklearn_output_config = {"transform": transform}  # the name that sklearn.clone copies
         return self
 
+    def set_fit_request(self, *, sample_weight: bool | str | None = None) -> Self:
+        """Say whether scikit-learn's metadata routing should pass weights to `fit`, or under which name."""
+        self._metadata_request = scikit_learn.request(
+            self, sample_weight
+        )  # the name that sklearn.clone copies
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """What `set_fit_request` chose. Until it is called, weights that are routed here are an error."""
+        return copy.deepcopy(vars(self).get("_metadata_request")) or scikit_learn.request(self, None)
+
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:
         """The names of the columns that `transform` returns."""
         self.require_fit()
         if input_features is not None:
             if len(input_features) != len(self.inputs_):
                 raise ValueError(f"input_features should have length equal to {len(self.inputs_)}.")
-            if self.has_names_ and list(input_features) != self.inputs_:
+            is_numbered = all(map(str.isdigit, self.inputs_))  # scikit-learn takes whole numbers for no names
+            if self.has_names_ and not is_numbered and list(input_features) != self.inputs_:
                 raise ValueError("input_features is not equal to feature_names_in_.")
         return np.array(self._output_names(input_features), object)
 

@@ -11,9 +11,9 @@ from ...maths.large.blocks import blocks
 from ...maths.large.moments import mean_and_sd
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling, scaling
-from ...tables.cells import is_quantity, listed
+from ...tables.cells import is_categorical, is_quantity, listed
 from ...tables.columns import Columns
-from .answers import with_known_answers
+from .answers import check_answers, refuse_stray_words, with_known_answers
 from .checks import require_rows
 from .estimator import Estimator
 from .options import declared, option, result
@@ -51,6 +51,11 @@ class Reducer(Estimator):
     missing: Literal["error", "drop", "impute"] = missing_option()
 
     all_categories_: Sequence[Category] = result(())  # every answer that the fit met
+    ordered_: Sequence[str] = result(())  # the columns whose categories have a declared order
+    unweighted_: Sequence[Category] = result(())  # answers that only rows of weight 0 gave
+    scores_empty_rows_: bool = result(
+        False
+    )  # True in files of format 1 and 2, which gave them average scores
     fill_values_: Vector | None = result(None)  # the training means, if they fill missing values
     fill_codes_: Vector | None = result(None)  # the commonest answers, likewise
 
@@ -70,7 +75,9 @@ class Reducer(Estimator):
         """The rows of X that get scores, with missing values and categories treated as they were in the fit."""
         rows = self._usable_rows(self._match(X), list(dict(self.all_categories_)), weights, is_fit=False)
         if rows.categorical:
-            rows = with_known_answers(rows, list(self.all_categories_), self.get_params()["unknown"])
+            rows = with_known_answers(
+                rows, list(self.all_categories_), self.get_params()["unknown"], self.unweighted_
+            )
         return self._filled(rows)
 
     def _encode(self, rows: Rows) -> Matrix:
@@ -86,7 +93,10 @@ class Reducer(Estimator):
     def _training_rows(self, table: Columns, sample_weight: Any = None, least: int = 2) -> Rows:
         """The rows to fit. There must be at least `least`."""
         rows = self._usable_rows(table, self._categorical(table), sample_weight, is_fit=least > 0)
-        rows = rows.with_own_categories()
+        met, rows = rows.categories, rows.with_own_categories()
+        if rows.weights is not None:
+            self.unweighted_ = sorted(set(met) - set(rows.categories), key=repr)
+        self.ordered_ = [name for name in rows.categorical if rows.orders[name]]
         require_rows(
             rows.n, least, "" if rows.places is None else ", with a weight and few enough missing values"
         )
@@ -107,7 +117,7 @@ class Reducer(Estimator):
             raise ValueError(
                 f"There are missing values (NaN or empty cells) in {listed(names)}. Pass {choices}."
             )
-        return rows.usable(missing, needs_values=is_fit)
+        return rows.usable("category" if self.scores_empty_rows_ else missing, needs_values=is_fit)
 
     def _filled(self, rows: Rows) -> Rows:
         return rows if self.fill_values_ is None else rows.filled(self.fill_values_, self.fill_codes_)
@@ -139,6 +149,15 @@ class Mixed(Categorical):
     def _categorical(self, table: Columns) -> list[str]:
         coded = table.resolve(self.categorical, "categorical")
         return [name for name in self.columns_ if name in coded or not is_quantity(table[name])]
+
+    def _training_rows(self, table: Columns, sample_weight: Any = None, least: int = 2) -> Rows:
+        rows = super()._training_rows(table, sample_weight, least)
+        self.notes_ += check_answers(rows, rows.categorical, rows.categorical)
+        coded = table.resolve(self.categorical, "categorical")
+        refuse_stray_words(
+            rows, [name for name in rows.categorical if not (name in coded or is_categorical(table[name]))]
+        )
+        return rows
 
 
 class Decoder(Reducer):

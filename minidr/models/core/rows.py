@@ -1,6 +1,6 @@
 """Rows: a table as a method sees it. Every estimator, analysis and the report reads its table this way."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -78,8 +78,17 @@ class Rows(NamedTuple):
             if self.n <= most
             else np.random.default_rng(0).choice(self.n, most, replace=False)
         )
-        rows = self.take(chosen)
-        return rows._replace(numbers=rows.X)
+        return self._part(chosen)._replace(n_table=len(chosen), places=None)
+
+    def parts(self) -> Iterator["Rows"]:
+        """The rows, a block at a time."""
+        return map(self._part, blocks(self.n, self.width))
+
+    def _part(self, rows: Any) -> "Rows":
+        weights = None if self.weights is None else self.weights[rows]
+        return self._replace(
+            numbers=self.numbers[rows], codes=self.codes[rows], weights=weights, unfilled=None
+        )
 
     def usable(self, missing: str, needs_values: bool = True) -> "Rows":
         """The rows that this way with missing values lets in. With `needs_values`, an empty column is refused."""
@@ -91,7 +100,7 @@ class Rows(NamedTuple):
             in_columns = np.append(census.in_columns, unanswered.sum(axis=0))
             require_values(in_columns == self.n, self.numeric + self.categorical)
         p = len(self.numeric) + len(self.categorical)
-        is_usable = in_rows <= {"drop": 0, "impute": p, "category": p}.get(missing, p - 1)
+        is_usable = in_rows <= {"drop": 0, "category": p}.get(missing, p - 1)
         return self.where(is_usable)._replace(has_gaps=bool(in_rows[is_usable].any()))
 
     # Missing values, means and spreads.
@@ -192,8 +201,7 @@ class Rows(NamedTuple):
         shape = self.n_table, width
         results = np.empty(shape) if self.places is None else np.full(shape, np.nan)
         for part in blocks(self.n, self.width, cells=cells):
-            block = self._replace(numbers=self.numbers[part], codes=self.codes[part], weights=None)
-            results[part if self.places is None else self.places[part]] = compute(block)
+            results[part if self.places is None else self.places[part]] = compute(self._part(part))
         return results
 
     @property

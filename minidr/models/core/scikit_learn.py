@@ -3,6 +3,7 @@
 scikit-learn, pandas and polars are imported here only when the caller is already using them.
 """
 
+import inspect
 import sys
 import warnings
 from typing import Any
@@ -106,3 +107,14 @@ def _for_polars(original: Any, changed: Vector | None) -> Any:
         return column
     retyped = column.cast(original.dtype, strict=False)  # an Enum may lack the value that was filled in
     return column if retyped.null_count() else retyped
+
+
+def request(model: Any, sample_weight: bool | str | None) -> Any:
+    from sklearn.utils.metadata_routing import MetadataRequest
+
+    wanted = MetadataRequest(owner=type(model).__name__)
+    if "sample_weight" in inspect.signature(model.fit).parameters:
+        wanted.fit.add_request(param="sample_weight", alias=sample_weight)
+    elif sample_weight:
+        raise TypeError(f"{type(model).__name__}.fit takes no sample_weight.")
+    return wanted

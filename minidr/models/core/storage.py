@@ -6,6 +6,7 @@ So to rename or reshape a result, or to reorder a record's fields, needs a new V
 """
 
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -33,7 +34,8 @@ def save(model: Estimator, path: FilePath) -> None:
             f"save takes one of minidr's estimators and then a path, but got a {type(model).__name__}."
         )
     model.require_fit()
-    results = {declared.name: getattr(model, declared.name) for declared in results_of(model)}
+    state: Any = model.__getstate__()
+    results = {declared.name: state.get(declared.name, declared.default) for declared in results_of(model)}
     results["options_"] = model.options_.get_params()
     arrays: dict[str, Any] = {}
     header = {
@@ -101,7 +103,9 @@ def _restored(value: Any, declared: Any) -> Any:
 def _encode(value: Any, arrays: dict[str, Any]) -> Any:
     """A value as JSON. All but scalars and lists become {kind: content}, and numeric arrays go into `arrays`."""
     if isinstance(value, np.generic):
-        return value.item()
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):  # JSON has no NaN
+        return {"float": str(value)}
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, np.ndarray) and value.dtype != object:
@@ -122,6 +126,8 @@ def _decode(value: Any, arrays: Mapping[str, Matrix]) -> Any:
     if not isinstance(value, dict):
         return value
     [(kind, content)] = value.items()
+    if kind == "float":
+        return float(content)
     if kind == "array":
         return arrays[content]
     if kind in ("objects", "tuple"):

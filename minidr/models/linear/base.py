@@ -6,26 +6,23 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...maths.analysis.diagnostics import Limits, observed_limits
+from ...maths import pairwise
 from ...maths.large import sparse
 from ...maths.large.sparse import Sparse
 from ...maths.notation import Matrix, Vector
-from ...maths.space import Space, residuals
 from ...tables.cells import is_sparse
 from ...tables.columns import Columns, Table
+from ..core.diagnosable import Diagnosable
 from ..core.estimator import afresh
 from ..core.options import declared, option, result
-from ..core.reducer import Reducer
 from ..core.rows import Rows
 from ..core.summary import variance_table
 from ..core.weights import read_weights
 from ..statistics.description import Description, relate, supplementary_tables
 
-SAMPLE_ROWS = 1_000  # the limits for unusual rows come from at most this many training rows
-
 
 @declared
-class Linear(Reducer):
+class Linear(Diagnosable):
     """A subclass writes `learn` and `_score`, which call its textbook functions, and says what its `space_` is."""
 
     _: KW_ONLY
@@ -38,7 +35,6 @@ class Linear(Reducer):
     explained_variance_ratio_: Vector = result()
     contributions_: Matrix = result()
     supplementary_: Description | None = result(None)
-    limits_: Limits | None = result(None)
 
     @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
@@ -47,7 +43,7 @@ class Linear(Reducer):
         extra = self._set_aside(table, self.supplementary)
         rows = self._checked_rows(table, sample_weight)
         self.learn(rows)
-        self.limits_ = self._limits(rows)
+        self._keep_sample(rows)
         if extra:
             self.supplementary_ = self._relate(rows, extra, read_weights(sample_weight, table), table)
         return self
@@ -56,34 +52,20 @@ class Linear(Reducer):
         """Find the axes of rows that have been checked, and keep the results."""
         raise NotImplementedError
 
-    @property
-    def space_(self) -> Space:
-        """The fitted axes, before any rotation."""
-        raise NotImplementedError
-
-    @property
-    def turn_(self) -> Matrix:
-        """(k, k): from scores on the axes of `space_` to the model's own, which may be rotated or whitened."""
-        return np.eye(self.n_components_)
-
     def spectrum(self) -> Vector:
         """The variances of all the axes that were found, kept or not, before any rotation."""
         return self.eigenvalues_
 
     def place(self, rows: Rows) -> tuple[Matrix, Matrix]:
         """A block of rows in `space_`: their scores, and the errors that the axes leave."""
-        return self.space_.place(rows.coded(self.space_.centre[len(rows.numeric) :]))
-
-    def masses(self, rows: Rows) -> Vector:
-        """Each row's share of the training rows, if all weights were equal."""
-        return np.full(rows.n, 1 / self.n_rows_)
-
-    def _limits(self, rows: Rows) -> Limits | None:
-        if is_sparse(rows.numbers) or (self._prefix == "PC" and rows.n < max(500, len(rows.numeric))):
-            return None
-        Y, E = self.place(rows.take(np.arange(rows.n)[:: -(-rows.n // 1000)]))
-        n, k = rows.n, self.n_components_
-        return observed_limits(self.space_.hotelling(Y), (n + k) / max(n - k - 1, 1) * residuals(E))
+        space = self.space_
+        T = rows.coded(space.centre[len(rows.numeric) :])
+        if rows.has_gaps:
+            # The noise is the mean dropped variance, but no less than sampling alone would leave in a column.
+            free = rows.width - len(rows.categorical)
+            dropped = (space.total - space.variances.sum()) / max(free - self.n_components_, 1)
+            T = pairwise.completed(T, space, max(dropped, space.total / free / np.sqrt(self.n_rows_)))
+        return space.place(T)
 
     def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
         """The training rows, once anything that this method cannot analyse has been refused."""
@@ -96,7 +78,7 @@ class Linear(Reducer):
     def _encode(self, rows: Rows) -> Matrix:
         if is_sparse(rows.numbers):
             return sparse.scores(self._as_sparse(rows), self.space_) @ self.turn_
-        return self._score(rows)
+        return self.place(rows)[0] @ self.turn_ if rows.has_gaps else self._score(rows)
 
     def _as_sparse(self, rows: Rows) -> Sparse:
         return rows.numbers

@@ -47,7 +47,7 @@ class Batched(Linear):
     def _continued(self) -> Self:
         """A blank copy that knows the model's columns and digest, and how a command read them."""
         if any(
-            options.supplementary is not None or options.missing == "impute"
+            options.supplementary is not None or options.missing in ("impute", "pairwise")
             for options in (self, vars(self).get("options_", self))
         ):
             raise ValueError(
@@ -62,6 +62,10 @@ class Batched(Linear):
         model = self.blank()
         for name in vars(self).keys() & {"inputs_", "columns_", "has_names_", "command_line_", "digest_"}:
             setattr(model, name, getattr(self, name))
+        if model.command_line_:  # more rows will move the axes away from any clusters
+            model.command_line_ = {
+                key: value for key, value in model.command_line_.items() if key != "centres"
+            }
         return model
 
     def _with_digest(self, new: Any) -> Self:

@@ -18,7 +18,7 @@ from ...tables.categories import level_name, level_of
 from ...tables.cells import is_numeric, is_sparse, listed, to_array, to_numbers
 from ...tables.columns import Columns, Table
 from ...tables.guess.labels import names_rows
-from ...tables.guess.totals import ends_in_sum
+from ...tables.guess.totals import ends_in_sum, names_a_total
 from ..core.checks import require_at_most
 from ..core.gaps import columns_where
 from ..core.options import estimator, option, result
@@ -121,8 +121,10 @@ class CA(Linear):
                 f"CA needs counts in at least two columns, but they total {totals.sum():g} (n_features={p})."
             )
         require_at_most(self.n_components, min(rows.n, p) - 1, f"a {rows.n} × {p} table can give")
-        for margin, M in (("row", N), ("column", N.T)):
-            if min(M.shape) > 2 and not table.is_sparse and ends_in_sum(M):
+        # One margin can be a sum by chance. It is refused if it is called a total, or if both are sums.
+        sums = [not table.is_sparse and ends_in_sum(M) for M in (N, N.T)]
+        for margin, name, is_sum in zip(("row", "column"), (self.row_names_[-1], self.columns_[-1]), sums):
+            if is_sum and (all(sums) or names_a_total(name) or name == "All"):
                 raise ValueError(f"The last {margin} is the sum of the others. Leave out totals.")
         is_empty = np.append(np.ones(rows.n) @ N, totals) == 0
         if empty := columns_where(is_empty, self.columns_ + self.row_names_):

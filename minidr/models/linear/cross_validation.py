@@ -13,7 +13,7 @@ from ..core.rows import Rows
 from ..statistics.counting import Advice
 from . import pca_routes
 
-LOOK_AHEAD = 10  # how many further axes must fail to help before the search stops
+LOOK_AHEAD = 10  # how many further axes are tried, to show how the error goes on
 
 
 def cross_validate(rows: Rows, scale: Scale, seed: int | None, n_folds: int = 5) -> Advice:
@@ -35,6 +35,16 @@ def cross_validate(rows: Rows, scale: Scale, seed: int | None, n_folds: int = 5)
     errors: list[float] = []
     for k, by_fold in enumerate(zip(*(errors_in(fold == f) for f in range(n_folds)))):
         errors.append(sum(by_fold))
-        if k >= np.argmin(errors) + LOOK_AHEAD:
+        if k >= _first_minimum(errors, X.shape[1]) + LOOK_AHEAD:
             break
-    return Advice(int(np.argmin(errors)), np.array(errors[1:]) / errors[0], whole.axes.variances, "cv")
+    return Advice(
+        _first_minimum(errors, X.shape[1]), np.array(errors[1:]) / errors[0], whole.axes.variances, "cv"
+    )
+
+
+def _first_minimum(errors: list[float], p: int) -> int:
+    """Wold's adjusted rule: keep axes while each clearly lowers the error, here by a tenth of one column's share.
+
+    A later, lower minimum comes from columns that follow from others, as a copy or a total does.
+    """
+    return int(np.cumprod(-np.diff(errors) > np.array(errors[:-1]) / (10 * p)).sum())

@@ -8,19 +8,19 @@ import numpy as np
 
 from ...maths import famd, pca
 from ...maths.large.blocks import rows_on_demand
-from ...maths.notation import Matrix, Vector
-from ...maths.numerics.scaling import Scaling, is_constant
-from ...maths.numerics.spectrum import Axes
+from ...maths.notation import Matrix, Vector, ratio
+from ...maths.numerics.scaling import Scaling
 from ...maths.space import Space
 from ...tables.cells import counted
 from ...tables.columns import Columns, Table
-from ..core.answers import add_up, check_answers
+from ..core.answers import add_up
 from ..core.checks import require_at_most
 from ..core.options import estimator, option, result
 from ..core.reducer import Decoder, Mixed, missing_option
 from ..core.rows import Category, Rows
 from ..protocols import AxisSet
 from ..statistics.description import category_columns
+from ..statistics.known_values import known_covariance, mixed_coding
 from . import pca_routes
 from .base import Linear
 
@@ -37,7 +37,8 @@ class FAMD(Linear, Mixed, Decoder):
         associations_ (p, k): r² for a number, and η² for a categorical column. contributions_ (p, k).
         loadings_: the correlations with the axes of each of numeric_columns_.
         categories_: J pairs (column, value). category_coordinates_ (J, k): the mean score of each one's rows.
-        eigenvalues_: all that the solver found. explained_variance_, explained_variance_ratio_ (k,).
+        category_contributions_, category_cos2_ (J, k): as in FactoMineR's quali.var.
+        eigenvalues_: all of them. explained_variance_, explained_variance_ratio_ (k,).
         supplementary_: a Description, or None.
 
     >>> from minidr import datasets
@@ -48,30 +49,44 @@ class FAMD(Linear, Mixed, Decoder):
 
     n_components: int | None = option(2, "How many axes, or None for all.", above=0)
     _: KW_ONLY
-    missing: Literal["error", "drop", "impute", "category"] = missing_option("category")  # type: ignore[assignment]
+    missing: Literal["error", "drop", "impute", "pairwise", "category"] = missing_option(
+        "pairwise", "category"
+    )  # type: ignore[assignment]
 
     associations_: Matrix = result()
     loadings_: Matrix = result()
     categories_: list[Category] = result()
     category_coordinates_: Matrix = result()
+    category_cos2_: Matrix | None = result(None)
     scaling_: Scaling = result()  # of the numeric columns; a constant one has an infinite unit
     shares_: Vector = result()  # of the categories
     axes_: Matrix = result()  # V, with a row for each numeric column and then for each category
 
     def learn(self, rows: Rows) -> None:
         """Find the axes of rows that have been checked, and keep the results."""
-        mean, sd = rows.scaling(ddof=0)
-        self.scaling_ = Scaling(mean, np.where(is_constant(mean, sd), np.inf, sd))
-        self.categories_, self.shares_ = rows.categories, rows.shares()
+        (centre, unit), p = mixed_coding(rows), len(rows.numeric)
+        self.scaling_, self.categories_, self.shares_ = (
+            Scaling(centre[:p], unit[:p]),
+            rows.categories,
+            centre[p:],
+        )
 
         def rescaled(i: Any) -> Matrix:
             return famd.rescaled(self.scaling_.apply(rows.numbers[i]), rows.codes[i], self.shares_)
 
-        Z = rows_on_demand(rescaled, (rows.n, rows.width), np.dtype(float))
-        found = pca_routes.solve(Z, self.n_components, solver="eigh", weights=rows.weights)
+        if rows.has_gaps:
+            variances, V = pca_routes.from_covariance(
+                known_covariance(rows, centre, 1 / unit), Scaling(centre, unit)
+            ).axes
+        else:
+            Z = rows_on_demand(rescaled, (rows.n, rows.width), np.dtype(float))
+            variances, V = pca_routes.solve(Z, None, solver="eigh", weights=rows.weights).axes
+            variances = variances * (rows.n - 1) / rows.n
+        self._keep(variances, V)
 
-        to_n = (rows.n - 1) / rows.n
-        self._keep(Axes(to_n * found.axes.variances, found.axes.V), to_n * found.column_variances.sum())
+    @property
+    def category_contributions_(self) -> Matrix:
+        return self.axes_[len(self.loadings_) :] ** 2
 
     @cached_property
     def space_(self) -> Space:
@@ -85,7 +100,6 @@ class FAMD(Linear, Mixed, Decoder):
 
     def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
         rows = self._training_rows(table, sample_weight)
-        self.notes_ += check_answers(rows, rows.categorical, rows.categorical)
         n, width = rows.n, rows.width
         most = width - len(rows.categorical)  # a column's categories sum to 1
         require_at_most(
@@ -106,17 +120,20 @@ class FAMD(Linear, Mixed, Decoder):
     def _decode(self, Y: Matrix) -> Matrix:
         return self.space_.rebuild(Y)
 
-    def _keep(self, axes: Axes, total: float) -> None:
-        self.eigenvalues_, p = axes.variances, len(self.numeric_columns_)
-        variances, V = axes.first(self._count(self.n_components, axes.V.shape[1]))
-        self.axes_, L = V.copy(), pca.loadings(variances, V)
-        self.explained_variance_, self.explained_variance_ratio_ = variances, variances / total
-        self.loadings_ = L[:p]
-        self.category_coordinates_ = famd.category_coordinates(V[p:], variances, self.shares_)
+    def _keep(self, eigenvalues: Vector, V: Matrix) -> None:
+        k, p = self._count(self.n_components, len(eigenvalues)), len(self.scaling_.unit)
+        self.eigenvalues_, self.axes_ = eigenvalues, V[:, :k].copy()
+        self.explained_variance_ = eigenvalues[:k]
+        self.explained_variance_ratio_ = eigenvalues[:k] / eigenvalues.sum()
+        L, G = (
+            pca.loadings(eigenvalues[:k], self.axes_),
+            famd.category_coordinates(V[p:], eigenvalues, self.shares_),
+        )
+        self.loadings_, self.category_coordinates_ = L[:p], G[:, :k].copy()
+        self.category_cos2_ = ratio(G[:, :k] ** 2, (G**2).sum(axis=1, keepdims=True))
         place = {name: j for j, name in enumerate(self.columns_)}
-        column = [place[name] for name in self.owners_]
-        self.associations_ = famd.associations(L, np.array(column))
-        self.contributions_ = self.associations_ / variances
+        self.associations_ = famd.associations(L, np.array([place[name] for name in self.owners_]))
+        self.contributions_ = self.associations_ / eigenvalues[:k]
 
     def axis_set(self) -> AxisSet:
         """The axes, as `bootstrap` compares them."""

@@ -26,6 +26,7 @@ from ..core.reducer import Categorical, Decoder, missing_option
 from ..core.rows import Category, Rows, questions
 from ..protocols import AxisSet
 from ..statistics.description import Description, category_columns, relate
+from ..statistics.known_values import known_covariance
 from .batches import Batched
 from .tally import Tally, add_tallies
 
@@ -59,7 +60,9 @@ class MCA(Batched, Categorical, Decoder):
     correction: Literal["benzecri", "greenacre"] | None = option(
         None, "Correct the percentages of variance, which plain MCA understates."
     )
-    missing: Literal["error", "drop", "impute", "category"] = missing_option("category")  # type: ignore[assignment]
+    missing: Literal["error", "drop", "impute", "pairwise", "category"] = missing_option(
+        "pairwise", "category"
+    )  # type: ignore[assignment]
     frequency_weights: bool = option(
         False,
         "Take weights as counts of identical rows, which makes v-tests stronger. Otherwise they only weigh.",
@@ -72,12 +75,16 @@ class MCA(Batched, Categorical, Decoder):
     eta2_: Matrix = result()
     map_: ColumnMap = result()  # with the excluded categories, as is the next
     answer_scores_: Matrix = result()
+    counts_: Vector = result()
     digest_: Tally | None = result(None)
 
     def learn(self, rows: Rows) -> None:
         """Find the axes of rows that have been checked, and keep the results."""
         J, active = len(rows.categories), self._active(rows.categories)
-        if self._takes_svd(rows.n, J):
+        if rows.has_gaps:
+            B = _burt_of_known_answers(rows)
+            found = mca.by_burt(B, active)
+        elif self._takes_svd(rows.n, J):
             Z = mca.indicator(rows.codes, J)
             found = mca.by_svd(Z, rows.w) if active.all() else mca.excluding(Z, rows.w, active)
             B = mca.burt_table(Z, rows.w)
@@ -87,8 +94,10 @@ class MCA(Batched, Categorical, Decoder):
 
         tally = self._tally(rows, B)
         self._keep(found, tally)
+        if rows.has_gaps:
+            self.counts_ = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
         self.digest_ = (
-            tally if J <= max(rows.n, 500) else None
+            tally if max(rows.n, 500) >= J else None
         )  # a wide table's would be larger than the table
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
@@ -169,7 +178,13 @@ class MCA(Batched, Categorical, Decoder):
 
     def _tally(self, rows: Rows, B: Matrix) -> Tally:
         are_counts = self.frequency_weights or rows.weights is None
-        squares = B.diagonal() if are_counts else rows.totals(rows.w**2)
+        if rows.has_gaps:  # each answer that was given stands for more rows, so it weighs more
+            squares = (
+                rows.totals(rows.w if are_counts else rows.w**2)
+                * (rows.shares() * rows.w.sum() / rows.totals(rows.w)) ** 2
+            )
+        else:
+            squares = B.diagonal() if are_counts else rows.totals(rows.w**2)
         return Tally(rows.categories, B, rows.n, squares, rows.orders)
 
     def _excluded(self) -> list[Category]:
@@ -208,8 +223,11 @@ class MCA(Batched, Categorical, Decoder):
         self.cos2_ = mca.squared_cosines(kept, Q)[active]
         self.eta2_ = mca.correlation_ratios(kept, active, question)
         squares = tally.squares / (np.trace(tally.B) / Q) ** 2  # as if the weights summed to 1
-        self.v_test_ = v_test(G, chance_variances(Q * found.c, squares, squares.sum() / Q))[active]
+        self.v_test_ = v_test(
+            G, chance_variances(Q * found.c, squares, mca.sum_by_question(squares, question)[question])
+        )[active]
 
+        self.counts_ = tally.B.diagonal() if self.frequency_weights else Q * found.c * tally.n
         self.eigenvalues_ = found.inertias
         if self.correction is not None and Q < 2:
             raise ValueError("A correction needs at least two active columns. Pass correction=None.")
@@ -227,8 +245,20 @@ class MCA(Batched, Categorical, Decoder):
             self.explained_variance_, self.explained_variance_ratio_, [], self.categories_, G, unit_axes
         )
 
+    def _counts(self) -> Vector:
+        """How many rows gave each active answer. With weights, those average 1 unless they are counts themselves."""
+        counts = self.counts_[self._active(self.all_categories_)]
+        return counts.round().astype(int) if np.allclose(counts, counts.round()) else counts
+
     def _own_summary(self) -> tuple[list[str], dict[str, Table]]:
         categories = category_columns(self.categories_)
+        paper = categories | {"count": self._counts()}
+        for measure, values in (
+            ("", self.category_coordinates_),
+            ("contribution ", self.contributions_),
+            ("cos2 ", self.cos2_),
+        ):
+            paper |= {measure + name: column for name, column in self._by_component(values).items()}
         corrected = {
             None: "",
             "benzecri": ", after Benzécri's correction",
@@ -245,5 +275,14 @@ class MCA(Batched, Categorical, Decoder):
         return lines, {
             "Coordinates": self._by_component(self.category_coordinates_, **categories),
             "Contributions": self._by_component(self.contributions_, **categories),
+            "Categories": paper,
             "Eta squared": self._by_component(self.eta2_, column=self.columns_),
         }
+
+
+def _burt_of_known_answers(rows: Rows) -> Matrix:
+    """The Burt table that the indicators' pairwise covariances stand for: B / Σw = covariance + share · share."""
+    shares = rows.shares()
+    root = np.sqrt(shares)
+    C = known_covariance(rows, shares, 1 / root) * np.outer(root, root)
+    return (C + np.outer(shares, shares)) * rows.w.sum()

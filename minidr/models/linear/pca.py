@@ -15,6 +15,7 @@ from ...maths.large.streaming import Digest
 from ...maths.notation import EPSILON, Matrix, Vector
 from ...maths.numerics.rounding import Decomposition
 from ...maths.numerics.scaling import Scale
+from ...maths.numerics.spectrum import signs
 from ...maths.space import Space, residuals
 from ...tables.cells import counted
 from ...tables.columns import Columns, Table
@@ -22,7 +23,7 @@ from ..core.checks import require_at_most
 from ..core.covariance import read_for, refuse_matrix_as_rows
 from ..core.estimator import afresh
 from ..core.options import estimator, option, result
-from ..core.reducer import Rebuilder, scale_option
+from ..core.reducer import Rebuilder, missing_option, scale_option
 from ..core.rows import Rows
 from ..protocols import AxisSet
 from ..statistics.correlations import varying_sample
@@ -63,6 +64,7 @@ class PCA(Batched, Rebuilder):
         '"auto" is exact, by "eigh" where that is accurate and otherwise "svd". "power" and "jacobi" get '
         'the same by hand, for small tables. "randomized" approximates.',
     )
+    missing: Literal["error", "drop", "impute", "pairwise"] = missing_option("pairwise")  # type: ignore[assignment]
     whiten: bool = option(False, "Give every score a variance of 1.")
     rotation: rotations.Rotation = option(None, "Rotate the loadings to make them easier to read.")
     random_state: int | None = option(
@@ -93,9 +95,12 @@ class PCA(Batched, Rebuilder):
         elif isinstance(self.n_components, str):
             k = choose_count(self, self.n_components, varying_sample(rows))
 
-        found = pca_routes.solve(
-            rows.numbers, k, self.scale, self.solver, fraction, self.random_state, rows.weights
-        )
+        if rows.has_gaps:
+            found = pca_routes.from_known_values(rows, self.scale)
+        else:
+            found = pca_routes.solve(
+                rows.numbers, k, self.scale, self.solver, fraction, self.random_state, rows.weights
+            )
 
         self._keep(found, k, fraction)
         self.digest_ = (
@@ -116,6 +121,15 @@ class PCA(Batched, Rebuilder):
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Add a batch of rows. The result is that of one `fit` on all the rows so far."""
+        if (
+            self.digest_
+            and repr(self) != repr(self.options_)
+            and pca_routes.has_lost_axes(self.digest_, self.scale, self._wanted()[0])
+        ):
+            raise ValueError(
+                "The earlier fit lost, to rounding, some axes that the new options need. Start a new model, and give"
+                " it every batch through partial_fit."
+            )
         return self._add_batch(X)
 
     def score(self, X: Any, y: Any = None) -> float:
@@ -137,6 +151,7 @@ class PCA(Batched, Rebuilder):
         if self.options_.rotation is not None:  # the kept covariances LΦLᵀ are still VΛVᵀ
             root = self.loadings_ @ np.linalg.cholesky(self.component_correlations_)
             V = np.linalg.svd(root, full_matrices=False)[0]
+            V *= signs(V)
         variances = self.eigenvalues_[: self.n_components_]
         return Space(self.mean_, 1 / self.scaling_.unit, V, variances, self.total_variance_)
 

@@ -16,12 +16,15 @@ from ...maths.large.moments import extremes, mean_and_sd
 from ...maths.large.sparse import Sparse
 from ...maths.large.streaming import Digest
 from ...maths.notation import Matrix, Vector
+from ...maths.numerics import spectrum
 from ...maths.numerics.rounding import EIGH_FLOOR, Decomposition, real_axes, storage_noise, svd_floor
 from ...maths.numerics.scaling import Scale, Scaling, centring, scaling
 from ...maths.numerics.spectrum import Axes
 from ...maths.numerics.weighting import equivalent_rows
 from ...maths.pca import Components
 from ...tables.cells import is_sparse
+from ..core.rows import Rows
+from ..statistics.known_values import known_covariance
 
 Solver = Literal["auto", "eigh", "svd", "power", "jacobi", "randomized"]
 ORDINARY_CELLS = 1_000_000  # beyond this, copying the table costs more than multiplying it
@@ -61,6 +64,26 @@ def from_digest(rows: Digest, scale: Scale) -> Decomposition:
     if scale == "minmax" and np.isnan(rows.extremes).any():
         raise ValueError('The earlier rows were not fitted with scale="minmax". Start a new model.')
     return real_axes(principal.by_digest(rows, scale), svd_floor(rows.n, len(rows.origin)), rows.noise)
+
+
+def has_lost_axes(rows: Digest, scale: Scale, k: int | None) -> bool:
+    """Whether some of the first k axes are there, but too blurred by rounding to be used."""
+    clear, exact = (
+        from_digest(d, scale).axes.V.shape[1] for d in (rows, rows._replace(noise=0 * rows.noise))
+    )
+    return clear < min(k or exact, exact)
+
+
+def from_known_values(rows: Rows, scale: Scale) -> Decomposition:
+    """For rows with missing values, pair by pair."""
+    to_Z, _ = centring(scale, extremes(rows.numbers), *rows.scaling())
+    return from_covariance(known_covariance(rows, to_Z.origin, 1 / to_Z.unit, ddof=1), to_Z)
+
+
+def from_covariance(C: Matrix, to_Z: Scaling) -> Decomposition:
+    return real_axes(
+        Decomposition(to_Z, C.diagonal(), spectrum.eigen(C), "eigh"), EIGH_FLOOR, np.zeros(len(C))
+    )
 
 
 def _is_ordinary(X: Matrix, solver: Solver) -> bool:
@@ -114,7 +137,18 @@ def _solve_sparse(
 ) -> Decomposition:
     if solver in ("svd", "power", "jacobi"):
         raise ValueError(f"solver={solver!r} needs a dense table. Leave it out, or pass X.toarray().")
-    found = sparse.by_pca(X, k, scale, np.ones(X.shape[0]) if weights is None else weights)
+    found = sparse.by_pca(
+        X, k or (8 if fraction < 1 else None), scale, np.ones(X.shape[0]) if weights is None else weights
+    )
+    asked = found.axes.V.shape[1]
+    if (
+        fraction < 1
+        and asked < min(X.shape)
+        and found.axes.variances[:asked].sum() < fraction * found.column_variances.sum()
+    ):
+        return _solve_sparse(
+            X, 2 * asked, scale, solver, fraction, weights
+        )  # twice as many, until they hold it
     return real_axes(found, EIGH_FLOOR, _noise(X, found))
 
 

@@ -1,1 +1,1 @@
-"""Statistics that estimators need during a fit: correlations, rules for the number of axes, and supplementary columns."""
+"""What estimators need during a fit: correlations, rules for the number of axes, and supplementary columns."""

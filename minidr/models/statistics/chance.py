@@ -10,11 +10,13 @@ from ...maths.analysis import parallel
 from ...maths.analysis.correlation import rescaled, unit_columns
 from ...maths.analysis.shuffling import shuffled
 from ...maths.factors import efa
+from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
 from ..core.checks import require_rows
 from ..core.progress import progress
 from ..core.rows import MISSING, Rows
-from .correlations import MAX_COLUMNS, Sample, Source, Summarised, mixed_covariance, require_width
+from .correlations import MAX_COLUMNS, Sample, Source, Summarised, require_width
+from .known_values import known_covariance, mixed_coding
 
 Kind = Literal["components", "factors"]
 MAX_SLOW_COLUMNS = 200  # where each draw is itself a search: for polychoric correlations, or common factors
@@ -83,13 +85,22 @@ def _statistic(sample: Sample, kind: Kind) -> tuple[Matrix, Callable[[Matrix], V
 
 
 def _mixed_statistic(rows: Rows) -> tuple[Matrix, Callable[[Matrix], Vector]]:
-    """The same for FAMD. For categories alone they are MCA's eigenvalues, which are smaller by the number of columns."""
-    p = len(rows.numeric)
+    """The same for FAMD. For categories alone, dividing by the number of columns gives MCA's eigenvalues."""
+    p, (centre, unit) = len(rows.numeric), mixed_coding(rows)
     cells = np.hstack([rows.X, np.where(rows.codes == MISSING, np.nan, rows.codes)])
 
     def spectrum(cells: Matrix) -> Vector:
         codes = np.nan_to_num(cells[:, p:], nan=MISSING).astype(np.int32)
-        C = mixed_covariance(rows._replace(numbers=cells[:, :p], codes=codes))
+        mixed = rows._replace(numbers=cells[:, :p], codes=codes)
+        if rows.has_gaps:
+            C = known_covariance(mixed, centre, 1 / unit)
+        else:
+            C = (
+                mean_and_covariance(mixed.coded(), rows.weights)[1]
+                / np.outer(unit, unit)
+                * (rows.n - 1)
+                / rows.n
+            )
         return np.linalg.eigvalsh(C if p else C / len(rows.categorical))[::-1]
 
     return cells, spectrum

@@ -9,7 +9,7 @@ import numpy as np
 from ...maths.analysis.correlation import correlation, pairwise_correlation, unit_columns
 from ...maths.factors.polychoric import empty_corners, polychoric
 from ...maths.large.blocks import blocks
-from ...maths.notation import Matrix, Vector, ratio
+from ...maths.notation import Matrix, Vector
 from ...maths.numerics.spectrum import eigen
 from ...tables.cells import listed
 from ..core.checks import require_rows
@@ -207,12 +207,3 @@ def _ranks(X: Matrix, names: list[str]) -> Matrix:
 
 def _codes(ranks: Matrix) -> Matrix:
     return np.where(np.isnan(ranks), -1, ranks).astype(np.intp)
-
-
-def mixed_covariance(rows: Rows) -> Matrix:
-    """The covariance matrix that FAMD takes its axes from."""
-    mean, sd = rows.scaling(ddof=0)
-    shares = rows.shares()
-    Z = (rows.coded() - np.append(mean, shares)) * ratio(np.ones(rows.width), np.append(sd, np.sqrt(shares)))
-    Z = np.nan_to_num(Z) * np.sqrt(rows.w / rows.w.sum())[:, None]
-    return Z.T @ Z

@@ -1,4 +1,4 @@
-"""The rules by which an estimator chooses how many axes to keep. The mathematics is in maths/analysis/parallel.py and dimensions.py."""
+"""The rules by which an estimator chooses how many axes to keep. See maths/analysis/parallel.py."""
 
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from .correlations import Source, Summarised, require_width
 class Advice(NamedTuple):
     """A rule's answer, and the numbers behind it."""
 
-    n_components: int  # 0 if the columns have nothing in common
+    n_components: int  # 0 if no component passes the rule
     values: Vector  # parallel analysis: the eigenvalue to beat at each place. MAP: the criterion at 1, 2, …
     eigenvalues: Vector  # of the correlation matrix
     rule: str = "parallel"  # or "map", or "cv", whose values are the errors on held-out cells
@@ -49,7 +49,7 @@ def take_advice(model: Any, advice: Advice) -> int:
     model.advice_ = advice
     if advice.n_components == 0:
         model.notes_.append(
-            f"By the rule {advice.rule!r}, the columns have nothing in common. One dimension was kept anyway."
+            f"The rule {advice.rule!r} finds no dimension worth keeping. One was kept anyway."
         )
     return max(advice.n_components, 1)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...maths.analysis.association import compare_groups, correlate, p_value
+from ...maths.analysis.association import compare_groups, correlate, exact_tests, p_value
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.distributions import normal_cdf
 from ...tables.categories import Level, factorize, level_name
@@ -48,6 +48,10 @@ class Description(NamedTuple):
         """Of the v-tests."""
         return 2 * normal_cdf(-np.abs(self.v_test))
 
+    def shares(self, column: str) -> Vector:
+        """The share of each axis's variance that a column accounts for: r², or η²."""
+        return self.eta2[column] if column in self.eta2 else self.correlations[column] ** 2
+
     def tables(self, axes: Sequence[str] | None = None) -> dict[str, Table]:
         """The same, as dicts of columns. `axes` renames the axes."""
         names = self.axes if axes is None else axes
@@ -63,25 +67,18 @@ class Description(NamedTuple):
 
     def links(self, a: int) -> list[Link]:
         """The columns that characterise axis a (from 0), strongest first, each followed by its own categories."""
-        columns = []
-        for name, p_values in self.p_values.items():
-            if self.is_clear[name][a] and name in self.correlations:
-                r = float(self.correlations[name][a])
-                columns.append(Link(name, "", "correlation", r, float(p_values[a]), r**2))
-            elif self.is_clear[name][a]:
-                eta2 = float(self.eta2[name][a])
-                columns.append(Link(name, "", "eta squared", eta2, float(p_values[a]), eta2))
-        v, p = self.v_test[:, a], self.category_p_values[:, a]
+        clear = [name for name in self.p_values if self.is_clear[name][a]]
+        v, p = self.v_test[:, a].tolist(), self.category_p_values[:, a].tolist()
         telling = [j for j in np.argsort(-np.abs(v), kind="stable") if p[j] < LEVEL]
         links = []
-        for column in sorted(columns, key=lambda link: -link.share):
-            links.append(column)
-            for j in telling:
-                name, level = self.categories[j]
-                if name == column.column:
-                    links.append(
-                        Link(name, level_name(level), "v-test", float(v[j]), float(p[j]), column.share)
-                    )
+        for name in sorted(clear, key=lambda name: -self.shares(name)[a]):
+            share = float(self.shares(name)[a])
+            measure, value = (
+                ("eta squared", share) if name in self.eta2 else ("correlation", self.correlations[name][a])
+            )
+            links.append(Link(name, "", measure, float(value), float(self.p_values[name][a]), share))
+            own = [j for j in telling if self.categories[j][0] == name]
+            links += [Link(name, level_name(self.categories[j][1]), "v-test", v[j], p[j], share) for j in own]
         return links
 
     def summary(self) -> Summary:
@@ -126,6 +123,7 @@ def relate(
     axes: list[str],
     categorical: Collection[str] = (),
     are_counts: bool = False,
+    of_groups: bool = False,
 ) -> Description:
     """`describe` for checked input. `categorical` names columns of codes. With `are_counts`, weights count rows."""
     Y, k = np.asfortranarray(Y), Y.shape[1]  # sums run down the columns
@@ -144,6 +142,8 @@ def relate(
                 rows = slice(None) if known.all() else known  # a slice copies nothing
                 r, expected = correlate(Y[rows], x[rows], w[rows], squares[rows])
                 correlations[name], p_values[name] = r, p_value(r**2, 1, expected)
+                if of_groups and len(values := np.unique(x[rows])) == 2:
+                    p_values[name] = exact_tests(Y[rows], (x[rows] == values[0]).astype(int), w[rows])[1]
                 tested[name] = Tested(x, known, ratio(r**2, expected))
             continue
         factor = factorize(column)
@@ -154,6 +154,15 @@ def relate(
             categories += [(name, level) for level in levels]
             means.append(groups.means)
             v_tests.append(groups.v_test)
+            if of_groups:
+                v_tests[-1], p_values[name] = exact_tests(Y[known], codes, w[known])
+            elif (
+                known.sum() < is_scored.sum()
+            ):  # like its coordinate, a v-test starts from the mean of all the rows
+                everyone = factor.rows(is_scored).codes
+                v_tests[-1] = compare_groups(Y[is_scored], everyone, w[is_scored], squares[is_scored]).v_test[
+                    :-1
+                ]
             tested[name] = Tested(factor.codes, known, ratio(groups.eta2, groups.expected))
 
     threshold = LEVEL / max(1, len(p_values) * k)  # Bonferroni's, for so many tests
@@ -162,4 +171,6 @@ def relate(
         for name, beats_chance in zip(tested, beat_shuffles(Y, list(tested.values()), w, is_scored, LEVEL)):
             is_clear[name] &= beats_chance
     coordinates, v_test = np.vstack(means), np.vstack(v_tests)
-    return Description(correlations, eta2, categories, coordinates, v_test, p_values, axes, is_clear)
+    return Description(
+        correlations, eta2, categories, coordinates, v_test, p_values, axes, is_clear, of_groups
+    )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,9 @@ def distinct(names: Sequence[object], most: int = 36) -> list[str]:
     for label, count in Counter(short).items():
         if count > 1:
             alike = [j for j, other in enumerate(short) if other == label]
-            shared = commonprefix([texts[j] for j in alike])
+            shared = "".join(
+                c[0] for c in takewhile(lambda c: len(set(c)) == 1, zip(*(texts[j] for j in alike)))
+            )
             start = max(0, shared[:-1].rfind(" ") + 1, len(shared) - 8)  # the start of a word, if one is near
             for j in alike if start > 8 else []:
                 rest = texts[j][start:]

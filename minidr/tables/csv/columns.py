@@ -6,7 +6,7 @@ Columns that start as plain numbers are parsed as they are read. In any other, e
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import compress, count
@@ -18,8 +18,8 @@ from ...maths.notation import Vector
 from .. import spelling
 from ..columns import Table
 from ..guess.labels import is_lettered_identifier
-from ..spelling import CODE, EITHER_WAY, GROUPED, MISSING_MARKERS, is_word, looks_numeric
-from .sheet import QUOTED_NA, Sheet
+from ..spelling import CODE, EITHER_WAY, GAP_WORDS, GROUPED, MISSING_MARKERS, is_word, looks_numeric
+from .sheet import WAS_QUOTED, Sheet
 
 Parser = Callable[[str], float]  # `float` and `int` stand for numpy's own parsers
 AS_TEXT = "or read the column as text (--text NAME; text=[...])."
@@ -218,15 +218,20 @@ def _to_numbers(column: Column, mark: str, na: Collection[str]) -> Vector:
 def _to_text(column: Column, na: Collection[str], keep_na: dict[str, bool]) -> Vector:
     """Labels, and None for a missing one."""
     labels = [None if text.strip() in ("", *na) else spelling.tidy(text) for text in column.spellings]
-    if not keep_na.setdefault(column.name, _has_bare_codes(column, labels)) and "NA" in labels:
-        written = zip(labels, column.spellings)
-        labels = [None if label == "NA" and text != QUOTED_NA else label for label, text in written]
+    are_codes = _has_bare_codes(column, labels)
+    gaps: Sequence[str] = GAP_WORDS
+    if keep_na.setdefault(column.name, are_codes):
+        gaps = GAP_WORDS[1:] if are_codes else ()
+    labels = [
+        None if label in gaps and WAS_QUOTED not in text else label
+        for label, text in zip(labels, column.spellings)
+    ]
     return np.array(labels, object)[column.codes]
 
 
 def _has_bare_codes(column: Column, labels: list[str | None]) -> bool:
     """Whether a bare NA is a label: only among codes that are themselves unquoted."""
-    if QUOTED_NA in column.spellings or not spelling.are_capital_codes(filter(None, labels)):
+    if "NA" + WAS_QUOTED in column.spellings or not spelling.are_capital_codes(filter(None, labels)):
         return False
     rows = zip(column.codes, column.sheet.texts.values())
-    return next(f'"{labels[k]}"' not in text for k, text in rows if labels[k] not in (None, "NA"))
+    return next(f'"{labels[k]}"' not in text for k, text in rows if labels[k] not in (None, *GAP_WORDS))

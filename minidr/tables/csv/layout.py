@@ -39,7 +39,17 @@ def find_table(
         raise ValueError(
             f"The file has more than the limit of {MAX_COLUMNS:,} columns. Pass an array instead."
         )
+    if separator == " " and len({len(line.split()) for line in top_lines[1:] if line.strip()}) == 1:
+        lines = [
+            re.sub(r'("[^"]*")| (?= )', r"\1", line).strip() for line in lines
+        ]  # columns that are lined up
     sheet = Sheet(lines, separator, first)
+    if not any(
+        separator in text for text in sheet.texts.values()
+    ):  # in one column, pandas writes a gap as ""
+        sheet.texts = dict(
+            sorted((sheet.texts | {i: "nan" for i, text in sheet.blanks.items() if text == '""'}).items())
+        )
     if not sheet.texts:
         raise ValueError("The file is empty. It needs a row of column names, and rows of data below.")
     if skip_rows:
@@ -74,7 +84,7 @@ def find_table(
 
 def _separator(lines: Sequence[str]) -> str:
     """The one that cuts most rows into the same number of cells. Ties go against the comma, which may be decimal."""
-    unquoted = re.sub(r'("[^"]*")+', '"', "\n".join(lines).replace('\\"', '""'))  # one mark for each cell
+    unquoted = re.sub(r'("[^"]*")+', '"', "\n".join(lines))  # one mark for each cell
     rows = [row for row in unquoted.split("\n") if row.strip(" \t;,|")]
 
     def agreement(separator: str) -> int:
@@ -86,7 +96,7 @@ def _separator(lines: Sequence[str]) -> str:
         return " "
     if agreement(best := max("\t;,|", key=agreement)):
         return best
-    return " " if _are_spaced_numbers([row.split(" ") for row in rows]) else ","
+    return " " if _are_spaced_numbers([row.split() for row in rows]) else ","
 
 
 def _are_spaced_numbers(rows: list[list[str]]) -> bool:

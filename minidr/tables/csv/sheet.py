@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..cells import listed
+from ..spelling import GAP_WORDS
 
 HEAD = 30  # the rows from which the layout is judged
 # loadtxt drops a cell's quotes, so "NA" is told from a bare NA by a character that no line can hold.
-QUOTED_NA = "NA\r"
+WAS_QUOTED = "\r"
 
 
 class Row(NamedTuple):
@@ -37,11 +38,18 @@ class Sheet:
         spaces = "" if separator == " " else " *"
         self._blank = re.compile(rf'(?:\s|{between}|"\s*"(?!"))*+')
         self._quoted = re.compile(rf'(?<![^{between}]){spaces}"((?:[^"]++|"")*+)("[^{between}]*)?')
-        simply_quoted = re.compile(rf'(?:[^"]*+(?<![^{between}])"(?!NA")[^"]*+"(?![^{between}]))*+[^"]*+')
-        if separator in " \t":  # R's write.table writes a quotation mark inside a cell as \"
-            lines = [re.sub(r'\\"(?!\t|$)', '""', text) if "\\" in text else text for text in lines]
+        simply_quoted = re.compile(
+            rf'(?:[^"]*+(?<![^{between}])"(?!(?:NA|nan|NaN)")[^"]*+"(?![^{between}]))*+[^"]*+'
+        )
+        # R's write.table writes a quotation mark inside a cell as \". Elsewhere, a backslash is ordinary.
+        as_in_csv, as_in_r = (
+            re.compile(rf'(?:(?:"(?:{mark}|[^"])*+"|[^"{between}]*+)(?:{between}|$))*+')
+            for mark in ('""', r'\\"')
+        )
         numbered = enumerate(lines[start:], start + 1)
         for line, text in numbered:
+            if '\\"' in text and as_in_r.fullmatch(text) and not as_in_csv.fullmatch(text):
+                text = text.replace('\\"', '""')
             if '"' in text and not simply_quoted.fullmatch(text):
                 text = self._quoted.sub(_mended, self._whole_row(line, text, numbered))
             if self._blank.fullmatch(text):
@@ -97,4 +105,4 @@ def _mended(cell: re.Match[str]) -> str:
     """A quoted cell as it should be, though typed with spaces before it or with inner marks not doubled."""
     inside, _, after = (cell[1] + cell[2]).rpartition('"')
     meant = inside.replace('""', '"') + after
-    return f'"{QUOTED_NA}"' if meant == "NA" else '"' + meant.replace('"', '""') + '"'
+    return f'"{meant}{WAS_QUOTED}"' if meant in GAP_WORDS else '"' + meant.replace('"', '""') + '"'

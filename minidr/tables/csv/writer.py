@@ -9,9 +9,10 @@ import numpy as np
 from ...maths.large.blocks import blocks
 from ...maths.notation import Vector
 from ..categories import factorize
-from ..columns import as_table
+from ..columns import Columns, as_table
 from ..files import FilePath, replacing
-from ..spelling import are_capital_codes
+from ..spelling import GAP_WORDS, are_capital_codes
+from ..unchanged import exact_array
 from .layout import NOTE
 
 # Signs alone, and signed numbers, are harmless.
@@ -30,7 +31,10 @@ def write_csv(table: Any, path: FilePath) -> None:
 
 
 def csv_lines(table: Any) -> Iterator[str]:
-    columns = as_table(table)
+    given = Columns(table)
+    columns = {
+        name: exact_array(given[name]) if x.dtype.kind == "f" else x for name, x in as_table(given).items()
+    }
     n = len(next(iter(columns.values())))
     gaps = [_gap(column) for column in columns.values()]
     yield ",".join(map(_text_cell, columns)) + "\n"
@@ -66,5 +70,5 @@ def _cells(column: Vector) -> list[str]:
 def _text_cell(text: str) -> str:
     text = "'" + text if FORMULA.match(text) else text
     # Semicolons and tabs are quoted too: some spreadsheets split on them, which could expose a formula.
-    needs_quotes = text == "NA" or re.search(r'^\s*#|[",;\t\r\n]', text)  # bare, a gap and a comment
+    needs_quotes = text in GAP_WORDS or re.search(r'^\s*#|[",;\t\r\n]', text)  # bare, a gap and a comment
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text

@@ -34,7 +34,7 @@ NUMBERING_NAME = re.compile(rf"(?!.* of )(.* )?(no|nr|num|number|code|key|phone|
 GLUED_NAME = re.compile(r"\w+[^aeiou]id|\w*nr")  # townid, but also lipid
 DATE_NAME = re.compile(r"(?!.*\b(to|by|per|since) date)(.* )?(date|datetime|timestamp|dob)( .*)?")
 TIME_NAME = re.compile(r"(.* )?(time|ts|epoch|created|updated|at)( .*)?")
-HEADING_NAME = re.compile(r"(.* )?(year|age|month|week|day|wave|grade|dose|level|class|group)")
+HEADING_NAME = re.compile(r"(.* )?(years?|ages?|month|week|day|wave|grade|dose|level|class|group)")
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}-[01]\d|(\d\d?[- ])?{MONTH}[- ](\d\d?,? )?\d\d(\d\d)?"
@@ -42,6 +42,7 @@ CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?"
 DATE = re.compile(rf"({DAY})([ T,]+{CLOCK})?|{CLOCK}", re.IGNORECASE)
 FULL_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{6})?")  # 20240131
 SHORT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])|\d?\d(0[1-9]|1[0-2])[0-3]\d")  # 202401, 240131
+EMAIL = re.compile(r"\S+@\S+\.\w+")
 AMOUNT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%$€£¥]")
 
 
@@ -58,7 +59,11 @@ def is_identifier(name: str, column: Vector) -> bool:
     """Whether a column says which row, or whose row, this is."""
     if is_text(column):
         counts = factorize(column).counts()
-        return _tells_rows_apart(name, counts) or (len(counts) > MOST_LEVELS and is_named(name, ID_NAME))
+        names_few = sum(n for n in counts.values() if n <= 2) > sum(counts.values()) / 2  # a row or two each
+        is_personal = (
+            names_few or is_named(name, ID_NAME) or all(EMAIL.fullmatch(str(text)) for text in counts)
+        )
+        return _tells_rows_apart(name, counts) or (len(counts) > MOST_LEVELS and is_personal)
     values = _known_numbers(column)
     if not len(values) or not _are_whole(values):
         return False
@@ -109,21 +114,20 @@ def why_not_categories(name: str, counts: Counts, is_declared: bool = False) -> 
     return "a measurement" if is_measured else None
 
 
-def names_rows(name: str, column: Vector) -> bool:
-    """Whether the first column of a table of counts holds its rows' names: text, years, ages and the like."""
+def names_rows(name: str, column: Vector, by_values: bool = False) -> bool:
+    """Whether the first column of a table of counts names its rows: text, or numbers called years, ages or the like.
+
+    A command may also go `by_values`, which takes evenly spaced years for names, whatever they are called.
+    """
     if not is_numeric(column):
         return any(isinstance(cell, str) for cell in column)
     values = _known_numbers(column)
     if len(values) < max(2, len(column)) or not _are_distinct(values):
         return False
     steps = np.diff(values)
-    is_ordered, is_even = bool(np.all(steps > 0) or np.all(steps < 0)), bool(np.all(steps == steps[0]))
-    are_years = len(values) > 2 and values.min() > 1800 and values.max() < 2100
-    return (
-        is_named(name, ID_NAME)
-        or (is_ordered and is_named(name, HEADING_NAME, UNIT_NAME))
-        or (is_even and bool(are_years or len(values) > 4))
-    )
+    are_years = len(values) > 2 and values.min() > 1800 and values.max() < 2100 and not np.ptp(steps)
+    is_heading = is_named(name, HEADING_NAME) or (by_values and (are_years or is_named(name, UNIT_NAME)))
+    return is_named(name, ID_NAME) or bool(is_heading and (steps.min() > 0 or steps.max() < 0))
 
 
 def counts_rows(column: Vector) -> bool:
@@ -220,3 +224,11 @@ def _known_numbers(column: Any) -> Vector:
 
 def _texts(column: Vector) -> set[str]:
     return set(column.tolist()) - {None}
+
+
+def needs_logarithm(column: Vector) -> bool:
+    """Whether positive measurements are strongly skewed, and their logarithms are not."""
+    if not is_measurement(column) or (values := _known_numbers(column)).min() <= 0:
+        return False
+    skew, log_skew = (np.mean(((x - x.mean()) / x.std()) ** 3) for x in (values, np.log(values)))
+    return bool(skew > 2 and abs(log_skew) < skew / 2)

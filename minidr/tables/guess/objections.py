@@ -7,9 +7,9 @@ import numpy as np
 from ..categories import is_known
 from ..columns import Columns, Table
 from ..names import naming_column
-from .labels import is_measurement, is_text
+from .labels import is_measurement, is_named, is_text
 from .totals import ends_in_sum, names_a_total
-from .weights import is_survey_weight
+from .weights import SAMPLING_NAME, is_survey_weight
 
 Objection = Callable[[str, Table], str | None]  # why a column does not suit a method, or None if it does
 
@@ -68,5 +68,8 @@ def only_names(name: str, table: Table) -> str | None:
 
 def survey_weight(name: str, table: Table) -> str | None:
     if is_survey_weight(name, table):
-        return "probably a survey weight, which --weights would apply if the method takes weights (--columns would analyse it)"
-    return None
+        return (
+            "probably a survey weight, which --weights applies where a method takes weights (--columns"
+            " would analyse it)"
+        )
+    return "probably a survey's stratum or sampling unit" if is_named(name, SAMPLING_NAME) else None

@@ -1,4 +1,4 @@
-"""Recognise a survey weight."""
+"""Recognise the columns that tell how a survey was drawn."""
 
 import re
 
@@ -16,6 +16,8 @@ SURVEY_NAME = re.compile(
     r"wtss\w*|wt(int|mec)\d ?yr"
 )
 VAGUE_NAME = re.compile(rf".*{WEIGHT}( .*|\d+)?|w")
+SAMPLING_NAME = re.compile(r"strat(um|a)|psu|sdmv(stra|psu)|v(strat|psu)")
+CHANCE_NAME = re.compile(r"(sampling |inclusion )?prob(ability)?")
 SIZE_NAME = re.compile(r"(.* )?(height|ht|length|bmi)( .*)?")
 
 
@@ -30,3 +32,13 @@ def is_survey_weight(name: str, table: Table) -> bool:
         return True
     is_of_a_body = any(is_named(other, SIZE_NAME) for other in table)
     return bool(abs(values.mean() - 1) < 0.15) and not is_of_a_body
+
+
+def may_be_of_design(name: str, table: Table) -> bool:
+    """A weight or a probability that is in doubt, in a table that otherwise looks like a survey."""
+    if is_text(table[name]) or not is_named(name, VAGUE_NAME, CHANCE_NAME):
+        return False
+    return (
+        any(is_named(other, SAMPLING_NAME, SURVEY_NAME) for other in table)
+        or sum(map(is_text, table.values())) > len(table) / 2
+    )

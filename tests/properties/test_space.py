@@ -1,0 +1,139 @@
+"""PCA, CA, MCA and FAMD differ only in how they code a table."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from minidr import CA, FAMD, MCA, PCA, diagnose
+from minidr.maths import pairwise
+from minidr.maths.analysis import outliers
+from minidr.maths.numerics.weighting import quantiles
+from minidr.maths.space import Space, residuals
+
+from ..helpers import categorical_tables, close, indicator_of, numeric_tables, orthonormal, rngs
+
+plain_tables = numeric_tables(kinds=["plain"])
+
+
+def by_hand(method, X, answers):
+    """The model and its table; and T, the centre, the metric and the rows' masses, from their definitions."""
+    n, G = len(next(iter(answers.values()))), indicator_of(answers)
+    X, shares, equal = np.resize(X, (n, X.shape[1])), G.mean(axis=0), np.full(n, 1 / n)
+    if method is PCA:
+        return PCA(scale="standard"), X, X, X.mean(axis=0), 1 / X.std(axis=0, ddof=1), np.full(n, 1 / (n - 1))
+    if method is CA:
+        N = np.ceil(np.abs(X) * 5) + 1
+        c = N.sum(axis=0) / N.sum()
+        return CA(), N, N / N.sum(axis=1, keepdims=True), c, c**-0.5, N.sum(axis=1) / N.sum()
+    if method is MCA:
+        return MCA(None), answers, G, shares, (len(answers) * shares) ** -0.5, equal
+    T, metric = np.hstack([X, G]), 1 / np.append(X.std(axis=0), np.sqrt(shares))
+    return FAMD(None), {f"x{j}": x for j, x in enumerate(X.T)} | answers, T, T.mean(axis=0), metric, equal
+
+
+@pytest.mark.parametrize("method", [PCA, CA, MCA, FAMD])
+@given(plain_tables, categorical_tables())
+def test_each_method_is_the_eigenvectors_of_its_centred_and_weighted_table(method, X, answers):
+    model, table, T, centre, metric, masses = by_hand(method, X, answers)
+    space, Z = model.fit(table).space_, (T - centre) * metric
+    C = Z.T @ (masses[:, None] * Z)
+    close(space.weighted(T), Z)
+    close(C @ space.V, space.V * space.variances)
+    close(space.V.T @ space.V, np.eye(model.n_components_))
+    close(space.total, np.trace(C))
+    close(space.place(T)[0], model.transform(table))
+    close(space.rebuild(model.transform(table)), T)
+
+
+@pytest.mark.parametrize("method", [PCA, CA, MCA, FAMD])
+@given(plain_tables, categorical_tables())
+def test_scores_and_residual_split_a_squared_distance_as_pythagoras_says(method, X, answers):
+    model, table, T, centre, metric, masses = by_hand(method, X, answers)
+    found = diagnose(model.set_params(n_components=1).fit(table), table)
+    squared_distances = (((T - centre) * metric) ** 2).sum(axis=1)
+    close(found.scores[:, 0] ** 2 + found.residual, squared_distances)
+    close(found.cos2[:, 0] * squared_distances, found.scores[:, 0] ** 2)
+    close([found.contributions.sum(), masses @ found.t2], [1, 1])
+
+
+def with_gaps(X, rng):
+    """The first three rows stay whole, so that every pair of columns shares some."""
+    return np.where((rng.random(X.shape) < 0.25) & (np.arange(len(X)) > 2)[:, None], np.nan, X)
+
+
+@given(plain_tables, rngs)
+def test_a_pairwise_covariance_is_that_of_the_rows_that_have_both_columns(X, rng):
+    X, w = with_gaps(X, rng), rng.uniform(0.5, 2, len(X))
+    C, n = pairwise.covariance([(X[:2], w[:2]), (X[2:], w[2:])], ddof=0)
+    for j, l in np.ndindex(C.shape):
+        both = ~np.isnan(X[:, j] + X[:, l])
+        close(
+            [C[j, l], n[j, l]], [np.cov(X[both, j], X[both, l], aweights=w[both], ddof=0)[0, 1], both.sum()]
+        )
+    close(pairwise.covariance([(X[:3], np.ones(3))], ddof=1)[0], np.cov(X[:3].T))
+
+
+@given(plain_tables, rngs)
+def test_a_repaired_matrix_keeps_its_variances_and_has_no_negative_eigenvalue(X, rng):
+    C, columns = pairwise.covariance([(with_gaps(X, rng), np.ones(len(X)))], ddof=1)[0], np.arange(X.shape[1])
+    repaired, units = pairwise.nearest_possible(C, columns), 10.0 ** rng.integers(-3, 3, len(C))
+    close(repaired.diagonal(), C.diagonal())
+    assert np.linalg.eigvalsh(repaired).min() > -1e-9
+    close(pairwise.nearest_possible(C * np.outer(units, units), columns) / np.outer(units, units), repaired)
+    close(pairwise.nearest_possible(np.cov(X.T), columns), np.cov(X.T), 0)
+
+
+def some_space(rng, p=5):
+    return Space(
+        rng.standard_normal(p), rng.uniform(0.5, 2, p), orthonormal(rng, p, 2), np.array([4.0, 2.0]), 7.5
+    )
+
+
+@given(rngs)
+def test_a_missing_value_is_scored_as_its_regression_on_the_known_ones(rng):
+    space, T = some_space(rng), with_gaps(rng.standard_normal((12, 5)), rng)
+    C = space.V * (space.variances - 0.5) @ space.V.T + 0.5 * np.eye(5)
+    for z, filled in zip(space.weighted(T), space.weighted(pairwise.completed(T, space, 0.5))):
+        known = ~np.isnan(z)
+        close(filled, C[:, known] @ np.linalg.solve(C[np.ix_(known, known)], z[known]))
+
+
+@given(rngs)
+def test_a_weighted_quantile_is_that_of_the_repeated_rows(rng):
+    X, counts = rng.standard_normal((9, 2)), rng.integers(1, 4, 9)
+    for share in (0.5, 0.75, 0.8):
+        repeated = np.quantile(X.repeat(counts, axis=0), share, axis=0, method="averaged_inverted_cdf")
+        close(quantiles(X, counts, share), repeated)
+
+
+@given(rngs)
+def test_a_tenth_of_the_rows_can_go_any_distance_without_moving_the_limits(rng):
+    def limits(far):
+        Y[:20], residual[:20] = far, far
+        return outliers.ordinary_rows(Y, residual, np.zeros(200), np.ones(200), False).limits(0.99)
+
+    Y, residual = rng.standard_normal((200, 2)), rng.chisquare(4, 200)
+    close(limits(1e9), limits(100))
+
+
+def test_the_limits_for_normal_rows_are_near_those_of_chi_square():
+    """Only near, since the cube root of a χ² is only nearly normal."""
+    rng, n = np.random.default_rng(0), 100_000
+    found = outliers.ordinary_rows(
+        rng.standard_normal((n, 3)), rng.chisquare(8, n), np.zeros(n), np.ones(n), False
+    )
+    np.testing.assert_allclose(found.limits(0.99), [12.838, 21.955], rtol=0.05)  # R: qchisq(0.995, c(3, 8))
+    np.testing.assert_allclose(found.limits(0.9), [7.815, 15.507], rtol=0.05)  # R: qchisq(0.95, c(3, 8))
+
+
+@given(rngs)
+def test_the_blame_of_a_cell_is_what_correcting_it_would_save(rng):
+    space, limits = some_space(rng)._replace(metric=np.ones(5)), outliers.Limits(10, 3)
+    ordinary = outliers.Ordinary(
+        rng.standard_normal(2), np.array([2, 1.5]), np.zeros((2, 2)), np.zeros(2), 100
+    )
+    T, j = rng.standard_normal((1, 5)), rng.integers(5)
+    shifts = np.linspace(-1, 1, 3)
+    Y, E = space.place(T + np.outer(shifts, np.eye(5)[j]))
+    a, b, _ = np.polyfit(shifts, ordinary.robust_t2(Y) / limits.t2 + residuals(E) / limits.residual, 2)
+    close(outliers.blame(*space.place(T), space.V, ordinary, limits)[0, j], b**2 / (4 * a))
