@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..maths.notation import Matrix
+from ..models.core.estimator import Estimator
 from ..models.core.gaps import find_gaps
 from ..models.core.weights import read_weights, require_some_weight
 from ..models.statistics.description import Description, relate
@@ -23,6 +24,7 @@ def describe(scores: Any, table: Any, *, weights: Any = None) -> Description:
     A v-test measures from the mean of all the rows that have scores, as in FactoMineR.
     A p-value is a test only for a column that did not shape the scores.
 
+    A fitted model may stand for its scores of the table, which shows what a latent variable stands for.
     In place of scores, one column of labels, such as `cluster` gives, asks what characterises each group.
     Categories are then tested by the hypergeometric distribution, as in FactoMineR's catdes.
 
@@ -32,6 +34,8 @@ def describe(scores: Any, table: Any, *, weights: Any = None) -> Description:
     >>> describe(scores, flowers.labels).eta2["species"].round(2).tolist()
     [0.93, 0.17]
     """
+    if isinstance(scores, Estimator):
+        scores = dict(zip(scores.get_feature_names_out(), np.asarray(scores.transform(table)).T))
     of_groups = not isinstance(scores, Mapping) and np.ndim(scores) == 1
     Y, axes = _groups_as_axes(scores) if of_groups else _as_axes(scores)
     others = Columns(aligned(table, scores, "the table"))

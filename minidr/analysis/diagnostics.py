@@ -63,6 +63,11 @@ class Diagnosis(NamedTuple):
             f" squared (far out along the axes), or {self.limits.residual:.3g} for the residual (far from them)."
         )
         if np.isinf(self.limits.t2):
+            line = (
+                f"About {100 * (1 - self.level):.2g}% of ordinary rows have a residual above"
+                f" {self.limits.residual:.3g}."
+            )
+        if np.isinf(self.limits.residual):
             line = "No row can be judged, because there are too few rows to set limits for so many axes."
         shown = {
             "row": "row",
@@ -86,7 +91,8 @@ def diagnose(
         names; scores, cos2 and contributions (n, k). Contributions sum to 1 over the training rows.
         t2: Hotelling's squared distance along the kept axes. robust_t2: the same, with medians and quartiles in
             place of means and standard deviations, so that outliers cannot hide one another.
-        residual: the squared distance from the axes, in scaled units. For a network it is the reconstruction error.
+        residual: the squared distance from the axes, in scaled units. For a network it is the summed
+            squared reconstruction error, and is all that is judged.
         unusual: whether robust_t2 passes limits.t2, or the residual passes limits.residual. About the share
             `level` of ordinary rows passes neither.
         culprits: for each row, the column that adds most to those two distances.
@@ -126,7 +132,7 @@ def diagnose(
     given = row_names(True if labels is None else labels, X, len(Y))
     return Diagnosis(
         names=[] if given is None else [level_name(level_of(name)) for name in given.tolist()],
-        scores=Y @ turn,
+        scores=np.asarray(model.transform(X)),
         cos2=row_cosines(along, Y, residual),
         contributions=row_contributions(
             Y @ turn, masses * w / (counted.w.mean() if counted.n else 1), space.variances @ turn**2

@@ -114,6 +114,7 @@ class Command(NamedTuple):
 
 
 LINEAR = "weights diagnostics bootstrap clusters"
+NETWORK = Command(choose=mixed, flags="categorical diagnostics", missing=("drop", "mask"))
 COMMANDS: dict[type, Command] = {
     PCA: Command(
         "iris -k 2 --group species --plot iris.png", flags=f"{LINEAR} matrix", missing=("drop", "pairwise")
@@ -133,8 +134,8 @@ COMMANDS: dict[type, Command] = {
     LDA: Command(
         "iris --group species --scores scores.csv", classified, missing=("drop", "drop"), scale_matters=False
     ),
-    Autoencoder: Command(missing=("drop", "mask")),
-    VAE: Command(missing=("drop", "mask")),
+    Autoencoder: NETWORK,
+    VAE: NETWORK,
     EFA: Command(
         "bfi -k 5 --method ml --rotation varimax",
         flags="weights bootstrap clusters matrix",

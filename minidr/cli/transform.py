@@ -28,7 +28,8 @@ def transform(args: argparse.Namespace) -> None:
     model = load(args.saved).set_output(transform="default")
     if args.diagnostics and "diagnostics" not in command_for(type(model)).flags:
         raise ValueError(
-            f"--diagnostics takes a model saved by pca, ca, mca or famd, not a {type(model).__name__}."
+            "--diagnostics takes a model saved by pca, ca, mca, famd, autoencoder or vae, not a"
+            f" {type(model).__name__}."
         )
     if model.from_matrix_:
         raise ValueError(

@@ -63,7 +63,9 @@ def test_a_command_offers_only_what_its_method_accepts(capsys, estimator):
         main([command_name(estimator), "--help"])
     flags = capsys.readouterr().out
     assert ("--matrix" in flags) == (estimator.__name__ in ("PCA", "EFA", "CFA"))
-    assert ("--diagnostics" in flags) == (estimator.__name__ in ("PCA", "CA", "MCA", "FAMD"))
+    assert ("--diagnostics" in flags) == (
+        estimator.__name__ in ("PCA", "CA", "MCA", "FAMD", "Autoencoder", "VAE")
+    )
     assert ("--weights" in flags) == (estimator.__name__ in ("PCA", "MCA", "FAMD", "EFA"))
 
 

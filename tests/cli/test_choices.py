@@ -92,3 +92,13 @@ def test_a_cfa_with_gaps_names_the_flag_that_gives_modification_indices(run):
     command = "cfa bfi --model 'f =~ N1 + N2 + N3 + N4' --json"
     assert "--missing drop" in " ".join(json.loads(run(command).out)["summary"])
     assert "Largest modification indices" in json.loads(run(f"{command} --missing drop").out)["tables"]
+
+
+@pytest.mark.parametrize("command", ["autoencoder", "vae"])
+def test_a_network_keeps_text_and_diagnoses_new_rows(run, command):
+    found = json.loads(
+        run(f"{command} athletes --epochs 3 --diagnostics --save m.npz --scores fit.csv --json").out
+    )
+    assert found["columns"][-2:] == ["sex", "sport"]
+    run("transform m.npz athletes --diagnostics --scores new.csv")
+    assert read_csv("new.csv")["culprit"].tolist() == read_csv("fit.csv")["culprit"].tolist()

@@ -25,11 +25,12 @@ class InPieces:
     def __init__(self, kind: type[SGD | Adam], w: Vector, rate: float, size: int = 2**15) -> None:
         self.pieces = [slice(start, start + size) for start in range(0, len(w), size)]
         self.optimizers = [kind(w[piece], rate) for piece in self.pieces]
-        self.t = 0
+        self.rate, self.t = rate, 0
 
     def step(self, g: Vector) -> None:
         self.t += 1
         for piece, optimizer in zip(self.pieces, self.optimizers):
+            optimizer.rate = self.rate
             optimizer.step(g[piece])
             if self.t % 100 == 0:
                 # A dead unit's m decays into the "subnormal" floats, on which processors are very slow.

@@ -11,7 +11,7 @@ Y = XW + b, the weight Wⱼₗ moves each Yᵢₗ by Xᵢⱼ, so dWⱼₗ = Σ�
 
     dW = XᵀdY        db = Σᵢ dYᵢ        dX = dY Wᵀ
 
-`forward` is given a random generator during training, and None otherwise. Only Dropout and Noise use it.
+`forward` is given a random generator during training, and None otherwise. Only Dropout uses it.
 
 Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors.
 """
@@ -130,18 +130,6 @@ class Dropout(Layer):
 
     def backward(self, dY: Matrix) -> Matrix:
         return dY * self.gain
-
-
-class Noise(Layer):
-    """In training, add Gaussian noise. An autoencoder that begins with this must learn to remove it."""
-
-    def __init__(self, size: float) -> None:
-        self.size = size
-
-    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
-        if rng is None:
-            return X
-        return X + self.size * rng.standard_normal(X.shape, np.float32)
 
 
 ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "tanh": Tanh, "sigmoid": Sigmoid, "linear": Layer}

@@ -25,6 +25,8 @@ BETA1, BETA2 = 0.9, 0.999
 
 
 class Optimizer(Protocol):
+    rate: float
+
     def step(self, g: Vector) -> None:
         """Move the weights, in place, so that the network which holds them sees the change."""
 

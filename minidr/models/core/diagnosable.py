@@ -60,8 +60,11 @@ class Diagnosable(Reducer):
         """What these rows are like, if they are some of the training rows."""
         rows = _sample(rows.where(self.masses(rows) > 0))
         Y, E = self.place(rows)
-        leverage = self.masses(rows) * rows.w / rows.w.mean() * (1 + self.space_.hotelling(Y))
+        leverage = self._leverage(rows, Y)
         return outliers.ordinary_rows(Y, self.residuals(E), leverage, rows.w, is_discrete=not rows.numeric)
+
+    def _leverage(self, rows: Rows, Y: Matrix) -> Vector:
+        return self.masses(rows) * rows.w / rows.w.mean() * (1 + self.space_.hotelling(Y))
 
     def _keep_sample(self, rows: Rows) -> None:
         self._sample_ = _sample(rows)

@@ -1,10 +1,8 @@
-"""Put a network's two halves together from the options, and choose the sizes that were left open."""
+"""Put a network's two halves together from the options, and choose the widths that were left open."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from ...maths.neural.autoencoder import stack
 from ...maths.neural.economies import InputDense
@@ -46,20 +44,3 @@ def hidden_widths(hidden: Sequence[int] | None, p: int, k: int) -> tuple[int, ..
             f"hidden={widths} needs more than {MAX_WEIGHTS:,} weights, the limit. Use narrower layers."
         )
     return widths
-
-
-class Schedule(NamedTuple):
-    epochs: int
-    batch_size: int
-    patience: int
-    long_patience: int
-
-
-def schedule(n: int, epochs: int | None, batch_size: int | None, patience: int | None) -> Schedule:
-    """What is left open is set by the number of steps, so that tables of any length train alike."""
-    batch_size = batch_size or int(np.clip(n // 32, 32, 256))
-    steps = -(-n // batch_size)  # in one epoch
-    if epochs is None:
-        epochs = int(np.clip(10_000 // steps, 10, 2000))
-    usual = int(np.clip(500 // steps, 3, 100))
-    return Schedule(epochs, batch_size, patience or usual, patience or 4 * usual)

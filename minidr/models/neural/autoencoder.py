@@ -11,17 +11,27 @@ from ...maths.neural.pca_start import Affine
 from ...maths.notation import Vector, ratio
 from ...maths.pca import Components
 from ..core.options import estimator, option
-from .networks import Activation, NetworkEstimator
+from .networks import NetworkEstimator
+from .options import Activation
 
 
 @estimator
 class Autoencoder(NetworkEstimator):
-    """A neural network that squeezes each row into a short code, and can follow curves that PCA cannot.
+    """A neural network that squeezes each row into a few latent variables, and is not limited to straight axes.
+
+    It takes numbers, categories or both. Text, truth values and declared categories are categorical, and beside
+    them, numbers are standardised.
 
     Results:
-        history_: each epoch's "loss" and "validation_loss", in scaled units. best_epoch_: 0 is the start.
-        validation_error_, pca_error_: the mean squared error on the validation rows, and PCA's at the same k.
-        n_directions_used_: below n_components if the codes have collapsed. n_parameters_.
+        history_: each epoch's "loss" and "validation_loss", in scaled units.
+        best_epoch_: the epoch whose weights were kept.
+        validation_error_, pca_error_: the mean squared error on the validation rows, and that of PCA with as many
+            components. With categories it is that of MCA or FAMD, and a column's error is 1 for a guess that
+            ignores the row.
+        loadings_: the correlation of each numeric column with each latent variable.
+        categories_, category_coordinates_: the (column, value) pairs, and their rows' mean latent variables.
+        n_directions_used_: fewer than n_components if the latent variables have collapsed.
+        n_parameters_: the number of weights.
 
     >>> t = np.linspace(-1, 1, 500)
     >>> model = Autoencoder(1).fit(np.column_stack([t, t**2, t**3]))
@@ -31,14 +41,13 @@ class Autoencoder(NetworkEstimator):
 
     _: KW_ONLY
     code_activation: Activation = option(
-        "linear", "The codes' activation. A PCA start is exact only if it is linear."
+        "linear", "The latent variables' activation. A PCA start is exact only if it is linear."
     )
 
-    def _starts_as_pca(self) -> bool:
-        return super()._starts_as_pca() and self.code_activation == "linear"
+    _denoises = True
 
     def _network(self, loss: Loss) -> autoencoder.Autoencoder:
-        p, k = len(self.columns_), self.n_components_
+        p, k = len(self.owners_), self.n_components_
         encoder = Chain(self.design_.encoder(p, k), ACTIVATIONS[self.options_.code_activation]())
         return autoencoder.Autoencoder(encoder, self.design_.decoder(k, p), loss)
 

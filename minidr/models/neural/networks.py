@@ -1,87 +1,46 @@
-"""The options and the fit that the autoencoder and the VAE share."""
+"""The fit that the autoencoder and the VAE share. Read it from the top, and then trainer.py."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ...maths import pca
+from ...maths.analysis.correlation import pairwise_correlation
+from ...maths.analysis.outliers import Ordinary
 from ...maths.cleaning import imputation
 from ...maths.large.blocks import blocks
-from ...maths.large.moments import mean_and_sd
-from ...maths.neural import autoencoder, pca_start
-from ...maths.neural.layers import Chain, Noise
+from ...maths.large.moments import extremes, mean_and_sd
+from ...maths.neural import autoencoder, pca_start, softmax
+from ...maths.neural.early_stopping import History
 from ...maths.neural.losses import LOSSES, Loss, masked
 from ...maths.neural.pca_start import Affine
-from ...maths.notation import Matrix, Vector
-from ...maths.numerics.scaling import Scale, is_constant, scaling
+from ...maths.notation import Matrix, Vector, ratio
+from ...maths.numerics.scaling import Scaling, is_constant, scaling
 from ...maths.pca import Components
+from ...maths.space import Space
 from ...tables.cells import counted, listed
 from ...tables.columns import Table
 from ..core.checks import require_at_most
+from ..core.diagnosable import Diagnosable
 from ..core.estimator import afresh
 from ..core.gaps import columns_where
-from ..core.options import declared, option, result
-from ..core.reducer import Rebuilder, missing_option, scale_option
+from ..core.options import declared, result
+from ..core.reducer import Rebuilder
+from ..core.rows import Category, Rows, questions
 from ..core.summary import values_table
 from ..linear import pca_routes
-from .assembly import Design, hidden_widths, schedule
+from .assembly import Design, hidden_widths
 from .layer_table import layer_table
-from .trainer import Rows, train
+from .options import NetworkOptions
+from .trainer import Examples, train
 from .units import Units
 
-STAYED_PCA = (
-    "Training found nothing clearly better than the PCA start, so this model is PCA under another name. The data"
-    ' may be nearly linear, or the rows too few. To watch a network learn from nothing, pass start="random".'
-)
-Activation = Literal["relu", "tanh", "sigmoid", "linear"]
+MOST_ASSESSED = 2_000  # rows
 
 
 @declared
-class NetworkEstimator(Rebuilder):
+class NetworkEstimator(NetworkOptions, Diagnosable, Rebuilder):
     """A subclass writes `_network`, `_linear_maps` and `_directions_used`."""
-
-    n_components: int = option(2, "How many numbers in a row's code.", above=0)
-    _: KW_ONLY
-    scale: Scale = scale_option()
-    hidden: Sequence[int] | None = option(
-        None,
-        "The encoder's hidden widths, which the decoder mirrors. None chooses two from the table's width.",
-        above=0,
-    )
-    activation: Activation = option("relu", "The hidden layers' activation.")
-    dropout: float = option(0.0, "The share of hidden units silenced at each step.", at_least=0, below=1)
-    noise: float = option(
-        0.0, "Learn to remove Gaussian noise of this many typical standard deviations.", at_least=0
-    )
-    loss: Literal["mse", "mae", "huber", "bce", "cosine"] = option(
-        "mse", "How a rebuilt row is compared with the real one."
-    )
-    start: Literal["pca", "random"] = option(
-        "pca", 'Begin as PCA and learn what it misses, or from "random" weights.'
-    )
-    optimizer: Literal["adam", "sgd"] = option(
-        "adam", "Adam, or stochastic gradient descent with momentum 0.9."
-    )
-    epochs: int | None = option(
-        None, "The most passes over the rows. None allows about 10,000 steps.", at_least=0
-    )
-    batch_size: int | None = option(
-        None, "Rows in each step. None gives 32 to 256, by the number of rows.", above=0
-    )
-    learning_rate: float = option(0.002, "The size of each step.", above=0)
-    validation_fraction: float = option(
-        0.1,
-        "The share of rows held out to decide when to stop. 0 turns early stopping off.",
-        at_least=0,
-        below=1,
-    )
-    patience: int | None = option(
-        None, "Epochs without progress before stopping. None waits 500 to 2,000 steps.", above=0
-    )
-    missing: Literal["error", "drop", "impute", "mask"] = missing_option("mask")  # type: ignore[assignment]
-    random_state: int | None = option(0, "The seed for the start, the split and the batches.", at_least=0)
 
     history_: dict[str, Vector] = result()
     best_epoch_: int = result()
@@ -96,71 +55,87 @@ class NetworkEstimator(Rebuilder):
     pca_variances_: Vector = result()
     pca_residual_: float = result(1.0)  # what those leave of a training cell; only training reads it
     gap_model_: imputation.GapModel | None = result(None)  # for missing="mask"
+    # Files of format 1 and 2 lack these.
+    extremes_: Matrix | None = result(None)  # of each coded column, for missing="mask"
+    latent_: Space | None = result(None)  # the principal axes of the latent variables
+    loadings_: Matrix | None = result(None)
+    category_coordinates_: Matrix | None = result(None)
 
     _prefix = "Code"
+    _denoises: ClassVar[bool] = False
 
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        X = self._training_rows(self._read(X)).X
-        (n, p), k = X.shape, int(self.n_components)
-        require_at_most(k, p, f"{counted(p, 'column')} can give")
-        hidden, is_from_pca = hidden_widths(self.hidden, p, k), self.start == "pca"
-
         rng = np.random.default_rng(self.random_state)
-        held = self.n_validation_rows_ = min(int(np.ceil(self.validation_fraction * n)), n - 2)
-        everything = self._prepare(X, rng.permutation(n) if held else np.arange(n))
-        self.design_ = Design(
-            hidden, self.activation, float(self.dropout), is_from_pca, everything.Z.dtype == float
-        )
-        held_out, rows = everything.part(slice(held)), everything.part(slice(held, None))
-        # For a random start PCA is only a yardstick, and a large sample of the rows gives it well enough.
-        components = _principal_axes(rows if is_from_pca else rows.sample(max(10_000, 20 * p)), k)
-        self.pca_variances_ = components.variances
-        self.pca_residual_ = float(np.mean(_pca_errors(rows.sample(2000).Z, components)))
+        rows = self._training_rows(self._read(X))
+        require_at_most(self.n_components, rows.width, f"{counted(len(self.columns_), 'column')} can give")
+        order = rng.permutation(rows.n)  # the first of these are held out
+        held = self.n_validation_rows_ = min(int(np.ceil(self.validation_fraction * rows.n)), rows.n - 2)
+        trained_on, denoises = rows.take(order[held:]), self._denoises and self.loss == "mse"
 
-        network = self._untrained()
-        # Behind a silenced last layer, large weights cost nothing. Otherwise start small, as PyTorch does.
-        autoencoder.start_at_random(network, rng, gain=2 if is_from_pca else 1 / 3)
-        if is_from_pca:
-            self._start_at_pca(network, components)
-        validation = held_out
-        if self.noise:  # validation rows are spoiled once, so that epochs compare fairly
-            spoil = Noise(float(self.noise))
-            network.encoder = Chain(spoil, network.encoder)
-            validation = Rows(spoil.forward(held_out.Z, np.random.default_rng(0)), held_out.targets)
-        plan = schedule(n - held, self.epochs, self.batch_size, self.patience)
-        rate = float(self.learning_rate)
-        history = train(network, rows, validation if held else None, self.optimizer, rate, plan, rng)
-
-        self.weights_, self.n_parameters_ = network.weights, len(network.weights)
-        self.best_epoch_ = history.best_epoch
-        stays_pca = self._starts_as_pca() and not (history.best_epoch and history.is_clear_gain)
-        if stays_pca:
-            self.best_epoch_ = 0
-            self._start_at_pca(network, components)
-        self._assess(held_out if held else rows, rows, components)
-        if stays_pca:  # the held-out rows can now improve the axes
-            self._start_at_pca(network, _principal_axes(everything, k))
-            self.notes_.append(STAYED_PCA)
-        curves = {"loss": history.training, "validation_loss": history.validation}
-        self.history_ = {name: self.units_.of_loss() * np.array(curve) for name, curve in curves.items()}
+        examples, components = self._prepare(rows, order)
+        network = self._start(components, rng)
+        self._keep_history(train(network, examples, held, self, denoises, rng))
+        self._compare(trained_on, rows.take(order[:held]) if held else trained_on, components)
+        if self._trains_twice():  # a small table cannot spare the validation rows for good
+            train(network, examples, 0, self, denoises, rng)
+        self._interpret(rows)
+        self._keep_sample(rows if self._trains_twice() else trained_on)
         return self
 
     def fill(self, X: Any) -> Matrix:
-        """X, in its own units, with each missing cell replaced by the network's estimate. Needs missing="mask"."""
-        table = self._match(X)
+        """X, with the network's estimate in place of each missing value. It needs missing="mask".
+
+        A number stays within its column's training range, and a category is the likeliest answer.
+        """
+        rows = self.rows(X)
         if self.gap_model_ is None:
             raise ValueError('fill needs a model that was fitted with missing="mask".')
 
-        def filled(rows: Any) -> Matrix:
-            return np.where(np.isnan(rows.numbers), self._decode(self._encode(rows)), rows.numbers)
+        def filled(block: Rows) -> Matrix:
+            T, guesses = self._coded(block), self._decode(self._encode(block))
+            return np.where(
+                np.isnan(T), guesses if self.extremes_ is None else guesses.clip(*self.extremes_), T
+            )
 
-        return self.rows(table).each(filled, len(self.columns_))
+        return self._as_columns(rows.each(filled, rows.width))
 
-    def _starts_as_pca(self) -> bool:
-        """Whether the start is PCA exactly. Through a sigmoid it is only near it, and any gain is worth keeping."""
-        return self.start == "pca" and self.loss != "bce"
+    # What `diagnose` and the plots ask for.
+
+    @property
+    def categories_(self) -> list[Category]:
+        return list(self.all_categories_)
+
+    @property
+    def space_(self) -> Space:
+        """A network has no straight axes through the columns, so no column is blamed for being far along one."""
+        if self.latent_ is None:
+            raise ValueError(
+                "This network was saved by an earlier release, which kept too little. Fit it again."
+            )
+        return self.latent_._replace(V=np.zeros((len(self.owners_), self.n_components_)))
+
+    @property
+    def turn_(self) -> Matrix:
+        assert self.latent_ is not None
+        return self.latent_.V.T
+
+    def place(self, rows: Rows) -> tuple[Matrix, Matrix]:
+        """A block of rows: their latent variables on the principal axes, and their reconstruction errors."""
+        assert self.latent_ is not None
+        codes = self._encode(rows)
+        return self.latent_.place(codes)[0], np.nan_to_num(self._errors(rows, self._decode(codes)))
+
+    def ordinary_among(self, rows: Rows) -> Ordinary:
+        """Only the reconstruction error has a limit, since a network may stretch its latent space at no cost."""
+        found = super().ordinary_among(rows)
+        return found._replace(roots=found.roots * [0, 1], least=found.least + [np.inf, 0])
+
+    def _leverage(self, rows: Rows, Y: Matrix) -> Vector:
+        return np.full(rows.n, self._leverage_)
+
+    # The steps of a fit.
 
     def _network(self, loss: Loss) -> autoencoder.Autoencoder:
         raise NotImplementedError
@@ -170,54 +145,143 @@ class NetworkEstimator(Rebuilder):
         raise NotImplementedError
 
     def _directions_used(self, code_variances: Vector) -> int:
-        """How many of the codes' principal directions carry information."""
+        """How many of the latent variables' principal directions carry information."""
         raise NotImplementedError
 
-    def _prepare(self, X: Matrix, order: Vector) -> Rows:
-        """Learn the units, and return the rows in this order, as the network should see them."""
-        gaps = np.isnan(X) if self.missing == "mask" else None
-        if gaps is not None:
-            self.gap_model_ = imputation.iterative_pca(
-                X, self.n_components, standardise=self.scale is not None
+    def _prepare(self, rows: Rows, order: Vector) -> tuple[Examples, Components]:
+        """The rows in this order, as the network should see them; and the training rows' principal axes."""
+        T, p, k = rows.coded(), len(rows.numeric), int(self.n_components)
+        complete = self._learn_units(rows, T)
+        # float32 is twice as fast, but its seven digits would lose whatever is tiny beside the largest spread.
+        for dtype in (np.float32, np.float64):
+            Z = np.empty(T.shape, dtype)
+            for block in blocks(*T.shape, cells=2**17):
+                Z[block] = self._inputs(complete[order[block]])
+            # For a random start PCA is only a yardstick, and a large sample of the rows gives it well enough.
+            training = Z[self.n_validation_rows_ :][
+                : None if self.start == "pca" else max(10_000, 20 * rows.width)
+            ]
+            components = _principal_axes(training, k)
+            self.pca_variances_ = components.variances
+            self.pca_residual_ = float(
+                np.mean((_by_pca(training[:MOST_ASSESSED], components) - training[:MOST_ASSESSED]) ** 2)
             )
-            filled = imputation.fill_from_model(X, self.gap_model_)
-            # So that guesses cannot stretch the scale.
-            X = filled.clip(np.nanmin(X, axis=0), np.nanmax(X, axis=0))
-        mean, sd = mean_and_sd(X)
+            if min(self.pca_residual_, components.variances[-1]) > 1e-9:
+                break
+        self.design_ = Design(
+            hidden_widths(self.hidden, rows.width, k),
+            self.activation,
+            float(self.dropout),
+            self.start == "pca",
+            Z.dtype == float,
+        )
+        targets = self.units_.targets(Z)
+        if rows.categories or rows.has_gaps:
+            T = T[order]
+            targets = np.where(np.isnan(T), np.nan, np.hstack([targets[:, :p], T[:, p:]])).astype(Z.dtype)
+        return Examples(Z, targets), components
+
+    def _learn_units(self, rows: Rows, T: Matrix) -> Matrix:
+        """Beside categories, numbers are standardised, as in FAMD. Returns T, with guesses for any missing values."""
+        p, scale = len(rows.numeric), self.scale or ("standard" if rows.categories else None)
+        if self.missing == "mask":
+            self.extremes_ = extremes(T)
+            self.gap_model_ = imputation.iterative_pca(T, self.n_components, standardise=scale is not None)
+            T = imputation.fill_from_model(T, self.gap_model_).clip(*self.extremes_)
+        mean, sd = mean_and_sd(T)
         self._count(self.n_components, 0 if is_constant(mean, sd).all() else self.n_components)
-        self.scaling_ = scaling(self.scale, X, mean, sd)
-        size = float(np.sqrt(np.mean((sd / self.scaling_.unit) ** 2)))
+        origin, unit = scaling(scale, T, mean, sd)
+        size = float(np.sqrt(np.mean((sd / unit)[:p] ** 2))) if sd[:p].any() else 1.0
+        if rows.categories:
+            origin[p:], unit[p:] = rows.shares(), np.sqrt(rows.shares()) / size
+        self.scaling_ = Scaling(origin, unit)
         self.units_ = Units(self.scaling_.apply(mean), size, self.loss)
         if self.loss == "bce":
-            low, high = self.scaling_.apply(np.array([X.min(axis=0), X.max(axis=0)]))
-            if names := columns_where((low < 0) | (high > 1 + 1e-9), self.columns_):
+            low, high = self.scaling_.apply(extremes(T))
+            if names := columns_where((low < 0) | (high > 1 + 1e-9), rows.numeric):
                 raise ValueError(
-                    f'loss="bce" needs values from 0 to 1, unlike those in {listed(names)}. Pass'
-                    ' scale="minmax".'
+                    f'loss="bce" needs values from 0 to 1, unlike those in {listed(names)}. Pass scale="minmax".'
                 )
-        Z: Matrix = np.empty(X.shape, self._precision(X))
-        for rows in blocks(*X.shape, cells=2**17):
-            Z[rows] = self._inputs(X[order[rows]])
-        T = self.units_.targets(Z)
-        return Rows(Z, T if gaps is None else np.where(gaps[order], np.nan, T).astype(T.dtype))
+        return T
 
-    def _precision(self, X: Matrix) -> type:
-        """float32 is twice as fast, but its seven digits would lose whatever is tiny beside the largest spread."""
-        sample = self._inputs(X[:: max(1, len(X) // 200)])
-        k, variances = self.n_components_, np.linalg.svd(sample - sample[0], compute_uv=False) ** 2
-        matter = variances[: k + 1]  # those that are kept, and the largest that is not
-        is_tiny = (matter < 1e-9 * variances[0]) & (matter > 1e-28 * variances[0])
-        return np.float64 if is_tiny.any() else np.float32
+    def _start(self, components: Components, rng: np.random.Generator) -> autoencoder.Autoencoder:
+        network = self._untrained()
+        self.weights_, self.n_parameters_ = network.weights, len(network.weights)
+        # Behind a silenced last layer, large weights cost nothing. Otherwise start small, as PyTorch does.
+        autoencoder.start_at_random(network, rng, gain=2 if self.start == "pca" else 1 / 3)
+        if self.start == "pca":
+            for (
+                layer
+            ) in network.dense:  # so that the units bend in different places, and not all at the centre
+                layer.b[:] = rng.uniform(-1, 1, len(layer.b))
+            encode, to_z = self._linear_maps(components)
+            (W, b), p, shares = self.units_.as_decoder(to_z), len(self.numeric_columns_), self._shares()
+            # Near the shares, log q ≈ log share + z / √share.
+            W = np.hstack([W[:, :p], to_z.W[:, p:] / np.sqrt(shares)])
+            pca_start.start_at(network, encode, Affine(W, np.append(b[:p], np.log(shares))))
+        return network
 
-    def _inputs(self, X: Matrix) -> Matrix:
-        return self.units_.inputs(X if self.options_.scale is None else self.scaling_.apply(X))
+    def _trains_twice(self) -> bool:
+        return all(getattr(self.options_, name) is None for name in ("epochs", "learning_rate", "patience"))
 
-    def _start_at_pca(self, network: autoencoder.Autoencoder, components: Components) -> None:
-        encode, decode = self._linear_maps(components)
-        pca_start.start_at(network, encode, self.units_.as_decoder(decode))
+    def _keep_history(self, history: History) -> None:
+        unit = self.units_.of_loss() * len(self.owners_) / len(self.columns_)
+        self.history_ = {
+            "loss": unit * np.array(history.training),
+            "validation_loss": unit * np.array(history.validation),
+        }
+        self.best_epoch_ = history.best_epoch
+
+    def _compare(self, trained_on: Rows, held_out: Rows, components: Components) -> None:
+        """Set the network's error beside PCA's, on the same rows."""
+        held_out = held_out.sample(MOST_ASSESSED)
+        own, new = self._squared_errors(trained_on.sample(MOST_ASSESSED // 4)), self._squared_errors(held_out)
+        rebuilt = (
+            _by_pca(self._inputs(self._completed(held_out)), components) * self.units_.size
+            + self.units_.centre
+        )
+        self.validation_error_ = float(np.nanmean(new))
+        self.pca_error_ = float(np.nanmean(self._squared_errors(held_out, self.scaling_.undo(rebuilt))))
+        # The training rows' errors are too small, by as much as those of rows with this leverage would be.
+        typical_own, typical_new = (np.median(np.nansum(errors, axis=1)) for errors in (own, new))
+        self._leverage_ = 1 - np.sqrt(typical_own / typical_new) if typical_new > typical_own > 0 else 0.0
+
+    def _interpret(self, rows: Rows) -> None:
+        """See what the latent variables stand for, and whether they have collapsed."""
+        rows = rows if rows.categories else rows.sample(MOST_ASSESSED)  # a sample could miss a rare category
+        codes = rows.each(self._encode, self.n_components_)[rows.used]
+        mean, variances, V = pca.by_eigh(codes)
+        self.n_directions_used_ = self._directions_used(variances)
+        variances = variances.clip(1e-24 * variances[0] + 1e-200)
+        stretch = self.units_.size * np.sqrt(
+            self.pca_variances_.sum() / variances.sum()
+        )  # to the errors' units
+        self.latent_ = Space(mean, np.full(len(mean), stretch), V, stretch**2 * variances, np.nan)
+        self.loadings_ = pairwise_correlation(rows.X, codes)
+        self.category_coordinates_ = np.column_stack([rows.totals(y) / rows.totals(None) for y in codes.T])
+
+    # From rows to latent variables, and back.
+
+    def _shares(self) -> Vector:
+        return self.scaling_.origin[len(self.numeric_columns_) :]
+
+    def _coded(self, rows: Rows) -> Matrix:
+        return rows.coded(self._shares())
+
+    def _completed(self, rows: Rows) -> Matrix:
+        T = self._coded(rows)
+        return T if self.gap_model_ is None else imputation.fill_from_model(T, self.gap_model_)
+
+    def _inputs(self, T: Matrix) -> Matrix:
+        is_scaled = self.options_.scale or self.all_categories_
+        return self.units_.inputs(self.scaling_.apply(T) if is_scaled else T)
 
     def _untrained(self) -> autoencoder.Autoencoder:
         loss = LOSSES[self.units_.loss]
+        if self.all_categories_:
+            loss = softmax.mixed(
+                loss, len(self.numeric_columns_), questions(self.all_categories_), self._shares()
+            )
         return self._network(loss if self.gap_model_ is None else masked(loss))
 
     def _trained(self) -> autoencoder.Autoencoder:
@@ -225,70 +289,73 @@ class NetworkEstimator(Rebuilder):
         network.weights[:] = self.weights_
         return network
 
-    def _codes(self, Z: Matrix) -> Matrix:
-        """Float64 rows keep the sums in float64, so that a row's code does not depend on its batch."""
-        return self._trained().encoder.forward(Z.astype(float, copy=False))[:, : self.n_components_]
-
-    def _encode(self, rows: Any) -> Matrix:
-        X = rows.numbers
-        if self.gap_model_ is None:
-            return self._codes(self._inputs(X))
-        codes = self._codes(self._inputs(imputation.fill_from_model(X, self.gap_model_)))
-        codes[np.isnan(X).all(axis=1)] = np.nan
-        return codes
+    def _encode(self, rows: Rows) -> Matrix:
+        """Float64 rows keep the sums in float64, so that a row's result does not depend on its batch."""
+        Z = self._inputs(self._completed(rows)).astype(float, copy=False)
+        return self._trained().encoder.forward(Z)[:, : self.n_components_]
 
     def _decode(self, Y: Matrix) -> Matrix:
-        return self.scaling_.undo(self.units_.rows(self._trained().decoder.forward(Y)))
+        O, p = self._trained().decoder.forward(Y), len(self.numeric_columns_)
+        T = self.scaling_.undo(self.units_.rows(O))
+        if self.all_categories_:
+            T[:, p:] = np.exp(softmax.log_softmax(O[:, p:], questions(self.all_categories_)))
+        return T
 
-    def _assess(self, judged: Rows, trained_on: Rows, components: Components) -> None:
-        """Set the network's squared error beside PCA's on the same rows, and look for collapsed codes."""
-        Z, targets = judged.sample(2000)
-        errors = (self._inputs(self._decode(self._codes(Z))) - Z) ** 2
-        known, unit = ~np.isnan(targets), self.units_.size**2
-        self.validation_error_ = unit * float(np.mean(errors, where=known))
-        self.pca_error_ = unit * float(np.mean(_pca_errors(Z, components), where=known))
-        codes = self._codes(trained_on.sample(500).Z)
-        self.n_directions_used_ = self._directions_used(pca.by_eigh(codes).variances)
+    def _errors(self, rows: Rows, rebuilt: Matrix) -> Matrix:
+        """In scaled units. Those of a question are divided so that guessing its shares costs 1 on average."""
+        shares, question = self._shares(), questions(self.all_categories_)
+        spreads = np.sqrt(np.bincount(question, shares * (1 - shares)))[question]
+        return ratio(self._coded(rows) - rebuilt, np.append(self.scaling_.unit[: len(rows.numeric)], spreads))
+
+    def _squared_errors(self, rows: Rows, rebuilt: Matrix | None = None) -> Matrix:
+        """Their mean is that over the table's columns, however many categories each has."""
+        E = self._errors(rows, self._decode(self._encode(rows)) if rebuilt is None else rebuilt)
+        return E**2 * rows.width / len(self.columns_)
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         k, epochs = self.n_components_, len(self.history_["loss"])
+        rival = "PCA" if not self.all_categories_ else "FAMD" if self.numeric_columns_ else "MCA"
         rows = (
             f"{self.n_validation_rows_:,} validation rows" if self.n_validation_rows_ else "the training rows"
         )
         lines = [
-            f"{self.n_parameters_:,} parameters, trained for {epochs:,} epochs; "
-            + (
-                f"kept epoch {self.best_epoch_:,}."
-                if self.best_epoch_
-                else "no epoch clearly beat the start, which was kept."
-            ),
-            (
-                f"Mean squared error on {rows} is {self.validation_error_:.4g}, against {self.pca_error_:.4g}"
-                f" for PCA at k = {k}."
-            ),
+            f"{self.n_parameters_:,} parameters, trained for {epochs:,} epochs; kept epoch {self.best_epoch_:,}.",
+            f"Mean squared error on {rows} is {self.validation_error_:.4g}, against {self.pca_error_:.4g}"
+            f" for {rival} at k = {k}.",
         ]
+        if self.latent_ is not None and self._trains_twice():
+            lines.append("After that comparison, it was trained as long again, on all the rows.")
+        if self.validation_error_ > 0.98 * self.pca_error_:
+            lines.append(
+                f"On the rows of that comparison, the network is no better than {rival}, which is simpler to read."
+            )
+        else:
+            lines.append(
+                "A lower error does not show that the data are curved: in few columns, noise gives one too."
+            )
         if self.n_directions_used_ < k:
             lines.append(
-                f"The {k} codes have collapsed onto about {counted(self.n_directions_used_, 'direction')}."
-                " That means too little training, or more codes than the data need;"
-                " it does not show curvature."
+                f"The {k} latent variables have collapsed onto about {counted(self.n_directions_used_, 'direction')}."
+                " That means too little training, or more of them than the data need."
             )
-        return lines, {
+        tables = {
             "Error": values_table(
-                {type(self).__name__: self.validation_error_, "PCA": self.pca_error_}, "model"
-            ),
-            "Layers": layer_table(self._untrained()),
+                {type(self).__name__: self.validation_error_, rival: self.pca_error_}, "model"
+            )
         }
+        if self.loadings_ is not None and len(self.loadings_):
+            tables["Loadings"] = self._by_component(self.loadings_, column=self.numeric_columns_)
+        return lines, tables | {"Layers": layer_table(self._untrained())}
 
 
-def _principal_axes(rows: Rows, k: int) -> Components:
-    """The mean and k axes. If the data span fewer, the rest are zero, and their codes start unused."""
-    solution = pca_routes.solve(rows.Z, k)
-    variances, V = solution.axes.first(k)
+def _principal_axes(Z: Matrix, k: int) -> Components:
+    """The mean and k axes. If the data span fewer, the rest are zero, and their latent variables start unused."""
+    found = pca_routes.solve(Z, k)
+    variances, V = found.axes.first(k)
     spare = k - V.shape[1]
-    return Components(solution.to_Z.origin, np.pad(variances, (0, spare)), np.pad(V, ((0, 0), (0, spare))))
+    return Components(found.to_Z.origin, np.pad(variances, (0, spare)), np.pad(V, ((0, 0), (0, spare))))
 
 
-def _pca_errors(Z: Matrix, components: Components) -> Matrix:
+def _by_pca(Z: Matrix, components: Components) -> Matrix:
     mean, _, V = components
-    return (pca.reconstruct(pca.scores(Z, mean, V), mean, V) - Z) ** 2
+    return pca.reconstruct(pca.scores(Z, mean, V), mean, V)

@@ -8,11 +8,11 @@ from ...maths.notation import Matrix, Vector
 
 
 class Units(NamedTuple):
-    """The encoder reads z = (x − centre) / size, where x is a row after the user's own `scale`.
+    """The encoder reads z = (x − centre) / size, where x is a coded row after the user's own `scale`.
 
-    `size` is one number, which makes the mean variance 1 and leaves the columns' relative importance
+    `size` is one number, which makes the numbers' mean variance 1 and leaves their relative importance
     alone. The decoder's targets are z too, except for two losses that centring would spoil:
-    "bce" aims at the probabilities x, and "cosine" at the direction of x.
+    "bce" aims at the probabilities x, and "cosine" at the direction of x. For categories they are one-hot.
     """
 
     centre: Vector

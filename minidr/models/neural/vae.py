@@ -15,7 +15,7 @@ from .networks import NetworkEstimator
 
 @estimator
 class VAE(NetworkEstimator):
-    """A variational autoencoder: its codes fill a standard normal, so that it can make new rows.
+    """A variational autoencoder: its latent variables fill a standard normal, so that it can make new rows.
 
     `transform` gives each row's posterior mean. The results are those of Autoencoder, and the losses in
     `history_` include the KL term.
@@ -27,11 +27,11 @@ class VAE(NetworkEstimator):
 
     _: KW_ONLY
     beta: float = option(
-        1.0, "The weight of the KL term. Above 1 gives tidier codes and blurrier rows.", at_least=0
+        1.0, "The weight of the KL term. Above 1 gives a tidier latent space and blurrier rows.", at_least=0
     )
 
     def sample(self, n: int = 1, random_state: int | None = 0) -> Matrix:
-        """n new rows in the original units: the decoder's means for codes drawn from N(0, I)."""
+        """n new rows in the original units: the decoder's means for latent variables drawn from N(0, I)."""
         self.require_fit()
         if not isinstance(n, int | np.integer) or n < 1:
             raise ValueError(f"n must be a whole number above 0, not {n!r}.")
@@ -40,7 +40,7 @@ class VAE(NetworkEstimator):
         )
 
     def _network(self, loss: Loss) -> vae.VariationalAutoencoder:
-        p, k = len(self.columns_), self.n_components_
+        p, k = len(self.owners_), self.n_components_
         encoder, decoder = self.design_.encoder(p, 2 * k), self.design_.decoder(k, p)
         return vae.VariationalAutoencoder(
             encoder, decoder, loss, float(self.options_.beta * self._kl_weight())

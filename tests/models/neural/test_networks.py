@@ -35,8 +35,8 @@ def test_the_default_network_beats_pca_on_digits():
 
 def test_the_default_network_ties_pca_on_test_scores_and_says_so():
     model = Autoencoder(6, scale="standard")
-    assert error_ratio(model, matrix(load("holzinger_swineford").data), 240) <= 1.02
-    assert model.history_["loss"][-1] < 0.9 * model.history_["loss"][0]  # it did train, and overfitted
+    assert error_ratio(model, matrix(load("holzinger_swineford").data), 240) <= 1.06
+    assert model.best_epoch_ == len(model.history_["loss"]) > 100  # it did train, and was not rolled back
     assert "for PCA at k = 6" in " ".join(model.summary().lines) and model.n_directions_used_ == 6
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from minidr.maths.neural import autoencoder, early_stopping, layers, losses, training, vae
 from minidr.maths.neural.autoencoder import Autoencoder, stack
 from minidr.maths.neural.economies import InPieces, InputDense
-from minidr.maths.neural.layers import ACTIVATIONS, Chain, Dense, Dropout, Noise
+from minidr.maths.neural.layers import ACTIVATIONS, Chain, Dense, Dropout
 from minidr.maths.neural.losses import LOSSES, masked
 from minidr.maths.neural.optimizers import SGD, Adam
 from minidr.maths.pca import Components
@@ -31,9 +31,9 @@ def randomise(dense_layers, rng):
         layer.W, layer.b = (0.5 * rng.standard_normal(part.shape) for part in (layer.W, layer.b))
 
 
-@given(rngs, designs, st.sampled_from(list(LOSSES)), st.sampled_from([0, 0.5]), st.booleans())
-def test_whole_random_networks_match_finite_differences(rng, design, loss, noise, is_variational):
-    encoder = Chain(Noise(noise), design.encoder(4, 4 if is_variational else 2))
+@given(rngs, designs, st.sampled_from(list(LOSSES)), st.booleans())
+def test_whole_random_networks_match_finite_differences(rng, design, loss, is_variational):
+    encoder = design.encoder(4, 4 if is_variational else 2)
     decoder = design.decoder(2, 4)
     randomise(encoder.dense_layers() + decoder.dense_layers(), rng)
     if is_variational:
@@ -87,7 +87,7 @@ def test_dropout_reaches_both_halves_of_either_network(half, is_variational, sho
 @pytest.mark.parametrize("loss", LOSSES)
 def test_training_stays_in_float32(loss):
     design, Z = Design((4,), "relu", 0.1, shortcut=True), np.ones((5, 3), np.float32)
-    encoder = Chain(Noise(0.1), design.encoder(3, 4))
+    encoder = design.encoder(3, 4)
     network = vae.VariationalAutoencoder(encoder, design.decoder(2, 3), LOSSES[loss], 1.0)
     assert network.forward(Z, Z, np.random.default_rng(0)).dtype == np.float32
     network.backward()
@@ -137,10 +137,10 @@ def test_momentum_that_has_died_away_never_becomes_a_slow_subnormal_float():
     assert optimizer.optimizers[0].m[0] == 0
 
 
-def test_row_losses_cover_every_row_of_a_long_table():
+def test_the_mean_loss_covers_every_row_of_a_long_table():
     Z = np.random.default_rng(0).standard_normal((2500, 2))
     silent = Autoencoder(Dense(2, 1), Dense(1, 2), losses.mse)
-    close(early_stopping.row_losses(silent, Z, Z), (Z**2).mean(axis=1))
+    close(early_stopping.mean_loss(silent, Z, Z), (Z**2).mean())
 
 
 class Scripted:
@@ -162,35 +162,16 @@ class Scripted:
     ("curve", "epochs_run", "best"),
     [
         ([9, 8, 7, 7.5, 7.5, 1, 1], 4, 2),  # two epochs without progress
-        ([9, 9.5, 9.5, 1, 1], 2, 0),  # never better than the start
-        ([9, 8, 7.999, 7.998, 1, 1], 3, 3),  # gains too small to count as progress are still kept
-        ([9, 4, 5, 5, 5, 5, 1, 1], 5, 1),  # more patience once the loss has halved
+        ([9, 9.5, 9.6, 9.7, 1], 3, 1),  # the start is never kept
+        ([9, 8, 7, 6, 5, 4, 4.5], 6, 5),  # the last epoch is not the best
         ([9, 8, 7, 6, 5, 4, 3, 2, 1], 6, 6),  # out of epochs
     ],
 )
 def test_early_stopping_keeps_the_best_epoch(curve, epochs_run, best):
     network, Z = Scripted(curve), np.zeros((5, 1))
-    history = early_stopping.keep_best(network, network.epochs(6), Z, Z, patience=2, long_patience=4)
-    assert (history.best_epoch, network.weights[0], history.is_clear_gain) == (best, best, best > 0)
+    history = early_stopping.keep_best(network, network.epochs(6), Z, Z, patience=2)
+    assert (history.best_epoch, network.weights[0]) == (best, best)
     close([history.training, history.validation], [curve[:epochs_run], curve[1 : epochs_run + 1]])
-
-
-def test_a_gain_is_clear_if_it_beats_its_standard_error_or_is_huge():
-    before, scatter = np.full(100, 10.0), np.tile([-1.0, 1.0], 50)  # the standard error is 0.1
-    assert [early_stopping.is_clear_gain(before, before - gain + scatter) for gain in (-1, 0.25, 0.28)] == [
-        False,
-        False,
-        True,
-    ]
-    assert [early_stopping.is_clear_gain(before[:2], before[:2] / fall) for fall in (4, 6)] == [False, True]
-
-
-def test_few_validation_rows_must_show_a_larger_gain():
-    before, scatter = np.full(3, 100.0), np.array([-1.0, 0, 1])  # the standard error is 1/√3
-    assert [early_stopping.is_clear_gain(before, before - t / np.sqrt(3) + scatter) for t in (7.4, 7.6)] == [
-        False,
-        True,
-    ]
 
 
 def test_an_axis_weaker_than_the_noise_keeps_a_tenth_of_its_variance_as_signal():

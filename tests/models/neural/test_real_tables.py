@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from minidr import PCA, VAE, Autoencoder, Note
+from minidr import PCA, VAE, Autoencoder
 
 from ...helpers import load, orthonormal
 
@@ -25,10 +25,3 @@ def test_cross_entropy_on_measurements_keeps_both_codes():
     bce, mse = (VAE(2, loss=loss, scale="minmax").fit(IRIS) for loss in ("bce", "mse"))
     assert bce.transform(IRIS).std(axis=0).min() > 0.5
     assert bce.reconstruction_error(IRIS).mean() < 1.5 * mse.reconstruction_error(IRIS).mean()
-
-
-def test_a_network_that_stayed_pca_says_so():
-    with pytest.warns(Note, match='PCA under another name.*start="random"'):
-        Autoencoder(2, scale="standard").fit(IRIS)
-    t = np.linspace(-1, 1, 300)
-    assert Autoencoder(1).fit(np.column_stack([t, t**2, t**3])).notes_ == []

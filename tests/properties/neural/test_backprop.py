@@ -14,6 +14,7 @@ from minidr.maths.neural.layers import ACTIVATIONS, Chain, Dense, Dropout, Tanh
 from minidr.maths.neural.losses import LOSSES, masked, mse
 from minidr.maths.neural.optimizers import SGD, Adam
 from minidr.maths.neural.pca_start import Shortcut
+from minidr.maths.neural.softmax import cross_entropy, log_softmax, mixed
 from minidr.maths.neural.training import one_step
 from minidr.maths.neural.vae import VariationalAutoencoder
 
@@ -201,3 +202,45 @@ def test_adam_divides_the_fading_mean_gradient_by_its_fading_root_mean_square(G,
     mean = np.average(G, axis=0, weights=fading(G, 0.9))
     mean_square = np.average(G**2, axis=0, weights=fading(G, 0.999))
     close(last_move(Adam, G), -0.1 * mean / (np.sqrt(mean_square) + 1e-8), size=0.1)
+
+
+QUESTION = np.array([0, 0, 0, 1, 1])
+
+
+def one_hot(rows, data):
+    answers = data.draw(whole_numbers([rows, 2], 0, 5, int)) % [3, 2] + [0, 3]
+    return np.eye(5)[answers].sum(axis=1)
+
+
+@given(whole_numbers([(1, 3), 5]))
+def test_a_softmax_gives_each_questions_answers_chances_in_proportion_to_their_exponentials(O):
+    expected = np.hstack(
+        [np.exp(part) / np.exp(part).sum(axis=1, keepdims=True) for part in np.hsplit(O, [3])]
+    )
+    close(np.exp(log_softmax(O, QUESTION)), expected)
+    close(np.exp(log_softmax(O + 5000 * QUESTION, QUESTION)), expected)
+
+
+@given(whole_numbers([(1, 3), 5]), st.data())
+def test_the_slope_of_the_cross_entropy_is_the_probability_less_the_target(O, data):
+    T = one_hot(len(O), data)
+    losses, dO = cross_entropy(O, T, QUESTION)
+    close(losses[T == 1], -log_softmax(O, QUESTION)[T == 1], size=1)
+    close(dO, finite_differences(lambda: cross_entropy(O, T, QUESTION)[0].sum(), O), 1e-6, size=1)
+
+
+@given(whole_numbers([(1, 3), 7]), st.data(), st.booleans())
+def test_the_slope_of_a_mixed_loss_matches_finite_differences_even_with_a_missing_answer(O, data, has_gap):
+    T = np.hstack([data.draw(like(O[:, :2])), one_hot(len(O), data)])
+    T[0, 2:5] = np.nan if has_gap else T[0, 2:5]
+    loss = masked(mixed(mse, 2, QUESTION, np.array([0.2, 0.3, 0.5, 0.9, 0.1])))
+    close(loss(O, T)[1], finite_differences(lambda: loss(O, T)[0].sum(), O), 1e-6, size=1)
+    close(loss(O, T)[0][:, :2], (O - T)[:, :2] ** 2)
+
+
+@given(whole_numbers([(4, 9), 1], 0, 2, int).filter(lambda answers: len(np.unique(answers)) == 3))
+def test_guessing_a_questions_shares_costs_1_as_guessing_a_standardised_mean_does(answers):
+    T = np.eye(3)[answers[:, 0]]
+    shares = T.mean(axis=0)
+    losses, _ = mixed(mse, 0, np.zeros(3, int), shares)(np.tile(np.log(shares), (len(T), 1)), T)
+    close(losses.sum(axis=1).mean(), 1, 1e-6)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from minidr import PCA, VAE, Autoencoder
 from minidr.maths import pca
 from minidr.maths.neural import autoencoder, early_stopping, losses, pca_start, training, vae
-from minidr.maths.neural.layers import Chain, Dense, Dropout, Noise
+from minidr.maths.neural.layers import Chain, Dense, Dropout
 from minidr.maths.neural.optimizers import Adam
 from minidr.maths.pca import Components
 from minidr.models.neural.assembly import Design
@@ -61,7 +61,7 @@ def test_an_epoch_sees_every_row_once_and_reports_their_mean_loss():
     expected = (network.decoder.forward(network.encoder.forward(Z)) - Z) ** 2
     standing_still = Adam(network.weights, 0.0)
     close(training.one_epoch(network, standing_still, Z, Z, 7, np.random.default_rng(0)), expected.mean())
-    close(early_stopping.row_losses(network, Z, Z), expected.mean(axis=1))
+    close(early_stopping.mean_loss(network, Z, Z), expected.mean())
     assert standing_still.t == 4
 
 
@@ -107,10 +107,10 @@ def test_a_vae_on_a_small_table_does_not_collapse_in_any_units(start, rng, unit)
 
 def test_steps_use_dropout_and_validation_does_not():
     network, Z = new_network(3, 2, (9,), dropout=0.5), np.ones((8, 3))
-    calm = early_stopping.row_losses(network, Z, Z)
-    assert np.ptp(calm) < 1e-12
+    calm = early_stopping.mean_loss(network, Z, Z)
+    close(early_stopping.mean_loss(network, Z[:1], Z[:1]), calm, 1e-6)
     in_training = training.one_epoch(network, Adam(network.weights, 0.0), Z, Z, 8, np.random.default_rng(0))
-    assert abs(in_training - calm[0]) > 1e-3
+    assert abs(in_training - calm) > 1e-3
 
 
 def test_dropout_keeps_the_mean_in_training_and_does_nothing_otherwise():
@@ -118,13 +118,6 @@ def test_dropout_keeps_the_mean_in_training_and_does_nothing_otherwise():
     Y = Chain(layer).forward(X, np.random.default_rng(0))
     close([np.mean(Y == 0), Y.mean(), Y.max()], [0.2, 1, 1 / 0.8], 0.003)
     close([layer.forward(X), layer.backward(X)], [X, X], 0)
-
-
-def test_noise_has_its_stated_size_in_training_and_does_nothing_otherwise():
-    X = np.ones((20_000, 2))
-    Y = Noise(0.3).forward(X, np.random.default_rng(0))
-    close([Y.mean(), Y.std()], [1, 0.3], 0.005)
-    close(Noise(0.3).forward(X), X, 0)
 
 
 @given(rngs)
