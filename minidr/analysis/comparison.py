@@ -1,7 +1,8 @@
-"""Judge different reductions of one table by the same measures, on rows that none of them has seen."""
+"""Compare different reductions of one table by the same measures, on rows that none of them was fitted on."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from itertools import product
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,17 +12,20 @@ from ..maths.notation import Matrix
 from ..maths.numerics.scaling import Scale, scaling
 from ..models.core.rows import complete_matrix, read_rows
 from ..models.core.summary import PrintedTable
+from ..models.linear.lda import LDA
 from ..tables.columns import Columns
 from ..tables.index import aligned
 from ..tables.split import train_test_split
 
-MOST_JUDGED = 2_000  # test rows used for trustworthiness, which costs their number squared
+MOST_JUDGED = (
+    2_000  # the test rows used for trustworthiness, whose cost grows with the square of their number
+)
 
 
 def trustworthiness(X: Any, embedding: Any, n_neighbors: int = 5) -> float:
-    """How far the neighbours on a map are true neighbours in X: 1 if all are, and about 0.5 by chance.
+    """Measure whether neighbours on a map are also neighbours in X: 1 if all are, and about 0.5 by chance.
 
-    Pass X scaled as the model scaled it.
+    Scale X in the same way as the model did.
 
     >>> trustworthiness([[0, 0], [1, 0], [3, 0], [7, 0], [15, 0]], [[0], [1], [3], [7], [15]], n_neighbors=2)
     1.0
@@ -42,14 +46,14 @@ def compare(
     y: Any = None,
     *,
     n_components: Iterable[int] | None = None,
-    scale: Scale | str = "auto",
+    scale: Scale | Literal["auto"] = "auto",
     test_size: float = 0.25,
     n_neighbors: int = 5,
     random_state: int | None = 0,
 ) -> PrintedTable:
     """Fit a copy of each model on the same training rows, and judge them all on the same test rows.
 
-    `models` is a list, or a dict by name. With `n_components`, each is tried at each of those sizes.
+    `models` is a list, or a dict by name. With `n_components`, each model is tried at each of those sizes.
     `y` gives the classes that LDA needs. Errors and distances are measured with the columns in one
     `scale`: by default the one that the models share, or "standard" if theirs differ.
 
@@ -63,53 +67,49 @@ def compare(
     named = list(models.items()) if isinstance(models, Mapping) else _named(list(models))
     if not named:
         raise ValueError("Pass at least one model to compare.")
-    names, matrix, y = Columns(X).names, complete_matrix(X), aligned(y, X, "y")
-    if scale == "auto":
-        scales = {
-            getattr(model, "scale", None) for _, model in named if not getattr(model, "_needs_labels", False)
-        }
+    if scale == "auto":  # LDA's results do not depend on its scale
+        scales = {getattr(model, "scale", None) for _, model in named if not isinstance(model, LDA)}
         scale = scales.pop() if len(scales) == 1 else "standard"
     if scale not in ("standard", "minmax", None):
         raise ValueError(f"scale must be 'auto', 'standard', 'minmax' or None, not {scale!r}.")
+    table, y = Columns(X), aligned(y, X, "y")
+    tables = [complete_matrix(X)] if y is None else [complete_matrix(X), y]
     train, test, *labels = train_test_split(
-        matrix, *([] if y is None else [y]), test_size=test_size, stratify=y, random_state=random_state
+        *tables, test_size=test_size, stratify=y, random_state=random_state
     )
-    common = scaling(
-        "standard" if scale == "standard" else "minmax" if scale else None, train, *mean_and_sd(train)
-    )
+    common = scaling(scale, train, *mean_and_sd(train))
     judged = read_rows(Columns(test)).sample(MOST_JUDGED).X
+    n_neighbors = min(n_neighbors, max(1, (len(judged) - 1) // 2))
 
     def as_table(rows: Matrix) -> Any:
-        return dict(zip(names, rows.T)) if Columns(X).is_named else rows
+        return dict(zip(table.names, rows.T)) if table.is_named else rows
 
     def error(model: Any, rows: Matrix) -> float:
-        if not hasattr(model, "inverse_transform") or len(getattr(model, "columns_", names)) != len(names):
+        if not hasattr(model, "inverse_transform") or getattr(model, "columns_", table.names) != table.names:
             return np.nan
-        rebuilt = model.inverse_transform(model.transform(as_table(rows)))
-        return float(np.mean(((np.asarray(rebuilt, float) - rows) / common.unit) ** 2))
+        rebuilt = np.asarray(model.inverse_transform(model.transform(as_table(rows))), float)
+        return np.mean(((rebuilt - rows) / common.unit) ** 2)
 
     results = []
     sizes = [{}] if n_components is None else [{"n_components": k} for k in n_components]
-    for name, template in named:
-        for size in sizes:
-            model = type(template)(**template.get_params(deep=False) | size).fit(as_table(train), *labels[:1])
-            Y = np.asarray(model.transform(as_table(judged)))
-            score = trustworthiness(common.apply(judged), Y, min(n_neighbors, max(1, (len(Y) - 1) // 2)))
-            results.append((name, Y.shape[1], error(model, test), error(model, train), score))
-    return PrintedTable(
-        zip(("model", "k", "error", "training_error", "trustworthiness"), map(np.array, zip(*results)))
-    )
+    for (name, template), size in product(named, sizes):
+        model = type(template)(**template.get_params(deep=False) | size).fit(as_table(train), *labels[:1])
+        Y = np.asarray(model.transform(as_table(judged)))
+        score = trustworthiness(common.apply(judged), Y, n_neighbors)
+        results.append((name, Y.shape[1], error(model, test), error(model, train), score))
+    headings = "model", "k", "error", "training_error", "trustworthiness"
+    return PrintedTable(zip(headings, map(np.array, zip(*results))))
 
 
 def _named(models: list[Any]) -> list[tuple[str, Any]]:
-    """Name each model by its class, and by any option but n_components that sets it apart from its kin."""
+    """Name each model by its class, and by the options in which it differs from other models of that class."""
     named = []
     for model in models:
-        kin = [other.get_params() for other in models if type(other) is type(model)]
-        differing = [
+        same_class = [other.get_params() for other in models if type(other) is type(model)]
+        differences = ", ".join(
             f"{option}={value!r}"
             for option, value in model.get_params().items()
-            if option != "n_components" and any(repr(other[option]) != repr(value) for other in kin)
-        ]
-        named.append((type(model).__name__ + (f"({', '.join(differing)})" if differing else ""), model))
+            if option != "n_components" and any(repr(other[option]) != repr(value) for other in same_class)
+        )
+        named.append((f"{type(model).__name__}({differences})".removesuffix("()"), model))
     return named

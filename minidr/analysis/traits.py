@@ -1,131 +1,114 @@
-"""Groups among the rows, and what sets each apart, in the columns' own units."""
+"""Find groups among the rows, and describe each group in the columns' own units."""
 
+from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ..maths.notation import Matrix, Vector
-from ..models.statistics.description import Description
-from ..tables.categories import factorize, level_name
+from ..models.statistics.description import Link
+from ..tables.categories import factorize, is_known, level_name
 from ..tables.columns import Table
 from ..tables.guess.labels import is_measurement
 from .clustering import Clusters, cluster
 from .description import describe
 
-MOST_TRAITS = 8  # of each group
+MOST_TRAITS = 8  # for each group
 
 
 class Trait(NamedTuple):
     column: str
-    category: str | None  # None for a number
-    inside: float  # the group's mean, or its percentage in the category
-    overall: float
+    category: str | None  # None for a numeric column
+    inside: float  # the group's mean, or the percentage of its rows that are in the category
+    overall: float  # the same for all the rows
 
 
 class Grouping(NamedTuple):
     """Groups are numbered from 1, largest first."""
 
     clusters: Clusters
-    shares: Vector  # of the weight
+    shares: Vector  # each group's share of the total weight
     traits: list[list[Trait]]  # strongest first
 
     def tables(self) -> dict[str, Table]:
-        numbers = np.arange(1, len(self.shares) + 1)
+        numbers = np.arange(len(self.shares)) + 1
         tables = {"Clusters": {"cluster": numbers, "rows": self.clusters.sizes, "percent": 100 * self.shares}}
-        traits = [trait for own in self.traits for trait in own]
-        if traits:
-            tables["What characterises each cluster"] = {
-                "cluster": np.repeat(numbers, [len(own) for own in self.traits]),
-                "column": np.array([trait.column for trait in traits], object),
-                "category": np.array([trait.category for trait in traits], object),
-                "measure": np.array(["mean" if trait.category is None else "percent" for trait in traits]),
-                "in cluster": np.array([trait.inside for trait in traits]),
-                "overall": np.array([trait.overall for trait in traits]),
-            }
+        rows = [
+            (number, column, category, "mean" if category is None else "percent", inside, overall)
+            for number, traits in zip(numbers, self.traits)
+            for column, category, inside, overall in traits
+        ]
+        if rows:
+            headings = "cluster", "column", "category", "measure", "in cluster", "overall"
+            tables["What characterises each cluster"] = dict(zip(headings, map(np.array, zip(*rows))))
         return tables
 
     def colors(self) -> Table:
-        return {
-            "cluster": np.array(
-                [number and f"cluster {number}" for number in numbered(self.clusters.labels)], object
-            )
-        }
+        names = [number and f"cluster {number}" for number in numbered(self.clusters.labels)]
+        return {"cluster": np.array(names, object)}
 
 
 def find_groups(Y: Matrix, table: Table, weights: Vector | None, count: int | None = None) -> Grouping:
-    """k-means counts every row once. The groups' shares and traits are weighted."""
+    """Cluster the scores Y. k-means counts every row once, but the groups' shares and traits are weighted."""
     w = np.ones(len(Y)) if weights is None else weights
     found = cluster(np.where(w[:, None] > 0, Y, np.nan), count)
-    labels = np.asarray(found.labels)
-    w = np.where(labels >= 0, w, 0)
-    shares = np.bincount(labels.clip(0), w, found.n_clusters) / w.sum()
+    w = w * (found.labels >= 0)
     traits: list[list[Trait]] = [[]]
     if found.n_clusters > 1:
-        members = labels[:, None] == np.arange(found.n_clusters)
         related = describe(found.labels, table, weights=w)
-        traits = [_traits(related, g, table, w, members[:, g]) for g in range(found.n_clusters)]
-    return Grouping(found, shares, traits)
+        traits = [
+            list(islice(_traits(related.links(g), table, w, found.labels == g), MOST_TRAITS))
+            for g in range(found.n_clusters)
+        ]
+    return Grouping(found, np.bincount(np.maximum(found.labels, 0), w) / w.sum(), traits)
 
 
 def numbered(labels: Vector) -> Vector:
-    """From 1, with None for a row that has no group."""
+    """Each row's group, counting from 1, with None for a row that has no group."""
     return np.where(labels >= 0, labels + 1, np.array(None))
 
 
 def as_categories(column: Vector) -> Vector:
-    """Codes as text, so that `describe` does not take them for quantities."""
+    """Convert codes to text, so that they are not mistaken for quantities."""
     levels, codes = factorize(column)
     return np.array([None if level is None else level_name(level) for level in levels], object)[codes]
 
 
-def _traits(related: Description, g: int, table: Table, w: Vector, is_member: Vector) -> list[Trait]:
-    """Of the columns that `describe` links to the group: each number, and the most telling answer of each other."""
-    traits, links = [], related.links(g)
-    for link in links:
-        column, category = table[link.column], None
-        if link.measure == "correlation":
-            x = column.astype(float)
-        elif link.measure == "eta squared":
-            answers = [other for other in links if other.column == link.column and other.measure == "v-test"]
-            if not answers:
-                continue
+def _traits(links: list[Link], table: Table, w: Vector, is_member: Vector) -> Iterator[Trait]:
+    """A trait for each column that is linked to a group: its mean, or the share of its most typical category."""
+    for name, (link, *answers) in groupby(links, lambda link: link.column):
+        column, category = table[name], None
+        known = is_known(column)
+        if answers:
             category = max(answers, key=lambda answer: (round(abs(answer.value), 6), answer.value)).category
-            factor = factorize(column)
-            code = [level_name(level) for level in factor.levels].index(category)
-            x = np.where(factor.is_known(), 100.0 * (factor.codes == code), np.nan)
-        else:
-            continue
-        known = ~np.isnan(x)
-        inside = np.average(x[known & is_member], weights=w[known & is_member])
-        overall = np.average(x[known], weights=w[known])
-        traits.append(Trait(link.column, category, float(inside), float(overall)))
-        if len(traits) == MOST_TRAITS:
-            break
-    return traits
+            column = 100 * (as_categories(column) == category)
+        if answers or link.measure == "correlation":
+            inside, overall = (
+                np.average(column[rows], weights=w[rows]) for rows in (known & is_member, known)
+            )
+            yield Trait(name, category, inside, overall)
 
 
 def restating_columns(labels: Vector, table: Table) -> list[str]:
-    """One or two columns of categories from which a row's group can be guessed with half the errors, or else none."""
-    has_group = np.asarray(labels) >= 0
-    groups = np.asarray(labels)[has_group]
-    factors = {
-        name: factorize(column[has_group]).codes
-        for name, column in table.items()
-        if not is_measurement(column)
-    }
+    """One or two categorical columns that halve the errors in guessing a row's group. Otherwise, an empty list."""
+    has_group = labels >= 0
+    groups = labels[has_group]
+    codes = {name: factorize(x[has_group]).codes for name, x in table.items() if not is_measurement(x)}
 
     def errors(names: list[str]) -> int:
-        """Of guessing each combination's commonest group. Each guess costs one, or rare answers would win."""
-        cells = np.zeros(len(groups), int)
+        """Guess the commonest group for each combination of answers. A guess costs 1, or rare answers would win."""
+        combination = np.zeros(len(groups), int)
         for name in names:
-            cells = cells * (factors[name].max() + 1) + factors[name]
-        counts = np.zeros((cells.max() + 1, groups.max() + 1))
-        np.add.at(counts, (cells, groups), 1)
-        return int(len(groups) - counts.max(axis=1).sum() + np.count_nonzero(counts.any(axis=1)))
+            combination = combination * (codes[name].max() + 1) + codes[name]
+        counts = np.zeros((combination.max() + 1, groups.max() + 1))
+        np.add.at(counts, (combination, groups), 1)
+        right = counts.max(axis=1)
+        return len(groups) - right.sum() + np.count_nonzero(right)
 
     chosen: list[str] = []
-    while factors and len(chosen) < 2:
-        chosen.append(min(factors, key=lambda name: errors([*chosen, name])))
+    while codes and len(chosen) < 2:
+        chosen.append(min(codes, key=lambda name: errors([*chosen, name])))
         if errors(chosen) < errors([]) / 2:
             return chosen
     return []

@@ -1,4 +1,4 @@
-"""What scikit-learn expects to get back from an estimator, without depending on it.
+"""Return what scikit-learn expects from an estimator, without depending on scikit-learn.
 
 scikit-learn, pandas and polars are imported here only when the caller is already using them.
 """
@@ -23,7 +23,7 @@ def not_fitted(name: str) -> Exception:
 
 
 def warn_of_column_vector() -> None:
-    """scikit-learn asks this of a classifier, in these words."""
+    """scikit-learn requires a classifier to give this warning, in exactly these words."""
     if exceptions := sys.modules.get("sklearn.exceptions"):
         message = "A column-vector y was passed when a 1d array was expected."
         warnings.warn(message, exceptions.DataConversionWarning, stacklevel=2)
@@ -75,41 +75,39 @@ def columns_as_frame(library: str, originals: dict[str, Any], changed: dict[str,
 
 
 def _for_pandas(original: Any, changed: Vector | None) -> Any:
+    """The column as a pandas series. If it came from pandas, it keeps its type where that can hold the values."""
     import pandas
 
-    is_own = library_of(original) == "pandas"
-    if changed is None and is_own:
+    if library_of(original) != "pandas":
+        return pandas.Series(exact_array(original) if changed is None else changed).infer_objects()
+    if changed is None:
         return pandas.Series(original).reset_index(drop=True)
-    values = exact_array(original) if changed is None else changed
-    column = pandas.Series(values).infer_objects()
-    if not is_own:
-        return column
+    column, dtype = pandas.Series(changed).infer_objects(), original.dtype
     if is_categorical(original):
-        categories = original.dtype.categories.union(column.unique(), sort=False)
-        return column.astype(pandas.CategoricalDtype(categories, original.dtype.ordered))
-    if values.dtype.kind == "f" and original.dtype.kind != "f":  # a mean need not be whole
+        dtype = pandas.CategoricalDtype(dtype.categories.union(column.unique(), sort=False), dtype.ordered)
+    elif changed.dtype.kind == "f" and dtype.kind != "f":  # a mean may not be an integer
         return column
-    return column.astype(original.dtype)
+    return column.astype(dtype)
 
 
 def _for_polars(original: Any, changed: Vector | None) -> Any:
+    """The column as a polars series. If it came from polars, it keeps its type where that can hold the values."""
     import polars
 
-    is_own = library_of(original) == "polars"
-    if changed is None and library_of(original) in ("polars", "pyarrow"):
+    library = library_of(original)
+    if changed is None and library in ("polars", "pyarrow"):
         return polars.Series(original)
     values = exact_array(original) if changed is None else changed
-    if values.dtype == object:
-        column = polars.Series([None if is_missing(cell) else cell for cell in values], strict=False)
-    else:
-        column = polars.Series(values)
-    if not is_own or values.dtype.kind == "f":
+    cells = [None if is_missing(cell) else cell for cell in values] if values.dtype == object else values
+    column = polars.Series(cells, strict=False)
+    if library != "polars" or values.dtype.kind == "f":
         return column
-    retyped = column.cast(original.dtype, strict=False)  # an Enum may lack the value that was filled in
+    retyped = column.cast(original.dtype, strict=False)  # an Enum may not have the value that was filled in
     return column if retyped.null_count() else retyped
 
 
 def request(model: Any, sample_weight: bool | str | None) -> Any:
+    """The object with which a model asks scikit-learn's metadata routing for the rows' weights."""
     from sklearn.utils.metadata_routing import MetadataRequest
 
     wanted = MetadataRequest(owner=type(model).__name__)
