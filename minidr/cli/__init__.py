@@ -5,8 +5,9 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import cache
 
-from ..models.core.estimator import Note
+from .. import Note
 from .outputs import in_flags, say
 from .parser import build_parser
 
@@ -16,14 +17,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     args = build_parser().parse_args(argv)
-    said: set[str] = set()
+    say_once = cache(say)
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Note)  # each command passes on its model's notes_ itself
-            warnings.showwarning = lambda message, *_, **__: _pass_on(str(message), said)
+            warnings.simplefilter("ignore", Note)  # each command prints its model's notes_ itself
+            warnings.showwarning = lambda message, *_, **__: say_once(_reworded(str(message)))
             args.run(args)
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+    except BrokenPipeError:  # the reader, such as `head`, has stopped reading
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         say(f"{error.filename}: {error.strerror}." if error.filename else str(error), "error")
@@ -39,13 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _pass_on(warning: str, said: set[str]) -> None:
-    """Another library's warning, once. matplotlib has one for every character that its font lacks."""
+def _reworded(warning: str) -> str:
+    """matplotlib gives a warning for every character that its font lacks. One message replaces them all."""
     if warning.startswith("Glyph") or "does not support" in warning:
-        warning = (
-            "Some characters cannot be drawn. Name a font that has them under font.family, in a matplotlibrc"
-            " file."
-        )
-    if warning not in said:
-        said.add(warning)
-        say(warning)
+        return "Some characters cannot be drawn. Set font.family, in a matplotlibrc file, to a font that has them."
+    return warning

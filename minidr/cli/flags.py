@@ -1,7 +1,8 @@
-"""Groups of flags. Those of a method are made from its declared options, and from what it accepts."""
+"""Every flag. Those that belong to one estimator are built from its declared options."""
 
-import argparse
-from collections.abc import Callable, Sequence
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import Field
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
@@ -11,140 +12,138 @@ from ..models.core.options import REQUIRED, alternatives, options_of
 from .methods import command_for
 from .outputs import flag_of
 
-CLI_HELP = {
-    "scale": "Put columns on a common scale (default: standard).",
-    "exclude": "Categories that should not shape the map, each as COLUMN=VALUE.",
-    "model": "The model in lavaan's syntax, or a file that holds it.",
-}
-NAMES: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
-COUNT: dict[str, Any] = {"nargs": "?", "metavar": "N"}
+Settings = dict[str, Any]  # the arguments of `add_argument`
 
 
-def add_input(command: argparse.ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE", help=f"A CSV file, or one of {', '.join(datasets.names())}.")
-    group: Any = command.add_argument_group("reading the file")
-    group.add_argument("--encoding", default="utf-8-sig", help="Such as cp1252 or utf-16 (default: UTF-8).")
-    group.add_argument("--separator", help="One character, or tab (default: found from the file).")
-    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="A point or a comma.")
-    group.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="Whether a row names the columns."
-    )
-    group.add_argument("--skip-rows", type=int, metavar="N", help="The number of lines above the table.")
-    group.add_argument("--text", help="Columns to read as text, even if they look like numbers.", **NAMES)
-    group.add_argument("--na", help="Further values that mean missing.", **NAMES | {"metavar": "VALUE"})
+def _one(metavar: str, about: str, **more: Any) -> Settings:
+    """A flag that takes one value."""
+    return {"metavar": metavar, "help": about, **more}
 
 
-def _at_least(least: int) -> Callable[[str], int]:
+def _several(about: str, **more: Any) -> Settings:
+    """A flag that takes one or more values, which by default are the names of columns."""
+    return _one("NAME", about, nargs="+", action="extend", default=[]) | more
+
+
+def _switch(about: str) -> Settings:
+    return {"action": "store_true", "help": about}
+
+
+def _count(about: str, least: int, usual: int) -> Settings:
+    """A flag that may be followed by a number."""
+
     def read(text: str) -> int:
         if not text.isdecimal() or int(text) < least:
-            raise argparse.ArgumentTypeError(f"N must be a whole number from {least} up, not {text!r}")
+            raise ArgumentTypeError(f"N must be a whole number of at least {least}, not {text!r}")
         return int(text)
 
-    return read
+    return _one("N", about, nargs="?", type=read, const=usual)
 
 
-# The flags that only some commands have. A command that lacks one behaves as if it had not been given.
-FLAGS: dict[str, dict[str, Any]] = {
-    "columns": NAMES
-    | {
-        "help": (
-            "Analyse these columns, and set none of them aside. Separate names by spaces or commas; *"
-            " matches any text."
-        )
-    },
-    "drop": NAMES | {"help": "Leave these columns out."},
-    "group": {"metavar": "NAME", "help": "The column that colours the points; for lda, the classes."},
-    "label": {"metavar": "NAME", "help": "The column that names the rows."},
-    "supplementary": NAMES | {"help": "Columns to relate to the result without shaping it."},
-    "weights": {"metavar": "NAME", "help": "The column that says how much each row counts."},
-    "categorical": NAMES | {"help": "Columns of numbers that are codes for categories."},
-    "log": NAMES | {"help": "Analyse the natural logarithms of these columns, whose values must be above 0."},
-    "median_split": {"action": "store_true", "help": "Recode numbers as high or low."},
-    "matrix": {
-        "type": int,
-        "metavar": "N",
-        "help": "FILE is the covariance or correlation matrix of N rows, whole or one triangle.",
-    },
-    "diagnostics": {
-        "action": "store_true",
-        "help": "Find unusual rows, and add cos2, contributions, T2, residual and unusual to the scores.",
-    },
-    "bootstrap": COUNT
-    | {
-        "const": 200,
-        "type": _at_least(2),
-        "help": "Give 95%% intervals, and each axis's stability, from N resamples (default: 200).",
-    },
-    "clusters": COUNT
-    | {
-        "const": True,
-        "type": _at_least(1),
-        "help": "Cut the rows into N groups by k-means (default: as many as there are, which may be 1).",
-    },
-    "scores": {"metavar": "OUT.csv", "help": "Write each row's result, with its label columns."},
-    "plot": {"metavar": "OUT.png", "help": "Draw the main plots, as PNG, JPEG, PDF or SVG."},
-    "tables": {"metavar": "DIR", "help": "Write each table of the summary there, as a CSV file."},
-    "save": {"metavar": "MODEL.npz", "help": "Save the model, for `minidr transform`."},
-    "json": {"action": "store_true", "help": "Print the summary as JSON, with every digit."},
+# A command that does not have one of these flags behaves as if it had not been given.
+FLAGS = {
+    "encoding": _one("ENCODING", "Such as cp1252 or utf-16 (default: UTF-8).", default="utf-8-sig"),
+    "separator": _one(
+        "SEPARATOR",
+        "The character between cells, or tab (default: detected).",
+        type=lambda text: "\t" if text in ("tab", r"\t") else text,
+    ),
+    "decimal": _one("MARK", "The decimal mark: a point or a comma (default: detected).", choices=[".", ","]),
+    "header": {"action": BooleanOptionalAction, "help": "Whether the first row names the columns."},
+    "skip_rows": _one("N", "The number of lines above the table.", type=int),
+    "text": _several("Read these columns as text, even if they look like numbers."),
+    "na": _several("Treat these values as missing.", metavar="VALUE", default=None),
+    "columns": _several(
+        "Analyse exactly these columns. Separate the names with spaces or commas. A * matches any text."
+    ),
+    "drop": _several("Leave these columns out."),
+    "group": _one("NAME", "The column that colours the points. For lda, it holds the classes."),
+    "label": _one("NAME", "The column that names the rows."),
+    "supplementary": _several("Relate these columns to the result, but do not use them in the fit."),
+    "weights": _one("NAME", "The column that holds each row's weight."),
+    "categorical": _several("Treat the numbers in these columns as codes for categories."),
+    "log": _several("Analyse the natural logarithms of these columns, whose values must be above 0."),
+    "median_split": _switch("Recode numbers as high or low, by comparing them with their median."),
+    "matrix": _one(
+        "N", "FILE is the covariance or correlation matrix of N rows, or one triangle of it.", type=int
+    ),
+    "diagnostics": _switch(
+        "Find outliers, and add cos2, contributions, T2, residual and unusual to the scores."
+    ),
+    "bootstrap": _count(
+        "Give 95%% intervals and each axis's stability, from N resamples (default: 200).", 2, 200
+    ),
+    "clusters": _count(
+        "Divide the rows into N groups by k-means (default: as many as are found, possibly 1).", 1, True
+    ),
+    "scores": _one("OUT.csv", "Write each row's scores, together with the columns that label it."),
+    "plot": _one("OUT.png", "Draw the main plots, as PNG, JPEG, PDF or SVG."),
+    "tables": _one("DIR", "Write each table of the summary to this folder, as a CSV file."),
+    "save": _one("MODEL.npz", "Save the model, for use with `minidr transform`."),
+    "json": _switch("Print the summary as JSON, with every digit."),
 }
 CHOOSING = "columns drop group label supplementary"
 
+# These options are explained differently on the command line than in Python.
+OWN_HELP = {
+    "scale": "Put the columns on a common scale (default: standard).",
+    "exclude": "Leave these categories out of the fit. Write each as COLUMN=VALUE.",
+    "model": "The model in lavaan's syntax, or a file that holds it.",
+}
 
-def add_flags(command: argparse.ArgumentParser, title: str, names: str) -> None:
+
+def add_flags(command: ArgumentParser, title: str, names: str) -> None:
     group = command.add_argument_group(title)
     for name in names.split():
         group.add_argument(flag_of(name), **FLAGS[name])
 
 
-def add_method(command: argparse.ArgumentParser, estimator: type) -> None:
-    """Every flag of an estimator's command."""
-    own = command.add_argument_group("the method")
+def add_input(command: ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help=f"A CSV file, or one of {', '.join(datasets.names())}.")
+    add_flags(command, "reading the file", "encoding separator decimal header skip_rows text na")
+
+
+def add_method(command: ArgumentParser, estimator: type) -> None:
+    """Add all the flags of an estimator's command."""
+    group, about = command.add_argument_group("the method"), command_for(estimator)
     for option in options_of(estimator):
         if option.name not in FLAGS:
-            _add_option(own, option)
+            aliases = ["--n-components"] if option.name == "n_components" else []
+            settings: Settings = _settings(option) | {"dest": option.name, "default": SUPPRESS}
+            group.add_argument(flag_of(option.name), *aliases, **settings)
     add_input(command)
-    add_flags(command, "choosing columns", CHOOSING + " log" * command_for(estimator).takes_numbers)
-    add_flags(command, "further choices and questions", command_for(estimator).flags)
+    add_flags(command, "choosing columns", CHOOSING + " log" * about.takes_numbers)
+    add_flags(command, "further choices and questions", about.flags)
     add_flags(command, "outputs", "scores plot tables save json")
 
 
-def _add_option(group: Any, option: Field[Any]) -> None:
+def _settings(option: Field[Any]) -> Settings:
+    """How to read an option from the command line, according to its declared type."""
+    about = OWN_HELP.get(option.name, option.metadata["help"]).replace("%", "%%")
+    if option.type is bool:
+        return _switch(about)
+    if option.name == "missing":
+        about += " (default: chosen to suit the table, with a note)"
+    elif option.name != "scale" and option.default not in (None, REQUIRED):
+        about += f" (default: {option.default})"
+    if option.type is str:
+        return {"help": about, "required": option.default is REQUIRED}
+    if option.name == "exclude":
+        return _several(about, metavar="COLUMN=VALUE")
     kinds = alternatives(option.type)
+    if Sequence[Any] in kinds:
+        return _several(about)
+    if Sequence[int] in kinds or Sequence[float] in kinds:
+        return _several(about, metavar="N", type=lambda text: list(map(_value, text.split(","))))
     words = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
     if NoneType in kinds:
         words.append("none")
-    item = next((get_args(kind)[0] for kind in kinds if get_origin(kind) is Sequence), None)
-    about = CLI_HELP.get(option.name, option.metadata["help"])
-    if option.name == "missing":
-        about += " (default: chosen to suit the table, with a note)"
-    elif option.name != "scale" and option.default not in (None, REQUIRED) and option.type is not bool:
-        about += f" (default: {option.default})"
-    settings: dict[str, Any] = {
-        "dest": option.name,
-        "default": argparse.SUPPRESS,
-        "help": about.replace("%", "%%"),
-    }
-    if option.name == "exclude":
-        settings |= NAMES | {"metavar": "COLUMN=VALUE"}
-    elif option.type is bool:
-        settings |= {"action": "store_true"}
-    elif item is Any:
-        settings |= NAMES
-    elif item is not None:
-        settings |= NAMES | {"metavar": "N", "type": lambda text: [_value(part) for part in text.split(",")]}
-    elif option.type is str:
-        settings |= {"required": option.default is REQUIRED}
-    else:
-        settings |= {"type": _value, "metavar": "N" if {int, float} & set(kinds) else "|".join(words)}
-    aliases = ["--n-components"] if option.name == "n_components" else []
-    group.add_argument(flag_of(option.name), *aliases, **settings)
+    return _one("N" if int in kinds or float in kinds else "|".join(words), about, type=_value)
 
 
 def _value(text: str) -> Any:
-    """A number, None or a word. The estimator checks it, and says what would be right."""
+    """A number, None or a word. The estimator checks the value, and its error says what is allowed."""
     for read in (int, float):
-        try:
+        with suppress(ValueError):
             return read(text)
-        except ValueError:
-            pass
     return None if text.lower() == "none" else text

@@ -1,49 +1,38 @@
-"""One record for each estimator's command: its flags, and how it chooses columns and treats missing values."""
+"""One record for each estimator's command: its flags, how it chooses columns, and how it treats missing values."""
 
 from argparse import Namespace
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
-from ..models.cleaning.feature_filter import FeatureFilter
-from ..models.cleaning.imputer import Imputer
-from ..models.factors.cfa import CFA
+from .. import CA, CFA, EFA, FAMD, LDA, MCA, PCA, VAE, Autoencoder, FeatureFilter, Imputer, ScaleScore
+from ..analysis.traits import as_categories
 from ..models.factors.cfa_syntax import named_variables
-from ..models.factors.efa import EFA
-from ..models.factors.scale_score import ScaleScore
-from ..models.linear.ca import CA
-from ..models.linear.famd import FAMD
-from ..models.linear.lda import LDA
-from ..models.linear.mca import MCA
-from ..models.linear.pca import PCA
-from ..models.neural.autoencoder import Autoencoder
-from ..models.neural.vae import VAE
-from ..tables.categories import level_name, level_of
 from ..tables.guess import objections as against
 from ..tables.guess.labels import has_words, is_text, kind_of_label, names_rows
 from ..tables.guess.objections import Objection
 from .outputs import note
-from .selection import Selection, select
-from .source import mentions, read_source
+from .selection import select
+from .source import Source, mentions, read_source
 
-Chooser = Callable[[Namespace], Selection]
+Chooser = Callable[[Namespace], Source]
 
 
 def unless(*objections: Objection) -> Chooser:
-    """Analyse every column but those that meet one of these objections."""
+    """Analyse every column, unless one of these objections applies to it."""
     return lambda args: select(read_source(args), args, *objections)
 
 
 NUMERIC = against.survey_weight, against.not_numbers, against.uninformative
 
 
-def mixed(args: Namespace) -> Selection:
-    """The labels of a bundled data set are what make it a mixed one."""
-    return select(read_source(args)._replace(labels=()), args, *_of_answers(args), against.only_names)
+def mixed(args: Namespace) -> Source:
+    """Numbers and categories. A bundled data set's labels are analysed too, since they are its categories."""
+    source = read_source(args)
+    source.labels = ()
+    return select(source, args, *_of_answers(args), against.only_names)
 
 
-def answers(args: Namespace) -> Selection:
+def answers(args: Namespace) -> Source:
     measurements = [] if args.median_split else [against.not_categories]
     return select(read_source(args), args, *_of_answers(args), *measurements)
 
@@ -53,8 +42,8 @@ def _of_answers(args: Namespace) -> tuple[Objection, Objection]:
     return against.survey_weight, against.empty if counts_blanks else against.uninformative_answers
 
 
-def classified(args: Namespace) -> Selection:
-    """Numbers, and a column of classes. That need not be named if only one column could be it."""
+def classified(args: Namespace) -> Source:
+    """Numbers, and a column of classes. If only one column could hold the classes, --group is not needed."""
     source = read_source(args)
     if args.group is None:
         labels = [name for name, x in source.table.items() if has_words(x) and not kind_of_label(name, x)]
@@ -65,37 +54,37 @@ def classified(args: Namespace) -> Selection:
     return select(source, args, *NUMERIC)
 
 
-def in_model(args: Namespace) -> Selection:
+def in_model(args: Namespace) -> Source:
     """The columns that a CFA's model names."""
-    args.columns = named = list(named_variables(args.model))
+    args.columns = list(named_variables(args.model))
     source = read_source(args)
-    args.columns = [name for name in source.table if name in named] or list(source.table)
+    args.columns = [name for name in source.table if name in args.columns] or list(source.table)
     return select(source, args)
 
 
-def counts(args: Namespace) -> Selection:
-    """Counts, after a column of text that names the rows, so that CA has no need to guess about any numbers."""
+def counts(args: Namespace) -> Source:
+    """Counts. A column of row names is put in front, so that CA does not have to guess about the first column."""
     source = read_source(args)
-    table, first = source.table, next(iter(source.table))
-    is_free = args.label is None and not mentions([*(args.columns or ()), *(args.supplementary or ())], first)
-    has_names = is_free and names_rows(first, table[first], by_values=True)
-    if has_names and not mentions(args.drop, first):
+    first = next(iter(source.table))
+    is_free = args.label is None and not mentions(args.columns + args.supplementary + args.drop, first)
+    if is_free and names_rows(first, source.table[first], by_values=True):
         args.label = first
         note(args, f"Set aside {first!r}: {against.ROW_NAMES}.")
-    columns = select(source, args, against.not_numbers, against.empty, against.totals)
-    if any(map(is_text, columns.part(columns.active).values())):
-        return columns
-    names = {"(row)": np.array([level_name(level_of(name)) for name in columns.row_names()], object)}
-    return columns._replace(source=source._replace(table=table | names), active=[*names, *columns.active])
+    select(source, args, against.not_numbers, against.empty, against.totals)
+    if not any(is_text(source.table[name]) for name in source.active):
+        source.table["(row)"] = as_categories(source.row_names())
+        source.active = ["(row)", *source.active]
+    return source
 
 
 def whole_table(*objections: Objection) -> Chooser:
-    """For commands that write the table back, so that nothing but what was dropped may fall out of it."""
+    """For commands that write the table back. Every column that is not dropped must be in their output."""
 
-    def choose(args: Namespace) -> Selection:
-        columns = unless(*objections)(args)
-        gone = {*columns.active, *columns.dropped}
-        return columns._replace(carried=[name for name in columns.source.table if name not in gone])
+    def choose(args: Namespace) -> Source:
+        source = select(read_source(args), args, *objections)
+        gone = {*source.active, *source.dropped}
+        source.carried = [name for name in source.table if name not in gone]
+        return source
 
     return choose
 
@@ -103,14 +92,12 @@ def whole_table(*objections: Objection) -> Chooser:
 class Command(NamedTuple):
     example: str = "iris --group species --plot map.png"
     choose: Chooser = unless(*NUMERIC)
-    flags: str = ""  # beyond the estimator's options, and those that every command has
-    missing: tuple[str, str] = (
-        "drop",
-        "impute",
-    )  # the default if up to a tenth of the rows are incomplete, and if more
+    flags: str = ""  # besides the estimator's options, and the flags that every command has
+    # The default for --missing if at most a tenth of the rows are incomplete, and if more are.
+    missing: tuple[str, str] = "drop", "impute"
     scale_matters: bool = True
-    takes_numbers: bool = True  # measurements, which may be logged, and not counts or categories
-    has_quantities: bool = True  # False if a 9 is only one more category
+    takes_numbers: bool = True  # False for counts or categories, which cannot take --log
+    has_quantities: bool = True  # False if a code such as 9 is just another category
 
 
 LINEAR = "weights diagnostics bootstrap clusters"

@@ -1,28 +1,21 @@
-"""What commands write: notes, JSON, score tables and figures, and never over an input."""
+"""What commands write: notes, JSON and tables. An output never replaces an input."""
 
-import argparse
 import json
-import math
 import os
 import re
 import sys
-from collections.abc import Mapping
+from argparse import Namespace
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..maths.notation import Vector
-from ..models.cleaning.same_columns import ColumnEstimator
+from .. import write_csv
 from ..models.core.options import ESTIMATORS, options_of
 from ..models.core.summary import printable
-from ..models.protocols import Model
-from ..tables.categories import level_of
 from ..tables.cells import listed
 from ..tables.columns import Table
-from ..tables.csv.writer import write_csv
-from ..tables.files import replacing
-from ..tables.guess.labels import is_identifier
 
 TABLE_NAME = re.compile(  # of every file that --tables can write
     r"(supplementary_)?(correlations|coordinates|eta_squared|v_tests)|(variance|loading|coordinate)_intervals|variance"
@@ -30,15 +23,15 @@ TABLE_NAME = re.compile(  # of every file that --tables can write
     r"|class_means|fit|parameters|reliability|largest_modification_indices|numbers_of_factors|sampling_adequacy|items"
     r"|filled|dropped|error|layers|unusual_rows|clusters|what_characterises_each_cluster"
 )
-PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
+Paths = list[str | None]  # None stands for a flag that was not given
 
 
 def say(message: str, kind: str = "note") -> None:
     print(f"{kind}: {printable(message)}", file=sys.stderr)
 
 
-def note(args: argparse.Namespace, *notes: str) -> None:
-    """Say these now, and keep them for the JSON or the page."""
+def note(args: Namespace, *notes: str) -> None:
+    """Print these notes now, and keep them for the JSON or the report."""
     args.notes += notes
     for text in notes:
         say(in_flags(text))
@@ -57,123 +50,63 @@ def in_flags(message: str) -> str:
     return re.sub(rf"^({options})(?= must | names )", lambda m: flag_of(m[1]), message)
 
 
-def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
-    """Refuse a bad path before any work is done, or any file changed."""
-    paths = [path for path in outputs if path is not None]
-    for place, path in enumerate(paths):
-        if os.path.isdir(path) or not Path(path).resolve().parent.is_dir() or not path:
-            raise ValueError(f"Cannot write {path!r}: give the name of a file, in a folder that exists.")
-        if any(source and os.path.exists(source) and _is_same(path, source) for source in inputs):
-            raise ValueError(f"{path} is an input, and writing there would destroy it. Choose another name.")
-        if any(_is_same(path, other) for other in paths[:place]):
-            raise ValueError(f"{path} is given for two outputs. Choose a name for each.")
+def check_outputs(outputs: Paths, inputs: Paths, folder: str | None = None) -> None:
+    """Refuse a bad path before any work is done, and before any file is changed."""
+    existing = filter(os.path.exists, filter(None, inputs))
+    taken = {_identity(path): "is an input, and writing there would destroy it" for path in existing}
+    for path in [*outputs, folder]:
+        if path is None:
+            continue
+        is_wrong_kind = os.path.lexists(path) and os.path.isdir(path) != (path == folder)
+        if is_wrong_kind or not path or not Path(path).resolve().parent.is_dir():
+            kind = "folder" if path == folder else "file"
+            raise ValueError(
+                f"Cannot write {path!r}: give the name of a {kind}, inside a folder that exists."
+            )
+        if problem := taken.get(_identity(path)):
+            raise ValueError(f"{path} {problem}. Choose another name.")
+        taken[_identity(path)] = "is given for two outputs"
 
 
-def _is_same(a: str, b: str) -> bool:
-    return (
-        os.path.samefile(a, b)
-        if os.path.exists(a) and os.path.exists(b)
-        else Path(a).resolve() == Path(b).resolve()
-    )
+def _identity(path: str | Path) -> Hashable:
+    """A value that is the same for all the names of one file: its inode and device, if it exists."""
+    return os.stat(path)[1:3] if os.path.exists(path) else os.path.realpath(path)
 
 
 def plot_format(path: str) -> str:
     suffix = Path(path).suffix[1:].lower() or "png"
-    if suffix not in PLOT_FORMATS:
+    if suffix not in ("png", "pdf", "svg", "jpg", "jpeg"):
         raise ValueError(f"Cannot draw a .{suffix} file. End the name with .png, .pdf or .svg.")
     return suffix
 
 
-def check_folder(folder: str | None, outputs: list[str | None]) -> None:
-    if folder is None:
-        return
-    is_file = os.path.lexists(folder) and not os.path.isdir(folder)
-    if is_file or not folder or not Path(folder).resolve().parent.is_dir():
-        raise ValueError(
-            f"Cannot write tables to {folder!r}: name a folder, or a new one in a folder that exists."
-        )
-    if any(path and _is_same(path, folder) for path in outputs):
-        raise ValueError(f"{folder} is given for two outputs. Choose a name for each.")
-
-
-def write_tables(
-    tables: dict[str, Table], folder: str, outputs: list[str | None], inputs: list[str | None]
-) -> None:
-    """A file for each table, named after its heading: "Eta squared" is eta_squared.csv."""
+def write_tables(tables: dict[str, Table], folder: str, outputs: Paths, inputs: Paths) -> None:
+    """Write a file for each table, named after its heading: "Eta squared" becomes eta_squared.csv."""
     names = ["_".join(re.findall(r"\w+", heading.lower())) or "results" for heading in tables]
     paths = [os.path.join(folder, f"{name}.csv") for name in names]
     os.makedirs(folder, exist_ok=True)
-    ours = {Path(path).resolve() for path in [*paths, *outputs, *inputs] if path}
-    if stale := [
-        path.name
-        for path in Path(folder).glob("*.csv")
-        if TABLE_NAME.fullmatch(path.stem) and path.resolve() not in ours
-    ]:
+    ours = {_identity(path) for path in [*paths, *outputs, *inputs] if path}
+    others = (path for path in Path(folder).glob("*.csv") if _identity(path) not in ours)
+    if stale := sorted(path.name for path in others if TABLE_NAME.fullmatch(path.stem)):
         raise ValueError(
-            f"{folder} holds {listed(sorted(stale))} from an earlier run, which would be taken for results of this"
-            " one. Choose another folder, or move them away."
+            f"{folder} holds {listed(stale)} from an earlier run, which could be mistaken for results of this"
+            " run. Choose another folder, or move them away."
         )
     check_outputs([*outputs, *paths], inputs)
     for path, table in zip(paths, tables.values()):
-        write_csv(table, path)
+        # A summary masks the values that are too small to print, but a file gets them all.
+        write_csv({name: np.asarray(column) for name, column in table.items()}, path)
 
 
-def save_figure(figure: Any, path: str) -> None:
+def draw_without_windows() -> Any:
+    """Return matplotlib's pyplot, set up to draw only to files. It is slow to import, so we wait until now."""
     from matplotlib import pyplot
 
-    with replacing(path) as scratch:
-        figure.savefig(scratch, format=plot_format(path), dpi=130)
-    pyplot.close(figure)
-
-
-def plots_without_windows() -> Any:
-    """minidr.plot, which is slow to import, and so waits until a command needs it."""
-    import matplotlib
-
-    matplotlib.use("agg")
-    from .. import plot
-
-    return plot
-
-
-def score_table(model: Model, X: Table, Y: Any, by_row: Table) -> Table:
-    """The scores Y of the rows X, and then any other results for each row."""
-    if isinstance(model, ColumnEstimator):  # whose columns keep their types
-        return model.transform_table(X)
-    return dict(zip(model.get_feature_names_out(), Y.T)) | by_row
-
-
-def with_labels(model: Model, scores: Table, table: Table, carried: list[str], label: str | None) -> Table:
-    """The rows' names, the other carried columns, then the scores. One whose name a score has taken is renamed."""
-    table = table | {name: _as_written(name, table[name]) for name in carried}
-    if isinstance(model, ColumnEstimator):  # a cleaned table keeps its order
-        return {name: table[name] for name in table if name in scores or name in carried} | scores
-    labels = {}
-    for name in sorted(carried, key=lambda name: name != label):
-        free = name
-        while free in scores or (free != name and free in table):
-            free += " (input)"
-        labels[free] = table[name]
-    return labels | scores
-
-
-def _as_written(name: str, column: Vector) -> Vector:
-    """One gap makes floats of a column of whole numbers, but an identifier must not go from 17 to 17.0."""
-    if column.dtype.kind == "f" and is_identifier(name, column):
-        return np.array([level_of(value) for value in column], object)
-    return column
+    pyplot.switch_backend("agg")
+    return pyplot
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(_plain(value), indent=1, allow_nan=False)
-
-
-def _plain(value: Any) -> Any:
-    """JSON has no arrays of numpy's, and no NaN."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = np.asarray(value).tolist()
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    """numpy's arrays become lists. NaN and infinity, which JSON does not allow, become null."""
+    text = json.dumps(value, default=lambda array: np.asarray(array).tolist())
+    return json.dumps(json.loads(text, parse_constant=lambda _: None), indent=1)

@@ -1,18 +1,17 @@
-"""The commands and their flags. An estimator's command is made from its declared options."""
+"""The commands and their flags. An estimator's command is built from its declared options."""
 
-import argparse
 import re
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 
 from .. import __version__, datasets
 from ..models.core.options import ESTIMATORS
-from . import commands, flags, reporting
+from . import commands, flags, reporting, transform
 from .methods import command_for
-from .transform import transform as transform_rows
 
 
 def command_name(estimator: type) -> str:
-    """KernelPCA is kernel-pca."""
+    """The class KernelPCA has the command kernel-pca."""
     return re.sub("(?<=[a-z])(?=[A-Z])", "-", estimator.__name__).lower()
 
 
@@ -20,22 +19,19 @@ EXAMPLES = {"report": "athletes -o report.html", "transform": "model.npz new_row
 EXAMPLES |= {command_name(estimator): command_for(estimator).example for estimator in ESTIMATORS.values()}
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def build_parser() -> ArgumentParser:
+    shown = "report", "pca", "mca", "famd", "efa", "transform"
+    examples = "".join(f"  minidr {name} {EXAMPLES[name]}\n" for name in shown)
+    parser = ArgumentParser(
         prog="minidr",
         description="Dimensionality reduction for a CSV file or a bundled data set.",
-        epilog="examples:\n"
-        + "".join(
-            f"  minidr {name} {EXAMPLES[name]}\n"
-            for name in ("report", "pca", "mca", "famd", "efa", "transform")
-        )
-        + f"\nbundled data sets: {', '.join(datasets.names())}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog=f"examples:\n{examples}\nbundled data sets: {', '.join(datasets.names())}",
+        formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"minidr {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND", title="commands")
 
-    def add(name: str, about: str, run: Callable[[argparse.Namespace], None]) -> argparse.ArgumentParser:
+    def add(name: str, about: str, run: Callable[[Namespace], None]) -> ArgumentParser:
         command = subparsers.add_parser(
             name,
             help=re.split("[:.,](?: |$)", about)[0],
@@ -43,18 +39,23 @@ def build_parser() -> argparse.ArgumentParser:
             epilog=f"example: minidr {name} {EXAMPLES[name]}",
             allow_abbrev=False,
         )
-        command.set_defaults(run=run, notes=[], **dict.fromkeys(flags.FLAGS))
+        not_given = {flag: settings.get("default") for flag, settings in flags.FLAGS.items()}
+        command.set_defaults(run=run, notes=[], **not_given)
         return command
 
     report = add(
-        "report", "An HTML write-up of a table: its axes, groups and unusual rows.", reporting.report
+        "report", "Write an HTML report on a table: its axes, groups and outliers.", reporting.report
     )
     flags.add_input(report)
     flags.add_flags(report, "choosing columns", f"{flags.CHOOSING} log weights categorical")
     about = "What to do about missing values (default: chosen to suit the table, with a note)."
     report.add_argument("--missing", choices=["drop", "impute", "pairwise", "category"], help=about)
     report.add_argument(
-        "-o", "--out", default="report.html", metavar="OUT.html", help="(default: report.html)"
+        "-o",
+        "--out",
+        default="report.html",
+        metavar="OUT.html",
+        help="Write the report here (default: report.html).",
     )
 
     for estimator in sorted(ESTIMATORS.values(), key=command_name):
@@ -62,14 +63,16 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(estimator=estimator)
         flags.add_method(command, estimator)
 
-    transform = add("transform", "Score new rows with a saved model.", transform_rows)
-    transform.add_argument("saved", metavar="MODEL.npz", help="A file that --save wrote.")
-    flags.add_input(transform)
-    transform.add_argument(
-        "-o", "--scores", metavar="OUT.csv", help="Write the scores here, and not to stdout."
+    scoring = add("transform", "Score new rows with a saved model.", transform.transform)
+    scoring.add_argument("saved", metavar="MODEL.npz", help="A file that --save wrote.")
+    flags.add_input(scoring)
+    scoring.add_argument(
+        "-o", "--scores", metavar="OUT.csv", help="Write the scores to this file instead of stdout."
     )
-    transform.add_argument(
-        "--unknown", choices=["error", "ignore"], help="For MCA and FAMD: what to do with a new category."
+    scoring.add_argument(
+        "--unknown",
+        choices=["error", "ignore"],
+        help="What to do with a category that the model has not seen.",
     )
-    flags.add_flags(transform, "further choices and questions", "label diagnostics")
+    flags.add_flags(scoring, "further choices and questions", "label diagnostics")
     return parser

@@ -1,4 +1,4 @@
-"""`minidr report`: choose the columns and rows, and say what may be wrong with that choice."""
+"""`minidr report`: choose the columns and rows, and point out possible problems with that choice."""
 
 import shlex
 from argparse import Namespace
@@ -20,84 +20,73 @@ from ..tables.guess.labels import is_measurement, is_text, names_rows, needs_log
 from ..tables.guess.objections import Objection
 from ..tables.guess.weights import may_be_of_design
 from .fitting import columns_to_log, default_missing, note_missing
-from .outputs import check_outputs, note, plots_without_windows, say
+from .outputs import check_outputs, draw_without_windows, note, say
 from .selection import refuse_codes, select, weights_in
 from .source import read_source
 
 MOST_COLUMNS = 2_000
-MOST_CATEGORIES = 1_000  # in all: each shuffle costs their number cubed
+MOST_CATEGORIES = 1_000  # in total, since the cost of each shuffle grows with the cube of their number
 MOST_LEVELS = 60  # in one column
 
 
 def report(args: Namespace) -> None:
-    plots_without_windows()
-    from ..report.findings import Study  # these draw, and matplotlib is slow to import
+    draw_without_windows()
+    from ..report.findings import Study  # these import matplotlib, which is slow
     from ..report.sections import write_report
 
     check_outputs([args.out], [args.file])
     objections = against.survey_weight, against.uninformative, against.only_names, _crowded, _duplicates()
-    columns = select(read_source(args), args, *objections)
-    table, X = columns.source.table, columns.as_analysed(columns.active)
-    refuse_codes(X, args, ())
-    X = with_logarithms(X, columns_to_log(args, X, []))
-    others = [*filter(None, [args.group]), *columns.supplementary]
-    others = others or [name for name in columns.source.labels if name in columns.set_aside]
-    related = {name: _to_relate(name, x) for name, x in columns.as_analysed(others).items()}
-
+    source = select(read_source(args), args, *objections)
+    X = source.part(source.active, source.categorical)
+    refuse_codes(X, args)
+    X = with_logarithms(X, columns_to_log(args, X))
     missing = args.missing or default_missing(X, ("drop", "pairwise"))
     note_missing(args, X, missing)
+    categorical = [name for name in X if is_text(X[name])]
     if missing == "category":
-        X, missing = (
-            {name: np.where(is_known(x), x, "(missing)") if is_text(x) else x for name, x in X.items()},
-            "pairwise",
-        )
-    weights = weights_in(table, args.weights)
-    rows = read_rows(Columns(X), None, [name for name in X if is_text(X[name])], weights).usable(missing)
+        X |= {name: np.where(is_known(X[name]), X[name], "(missing)") for name in categorical}
+        missing = "pairwise"
+    rows = read_rows(Columns(X), None, categorical, weights_in(source.table, args.weights)).usable(missing)
     if not 2 <= len(X) <= MOST_COLUMNS or len(rows.categories) > MOST_CATEGORIES or rows.n < 3:
         raise ValueError(
             "The report needs at least 3 rows and at least two columns, and takes at most"
-            f" {MOST_COLUMNS:,} columns and"
-            f" {MOST_CATEGORIES:,} categories. There are {rows.n:,} usable rows, {len(X):,} columns and"
-            f" {len(rows.categories):,} categories. Choose others with --columns, or use `minidr"
-            " pca`, `mca` or `famd`."
+            f" {MOST_COLUMNS:,} columns and {MOST_CATEGORIES:,} categories. There are {rows.n:,} usable rows,"
+            f" {len(X):,} columns and {len(rows.categories):,} categories. Choose other columns with --columns,"
+            " or use `minidr pca`, `mca` or `famd`."
         )
-    if weights is not None:
-        note(
-            args,
-            f"The rows are weighted by {args.weights!r}, for an effective sample size of"
-            f" {effective_rows(rows.w):,.0f}.",
-        )
+    if args.weights:
+        size = effective_rows(rows.w)
+        note(args, f"The rows are weighted by {args.weights!r}, for an effective sample size of {size:,.0f}.")
 
-    X, related = ({name: column[rows.used] for name, column in part.items()} for part in (X, related))
-    title, remarks = f"Dimensions of {Path(args.file).name}", list(_remarks(X, table))
-    page = write_report(
-        Study(title, X, related, columns.row_names()[rows.used], rows.weights, missing, remarks, args.notes)
+    X = {name: column[rows.used] for name, column in X.items()}
+    others = [*filter(None, [args.group]), *source.supplementary]
+    others = others or [name for name in source.labels if name in source.set_aside]
+    related = {
+        name: _to_relate(name, x)[rows.used] for name, x in source.part(others, source.categorical).items()
+    }
+    title, remarks = f"Dimensions of {Path(args.file).name}", list(_remarks(X, source.table))
+    study = Study(
+        title, X, related, source.row_names()[rows.used], rows.weights, missing, remarks, args.notes
     )
     with replacing(args.out) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+        scratch.write_text(write_report(study), "utf-8")
     say(f"Wrote {args.out}.")
 
 
 def _remarks(X: Table, table: Table) -> Iterator[str]:
-    """What the reader might do better to change."""
-    first, *others = table
-    is_counts = len(others) > 1 and all(
-        table[name].dtype.kind == "i" and table[name].min() >= 0 for name in others
-    )
-    if (
-        is_counts
-        and names_rows(first, table[first], by_values=True)
-        and len(set(table[first])) == len(table[first]) <= 50
-    ):
-        yield "If this is a table of counts, use correspondence analysis (minidr ca) in place of this report."
+    """Suggestions for a better analysis of this table."""
+    (name, first), *others = table.items()
+    are_counts = len(others) > 1 and all(x.dtype.kind == "i" and x.min() >= 0 for _, x in others)
+    if are_counts and names_rows(name, first, by_values=True) and len(set(first)) == len(first) <= 50:
+        yield "If this is a table of counts, use correspondence analysis (minidr ca) instead of this report."
     if names := [name for name in X if may_be_of_design(name, table)]:
         yield (
-            f"The analysis includes {listed(names)}. A column that only tells how a survey was drawn should not shape"
+            f"The analysis includes {listed(names)}. A column that describes a survey's design should not affect"
             " the axes: pass it to --weights or --drop."
         )
     if names := [name for name, column in X.items() if needs_logarithm(column)]:
         yield (
-            f"A few large values dominate {listed(names, 20)}, because of strong skew. To analyse logarithms, add"
+            f"A few large values dominate {listed(names, 20)}, which are strongly skewed. To analyse logarithms, add"
             f" --log {shlex.join(names[:20])}"
         )
 
@@ -111,12 +100,12 @@ def _to_relate(name: str, column: Vector) -> Vector:
 
 
 def _crowded(name: str, table: Table) -> str | None:
-    is_crowded = is_text(table[name]) and len(factorize(table[name]).levels) > MOST_LEVELS
-    return f"over {MOST_LEVELS} categories, which would swamp the map" if is_crowded else None
+    is_crowded = is_text(table[name]) and len(set(table[name])) > MOST_LEVELS
+    return f"over {MOST_LEVELS} categories, which would overcrowd the map" if is_crowded else None
 
 
 def _duplicates() -> Objection:
-    """An objection to any column that repeats one that it was asked about before."""
+    """An objection to any column that has the same values as an earlier column."""
     first_with: dict[bytes, str] = {}
 
     def duplicate(name: str, table: Table) -> str | None:

@@ -1,141 +1,135 @@
-"""What a command has to show of a fit: its summary, and whatever --diagnostics, --bootstrap and --clusters add."""
+"""What a command shows about a fit: its summary, and whatever --diagnostics, --bootstrap and --clusters add."""
 
-import argparse
+from argparse import Namespace
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from ..analysis.description import describe
-from ..analysis.diagnostics import diagnose
-from ..analysis.dimensions import bartlett, kmo
-from ..analysis.resampling import Intervals, bootstrap
-from ..analysis.traits import as_categories, find_groups, numbered
+from .. import EFA, bartlett, bootstrap, describe, diagnose, kmo
+from ..analysis.resampling import Intervals
+from ..analysis.traits import find_groups, numbered
 from ..maths.notation import Matrix
-from ..models.core.summary import values_table
-from ..models.factors.efa import EFA
+from ..models.core.summary import Summary, values_table
 from ..models.maps.neighbor_maps import NeighborMap
-from ..models.protocols import HasSupplementary
 from ..models.statistics.description import category_columns, supplementary_tables
 from ..tables.cells import counted
 from ..tables.columns import Table, with_logarithms
-from .fitting import Fitted
-from .outputs import in_flags
+from ..tables.files import replacing
+from ..tables.names import row_names
+from .fitting import fit_model
+from .outputs import draw_without_windows, in_flags, plot_format
 
+# The results, and the parts of a bootstrap, that have their own keys in the JSON.
 HEADLINES = ["explained_variance", "explained_variance_ratio", "eigenvalues", "fit_indices", "alpha"]
 HEADLINES += ["kl_divergence", "validation_error", "pca_error", "converged", "improper", "dropped"]
+INTERVALS = ["level", "explained_variance", "explained_variance_ratio", "loadings", "category_coordinates"]
+INTERVALS += ["stability", "is_stable"]
 
 
 class Results:
-    def __init__(self, fitted: Fitted, args: argparse.Namespace) -> None:
-        self.fitted, self.model = fitted, fitted.model
-        self.summary = self.model.summary()
-        self.summary.lines[:] = map(in_flags, self.summary.lines)
-        self.by_row: Table = {}  # what follows the scores in a score file
-        self.color: Table | None = args.group and {args.group: fitted.columns.source.table[args.group]}
+    """Fit the model that the flags describe, and answer the questions that they ask."""
+
+    def __init__(self, args: Namespace) -> None:
+        model, self.X, source = fit_model(args)
+        self.args, self.model, self.source, self.summary = args, model, source, model.summary()
+        self.summary.lines = list(map(in_flags, self.summary.lines))
+        self.by_row: Table = {}  # the columns that follow the scores in a score file
+        self.color = source.part(filter(None, [args.group]))
         self.intervals: Intervals | None = None
-        self.headlines = {
-            name: vars(self.model)[f"{name}_"] for name in HEADLINES if f"{name}_" in vars(self.model)
-        }
+        self.headlines = {name: vars(model)[f"{name}_"] for name in HEADLINES if f"{name}_" in vars(model)}
 
         if args.weights:
             self.summary.lines.append(f"Rows are weighted by {args.weights!r}.")
-        if fitted.columns.supplementary and not isinstance(self.model, HasSupplementary):
+        if source.supplementary and not hasattr(model, "supplementary"):
             related = describe(
-                self.scores, self._columns(fitted.columns.supplementary), weights=fitted.weights
+                self.scores, source.part(source.supplementary, source.categorical), weights=source.weights
             )
-            self.summary.tables |= supplementary_tables(related, self.model.get_feature_names_out())
-        if isinstance(self.model, EFA) and len(self.model.columns_) <= 200:  # each row of it is another fit
-            self.summary.tables["Numbers of factors"] = self.model.compare_factors()
-            if fitted.weights is None:
+            self.summary.tables |= supplementary_tables(related, model.get_feature_names_out())
+        if isinstance(model, EFA) and len(model.columns_) <= 200:  # each row of this table needs another fit
+            self.summary.tables["Numbers of factors"] = model.compare_factors()
+            if source.weights is None:
                 self._add_adequacy(args.matrix)
-        if args.bootstrap is not None:
+        if args.bootstrap:
             self._add_intervals(args.bootstrap)
         if args.diagnostics:
-            self._add_diagnosis()
-        if args.clusters is not None:
-            # True if no N was given.
-            self._add_clusters(None if args.clusters is True else args.clusters, args.group)
+            found = diagnose(model, self.X, labels=source.row_names(), weights=source.weights)
+            self._add("Unusual rows", found.summary())
+            self.by_row |= found.columns()
+        if args.clusters:
+            self._add_clusters(None if args.clusters is True else args.clusters)  # True if no N was given
 
     @cached_property
     def scores(self) -> Matrix:
-        return (
-            self.model.embedding_
-            if isinstance(self.model, NeighborMap)
-            else self.model.transform(self.fitted.X)
-        )
+        return self.model.embedding_ if isinstance(self.model, NeighborMap) else self.model.transform(self.X)
 
-    def _columns(self, names: list[str]) -> Table:
-        """As the model read them, so that codes stay categories."""
-        table, coded = self.fitted.columns.source.table | self.fitted.X, self.fitted.columns.categorical
-        coded = [*coded, *dict(vars(self.model).get("all_categories_", ()))]
-        return {name: as_categories(table[name]) if name in coded else table[name] for name in names}
+    def draw(self, path: str) -> None:
+        pyplot = draw_without_windows()
+        from ..plot import overview
+
+        args, source, labels = self.args, self.source, None
+        if not hasattr(self.model, "row_names_"):  # CA's map already names its rows
+            if source.label:
+                labels = row_names(args.label, source.part([source.label]), len(self.scores))
+            if labels is None and args.diagnostics:
+                labels = np.where(self.by_row["unusual"], source.row_names(), np.array(None))
+        X = None if args.matrix else self.X
+        figure = overview(self.model, X, self.color or None, labels=labels, intervals=self.intervals)
+        with replacing(path) as scratch:
+            figure.savefig(scratch, format=plot_format(path), dpi=130)
+        pyplot.close(figure)
+
+    def _add(self, heading: str, other: Summary) -> None:
+        """Add the text of another summary, and its table if it has one."""
+        self.summary.lines.append(f"{other.title}. {' '.join(other.lines)}")
+        if other.tables:
+            self.summary.tables[heading] = other[""]
 
     def _add_adequacy(self, n_rows: int | None) -> None:
-        """Neither measure exists if one column follows from the others."""
+        """The KMO measure and Bartlett's test. Neither exists if one column is a combination of the others."""
         with suppress(ValueError):
-            X = with_logarithms(self.fitted.X, (self.model.command_line_ or {}).get("log", ()))
-            overall, test = kmo(X, n_rows=n_rows).overall, bartlett(X, n_rows=n_rows)
-            measures = {f"bartlett_{name}": value for name, value in test._asdict().items()}
-            self.summary.tables["Sampling adequacy"] = values_table({"kmo": overall} | measures)
+            X = with_logarithms(self.X, (self.model.command_line_ or {}).get("log", ()))
+            test = {f"bartlett_{name}": value for name, value in bartlett(X, n_rows=n_rows)._asdict().items()}
+            self.summary.tables["Sampling adequacy"] = values_table(
+                {"kmo": kmo(X, n_rows=n_rows).overall} | test
+            )
 
     def _add_intervals(self, n_draws: int) -> None:
-        found = bootstrap(
-            self.fitted.model, self.fitted.X, n_draws=n_draws, sample_weight=self.fitted.weights
+        found = self.intervals = bootstrap(
+            self.model, self.X, n_draws=n_draws, sample_weight=self.source.weights
         )
-        self.intervals, shown = found, found.summary()
-        self.summary.lines += [f"{shown.title}. {' '.join(shown.lines)}"]
-        self.summary.tables["Variance intervals"] = shown[""]
-        if numeric := self.model.numeric_columns_:
-            bounds = _from_and_to(found.loadings, found.axes)
-            self.summary.tables["Loading intervals"] = {"column": np.array(numeric)} | bounds
-        if found.category_coordinates.size:
-            bounds = _from_and_to(found.category_coordinates, found.axes)
-            self.summary.tables["Coordinate intervals"] = category_columns(self.model.categories_) | bounds
-        names = [
-            "level",
-            "explained_variance",
-            "explained_variance_ratio",
-            "loadings",
-            "category_coordinates",
-        ]
-        self.headlines["intervals"] = {
-            name: getattr(found, name) for name in [*names, "stability", "is_stable"]
-        }
+        self._add("Variance intervals", found.summary())
+        for heading, table, bounds in (
+            ("Loading intervals", {"column": np.array(found.estimate.columns)}, found.loadings),
+            ("Coordinate intervals", category_columns(found.estimate.categories), found.category_coordinates),
+        ):
+            if table["column"].size:
+                for a, axis in enumerate(found.axes):
+                    table[f"{axis} from"], table[f"{axis} to"] = bounds[:, a].T
+                self.summary.tables[heading] = table
+        self.headlines["intervals"] = {name: getattr(found, name) for name in INTERVALS}
 
-    def _add_diagnosis(self) -> None:
-        _, X, columns, weights = self.fitted
-        found = diagnose(self.model, X, labels=columns.row_names(), weights=weights)
-        shown = found.summary()
-        self.summary.lines += [f"{shown.title}. {' '.join(shown.lines)}"]
-        if shown.tables:
-            self.summary.tables["Unusual rows"] = shown[""]
-        self.by_row |= found.columns()
-
-    def _add_clusters(self, count: int | None, group: str | None) -> None:
-        columns = self.fitted.columns
-        described = self._columns([*self.model.columns_, *columns.supplementary, *filter(None, [group])])
-        found = find_groups(self.scores, described, self.fitted.weights, count)
+    def _add_clusters(self, count: int | None) -> None:
+        source = self.source
+        # The groups are described by the columns as the model read them, so codes stay categories.
+        names = [*self.model.columns_, *source.supplementary, *self.color]
+        coded = {*source.categorical, *dict(self.model.all_categories_)}
+        table = replace(source, table=source.table | self.X).part(names, coded)
+        found = find_groups(self.scores, table, source.weights, count)
         clusters = found.clusters
         self.by_row["cluster"], self.headlines["n_clusters"] = numbered(clusters.labels), clusters.n_clusters
         self.model.command_line_["centres"] = clusters.centres
-        if count is not None:
-            line = f"The rows are cut into {counted(count, 'cluster')}, as asked. Any cloud can be cut so."
-        elif clusters.n_clusters == 1:
+        if count:
             line = (
-                f"{clusters.summary().lines[0] if clusters.best_cut else ''} --clusters N would cut the"
-                " rows into N."
+                f"The rows are cut into {counted(count, 'cluster')}, as asked. They may not form real groups."
             )
+        elif clusters.n_clusters == 1:
+            advice = clusters.summary().lines[0] if clusters.best_cut else ""
+            line = f"{advice} --clusters N would cut the rows into N groups."
         else:
-            line = f"The rows form {clusters.n_clusters} clusters, with thinly filled gaps between them."
+            line = f"The rows form {clusters.n_clusters} clusters, with few rows in the space between them."
         self.summary.lines.append(line)
         if clusters.n_clusters > 1:
             self.summary.tables |= found.tables()
             self.color = self.color or found.colors()
-
-
-def _from_and_to(bounds: Matrix, axes: list[str]) -> Table:
-    table = {}
-    for a, axis in enumerate(axes):
-        table[f"{axis} from"], table[f"{axis} to"] = bounds[:, a].T
-    return table

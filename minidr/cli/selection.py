@@ -1,101 +1,49 @@
-"""Decide which of a table's columns a command analyses, and say why each other one is set aside."""
+"""Decide which of a table's columns a command analyses, and say why each of the others is set aside."""
 
-import argparse
+from argparse import Namespace
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
-import numpy as np
-
-from ..analysis.traits import as_categories
 from ..maths.notation import Vector
-from ..models.core.weights import read_weights
+from ..models.core.weights import read_weights, require_some_weight
 from ..tables.categories import is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table
-from ..tables.guess.labels import counts_rows, is_label_text, is_text, kind_of_label
+from ..tables.guess.labels import counts_rows, has_words, is_text, kind_of_label
 from ..tables.guess.missing_codes import columns_with_codes, listed_codes
 from ..tables.guess.objections import Objection
-from ..tables.names import naming_column
+from ..tables.names import are_names
 from .matrix import as_numbers, refuse_matrix
 from .outputs import note
 from .source import Source, find_columns
 
 
-class Selection(NamedTuple):
-    source: Source
-    active: list[str]
-    supplementary: list[str]
-    dropped: list[str]
-    carried: list[str]  # the columns that go along with the scores
-    set_aside: dict[str, str]  # each with its reason
-    categorical: list[str]  # numbers that were declared to be codes
-    label: str | None  # the column that names the rows
-
-    def part(self, names: Iterable[str]) -> Table:
-        return {name: self.source.table[name] for name in names}
-
-    def as_analysed(self, names: Iterable[str]) -> Table:
-        """With codes as text, so that they are not taken for quantities."""
-        return {
-            name: as_categories(x) if name in self.categorical else x for name, x in self.part(names).items()
-        }
-
-    def row_names(self) -> Vector:
-        """Those in the column `label`, or else in the first identifier. A row that has none goes by its number."""
-        table = self.source.table
-        numbers = np.arange(1, Columns(table).n_rows + 1)
-        label = self.label or next(
-            (name for name, why in self.set_aside.items() if why == "an identifier" and is_text(table[name])),
-            None,
-        )
-        return (
-            numbers
-            if label is None
-            else np.where(is_known(table[label]), table[label].astype(object), numbers)
-        )
-
-
-def select(source: Source, args: argparse.Namespace, *objections: Objection) -> Selection:
+def select(source: Source, args: Namespace, *objections: Objection) -> Source:
+    """Give each column its role. One that no flag names is analysed, unless there is an objection to it."""
     table = source.table
     refuse_matrix(table)
-    wanted, dropped = find_columns(args.columns, table, "--columns"), find_columns(args.drop, table, "--drop")
-    extra = find_columns(args.supplementary, table, "--supplementary")
-    coded = find_columns(args.categorical, table, "--categorical")
-    roles = {"--group": args.group, "--label": args.label, "--weights": args.weights}
-    for flag, name in roles.items():
-        if name is not None and name not in table:
-            raise ValueError(f"{flag} names {name!r}, which is not a column. There are {listed(table, 12)}.")
-    taken = {*dropped, *extra, args.weights} | ({args.group, args.label} - set(wanted))
+    wanted, source.dropped, source.supplementary, source.categorical = (
+        find_columns(vars(args)[flag], table, f"--{flag}")
+        for flag in ("columns", "drop", "supplementary", "categorical")
+    )
+    for flag in ("group", "label", "weights"):
+        Columns(table).resolve(vars(args)[flag], f"--{flag}")  # an error if there is no such column
+    others = {*source.supplementary, args.weights} | ({args.group, args.label} - set(wanted))
+    free = [name for name in wanted or table if name not in others and name not in source.dropped]
+    for name in free:
+        if not wanted and name not in source.categorical and (reason := _objection(name, source, objections)):
+            source.set_aside[name] = reason
+    source.active = [name for name in free if name not in source.set_aside]
+    _explain(source, args)
 
-    set_aside = {}
-    for name in [] if wanted else table:
-        if name not in taken and name not in coded and (reason := _objection(name, source, objections)):
-            set_aside[name] = reason
-    active = [name for name in wanted or table if name not in taken and name not in set_aside]
-    reasons = [
-        f"Set aside {listed(name for name in set_aside if set_aside[name] == reason)}: {reason}."
-        for reason in dict.fromkeys(set_aside.values())
-    ]
-    if not active:
-        raise ValueError(" ".join(["No column is left to analyse.", *reasons, "Name some with --columns."]))
-    note(args, *reasons)
-    for name in active:
-        if not wanted and counts_rows(table[name]):
-            note(
-                args,
-                f"{name!r} is analysed, though it goes up by 1 in each row. If it only numbers them,"
-                " pass it to --drop.",
-            )
-    labels = {*label_columns(source, {*active, *dropped}), *extra, *roles.values(), *set_aside}
-    carried = [name for name in table if name in labels]
-    label = args.label
-    if label is None and carried:
-        label = naming_column(Columns({name: table[name] for name in carried}))
-    coded = [name for name in coded if name in active or name in extra]
-    return Selection(source, active, extra, dropped, carried, set_aside, coded, label)
+    beside = {*others, args.group, args.label, *source.set_aside}
+    source.carried = carried_columns(source, beside, {*source.active, *source.dropped})
+    source.label = args.label or next((name for name in source.carried if are_names(table[name])), None)
+    analysed = {*source.active, *source.supplementary}
+    source.categorical = [name for name in source.categorical if name in analysed]
+    return source
 
 
-def _objection(name: str, source: Source, objections: tuple[Objection, ...]) -> str | None:
+def _objection(name: str, source: Source, objections: Iterable[Objection]) -> str | None:
     if reason := kind_of_label(name, source.table[name]):
         return reason
     if name in source.labels:
@@ -103,40 +51,53 @@ def _objection(name: str, source: Source, objections: tuple[Objection, ...]) -> 
     return next(filter(None, (objection(name, source.table) for objection in objections)), None)
 
 
-def refuse_codes(
-    X: Table, args: argparse.Namespace, coded: Collection[str], only_glaring: bool = False
-) -> None:
-    """An undeclared −99 would dominate any analysis. Giving --na '' says that no other number is a code."""
-    quantities = {name: column for name, column in X.items() if name not in coded}
-    if "" in (args.na or ()) or not (suspects := columns_with_codes(quantities, only_glaring)):
-        return
-    codes = listed_codes(sorted({code for found in suspects.values() for code in found}))
-    raise ValueError(
-        f"In {listed(suspects)}, cells that hold {codes} lie apart from all the others, like codes for no"
-        f" answer. If so, pass --na {codes}, which makes them missing in every column. If they are real, pass"
-        " --na ''."
-    )
-
-
-def label_columns(source: Source, used: set[str]) -> list[str]:
-    """The columns outside `used` that tell a reader which row is which."""
-    return [
-        name
-        for name, column in source.table.items()
-        if name not in used
-        and (name in source.labels or is_label_text(column) or kind_of_label(name, as_numbers(column)))
+def _explain(source: Source, args: Namespace) -> None:
+    """Say which columns were set aside and why, and mention any doubtful column that was kept."""
+    reasons = [
+        f"Set aside {listed(name for name, why in source.set_aside.items() if why == reason)}: {reason}."
+        for reason in dict.fromkeys(source.set_aside.values())
     ]
+    if not source.active:
+        raise ValueError(" ".join(["No column is left to analyse.", *reasons, "Name some with --columns."]))
+    note(args, *reasons)
+    for name in source.active:
+        if not args.columns and counts_rows(source.table[name]):
+            note(
+                args,
+                f"{name!r} is analysed, though it goes up by 1 in each row. If it only numbers the rows, pass it"
+                " to --drop.",
+            )
+
+
+def carried_columns(source: Source, wanted: Collection[str | None], used: Collection[str]) -> list[str]:
+    """The columns to write beside the scores: the `wanted` ones, and any unused ones that help to identify rows."""
+    labels = {
+        name
+        for name, x in source.table.items()
+        if name not in used
+        and (name in source.labels or has_words(x, or_codes=True) or kind_of_label(name, as_numbers(x)))
+    }
+    return [name for name in source.table if name in wanted or name in labels]
+
+
+def refuse_codes(X: Table, args: Namespace, coded: Collection[str] = (), only_glaring: bool = False) -> None:
+    """An undeclared code such as −99 would dominate any analysis. --na '' says that there are no more codes."""
+    quantities = {name: column for name, column in X.items() if name not in coded}
+    if "" not in (args.na or ()) and (suspects := columns_with_codes(quantities, only_glaring)):
+        codes = listed_codes(sorted(set().union(*suspects.values())))
+        raise ValueError(
+            f"In {listed(suspects)}, the values {codes} lie far from all the others, and may be codes for missing"
+            f" values. If so, pass --na {codes}, which makes them missing in every column. If they are real values,"
+            " pass --na ''."
+        )
 
 
 def weights_in(table: Table, name: str | None) -> Vector | None:
-    if name is None:
+    """The weights in this column, if the table has it."""
+    if name not in table:
         return None
-    if is_text(table[name]):
-        row = int(is_known(table[name]).argmax())
-        raise ValueError(
-            f"Weights must be numbers, but column {name!r} is {table[name][row]!r} in row {row + 1}."
-        )
-    weights = read_weights(table[name], Columns(table), f"column {name!r}")
-    if not weights.any():
-        raise ValueError(f"Every weight in column {name!r} is 0. Give at least two rows a weight.")
-    return weights
+    column = table[name]
+    if is_text(column):
+        row = is_known(column).argmax()
+        raise ValueError(f"Weights must be numbers, but column {name!r} is {column[row]!r} in row {row + 1}.")
+    return require_some_weight(read_weights(column, Columns(table), f"column {name!r}"))

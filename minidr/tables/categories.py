@@ -1,4 +1,4 @@
-"""Turn a column of labels into a sorted list of its distinct values, and each row's place in that list."""
+"""Encode a column of labels as its distinct values, called levels, and an integer code for each row."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ Level = str | int | float | bool | None
 
 
 class Factor(NamedTuple):
-    levels: list[Level]  # only those that occur; None, if it is there, is last and stands for missing
+    levels: list[Level]  # only those that occur. If there are missing values, the last level is None
     codes: Vector  # levels[codes[i]] is row i's value
 
     def is_known(self) -> Vector:
@@ -29,35 +29,35 @@ class Factor(NamedTuple):
         return _tidy(self.levels, self.codes[chosen], self.levels)
 
     def counts(self) -> dict[Level, float]:
-        """How many rows have each value, other than the missing one."""
+        """The number of rows at each level, without the missing values."""
         counts = np.bincount(self.codes).tolist()
         return {level: count for level, count in zip(self.levels, counts) if level is not None}
 
 
 def factorize(column: Any) -> Factor:
-    """1 and 1.0 are one level; "1" and "01" are two more. Levels are sorted, unless the column orders them."""
-    return _tidy(*_raw_codes(column), declared_order(column))
+    """Find a column's levels and codes. The levels are sorted, unless the column declares its own order.
+
+    The numbers 1 and 1.0 are one level. The texts "1" and "01" are two other levels.
+    """
+    values, codes = _encode_by_library(_unwrapped(column)) or _encode_array(to_array(column))
+    return _tidy(values, codes, declared_order(column))
 
 
 def declared_order(column: Any) -> list[Level]:
-    """The levels of an ordered categorical column, from lowest to highest. Any other column declares none."""
+    """The levels of an ordered categorical column, from lowest to highest. For any other column, an empty list."""
+    if not is_categorical(column):
+        return []
     column = _unwrapped(column)
-    library, values = library_of(column), []
-    if (
-        library == "pandas"
-        and is_categorical(column)
-        and column.dtype.ordered
-        or library == "polars"
-        and type(column.dtype).__name__ == "Enum"
-    ):
-        values = list(column.dtype.categories)
-    elif library == "pyarrow" and is_categorical(column) and column.type.ordered:
-        values = (column.combine_chunks() if hasattr(column, "chunks") else column).dictionary.to_pylist()
-    return [level_of(value) for value in values]
+    if library_of(column) == "pyarrow":
+        values = _one_chunk(column).dictionary.to_pylist() if column.type.ordered else []
+    else:
+        is_ordered = getattr(column.dtype, "ordered", False) or type(column.dtype).__name__ == "Enum"
+        values = column.dtype.categories if is_ordered else []
+    return list(map(level_of, values))
 
 
 def in_order(levels: Iterable[Level], order: Sequence[Level] = ()) -> list[Level]:
-    """The distinct levels: those that `order` lists, then numbers, then text, and last missing."""
+    """Sort the distinct levels: first those that `order` lists, then numbers, then text, and last None."""
     rank = {level: place for place, level in enumerate(order) if level is not None}
 
     def key(level: Level) -> tuple[int, Any]:
@@ -73,8 +73,13 @@ def is_known(column: Any) -> Vector:
     return ~np.isnan(to_numbers(column, "")) if is_numeric(column) else factorize(column).is_known()
 
 
+def known_values(column: Vector) -> Vector:
+    """The column without its missing values."""
+    return column[is_known(column)]
+
+
 def level_of(value: Any) -> Level:
-    """A label as a plain Python value, the same whichever library held it."""
+    """A label as a plain Python value, which is the same whichever library the label came from."""
     if type(value) is str:
         return value
     if is_missing(value):
@@ -96,9 +101,11 @@ def level_name(level: Level) -> str:
     return "(missing)" if level is None else str(level)
 
 
-def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
-    """Values in any order, and codes into them. A data frame's own encoder is used where it has one."""
-    column = _unwrapped(column)
+def _encode_by_library(column: Any) -> tuple[list[Any], Vector] | None:
+    """Unsorted values and codes, if the column already has them or its library can find them quickly.
+
+    Libraries use the code −1 for a missing value. Here it is 0.
+    """
     library = library_of(column)
     if isinstance(column, GroupNumbers):
         return [None, *range(column.max(initial=0) + 1)], column + 1
@@ -109,27 +116,31 @@ def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
         codes, values = column.factorize()
         return [None, *values.to_numpy()], codes + 1
     if library == "pyarrow":
-        encoded = column if is_categorical(column) else column.dictionary_encode()
-        encoded = encoded.combine_chunks() if hasattr(encoded, "chunks") else encoded
-        codes = encoded.indices.cast("int64").fill_null(-1).to_numpy()
-        return [None, *to_array(encoded.dictionary)], codes + 1
-    if library == "polars" and not column.dtype.is_numeric():
-        values = column.drop_nulls().unique()
-        if len(values):
-            codes = column.replace_strict(values, np.arange(len(values)) + 1, default=0).to_numpy()
-            return [None, *values], codes
-    array = to_array(column)
+        encoded = _one_chunk(column if is_categorical(column) else column.dictionary_encode())
+        return [None, *to_array(encoded.dictionary)], encoded.indices.cast("int64").fill_null(
+            -1
+        ).to_numpy() + 1
+    if library == "polars" and not column.dtype.is_numeric() and len(values := column.drop_nulls().unique()):
+        return [None, *values], column.replace_strict(
+            values, np.arange(len(values)) + 1, default=0
+        ).to_numpy()
+    return None
+
+
+def _encode_array(array: Vector) -> tuple[list[Any], Vector]:
+    """Unsorted values and codes, by the fastest method for the array's type."""
+    kind = array.dtype.kind
     if array.ndim != 1:
         raise ValueError(f"Expected one label for each row, but got shape {array.shape}.")
-    if array.dtype.kind == "c":
+    if kind == "c":
         raise ValueError("Complex data not supported as categories.")
-    if array.dtype.kind in "biu" and len(array) and int(array.max()) - int(array.min()) < 1000:
+    if kind in "biu" and len(array) and int(array.max()) - (low := int(array.min())) < 1000:
         codes = np.subtract(array, array.min(), dtype=np.intp, casting="unsafe")
-        return [array.dtype.type(v) for v in range(int(array.min()), int(array.max()) + 1)], codes
-    if array.dtype.kind in "biufmM":
+        return list(map(array.dtype.type, range(low, int(array.max()) + 1))), codes
+    if kind in "biufmM":
         distinct = np.unique(array)
         return list(distinct), np.searchsorted(distinct, array)
-    code_of: dict[Any, int] = defaultdict(count().__next__)  # a value not seen before gets the next code
+    code_of: dict[Any, int] = defaultdict(count().__next__)  # each new value gets the next code
     try:
         codes = np.fromiter(map(code_of.__getitem__, array.tolist()), np.intp, len(array))
     except TypeError as error:
@@ -138,10 +149,13 @@ def _raw_codes(column: Any) -> tuple[list[Any], Vector]:
 
 
 def _unwrapped(column: Any) -> Any:
-    """The Arrow column inside a pandas one that is only a wrapper round it."""
-    return (
-        column.array.__arrow_array__() if hasattr(getattr(column, "dtype", None), "pyarrow_dtype") else column
-    )
+    """If a pandas column only wraps an Arrow column, the Arrow column."""
+    is_wrapper = hasattr(getattr(column, "dtype", None), "pyarrow_dtype")
+    return column.array.__arrow_array__() if is_wrapper else column
+
+
+def _one_chunk(column: Any) -> Any:
+    return column.combine_chunks() if hasattr(column, "chunks") else column
 
 
 def _tidy(values: list[Any], codes: Vector, order: list[Level]) -> Factor:
@@ -156,35 +170,32 @@ def _tidy(values: list[Any], codes: Vector, order: list[Level]) -> Factor:
 
 
 def labels_array(levels: list[Any]) -> Vector:
-    """Levels as an array of their natural type, or of objects if they are of mixed types."""
-    is_uniform = len(set(map(type, levels))) == 1 or all(type(level) in (int, float) for level in levels)
-    return np.array(levels, None if is_uniform else object)
+    """The levels as an array of their own type, or as an array of objects if their types differ."""
+    types = set(map(type, levels))
+    return np.array(levels, None if len(types) == 1 or types <= {int, float} else object)
 
 
 def median_split(X: Any) -> Table:
-    """Recode each numeric column as "high" (above its median) or "low", for MCA. Missing cells stay missing.
+    """Recode each numeric column as "high" (above its median) or "low", for MCA. Missing values stay missing.
 
-    Where nothing lies above the median, the median itself counts as high.
+    If no value lies above the median, the median itself counts as high.
 
     >>> median_split({"score": [1, 2, 3, 4]})["score"].tolist()
     ['low', 'low', 'high', 'high']
     """
-    return split_at(X, median_cuts(X))
+    columns = Columns(X)
+    return {name: split_at(x, median_cut(x)) for name, x in zip(columns.names, columns.matrix().T)}
 
 
-def median_cuts(X: Any, weights: Vector | None = None) -> dict[str, float]:
-    """For each column, the value above which `median_split` calls it high."""
-    columns, cuts = Columns(X), {}
-    w = np.ones(columns.n_rows) if weights is None else weights
-    for name, values in zip(columns.names, columns.matrix().T.astype(float)):
-        counts = ~np.isnan(values) & (w > 0)
-        known = values[counts]
-        median = quantiles(known[:, None], w[counts], 0.5)[0] if len(known) else np.nan
-        cuts[name] = float(median if np.any(known > median) else np.nextafter(median, -np.inf))
-    return cuts
+def median_cut(x: Vector, weights: Vector | None = None) -> float:
+    """The value above which `median_split` calls a number high."""
+    w = np.ones(len(x)) if weights is None else weights
+    is_used = ~np.isnan(x) & (w > 0)
+    known = x[is_used].astype(float)
+    median = quantiles(known[:, None], w[is_used], 0.5)[0] if len(known) else np.nan
+    return float(median if np.any(known > median) else np.nextafter(median, -np.inf))
 
 
-def split_at(X: Any, cuts: dict[str, float]) -> Table:
-    columns, labels = Columns(X), np.array(["low", "high", None])
-    numbers = {name: to_numbers(columns[name], name).astype(float) for name in cuts}
-    return {name: labels[np.where(np.isnan(x), 2, x > cuts[name])] for name, x in numbers.items()}
+def split_at(x: Vector, cut: float) -> Vector:
+    """Recode numbers as "high" if they are above the cut, and otherwise as "low"."""
+    return np.array(["low", "high", None])[np.where(np.isnan(x), 2, x.astype(float) > cut)]

@@ -1,4 +1,4 @@
-"""Take any kind of table apart into columns, and put numeric columns together into a matrix."""
+"""Split any kind of table into its columns, and join numeric columns into a matrix."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,52 +7,52 @@ from typing import Any
 import numpy as np
 
 from ..maths.notation import Matrix, Vector
-from .cells import as_array, is_sparse, library_of, listed, to_array, to_numbers, unmask
+from .cells import as_array, is_sparse, library_of, listed, to_array, to_numbers
 from .index import aligned, index_of, is_default, stored_index
 
 Table = dict[str, Vector]
 
 
 def repeated(names: Iterable[str]) -> list[str]:
+    """The names that occur more than once."""
     return [name for name, count in Counter(names).items() if count > 1]
 
 
 class Columns:
-    """A user's table, unconverted. Each column is converted only when, and as, it is needed."""
+    """A user's table, from any library. A column is converted only when it is needed."""
 
     def __init__(self, X: Any) -> None:
         if isinstance(X, Columns):
-            self.__dict__.update(X.__dict__)
+            vars(self).update(vars(X))
             return
-        if library_of(X) == "polars" and hasattr(X, "collect"):
-            raise TypeError("Expected a table, but got a LazyFrame. Pass its .collect().")
         keys = _keys(X)
-        self.is_named = keys is not None
-        self.is_sparse = is_sparse(X)
-        self.source: Any = X if self.is_named or self.is_sparse else _as_2d_array(X)
-        if self.is_named and isinstance(X, Mapping):
-            self.source = aligned(X, X, "a column")
-        self.keys = list(range(self.source.shape[1])) if keys is None else keys
-        self._fetched: dict[Any, Any] = {}  # a data frame is slow to hand out a column
-        self.names = [f"x{j}" for j in self.keys] if keys is None else [str(key) for key in keys]
+        self.is_named, self.is_sparse = keys is not None, is_sparse(X)
+        if keys is None:
+            self.source: Any = X if self.is_sparse else _as_2d_array(X)
+            self.n_rows: int = self.source.shape[0]
+            self.keys = list(range(self.source.shape[1]))
+            self._rename(f"x{j}" for j in self.keys)
+        else:
+            self.source, self.keys = aligned(X, X, "a column"), keys
+            self._rename(map(str, keys))
+            self.n_rows = _common_length(X) if isinstance(X, Mapping) else len(X)
+        self._fetched: dict[Any, Any] = {}  # a cache, since getting a column from a data frame is slow
+        if not self.names or not self.n_rows:
+            raise ValueError(
+                f"The table is empty: 0 {'sample' if self.names else 'feature'}(s)"
+                f" (shape={self.n_rows, len(self.names)}) while a minimum of 1 is required."
+            )
+
+    def _rename(self, names: Iterable[str]) -> None:
+        self.names = list(names)
         self.position = {name: j for j, name in enumerate(self.names)}
         if len(self.position) < len(self.names):
             raise ValueError(
                 f"Column names must differ, but {listed(repeated(self.names))} repeat. Rename them."
             )
-        if not self.is_named:
-            self.n_rows: int = self.source.shape[0]
-        else:
-            self.n_rows = _common_length(X) if isinstance(X, Mapping) else len(X)
-        if not self.names or not self.n_rows:
-            empty = "sample" if self.names else "feature"
-            shape = (self.n_rows, len(self.names))
-            raise ValueError(
-                f"The table is empty: 0 {empty}(s) (shape={shape}) while a minimum of 1 is required."
-            )
 
     def matched(self, inputs: list[str], needed: list[str], by_name: bool, model: str) -> "Columns":
-        """Line the columns up with those of a model's training table, `inputs`, of which it reads `needed`."""
+        """Match the columns to `inputs`, those of a model's training table. The model reads only `needed`."""
         if self.is_named and by_name:
             if absent := [name for name in needed if name not in self.position]:
                 raise ValueError(
@@ -61,8 +61,7 @@ class Columns:
         elif self.is_named and set(self.names) == set(inputs):
             pass  # x0, x1, … mean the same in any order
         elif len(self.names) in (len(inputs), len(needed)):
-            self.names = list(inputs if len(self.names) == len(inputs) else needed)
-            self.position = {name: j for j, name in enumerate(self.names)}
+            self._rename(inputs if len(self.names) == len(inputs) else needed)
         else:
             raise ValueError(
                 f"X has {len(self.names)} features, but {model} is expecting "
@@ -71,20 +70,14 @@ class Columns:
         return self
 
     def row_names(self) -> list[str] | None:
-        """The rows' names, if the table has an index that does more than count them."""
+        """The rows' names, if the table has an index other than 0, 1, 2, …"""
         index = index_of(self.source)
-        if index is not None:
-            labels = None if is_default(index) else list(index)
-        elif library_of(self.source) == "pyarrow" and (
-            stored := stored_index(self.source, self.source.column_names)
-        ):
-            levels = [self.source[name].to_pylist() for name in stored]
-            labels = list(zip(*levels))
-        else:
-            labels = None
-        return labels and [
-            ", ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in labels
-        ]
+        if library_of(self.source) == "pyarrow":
+            stored = stored_index(self.source, self.source.column_names)
+            index = zip(*(self.source[name].to_pylist() for name in stored))
+        elif index is None or is_default(index):
+            return None
+        return [", ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in index] or None
 
     def resolve(self, wanted: Any, option: str) -> list[str]:
         """The names of the columns that an option lists, by name or by position."""
@@ -101,7 +94,7 @@ class Columns:
         return list(dict.fromkeys(names))
 
     def __getitem__(self, name: str) -> Any:
-        """The column as its own library holds it."""
+        """The column, in the type that its own library uses."""
         self._require_dense()
         key = self.keys[self.position[name]]
         if key not in self._fetched:
@@ -109,22 +102,22 @@ class Columns:
         return self._fetched[key]
 
     def matrix(self, names: Sequence[str] | None = None) -> Matrix:
-        """These columns as numbers, with NaN for missing cells. Nothing is copied that need not be."""
+        """These columns as a matrix, with NaN for missing values. The data are copied only if necessary."""
         self._require_dense()
         names = self.names if names is None else list(names)
         whole = self.source
         is_whole_frame = library_of(whole) == "pandas" and whole.shape[1] == len(self.names)
-        if is_whole_frame and all(_is_plain(dtype) for dtype in set(whole.dtypes)):
+        if is_whole_frame and all(map(_is_plain, set(whole.dtypes))):
             whole = whole.to_numpy()
         if isinstance(whole, np.ndarray) and _is_plain(whole.dtype):
-            return whole if names == self.names else whole[:, [self.position[name] for name in names]]
+            return self._pick(whole, names)
         columns = [to_numbers(self[name], name) for name in names]
         # float32 stays float32, so that PCA knows how much rounding the values already carry.
         is_single = all(column.dtype == np.float32 for column in columns)
         return np.array(columns, np.float32 if is_single else float).T
 
     def compressed_rows(self, names: list[str]) -> Any:
-        """These columns of a sparse table, in the one format that is used here, with each entry stored once."""
+        """These columns of a sparse table, in compressed sparse row (CSR) format, with no duplicate entries."""
         X = self.source.tocsr()
         if X.dtype.kind == "c":
             raise ValueError("Complex data not supported. Take its real part or its modulus.")
@@ -137,12 +130,15 @@ class Columns:
                 f"There are missing (NaN) or infinite values in {listed(self.names[j] for j in columns)}."
                 " A sparse matrix may have neither: correct them, or make them 0."
             )
+        return self._pick(X, names)
+
+    def _pick(self, X: Any, names: list[str]) -> Any:
         return X if names == self.names else X[:, [self.position[name] for name in names]]
 
     def _require_dense(self) -> None:
         if self.is_sparse:
             raise TypeError(
-                "A sparse matrix serves only for `fit` and `transform` of PCA and CA. Reduce it with PCA first, as in"
+                "Only PCA and CA accept a sparse matrix. Reduce it with PCA first, as in"
                 " PCA(50).fit_transform(X), or if it is small pass X.toarray()."
             )
 
@@ -159,12 +155,15 @@ def _is_plain(dtype: Any) -> bool:
 
 def _keys(X: Any) -> list[Any] | None:
     """The column labels, or None if X has none."""
+    library = library_of(X)
     if isinstance(X, Mapping) and not is_sparse(X):  # one sparse format is a dict
         return list(X)
-    if isinstance(X, np.ndarray):
-        return None if X.dtype.names is None else list(X.dtype.names)
-    if library_of(X) in ("pandas", "polars", "pyarrow") and hasattr(X, "columns"):
-        names = list(X.column_names if library_of(X) == "pyarrow" else X.columns)
+    if isinstance(X, np.ndarray) and X.dtype.names is not None:
+        return list(X.dtype.names)
+    if library == "polars" and hasattr(X, "collect"):
+        raise TypeError("Expected a table, but got a LazyFrame. Pass its .collect().")
+    if library in ("pandas", "polars", "pyarrow") and hasattr(X, "columns"):
+        names = list(X.column_names if library == "pyarrow" else X.columns)
         index = stored_index(X, names)
         return [name for name in names if name not in index]
     return None
@@ -196,7 +195,7 @@ def _as_2d_array(X: Any) -> Matrix:
             f"Expected a table, but got a {type(X).__name__}. For a bundled data set, pass its .data."
         )
     try:
-        array = unmask(X) if isinstance(X, np.ma.MaskedArray) else as_array(X)
+        array = as_array(X)
     except ValueError:
         raise ValueError(
             "The rows have different lengths. Give each row a value, or None, for every column."
@@ -210,8 +209,8 @@ def _as_2d_array(X: Any) -> Matrix:
 
 
 def with_logarithms(table: Mapping[str, Any], names: Iterable[str]) -> Table:
-    """The table, with the natural logarithms of these columns in their places."""
-    logarithms = {}
+    """A copy of the table, in which the named columns are replaced by their natural logarithms."""
+    logged = dict(table)
     for name in filter(table.__contains__, names):
         x = to_numbers(table[name], name).astype(float)
         if len(bad := np.flatnonzero(x <= 0)):
@@ -219,5 +218,5 @@ def with_logarithms(table: Mapping[str, Any], names: Iterable[str]) -> Table:
                 f"Column {name!r} is {x[bad[0]]:g} in row {bad[0] + 1}, and only numbers above 0 have logarithms."
                 " Leave it out of --log."
             )
-        logarithms[name] = np.log(x)
-    return dict(table) | logarithms
+        logged[name] = np.log(x)
+    return logged

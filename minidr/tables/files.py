@@ -17,9 +17,9 @@ MOST_LINKS = 40
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
-    """Yield a scratch path to write to. It takes the place of `path` only if all goes well.
+    """Yield a temporary path to write to. It replaces `path` only if the writing succeeds.
 
-    A stream, such as a pipe or /dev/stdout, is added to instead, even if it leads to a file.
+    If `path` is a stream, such as a pipe or /dev/stdout, the output is appended to it instead.
     """
     if (stream := _stream(path)) is not None:
         with tempfile.TemporaryDirectory() as folder:
@@ -42,9 +42,11 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 
 def _stream(path: FilePath) -> int | FilePath | None:
-    """The descriptor of ours that a path stands for, or the path if it is some other stream, or else None."""
+    """If the path is a stream, what to open: one of this process's file descriptors, or else the path itself."""
     link = Path(path)
-    for _ in range(MOST_LINKS):  # one at a time, since the last leads on to the file behind the stream
+    for _ in range(
+        MOST_LINKS
+    ):  # follow one link at a time, since the last one leads past the stream to its file
         link = link.parent.resolve() / link.name
         if found := DESCRIPTOR.fullmatch(str(link)):
             is_ours = found["process"] in (None, str(os.getpid())) and link.exists()

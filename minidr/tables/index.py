@@ -1,4 +1,4 @@
-"""Which row is which: the index that names a table's rows, and lining other values up with it."""
+"""The pandas index, which names the rows of a table, and how other values are aligned with it."""
 
 import re
 from collections.abc import Mapping
@@ -17,22 +17,22 @@ def index_of(values: Any) -> Any:
 
 
 def is_default(index: Any) -> bool:
-    """Whether an index only counts the rows, as pandas makes one when it is given none."""
+    """Whether an index is 0, 1, 2, …, which pandas uses when no index is given."""
     return index.dtype.kind == "i" and np.array_equal(index, np.arange(len(index)))
 
 
 def stored_index(table: Any, names: list[Any]) -> list[Any]:
-    """The columns in which Arrow or Parquet keeps what was a pandas index."""
+    """The columns in which Arrow or Parquet stores a pandas index."""
     metadata = table.schema.pandas_metadata if library_of(table) == "pyarrow" else None
     declared = metadata["index_columns"] if metadata else []
     return [name for name in names if name in declared or re.fullmatch(r"__index_level_\d+__", str(name))]
 
 
 def aligned(values: Any, table: Any, what: str) -> Any:
-    """A column or table, called `what`, with its rows in the order of `table`'s.
+    """Put the rows of a column or a table in the same order as those of `table`. Errors call it `what`.
 
-    Rows go by position unless both have a pandas index. If one index only counts the rows, it may have
-    been reset, and then no one can tell whether position or label is meant.
+    Rows are matched by position, unless both have a pandas index. If one index is 0, 1, 2, …, it may have been
+    reset. Then we cannot tell whether to match by position or by label, and so this is an error.
     """
     wanted = index_of(table)
     if wanted is None:

@@ -1,4 +1,4 @@
-"""What to call each row, from `labels=`, an index or a column of names; and options that name a column."""
+"""Find a name for each row: from `labels=`, from an index, or from a column of names."""
 
 import re
 from collections.abc import Mapping
@@ -7,31 +7,26 @@ from typing import Any
 import numpy as np
 
 from ..maths.notation import Vector
-from .cells import listed, to_array
+from .cells import to_array
 from .columns import Columns
 from .index import aligned, index_of
 
-SMALL_TABLE = 60  # in a table this short, a column of names is looked for unasked
-TIME_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d")  # whose T is a letter, but makes no name of it
+SMALL_TABLE = 60  # up to this many rows, a column of names is used even if `labels=` is not given
+TIME_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d")  # it contains the letter T, but is not a name
 
 
 def column_for(values: Any, X: Any, option: str) -> Any:
-    """The option's values in the order of X's rows. For a column's name, a dict of that column of X."""
+    """An option's values, in the order of X's rows. If it names a column of X, a dict of that one column."""
     if not isinstance(values, str):
         return aligned(values, X, option)
     if X is None:
         raise ValueError(f"{option}={values!r} names a column, so pass the table that has it as X.")
     table = Columns(X)
-    if values not in table.names:
-        raise ValueError(
-            f"{option} names {values!r}, which is not among the columns {listed(table.names, 12)}."
-            " Name one of them, or pass one value for each row."
-        )
-    return {values: table[values]}
+    return {name: table[name] for name in table.resolve(values, option)}
 
 
 def titled(column: Any, n: int, option: str) -> tuple[str, Any]:
-    """The name, if any, and the values of a column, or of a dict of one column."""
+    """The name (or "") and the values of a column, or of a dict that holds one column."""
     title = str(getattr(column, "name", "") or "")
     if isinstance(column, Mapping) and len(column) == 1:
         [(title, column)] = column.items()
@@ -41,39 +36,36 @@ def titled(column: Any, n: int, option: str) -> tuple[str, Any]:
 
 
 def row_names(labels: Any, X: Any, n: int) -> Vector | None:
-    """What `labels=` asks to call each of X's n rows, or None for no labels."""
-    if labels is False:
-        return None
-    if labels is not None and labels is not True:
-        return to_array(titled(column_for(labels, X, "labels"), n, "labels")[1])
-    names = None if X is None else _own_names(Columns(X), search=labels or n <= SMALL_TABLE)
+    """The names of X's n rows, as the option `labels=` asks, or None if the rows should have no names.
+
+    With True, every row gets a name or a number. With None, rows are named only if X has text for them.
+    """
     if labels is None:
-        return names if names is not None and are_text(names) else None
-    if names is not None:
-        return names
-    return np.arange(1, n + 1) if index_of(X) is None else np.arange(n)  # pandas counts from 0
+        names = _own_names(X, search=n <= SMALL_TABLE)
+        return names if are_text(names) else None
+    if labels is True:
+        names = _own_names(X, search=True)
+        return names if len(names) else np.arange(n) + (index_of(X) is None)  # only pandas counts from 0
+    return None if labels is False else to_array(titled(column_for(labels, X, "labels"), n, "labels")[1])
 
 
-def _own_names(table: Columns, search: bool) -> Vector | None:
-    """Those of the index. With `search`, a column of text that differs in every row is better than numbers."""
-    index = table.row_names()
-    names = None if index is None else np.array(index, object)
-    if search and table.is_named and (names is None or not are_text(names)):
-        column = naming_column(table)
-        return names if column is None else to_array(table[column])
+def _own_names(X: Any, search: bool) -> Vector:
+    """The names in X's index, if any. With `search`, a column of names is preferred to an index of numbers."""
+    if X is None:
+        return np.array([])
+    table = Columns(X)
+    names = np.array(table.row_names() or [], object)
+    if search and table.is_named and not are_text(names):
+        return next(filter(are_names, (to_array(table[name]) for name in table.names)), names)
     return names
 
 
-def naming_column(table: Columns) -> str | None:
-    """The first column of text that differs in every row, other than time stamps."""
-    for name in table.names:
-        cells = to_array(table[name])
-        if are_text(cells) and len(set(cells.tolist())) == len(cells) and not TIME_STAMP.match(str(cells[0])):
-            return name
-    return None
+def are_names(cells: Vector) -> bool:
+    """Whether a column could name the rows: it holds text that differs in every row, and not time stamps."""
+    return are_text(cells) and len(set(cells)) == len(cells) and not TIME_STAMP.match(str(cells[0]))
 
 
 def are_text(names: Vector) -> bool:
-    """Whether most have a letter in them, as numbers and dates do not."""
-    first = names[:100].tolist()
+    """Whether most of the cells contain a letter, which numbers and dates do not."""
+    first = names[:100]
     return sum(isinstance(name, str) and any(map(str.isalpha, name)) for name in first) > len(first) / 2

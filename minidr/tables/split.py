@@ -1,4 +1,4 @@
-"""Hold some rows out, so that a model can be judged on rows that it has not seen."""
+"""Split rows into a training set and a test set, so that a model can be judged on rows that it has not seen."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -24,15 +24,12 @@ def train_test_split(
     >>> len(train), len(test)
     (8, 2)
     """
-    lengths = {_length(table) for table in (*tables, *([] if stratify is None else [stratify]))}
+    lengths = {_length(table) for table in (*tables, stratify) if table is not None}
     if len(lengths) != 1 or not tables:
         raise ValueError(
             f"Pass one or more tables with the same number of rows; these have {sorted(lengths)}."
         )
     n = lengths.pop()
-    stratify = aligned(stratify, tables[0], "stratify")
-    in_line = [aligned(table, tables[0], "a table") for table in tables]
-    tables = tuple(as_table(table) if isinstance(table, Mapping) else table for table in in_line)
     n_test = int(np.ceil(round(test_size * n, 9))) if isinstance(test_size, float) else test_size
     if not 0 < n_test < n:
         raise ValueError(
@@ -41,23 +38,24 @@ def train_test_split(
     rng = np.random.default_rng(random_state)
     order = rng.permutation(n)
     if stratify is not None:
-        order = order[np.argsort(factorize(stratify).codes[order], kind="stable")]
-    # Evenly spaced picks from rows sorted by label take each label's share, to within one row.
-    is_test = np.zeros(n, bool)
-    is_test[order[((np.arange(n_test) + rng.random()) * n / n_test).astype(int)]] = True
-    return [take_rows(table, np.flatnonzero(part)) for table in tables for part in (~is_test, is_test)]
+        codes = factorize(aligned(stratify, tables[0], "stratify")).codes
+        order = order[np.argsort(codes[order], kind="stable")]
+    # When the rows are sorted by label, evenly spaced picks give each label its share, to within one row.
+    test = np.sort(order[((np.arange(n_test) + rng.random()) * n / n_test).astype(int)])
+    train = np.delete(np.arange(n), test)
+    return [_take(aligned(table, tables[0], "a table"), rows) for table in tables for rows in (train, test)]
 
 
 def _length(table: Any) -> int:
     return Columns(table).n_rows if isinstance(table, Mapping) or is_sparse(table) else len(table)
 
 
-def take_rows(table: Any, rows: Vector) -> Any:
-    """These rows of a table or a column, in its own library's type."""
+def _take(table: Any, rows: Vector) -> Any:
+    """These rows of a table or a column, in the type that its own library uses."""
     if is_sparse(table):
         return table.tocsr()[rows]
     if isinstance(table, Mapping):
-        return {name: take_rows(column, rows) for name, column in table.items()}
+        return {name: column[rows] for name, column in as_table(table).items()}
     if library_of(table) in ("pandas", "pyarrow"):
         return table.take(rows)
     return table[rows] if library_of(table) == "polars" else to_array(table).take(rows, axis=0)

@@ -92,3 +92,8 @@ def test_a_cfa_with_gaps_names_the_flag_that_gives_modification_indices(run):
     command = "cfa bfi --model 'f =~ N1 + N2 + N3 + N4' --json"
     assert "--missing drop" in " ".join(json.loads(run(command).out)["summary"])
     assert "Largest modification indices" in json.loads(run(f"{command} --missing drop").out)["tables"]
+
+
+def test_loadings_too_small_to_print_are_in_the_json_and_the_tables(run):
+    shown = json.loads(run("efa athletes -k 2 --json --tables out").out)["tables"]["Loadings"]["F2"]
+    assert min(map(abs, shown)) < 0.2 and read_csv("out/loadings.csv")["F2"].tolist() == shown

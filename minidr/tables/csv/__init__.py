@@ -1,1 +1,1 @@
-"""Read and write CSV files. reader.py calls layout.py to find the table, and columns.py to type its columns."""
+"""Read and write CSV files. Start at reader.py: layout.py finds the table, and columns.py converts its columns."""

@@ -1,237 +1,206 @@
-"""Read a CSV file's rows into columns of numbers or of text, and never guess where a guess could be wrong.
+"""Convert a CSV file's rows into columns of numbers or of text. Anything ambiguous is an error.
 
-Columns that start as plain numbers are parsed as they are read. In any other, each spelling is judged once.
+For speed, a column that starts with plain numbers is parsed as it is read. In every other column, the
+distinct spellings are collected first, and then each spelling is examined once.
 """
 
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import compress, count
-from typing import Any, NamedTuple
+from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
 from ...maths.notation import Vector
 from .. import spelling
 from ..columns import Table
-from ..guess.labels import is_lettered_identifier
-from ..spelling import CODE, EITHER_WAY, GAP_WORDS, GROUPED, MISSING_MARKERS, is_word, looks_numeric
+from ..guess.labels import ID_NAME, is_named
+from ..spelling import GAP_WORDS, MISSING_MARKERS, is_word, looks_numeric, to_number
+from .header import Sample
 from .sheet import WAS_QUOTED, Sheet
 
 Parser = Callable[[str], float]  # `float` and `int` stand for numpy's own parsers
 AS_TEXT = "or read the column as text (--text NAME; text=[...])."
-LIST = re.compile(r"\d+(,\d+)+")
 
 
-class Column(NamedTuple):
-    name: str
-    spellings: list[str]  # each once, in order of appearance
-    codes: Vector  # the spelling in each row
-    sheet: Sheet
+class Column:
+    """A column that is not parsed yet. Row i is spelt `spellings[codes[i]]`."""
+
+    def __init__(self, name: str, spellings: list[str], codes: Vector, sheet: Sheet, na: Collection[str]):
+        self.name, self.spellings, self.codes, self.sheet = name, spellings, codes.astype(int), sheet
+        self.texts = ["" if text in na else text for text in map(str.strip, spellings)]
 
     def error(self, text: str, problem: str) -> ValueError:
-        row = int(np.argmax(self.codes == list(map(str.strip, self.spellings)).index(text)))
+        row = np.argmax(self.codes == self.texts.index(text))
         line = list(self.sheet.texts)[row]
         return ValueError(f"{text[:60]!r} in column {self.name!r}, row {row + 1} (line {line}) {problem}")
 
+    def count(self, texts: set[str]) -> int:
+        """How many rows hold one of these texts."""
+        return np.bincount(self.codes)[[text in texts for text in self.texts]].sum()
 
-class FloatOrGap(dict[str, float]):
-    """Looks a cell up among the gaps, and hands any other to `float`, with no step in Python."""
+    def holds_lists(self) -> bool:
+        """Whether it holds integers, and in a few cells several of them, such as the references "4,6"."""
+        lists = set(filter(spelling.is_list, self.texts))
+        return bool(lists) and self.count(lists) < len(self.codes) / 2 and "." not in "".join(self.texts)
 
-    __missing__ = staticmethod(float)
+    def holds_numbers(self) -> bool:
+        """Whether it is numeric. A few words among many numbers are an error, and do not make it text."""
+        numbers = set(filter(looks_numeric, self.texts))
+        words = list(filter(is_word, (text for text in self.texts if text not in numbers)))
+        are_digits = all(map(str.isdigit, numbers))
+        if not numbers or (are_digits and any(map(spelling.CODE.fullmatch, numbers))):
+            return not (numbers or words)
+        if not words:
+            return True
+        if all(map(spelling.ACCOUNTING.fullmatch, words)):
+            raise self.error(
+                words[0], f"may be a negative number. If so, write it with a minus sign in front, {AS_TEXT}"
+            )
+        n_words, n_numbers = self.count(set(words)), self.count(numbers)
+        are_stray = n_words <= max(1, n_numbers / 9) or (len(set(words)) <= 3 and len(numbers) > 10)
+        is_identifier = are_digits and is_named(self.name, ID_NAME)  # such as 17, 18, A4
+        if n_numbers > n_words and are_stray and not is_identifier:
+            raise self.error(
+                words[0],
+                "is not a number, but most of the column is. Correct it, or declare it missing"
+                f" (--na VALUE; na=[...]), {AS_TEXT}",
+            )
+        return False
 
+    def as_numbers(self, mark: str) -> Vector:
+        """Integers if every cell is written as one, and otherwise floats. `mark` is "" if it is unknown."""
+        values = np.empty(len(self.texts))
+        for k, text in enumerate(self.texts):
+            if not mark and spelling.EITHER_WAY.fullmatch(text):
+                raise self.error(
+                    text,
+                    "could have a decimal mark or a thousands separator. Say which mark is the decimal one"
+                    " (--decimal , or --decimal .; decimal=...), or save the file without thousands separators.",
+                )
+            try:
+                values[k] = to_number(mark, (), text)
+            except ValueError:
+                raise self.error(
+                    text,
+                    "has a thousands separator, or a different decimal mark from the rest of the file. Save the"
+                    f" numbers without thousands separators and with one decimal mark, {AS_TEXT}",
+                ) from None
+        is_whole = not re.search("[.,eE]", "".join(self.texts)) and np.abs(values).max() < 2**53
+        return values.astype(np.int64 if is_whole else float)[self.codes]
 
-class IntOrGap(dict[str, float]):
-    __missing__ = staticmethod(int)
+    def as_labels(self, keep_na: dict[str, bool]) -> Vector:
+        """Text, with None for missing values. How NA was read is recorded in `keep_na`."""
+        are_codes, gaps = self._has_unquoted_codes(), GAP_WORDS
+        if keep_na.setdefault(self.name, are_codes):
+            gaps = GAP_WORDS[1:] if are_codes else []
+        labels = [
+            None if not text or (text in gaps and WAS_QUOTED not in written) else spelling.tidy(text)
+            for text, written in zip(self.texts, self.spellings)
+        ]
+        return np.array(labels, object)[self.codes]
+
+    def _has_unquoted_codes(self) -> bool:
+        """Whether it holds codes such as FR and DE without quotes. Only then is an unquoted NA a label."""
+        if "NA" + WAS_QUOTED in self.spellings or not spelling.are_capital_codes(self.texts):
+            return False
+        cells = zip(map(self.texts.__getitem__, self.codes), self.sheet.texts.values())
+        return next(f'"{cell}"' not in line for cell, line in cells if cell not in ("", *GAP_WORDS))
 
 
 def typed_table(
     sheet: Sheet,
-    sample: dict[str, tuple[str, ...]],
+    sample: dict[str, Sample],
     as_text: Collection[str],
     decimal: str | None,
     na: Collection[str],
     keep_na: dict[str, bool],
 ) -> Table:
-    """Each column as numbers or as text. `sample` has the first cells of each."""
-    likely = {name: top for name, top in sample.items() if name not in as_text and not is_word(top[0], na)}
-    has_bare_points = decimal != "," and sheet.separator == "," and _proves_points(likely.values(), na)
-    sure_mark = "." if has_bare_points else spelling.sure_mark(likely.values())
-    mark = decimal or sure_mark or ("" if sheet.separator == ";" else ".")
-    decimals = [name for name, top in likely.items() if mark and _has_decimals(top, mark, na)]
-    whole = [name for name, top in likely.items() if _is_whole(top)]
-    plans = _plans(sheet, decimals, whole, mark, na)
-    table, columns = _load_first(plans, sheet, list(sample), whole)
+    """Each column as numbers or as text. `sample` holds the first cells of each."""
+    numbers = {
+        name: list(filter(looks_numeric, top))
+        for name, top in sample.items()
+        if name not in as_text and not any(map(is_word, top))
+    }
+    mark = decimal or spelling.decimal_mark(chain(*numbers.values()), sheet.separator)
+    decimals = [name for name, top in numbers.items() if mark and mark in "".join(top)]
+    whole = [name for name, top in numbers.items() if "".join(top).replace("-", "").isdigit()]
+    table, spellings = _load(sheet, list(sample), _plans(sheet, decimals, whole, mark, na), whole)
 
-    if has_bare_points:
-        as_text = {*as_text, *(column.name for column in columns if _holds_lists(column))}
-    numeric = {c.name: c for c in columns if c.name not in as_text and _holds_numbers(c, na)}
-    is_settled = decimal or has_bare_points or mark == ","
-    late_mark = mark if is_settled else _late_mark(numeric.values(), has_points=bool(decimals))
+    columns = [Column(name, list(spellings[name]), table[name], sheet, na) for name in spellings]
+    if sheet.separator == "," and mark == ".":  # then a comma in a cell is not a decimal mark
+        as_text = {*as_text, *(column.name for column in columns if column.holds_lists())}
+    numeric = {column for column in columns if column.name not in as_text and column.holds_numbers()}
+    mark = mark or spelling.decimal_mark(chain(*(column.texts for column in numeric)), sheet.separator)
     for column in columns:
-        if column.name in numeric:
-            is_in_doubt = not mark or "," in "".join(column.spellings)
-            table[column.name] = _to_numbers(column, late_mark if is_in_doubt else mark, na)
-        else:
-            table[column.name] = _to_text(column, na, keep_na)
-    declared = filter(spelling.NUMBER.fullmatch, na)
-    codes = [spelling.to_number(".", (), text.replace(",", ".")) for text in declared]
-    return {name: _without_codes(column, codes) for name, column in table.items()}
+        table[column.name] = column.as_numbers(mark) if column in numeric else column.as_labels(keep_na)
 
-
-def _without_codes(column: Vector, codes: list[float]) -> Vector:
-    """A number that is declared missing is so however it is spelt: -99 stands for -99.0 too."""
-    if not codes or column.dtype == object:
-        return column
-    is_code = np.isin(column, codes)
-    return np.where(is_code, np.nan, column) if is_code.any() else column
-
-
-def _has_decimals(texts: Collection[str], mark: str, na: Collection[str]) -> bool:
-    numbers = [text for text in texts if looks_numeric(text) and text not in na]
-    return mark in "".join(numbers) and not any(is_word(text, na) for text in set(texts).difference(numbers))
-
-
-def _proves_points(columns: Collection[Collection[str]], na: Collection[str]) -> bool:
-    return spelling.sure_mark([top for top in columns if _has_decimals(top, ".", na)]) == "."
-
-
-def _holds_lists(column: Column) -> bool:
-    """Whether a column of whole numbers has now and then two or more in a cell, such as the references "4,6"."""
-    texts = list(map(str.strip, column.spellings))
-    is_list = np.array([bool(LIST.fullmatch(text)) and not GROUPED.fullmatch(text) for text in texts])
-    return 0 < is_list[column.codes].mean() < 0.5 and not any("." in text for text in texts)
-
-
-def _is_whole(texts: Collection[str]) -> bool:
-    filled = [text.removeprefix("-") for text in texts if text.lower() not in MISSING_MARKERS]
-    return "".join(filled).isdigit()
+    # A number that is declared missing matches any spelling of it: -99 also matches -99.0.
+    codes = [to_number(".", (), text.replace(",", ".")) for text in filter(spelling.NUMBER.fullmatch, na)]
+    for name, values in table.items():
+        if codes and values.dtype != object and (is_code := np.isin(values, codes)).any():
+            table[name] = np.where(is_code, np.nan, values)
+    return table
 
 
 def _plans(
     sheet: Sheet, decimals: list[str], whole: list[str], mark: str, na: Collection[str]
 ) -> Iterator[dict[str, Parser]]:
-    """A parser for each column that starts as numbers, from the quickest choice to the most forgiving."""
+    """Ways to parse the columns that start with numbers, from the fastest to the most tolerant."""
     in_cell = rf'[^{re.escape(sheet.separator)}"\s]'
     leading_zero = re.compile(rf"0(?<!{in_cell}0)\d")  # 007 must not become 7
-    underscored = re.compile(rf"(?<!{in_cell})[-+.\deE]+_\d")  # nor 1_000 a thousand, as it would in Python
-    if whole and any(map(leading_zero.search, sheet.texts.values())):
+    underscored = re.compile(rf"(?<!{in_cell})[-+.\deE]+_\d")  # 1_000 must not become 1000, as in Python
+    lines = sheet.texts.values()
+    if whole and any(map(leading_zero.search, lines)):
         whole = []
-    forgiving: Parser = lru_cache(4096)(partial(spelling.to_number, mark, na))
-    yield dict.fromkeys(decimals, float if mark == "." else forgiving) | dict.fromkeys(whole, int)
-    if not any("_" in text and underscored.search(text) for text in sheet.texts.values()):
-        gaps = dict.fromkeys([*MISSING_MARKERS, *map(str.upper, MISSING_MARKERS), *na], np.nan)
-        with_gaps = FloatOrGap(gaps).__getitem__ if mark == "." else forgiving
-        yield dict.fromkeys(decimals, with_gaps) | dict.fromkeys(whole, IntOrGap(gaps).__getitem__)
-    yield dict.fromkeys(decimals, forgiving)
+    tolerant: Parser = lru_cache(4096)(partial(to_number, mark, na))
+    yield dict.fromkeys(decimals, float if mark == "." else tolerant) | dict.fromkeys(whole, int)
+    if not any("_" in text and underscored.search(text) for text in lines):
+        with_gaps = _or_missing(float, na) if mark == "." else tolerant
+        yield dict.fromkeys(decimals, with_gaps) | dict.fromkeys(whole, _or_missing(int, na))
+    yield dict.fromkeys(decimals, tolerant)
 
 
-def _load_first(
-    plans: Iterator[dict[str, Parser]], sheet: Sheet, names: list[str], whole: list[str]
-) -> tuple[Table, list[Column]]:
-    """Load by the first plan that takes every cell, or else with no parsers."""
-    for parsers in plans:
-        with suppress(ValueError):
-            return _load(sheet, names, parsers, whole)
-        too_long = [line for line, text in sheet.texts.items() if text.count(sheet.separator) >= len(names)]
-        sheet.even_out(too_long, len(names))
-    sheet.even_out(sheet.texts, len(names))
-    return _load(sheet, names, {}, whole)
+def _or_missing(parse: Parser, na: Collection[str]) -> Parser:
+    """A parser that also accepts missing values. It is a dict lookup, which is faster than a Python function."""
+
+    class Lookup(dict[str, float]):
+        __missing__ = staticmethod(parse)
+
+    return Lookup.fromkeys([*MISSING_MARKERS, *map(str.upper, MISSING_MARKERS), *na], np.nan).__getitem__
 
 
 def _load(
-    sheet: Sheet, names: list[str], parsers: dict[str, Parser], whole: list[str]
-) -> tuple[Table, list[Column]]:
-    """Parse the columns that have a parser. In the others, number the spellings as they turn up."""
-    seen = {name: defaultdict[str, int](count().__next__) for name in names if name not in parsers}
-    readers = [parsers.get(name) or seen[name].__getitem__ for name in names]
+    sheet: Sheet, names: list[str], plans: Iterator[dict[str, Parser]], whole: list[str]
+) -> tuple[Table, dict[str, Any]]:
+    """Follow the first plan that can parse every cell. If none can, parse nothing yet."""
+    for parsers in plans:
+        with suppress(ValueError):
+            return _follow(parsers, sheet, names, whole)
+        too_long = [line for line, text in sheet.texts.items() if text.count(sheet.separator) >= len(names)]
+        sheet.even_out(too_long, len(names))
+    sheet.even_out(sheet.texts, len(names))
+    return _follow({}, sheet, names, whole)
+
+
+def _follow(
+    parsers: dict[str, Parser], sheet: Sheet, names: list[str], whole: list[str]
+) -> tuple[Table, dict[str, Any]]:
+    """Parse the columns that have a parser. For the others, return codes, and the spelling of each code."""
+    spellings = {name: defaultdict[str, int](count().__next__) for name in names if name not in parsers}
+    readers = [parsers.get(name) or spellings[name].__getitem__ for name in names]
     fields = [(str(j), "int64" if reader is int else "float64") for j, reader in enumerate(readers)]
     converters = {j: reader for j, reader in enumerate(readers) if reader not in (float, int)}
-    with warnings.catch_warnings(action="error"):  # numpy 1 only warns as it cuts 1.5 down to 1
+    with warnings.catch_warnings(action="error"):  # numpy 1 only warns when it truncates 1.5 to 1
         records: Any = sheet.load(sheet.texts.values(), fields, converters=converters)
     table = {name: records[str(j)].copy() for j, name in enumerate(names)}
     for name in parsers.keys() & whole:
         if np.any(np.abs(table[name], dtype=float) >= 1e15):
-            raise ValueError("So many digits may be a code.")
+            raise ValueError("A number with so many digits may be a code.")
         if not np.isnan(table[name]).any():
             table[name] = table[name].astype(np.int64, copy=False)
-    return table, [Column(name, list(seen[name]), table[name].astype(int), sheet) for name in seen]
-
-
-def _holds_numbers(column: Column, na: Collection[str]) -> bool:
-    """Whether a column is numeric. A few words among many numbers are an error, not a change of type."""
-    texts = list(map(str.strip, column.spellings))
-    is_number = [looks_numeric(text) and text not in na for text in texts]
-    numbers = set(compress(texts, is_number))
-    if all(map(str.isdigit, numbers)) and any(map(CODE.fullmatch, numbers)):
-        return False
-    words = {text for text in set(texts) - numbers if is_word(text, na)}
-    if not words:
-        return True
-    counts = np.bincount(column.codes)
-    n_words, n_numbers = counts[[text in words for text in texts]].sum(), counts[is_number].sum()
-    is_stray = n_words <= max(1, n_numbers / 9) or (len(words) <= 3 and len(numbers) > 10)
-    if n_numbers > n_words and is_stray and not is_lettered_identifier(column.name, texts):
-        raise column.error(
-            next(filter(words.__contains__, texts)),
-            "is not a number, though the rest of the column mostly is. Correct it, or declare it missing"
-            f" (--na VALUE; na=[...]), {AS_TEXT}",
-        )
-    return False
-
-
-def _late_mark(columns: Collection[Column], has_points: bool) -> str:
-    """The decimal mark, once all the rows are seen, or an error if nothing in the file tells which it is."""
-    texts = [list(map(str.strip, column.spellings)) for column in columns]
-    if (mark := spelling.sure_mark(texts)) or has_points:
-        return mark or "."
-    for column, spellings in zip(columns, texts):
-        for text in filter(EITHER_WAY.fullmatch, spellings):
-            if "," in text or column.sheet.separator == ";":  # where 1.000 may be a thousand
-                raise column.error(
-                    text,
-                    "could have a decimal mark or a thousands separator. Say which mark is the decimal one"
-                    " (--decimal , or --decimal .; decimal=...), or save the file without thousands separators.",
-                )
-    return "."
-
-
-def _to_numbers(column: Column, mark: str, na: Collection[str]) -> Vector:
-    """Integers, if every cell was written as one, and otherwise floats."""
-    values = np.empty(len(column.spellings))
-    for k, text in enumerate(column.spellings):
-        try:
-            values[k] = spelling.to_number(mark, na, text)
-        except ValueError:
-            raise column.error(
-                text.strip(),
-                f"has a thousands separator, or a decimal mark other than the file's {mark!r}. Save the numbers"
-                f" without thousands separators and with one decimal mark, {AS_TEXT}",
-            ) from None
-    is_whole = not re.search("[.,eE]", "".join(column.spellings)) and np.abs(values).max() < 2**53
-    return values.astype(np.int64 if is_whole else float)[column.codes]
-
-
-def _to_text(column: Column, na: Collection[str], keep_na: dict[str, bool]) -> Vector:
-    """Labels, and None for a missing one."""
-    labels = [None if text.strip() in ("", *na) else spelling.tidy(text) for text in column.spellings]
-    are_codes = _has_bare_codes(column, labels)
-    gaps: Sequence[str] = GAP_WORDS
-    if keep_na.setdefault(column.name, are_codes):
-        gaps = GAP_WORDS[1:] if are_codes else ()
-    labels = [
-        None if label in gaps and WAS_QUOTED not in text else label
-        for label, text in zip(labels, column.spellings)
-    ]
-    return np.array(labels, object)[column.codes]
-
-
-def _has_bare_codes(column: Column, labels: list[str | None]) -> bool:
-    """Whether a bare NA is a label: only among codes that are themselves unquoted."""
-    if "NA" + WAS_QUOTED in column.spellings or not spelling.are_capital_codes(filter(None, labels)):
-        return False
-    rows = zip(column.codes, column.sheet.texts.values())
-    return next(f'"{labels[k]}"' not in text for k, text in rows if labels[k] not in (None, *GAP_WORDS))
+    return table, spellings

@@ -1,7 +1,7 @@
-"""Tell names from data. A header is a top row that is unlike the rows below it."""
+"""Tell column names from data. A header is a top row that differs in kind from the rows below it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from ..cells import listed
@@ -10,75 +10,90 @@ from ..spelling import is_word, looks_numeric, mostly_numbers, tidy
 from .sheet import Row
 
 YEAR = re.compile(r"(18|19|20)\d\d|2100")
-SURVEY_HEADINGS = {"Open-Ended Response", "Start Date", "Response ID", "ResponseID"}  # never answers
+DASHES = re.compile(r"[-–—=]+")
+SURVEY_HEADINGS = {
+    "Open-Ended Response",
+    "Start Date",
+    "Response ID",
+    "ResponseID",
+}  # these are never answers
 SKIP_ROWS = "skip the lines above it (--skip-rows N; skip_rows=N)."
-Sample = Sequence[Sequence[str]]  # a few rows' cells, by column
+Sample = Sequence[str]  # the first few cells of a column
 
 
-def column_names(top: Row, sample: Sample, na: Sequence[str], is_sure: bool) -> list[str]:
-    """The names in the top row. Unless the user is sure, a row that looks like those below it is refused."""
-    written = list(map(tidy, top.cells))
-    if not is_sure and _looks_like_data(written, sample, na):
+def named_samples(top: Row, head: list[Row], header: bool | None, na: Collection[str]) -> dict[str, Sample]:
+    """The first cells of each column, under its name. Words that are declared missing are left empty."""
+    rows = [
+        ["" if cell in na and not looks_numeric(cell) else cell for cell in row.cells] for row in (top, *head)
+    ]
+    samples = list(zip(*rows[1:]))
+    if header is False:
+        return {f"x{j}": sample for j, sample in enumerate(samples)}
+    if header is None and _looks_like_data(rows[0], samples):
         raise ValueError(
-            f"The file seems to have no header: line {top.line} ({listed(written, 4)}) looks like data. If it"
+            f"The file seems to have no header: line {top.line} ({listed(top.cells, 4)}) looks like data. If it"
             " is, pass --no-header (header=False). If these really are the column names, pass --header"
             " (header=True)."
         )
-    names = [name or f"(column {j + 1})" for j, name in enumerate(written)]
+    names = [tidy(name) or f"(column {j + 1})" for j, name in enumerate(top.cells)]
     if twice := repeated(names):
         raise ValueError(
             f"Duplicate column names on line {top.line}: {listed(twice)}. Give each column its own name, or if"
             f" the header is further down, {SKIP_ROWS}"
         )
-    return names
+    if len(head) > 1 and _is_second_header(rows[1], names, samples):
+        raise ValueError(
+            f"Line {head[0].line} ({listed(filter(None, rows[1]), 4)}) looks like a units row or a second header,"
+            " unlike the rows below it. Delete it, so that one row names the columns. If it is data, move it"
+            f" lower down. If it is the header, {SKIP_ROWS}"
+        )
+    return dict(zip(names, samples))
 
 
 def starts_with_header(rows: list[list[str]]) -> bool:
-    """Whether the first row clearly heads numbers, and has none itself but years."""
+    """Whether the first row clearly names columns of numbers, and holds no numbers itself except years."""
     top, *below = rows
     if any(looks_numeric(cell) and not YEAR.fullmatch(cell) for cell in top):
         return False
     return _heads_numbers(top, list(zip(*(cells for cells in below if not any(top[len(cells) :])))))
 
 
-def refuse_second_header(row: Row, names: list[str], sample: Sample, na: Sequence[str]) -> None:
-    """Refuse a first row of data in which two cells read as headings: units, questions or SurveyMonkey's."""
-    if len(sample[0]) < 2 or not any(is_word(cell, na) for cell in row.cells):
-        return
-    tops = [top for top, *rest in sample if len(rest) > 1 and mostly_numbers(rest, na)]
-    is_units = sum(is_word(top, na) for top in tops) > 1 and not any(map(looks_numeric, tops))
-    signs = sum(_is_question(top, rest) for top, *rest in sample) + (names[0] == "Respondent ID")
-    signs += row.cells[0] == "" or set(row.cells) == {"Response", ""}
-    is_survey = signs > 1 or not SURVEY_HEADINGS.isdisjoint(row.cells)
-    if is_units or (is_survey and not any(map(looks_numeric, row.cells))):
-        raise ValueError(
-            f"Line {row.line} ({listed(filter(None, row.cells), 4)}) looks like a units row or a second header,"
-            " unlike the rows below it. Delete it, so that one row names the columns. If it is data, move it"
-            f" lower down. If it is the header, {SKIP_ROWS}"
-        )
+def _is_second_header(cells: list[str], names: list[str], samples: Sequence[Sample]) -> bool:
+    """Whether the first row of data holds only dashes, or holds units, questions or a survey tool's headings."""
+    if DASHES.fullmatch("".join(cells)):
+        return cells.count("") < len(cells) - 1  # a single dash may be the diagonal of a matrix
+    if not any(map(is_word, cells)):
+        return False
+    over_numbers = [top for top, *rest in samples if len(rest) > 1 and mostly_numbers(rest)]
+    if sum(map(is_word, over_numbers)) > 1 and not any(map(looks_numeric, over_numbers)):
+        return True
+    signs = sum(_is_question(top, rest) for top, *rest in samples) + (names[0] == "Respondent ID")
+    signs += cells[0] == "" or set(cells) == {"Response", ""}
+    is_survey = signs > 1 or not SURVEY_HEADINGS.isdisjoint(cells)
+    return is_survey and not any(map(looks_numeric, cells))
 
 
-def _is_question(top: str, rest: list[str]) -> bool:
+def _is_question(top: str, rest: Sample) -> bool:
     is_only_question = top.endswith("?") and is_word(top) and "?" not in "".join(rest)
     return is_only_question or (top == "Response" and top not in rest)
 
 
-def _heads_numbers(top: list[str], sample: Sample, na: Sequence[str] = ()) -> bool:
+def _heads_numbers(top: list[str], samples: Sequence[Sample]) -> bool:
     """Whether a row has a word above a column of numbers, or a run of years above other numbers."""
-    if any(is_word(name, na) and mostly_numbers(column, na) for name, column in zip(top, sample)):
+    if any(is_word(name) and mostly_numbers(sample) for name, sample in zip(top, samples)):
         return True
-    numerals = [(name, column) for name, column in zip(top, sample) if looks_numeric(name)]
+    numerals = [(name, sample) for name, sample in zip(top, samples) if looks_numeric(name)]
     if len(numerals) < 2 or not all(YEAR.fullmatch(name) for name, _ in numerals):
         return False
     steps = [int(b) - int(a) for (a, _), (b, _) in pairwise(numerals)]
     is_run = (min(steps) > 0 or max(steps) < 0) and min(map(abs, steps)) <= 10
-    below = [bool(YEAR.fullmatch(cell)) for _, column in numerals for cell in column]
+    below = [bool(YEAR.fullmatch(cell)) for _, sample in numerals for cell in sample]
     return is_run and sum(below) < len(below) / 2
 
 
-def _looks_like_data(top: list[str], sample: Sample, na: Sequence[str]) -> bool:
-    if _heads_numbers(top, sample, na):
+def _looks_like_data(top: list[str], samples: Sequence[Sample]) -> bool:
+    if _heads_numbers(top, samples):
         return False
-    over_numbers = [name for name, column in zip(top, sample) if mostly_numbers(column, na)]
-    recurs = all(name in column or not name for name, column in zip(top, sample))
+    over_numbers = [name for name, sample in zip(top, samples) if mostly_numbers(sample)]
+    recurs = all(name in sample or not name for name, sample in zip(top, samples))
     return any(map(looks_numeric, over_numbers)) if over_numbers else recurs

@@ -1,16 +1,17 @@
-"""Find the table inside a CSV file. It has the width of most rows, and what lies around it is skipped with a note.
+"""Find the table inside a CSV file. Its width is that of most rows, and anything around it is skipped with a note.
 
-Being short is never enough to have a row skipped below the header, since a row of data can be mostly gaps.
+Below the header, a row is never skipped just for being short, since a row of data can be mostly missing values.
 """
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, islice
+from itertools import islice
 
 from ..cells import counted
-from ..spelling import CODE, is_word, looks_numeric, mostly_numbers
-from .header import column_names, refuse_second_header, starts_with_header
+from ..spelling import is_word, looks_numeric, mostly_numbers
+from .header import Sample, named_samples, starts_with_header
+from .separator import find_separator, without_padding
 from .sheet import HEAD, Row, Sheet
 
 MAX_COLUMNS = 100_000
@@ -26,41 +27,19 @@ NOTE = re.compile(
 
 def find_table(
     lines: list[str], separator: str | None, header: bool | None, skip_rows: int | None, na: Sequence[str]
-) -> tuple[Sheet, dict[str, tuple[str, ...]]]:
-    """The rows of data, and the first cells of each column, by its name."""
-    start = skip_rows or 0
-    if hint := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0]):  # Excel's way of naming the separator
-        separator, start = separator or hint[1], max(start, 1)
-    uncommented = (i for i in range(start, len(lines)) if not COMMENT_OR_BLANK.match(lines[i]))
-    first = next(uncommented, start) if skip_rows is None else start
-    top_lines = lines[first : first + 2 * HEAD]
-    separator = separator or _separator(top_lines)
-    if any(line.count(separator) > MAX_COLUMNS for line in top_lines):
-        raise ValueError(
-            f"The file has more than the limit of {MAX_COLUMNS:,} columns. Pass an array instead."
-        )
-    if separator == " " and len({len(line.split()) for line in top_lines[1:] if line.strip()}) == 1:
-        lines = [
-            re.sub(r'("[^"]*")| (?= )', r"\1", line).strip() for line in lines
-        ]  # columns that are lined up
-    sheet = Sheet(lines, separator, first)
-    if not any(
-        separator in text for text in sheet.texts.values()
-    ):  # in one column, pandas writes a gap as ""
-        sheet.texts = dict(
-            sorted((sheet.texts | {i: "nan" for i, text in sheet.blanks.items() if text == '""'}).items())
-        )
-    if not sheet.texts:
-        raise ValueError("The file is empty. It needs a row of column names, and rows of data below.")
-    if skip_rows:
-        sheet.notes.append(f"Skipped the first {counted(skip_rows, 'line')}, as asked.")
+) -> tuple[Sheet, dict[str, Sample]]:
+    """The rows of data, and the first cells of each column under its name."""
+    sheet, comments = _open_sheet(lines, separator, skip_rows)
     _fill_triangle(sheet)
     width = _usual_width(sheet.head())
-    _skip_comments(sheet, {i + 1: lines[i] for i in range(start, first) if lines[i].strip()}, width, header)
+    if width == 1:  # in a single column, pandas writes a missing value as ""
+        empty = {line: text for line, text in sheet.blanks.items() if text == '""'}
+        sheet.texts = dict(sorted((sheet.texts | empty).items()))
+    _skip_comments(sheet, comments, width, header)
     if header is not False and _lacks_corner(sheet, width):
         sheet.notes.append("The header is one name short, so the first column is taken to name the rows.")
         line = min(sheet.texts)
-        sheet.texts[line] = separator + sheet.texts[line]
+        sheet.texts[line] = sheet.separator + sheet.texts[line]
     elif skip_rows is None:
         sheet.skip([row.line for row in _titles(sheet, width, header)], "a title")
     (top,) = sheet.head(1)
@@ -70,68 +49,61 @@ def find_table(
     _skip_footer(sheet, width)
 
     body = range(min(sheet.texts), max(sheet.texts))
-    if n_empty := sum(line in body for line, text in sheet.blanks.items() if separator in text):
+    skipped = (text for line, text in sheet.blanks.items() if line in body and line not in sheet.texts)
+    if n_empty := sum(width == 1 or sheet.separator in text for text in skipped):
         sheet.notes.append(f"Skipped {counted(n_empty, 'row')} in which every cell is empty.")
     sheet.even_out(islice(sheet.texts, HEAD), width)
-    head = sheet.head(HEAD - 1)
-    sample = list(zip(*(row.cells for row in head)))
-    names = [f"x{j}" for j in range(width)]
-    if header is not False:
-        names = column_names(top, sample, na, is_sure=bool(header))
-        refuse_second_header(head[0], names, sample, na)
-    return sheet, dict(zip(names, sample))
+    return sheet, named_samples(top, sheet.head(HEAD - 1), header, na)
 
 
-def _separator(lines: Sequence[str]) -> str:
-    """The one that cuts most rows into the same number of cells. Ties go against the comma, which may be decimal."""
-    unquoted = re.sub(r'("[^"]*")+', '"', "\n".join(lines))  # one mark for each cell
-    rows = [row for row in unquoted.split("\n") if row.strip(" \t;,|")]
-
-    def agreement(separator: str) -> int:
-        counts = Counter(row.rstrip().count(separator) for row in rows if separator in row)
-        steady = max(counts.values(), default=0)
-        return counts.total() + steady if counts.total() > len(rows) / 2 or steady > 1 else 0
-
-    if re.match(r'"( ")+\n|"\n" \S+$', "\n".join(rows[:2])):  # as R's write.table quotes its names
-        return " "
-    if agreement(best := max("\t;,|", key=agreement)):
-        return best
-    return " " if _are_spaced_numbers([row.split() for row in rows]) else ","
-
-
-def _are_spaced_numbers(rows: list[list[str]]) -> bool:
-    """Whether these are columns of numbers, and not one column of names, dates or addresses."""
-    if len(rows) < 3 or len(rows[0]) < 2 or {len(row) - len(rows[0]) for row in rows[1:]} not in ({0}, {1}):
-        return False
-    columns = [set(column) - {"NA"} for column in zip(*rows[1:])]
-    is_numeric = [all(looks_numeric(c) and not CODE.fullmatch(c) for c in column) for column in columns]
-    has_decimals = any("." in cell for column in compress(columns, is_numeric) for cell in column)
-    return all(is_numeric) or sum(is_numeric[1:]) > 1 or has_decimals
+def _open_sheet(
+    lines: list[str], separator: str | None, skip_rows: int | None
+) -> tuple[Sheet, dict[int, str]]:
+    """The file's rows, and separately the lines at its top that start with #."""
+    start = skip_rows or 0
+    if hint := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0]):  # this is how Excel names the separator
+        separator, start = separator or hint[1], max(start, 1)
+    uncommented = (i for i in range(start, len(lines)) if not COMMENT_OR_BLANK.match(lines[i]))
+    first = next(uncommented, start) if skip_rows is None else start
+    top_lines = lines[first : first + 2 * HEAD]
+    separator = separator or find_separator(top_lines)
+    if any(line.count(separator) > MAX_COLUMNS for line in top_lines):
+        raise ValueError(
+            f"The file has more than the limit of {MAX_COLUMNS:,} columns. Pass an array instead."
+        )
+    if separator == " ":
+        lines, separator = without_padding(lines, first)
+    sheet = Sheet(lines, separator, first)
+    if not sheet.texts:
+        raise ValueError("The file is empty. It needs a row of column names, and rows of data below.")
+    if skip_rows:
+        sheet.notes.append(f"Skipped the first {counted(skip_rows, 'line')}, as asked.")
+    return sheet, {i + 1: lines[i] for i in range(start, first) if lines[i].strip()}
 
 
 def _fill_triangle(sheet: Sheet) -> None:
-    """Add the empty cells that a published matrix leaves out, where each row stops at the diagonal."""
-    sizes = [len(row.cells) for row in sheet.head()]
+    """In a triangular matrix whose rows stop at the diagonal, add the empty cells that were left out."""
+    sizes = [row.size for row in sheet.head()]
     for start, size in enumerate(sizes):
         if size <= 3 and sizes[start + 1 : start + 3] == [size + 1, size + 2]:
             steps: list[Row] = []
             for row in map(sheet.row, islice(sheet.texts, start, None)):
-                if len(row.cells) != size + len(steps):
+                if row.size != size + len(steps):
                     break
                 steps.append(row)
-            width = max(len(steps[-1].cells), sizes[start - 1] if start else 0)
+            width = max(steps[-1].size, sizes[start - 1] if start else 0)
             if len(steps) >= width - 2 and not any(is_word(row.cells[row.used - 1]) for row in steps[1:]):
                 for row in steps:
-                    sheet.texts[row.line] += sheet.separator * (width - len(row.cells))
+                    sheet.texts[row.line] += sheet.separator * (width - row.size)
                 return
 
 
 def _usual_width(head: list[Row]) -> int:
-    """The width of the commonest shape of row, without the columns that only a trailing separator makes."""
-    shapes = Counter(len(row.cells) for row in head)
-    shapes.update(len(row.cells) for row in head if _has_numbers(row.cells[1:]))  # these count twice
+    """The commonest number of cells in a row, not counting any that come from a trailing separator."""
+    shapes = Counter(row.size for row in head)
+    shapes.update(row.size for row in head if _has_numbers(row.cells[1:]))  # these count twice
     usual = max(shapes, key=lambda size: (shapes[size], size))
-    return max(row.used for row in head if len(row.cells) == usual)
+    return max(row.used for row in head if row.size == usual)
 
 
 def _has_numbers(cells: list[str]) -> bool:
@@ -146,54 +118,57 @@ def _skip_comments(sheet: Sheet, above: dict[int, str], width: int, header: bool
     if above:
         sheet.texts = above | sheet.texts
     while comments and not starts_with_header(head):
+        if sheet.separator == " " and header is None and not any(map(is_word, head[0])):
+            sheet.texts[comments[-1]] = re.sub(r"^# (?=\D)", "", above[comments[-1]])  # np.savetxt's header
         row = sheet.row(comments[-1])
-        fits = len(row.cells) >= width and min(2, width) <= row.used <= max(width, len(head[0]))
-        is_spaced = row.cells[0].startswith(("# ", "##"))  # then only as a header, over numbers
+        fits = row.size >= width and min(2, width) <= row.used <= max(width, len(head[0]))
+        is_spaced = row.cells[0].startswith(("# ", "##"))  # such a line can only be a header above numbers
         if not fits or (is_spaced and (header is False or not _has_numbers(head[0]))):
             break
         head.insert(0, row.cells)
         comments.pop()
     for row in inner:
-        is_prose = row.cells[0].startswith("# ") and row.is_sentence and not _has_numbers(row.cells)
-        if (len(row.cells) < width or (is_prose and width > 1)) and len(comments) < len(sheet.texts) - 1:
+        is_prose = sheet.texts[row.line].startswith("# ") and (row.is_sentence or sheet.separator == " ")
+        is_comment = row.size < width or (width > 1 and is_prose and not _has_numbers(row.cells))
+        if is_comment and len(comments) < len(sheet.texts) - 1:
             comments.append(row.line)
     sheet.skip(comments, "comments")
 
 
 def _titles(sheet: Sheet, width: int, header: bool | None) -> list[Row]:
-    """The rows above a full one that clearly heads numbers, or else words that stop well short of the edge."""
+    """The rows above the first full row, if that is clearly a header, or else the short rows of words at the top."""
     head = sheet.head()
     full = next((i for i, row in enumerate(head) if row.used == width and all(row.cells[1:width])), 0)
     if header is not False and starts_with_header([row.cells for row in head[full:]]):
         return head[:full]
     i = next((i for i, row in enumerate(head) if not _is_short_of_edge(row, width)), 0)
-    if header is False:  # no header marks where the table starts, so a blank row or a change of shape must
-        while i and head[i].line - 1 not in sheet.blanks and len(head[i - 1].cells) >= width:
+    if header is False:  # then only a blank row or a change of width can show where the table starts
+        while i and not head[i].follows_blank and head[i - 1].size >= width:
             i -= 1
     return head[:i]
 
 
 def _is_short_of_edge(row: Row, width: int) -> bool:
-    is_short = row.used <= width / 2 or len(row.cells) < width - 1
+    is_short = row.used <= width / 2 or row.size < width - 1
     return is_short and not all(map(looks_numeric, filter(None, row.cells)))
 
 
 def _lacks_corner(sheet: Sheet, width: int) -> bool:
-    """Whether the first row names every column but that of the rows' names, as R's write.table has it."""
+    """Whether the header names every column except the row names, as in R's write.table."""
     top, *below = sheet.head()
-    if not below or not len(top.cells) == top.used == width - 1 or below[0].line - 1 in sheet.blanks:
+    if not below or not top.size == top.used == width - 1 or below[0].follows_blank:
         return False
     row_names = [row.cells[0] for row in below]
     is_quoted = sheet.texts[top.line].startswith('"')
-    # Among bare commas, the cell too many is more likely a decimal comma. One bare name is more likely a title.
+    # With commas and no quotes, the extra cell more likely comes from a decimal comma.
     is_like_r = is_quoted or sheet.separator != "," or top.cells[:2] == row_names[:2]
-    is_title = width == 2 and not (is_quoted and _has_numbers(below[0].cells))
+    is_title = width == 2 and not (is_quoted and _has_numbers(below[0].cells))  # one name alone
     is_named = all(row_names) and len(set(row_names)) == len(below)
     return is_like_r and is_named and not is_title and not starts_with_header([r.cells[1:] for r in below])
 
 
 def _take_header(sheet: Sheet, width: int) -> Row:
-    """Take off the row of names, and what the exports that are known by their headers add to the table."""
+    """Remove and return the header. Also remove what Qualtrics and Eurostat add to their tables."""
     line, *below = islice(sheet.texts, 4)
     sheet.even_out([line], width)
     top = sheet.row(line)
@@ -206,17 +181,18 @@ def _take_header(sheet: Sheet, width: int) -> Row:
         flag = re.compile(rf"(?<=[\d:]) (@?[a-zA-Z]){{1,4}}(?={re.escape(sheet.separator)}|$)")
         if any(map(flag.search, sheet.texts.values())):
             sheet.texts = {line: flag.sub("", text) for line, text in sheet.texts.items()}
-            sheet.notes.append(
-                "Skipped the letters with which Eurostat flags values, such as p for provisional."
-            )
+            sheet.notes.append("Skipped Eurostat's flags after the values, such as p for provisional.")
     return top
 
 
 def _skip_footer(sheet: Sheet, width: int) -> None:
-    """Last rows, none like data, from one that begins as a note or has two signs: prose, few cells, a gap above."""
+    """Skip the last rows if they are not like data, starting from one that is clearly a note.
+
+    Such a row begins as notes do, or has two of three signs: it is prose, it is short, or it follows a blank row.
+    """
     lines = list(sheet.texts)
     head = sheet.head(min(20, (len(lines) + 1) // 2))
-    is_double_spaced = len(head) > 1 and all(row.line - 1 in sheet.blanks for row in head[1:])
+    is_double_spaced = len(head) > 1 and all(row.follows_blank for row in head[1:])
     end, has_prose = len(lines), False
     for i in range(len(lines) - 1, max(0, len(lines) - LONGEST_FOOTER), -1):
         row = sheet.row(lines[i])
@@ -226,18 +202,18 @@ def _skip_footer(sheet: Sheet, width: int) -> None:
             break
         is_prose = len(label.split()) > 2 or label.endswith(":") or label.lower() == "source"
         has_prose |= is_prose or is_note
-        is_short = len(row.cells) < width
-        is_apart = row.line - 1 in sheet.blanks and not is_double_spaced
+        is_short = row.size < width
+        is_apart = row.follows_blank and not is_double_spaced
         if is_note or (is_prose and is_short) or (is_apart and (is_short or has_prose)):
             end = i
     sheet.skip(lines[end:], "a footer")
 
 
 def _is_like_data(row: Row, head: list[Row], width: int) -> bool:
-    """Whether a row has a number or a mark for a missing one, or else has words only where the table does."""
+    """Whether a row has a number or a missing-value marker, or has words only in the table's text columns."""
     filled = [cell for cell in row.cells[1:] if cell]
     if not all(map(is_word, filled)):
         return True
-    is_wide = len(row.cells) >= width and (row.used == width or len(filled) > 1)
+    is_wide = row.size >= width and (row.used == width or len(filled) > 1)
     columns = zip(row.cells, zip(*(above.cells for above in head)))
     return is_wide and not any(is_word(cell) and mostly_numbers(column) for cell, column in columns)

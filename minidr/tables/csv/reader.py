@@ -1,9 +1,9 @@
-"""Read a CSV file as people save it: the right table, or a message that says what is in the way."""
+"""Read a CSV file as people really save it. The result is the right table, or an error that explains the problem."""
 
 import os
+import re
 from collections.abc import Callable, Collection
 from numbers import Integral
-from pathlib import Path
 from typing import Literal
 
 from ..cells import listed
@@ -15,14 +15,15 @@ from .columns import typed_table
 from .layout import find_table
 
 MAX_BYTES = 1_000_000_000
-# Files that people mistake for CSV, each with its endings and its first bytes.
+# Files that people mistake for CSV. A pattern matches the end of the file's name, or its first bytes.
 OTHER_FORMATS = {
-    "an SPSS file": ((".sav", ".zsav", ".por"), (b"$FL2", b"$FL3")),
-    "a Stata file": ((".dta",), (b"<stata_dta>",)),
-    "a Parquet file": ((".parquet", ".pq"), (b"PAR1",)),
-    "an Arrow file": ((".feather", ".arrow"), (b"ARROW1",)),
-    "a SAS file": ((".sas7bdat", ".xpt"), (b"HEADER RECORD",)),
-    "an R data file": ((".rds", ".rda", ".rdata"), ()),
+    "an SPSS": rb"\.(z?sav|por)$|^\$FL[23]",
+    "a Stata": rb"\.dta$|^<stata_dta>",
+    "a Parquet": rb"\.(parquet|pq)$|^PAR1",
+    "an Arrow": rb"\.(feather|arrow)$|^ARROW1",
+    "a SAS": rb"\.(sas7bdat|xpt)$|^HEADER RECORD",
+    "an R data": rb"\.(rds|rda|rdata)$",
+    "a compressed": rb"\.(zip|bz2|xz)$|^\x1f\x8b",
 }
 
 
@@ -41,12 +42,13 @@ def read_csv(
 ) -> Table:
     """Read a CSV file into a dict of columns. Missing numbers are NaN, and missing text is None.
 
-    The separator, the decimal mark and the header are found from the file unless given. `skip_rows` is
-    the number of lines above the table, in place of any guess. `text` names columns to keep as text (or
-    is a test of a column's name). `na` lists further values that mean "missing". `keep_na` says, by
-    name, whether a bare NA in a text column is a label. The choice made for every other text column is
-    added to it, so that the same dict reads a later file the same way. If `notes` is a list, a sentence
-    is added to it for each thing that was skipped.
+    The separator, the decimal mark and the header are detected, unless you give them. `skip_rows` is the
+    number of lines above the table, and turns off the detection of titles. `text` names the columns to keep
+    as text, or is a function that tests a column's name. `na` lists more values that mean "missing".
+
+    `keep_na` says, for each text column that it names, whether an unquoted NA is a label. The choice made for
+    every other text column is added to this dict, so that you can pass it again to read another file in the
+    same way. If `notes` is a list, a sentence is added to it for each thing that was skipped.
     """
     if skip_rows is not None and not (isinstance(skip_rows, Integral) and skip_rows >= 0):
         raise ValueError(f"--skip-rows (skip_rows=) must be a number of lines, 0 or more, not {skip_rows!r}.")
@@ -54,12 +56,12 @@ def read_csv(
         separator is not None and len(separator.encode().strip(b'"\n')) != 1
     ):
         raise ValueError('The decimal mark must be "." or ",", and the separator one ASCII character.')
-    na = [na] if isinstance(na, str) else [str(value) for value in na]
+    na = [na] if isinstance(na, str) else list(map(str, na))
     sheet, sample = find_table(_read_lines(path, encoding), separator, header, skip_rows, na)
     last_row = sheet.row(max(sheet.texts)).cells
     *above, _ = next(iter(sample.values()))
     if names_a_total(last_row[0]) and above and all(map(looks_numeric, above)):
-        raise _totals_error(last_row)  # before its label is mistaken for a stray word
+        raise _totals_error(last_row)  # before its label is reported as a stray word among numbers
     as_text = _text_columns(text, list(sample))
     table = typed_table(sheet, sample, as_text, decimal, na, {} if keep_na is None else keep_na)
     if ends_in_totals(table):
@@ -70,47 +72,39 @@ def read_csv(
 
 
 def _read_lines(path: FilePath, encoding: str) -> list[str]:
-    too_large = (
-        f"{path} is larger than the limit of {MAX_BYTES / 1e9:g} GB. Use a memory-mapped array, or"
-        " partial_fit."
-    )
-    if os.path.getsize(path) > MAX_BYTES:
-        raise ValueError(too_large)
+    size = os.path.getsize(path)  # 0 for a pipe, whose size is known only after it has been read
     if os.fspath(path).lower().endswith((".xlsx", ".xlsm", ".xls", ".ods", ".numbers")):
         raise ValueError(
             f"{path} is an Excel or other spreadsheet workbook. Save the sheet as CSV (UTF-8) first."
         )
     try:
         with open(path, encoding=encoding) as file:
-            content = file.read(os.path.getsize(path) or MAX_BYTES + 1)  # a pipe has no size to check first
+            start = file.buffer.peek()  # type: ignore[attr-defined]
+            content = file.read(size or MAX_BYTES + 1) if size <= MAX_BYTES else ""
     except UnicodeError:
-        raise _not_text(path, encoding) from None
+        raise _not_text(path, start, encoding) from None
     except LookupError:
         raise ValueError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
     if "\0" in content:
-        raise _not_text(path, encoding)
-    if len(content) > MAX_BYTES:
-        raise ValueError(too_large)
+        raise _not_text(path, start, encoding)
+    if max(size, len(content)) > MAX_BYTES:
+        raise ValueError(
+            f"{path} is larger than the limit of {MAX_BYTES / 1e9:g} GB. Use a memory-mapped array, or partial_fit."
+        )
     return content.removeprefix("\ufeff").split("\n")
 
 
-def _not_text(path: FilePath, encoding: str) -> ValueError:
-    start = b""
-    if os.path.isfile(path):  # a pipe cannot be read again
-        with open(path, "rb") as file:
-            start = file.read(16)
-    for kind, (endings, signatures) in OTHER_FORMATS.items():
-        if Path(path).suffix.lower() in endings or start.startswith(signatures):
+def _not_text(path: FilePath, start: bytes, encoding: str) -> ValueError:
+    """An error that names the file's real format, if its first bytes or its name show it."""
+    for kind, pattern in OTHER_FORMATS.items():
+        if re.search(pattern, start + os.fsencode(path).lower()):
             return ValueError(
-                f"{path} is {kind}, not CSV. Export it as CSV, or in Python read it with another library,"
-                " such as pandas, and pass the table."
+                f"{path} is {kind} file, not CSV. Unpack it or export it as CSV. In Python, you can also read it"
+                " with another library, such as pandas, and pass the table."
             )
-    if start.startswith(b"\x1f\x8b") or Path(path).suffix.lower() in (".zip", ".bz2", ".xz"):
-        return ValueError(f"{path} is compressed. Unpack it first.")
     return ValueError(
         f"{path} is not {encoding.removesuffix('-sig')} text. If it has another encoding, name it, as in"
-        " --encoding cp1252 or --encoding utf-16 (encoding=...). If it is an Excel workbook, save the sheet"
-        " as CSV."
+        " --encoding cp1252 or --encoding utf-16 (encoding=...). If it is an Excel workbook, save the sheet as CSV."
     )
 
 

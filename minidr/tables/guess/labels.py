@@ -1,11 +1,10 @@
-"""What is a column: a measurement, categories, an identifier, a date, or the names of the rows?
+"""Guess what a column holds: measurements, categories, identifiers, dates, or the names of the rows.
 
-A name alone never decides. `Pipe ID` may be a diameter, and `no` a gas. Nor do whole numbers alone:
-1, 2, 3, … may be doses. Name and values must agree, and the vaguer the name, the more the values must show.
+The name alone never decides: `Pipe ID` may be a diameter, and `no` may be a gas. The values alone do not
+decide either: 1, 2, 3, … may be doses. Both must agree, and a vague name needs clearer evidence from the values.
 """
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,10 @@ import numpy as np
 from ...maths.notation import Vector
 from ..categories import Level, factorize
 from ..cells import is_numeric, to_numbers
-from ..spelling import CODE, is_word, looks_numeric
+from ..spelling import CODE, is_word
 
 Counts = dict[Level, float]  # how many rows have each of a column's values
-MOST_LEVELS = 12  # "a few" values are at most this many
+MOST_LEVELS = 12  # a column with at most this many distinct values has "a few"
 
 # These are matched against a name's words, in lower case and with a space between them.
 UNIT = (
@@ -43,71 +42,79 @@ DATE = re.compile(rf"({DAY})([ T,]+{CLOCK})?|{CLOCK}", re.IGNORECASE)
 FULL_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{6})?")  # 20240131
 SHORT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])|\d?\d(0[1-9]|1[0-2])[0-3]\d")  # 202401, 240131
 EMAIL = re.compile(r"\S+@\S+\.\w+")
-AMOUNT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%$€£¥]")
+AMOUNT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+ ?[%$€£¥]|\(\d*[.,][\d.,]+\)")
 
 
 def kind_of_label(name: str, column: Vector) -> str | None:
-    """Why the column is no measurement or answer, such as "an identifier", or else None."""
-    if is_date(name, column):
+    """What the column is, such as "an identifier", if it holds neither measurements nor answers."""
+    if not is_text(column):
+        values = _finite(column)
+        if len(values) and _are_dates(name, values):
+            return "a date"
+        return "an identifier" if len(values) and _are_id_numbers(name, values) else None
+    counts = factorize(column).counts()
+    texts = list(map(str, counts))
+    if len(list(filter(DATE.fullmatch, texts))) > 0.8 * len(texts):
         return "a date"
-    if is_text(column) and (texts := _texts(column)) and all(map(AMOUNT.fullmatch, texts)):
-        return "numbers with a symbol, which must be removed before they can be analysed"
-    return "an identifier" if is_identifier(name, column) else None
+    if texts and all(map(AMOUNT.fullmatch, texts)):
+        return "numbers with a symbol or brackets, which must be removed before they can be analysed"
+    are_rare = sum(n for n in counts.values() if n <= 2) > sum(counts.values()) / 2  # one or two rows each
+    is_personal = are_rare or is_named(name, ID_NAME) or all(map(EMAIL.fullmatch, texts))
+    is_identifier = _tells_rows_apart(name, counts) or (len(counts) > MOST_LEVELS and is_personal)
+    return "an identifier" if is_identifier else None
 
 
-def is_identifier(name: str, column: Vector) -> bool:
-    """Whether a column says which row, or whose row, this is."""
-    if is_text(column):
-        counts = factorize(column).counts()
-        names_few = sum(n for n in counts.values() if n <= 2) > sum(counts.values()) / 2  # a row or two each
-        is_personal = (
-            names_few or is_named(name, ID_NAME) or all(EMAIL.fullmatch(str(text)) for text in counts)
-        )
-        return _tells_rows_apart(name, counts) or (len(counts) > MOST_LEVELS and is_personal)
-    values = _known_numbers(column)
-    if not len(values) or not _are_whole(values):
+def _are_id_numbers(name: str, values: Vector) -> bool:
+    """Whether these numbers say which row, or whose row, each one is."""
+    if not _are_whole(values):
         return False
-    if is_named(name, ID_NAME):
+    if is_named(name, ID_NAME) or (name == "X" and counts_rows(values)):  # R calls an unnamed column X
         return True
-    if values.min() < 0:
+    if values.min() < 0 or not is_named(name, UNIT_NAME, NUMBERING_NAME, GLUED_NAME):
         return False
-    if is_named(name, UNIT_NAME):
-        is_one_each = _are_distinct(values) and len(values) > MOST_LEVELS
-        return is_one_each or _are_serial(values) or _are_long_codes(values) or _come_in_blocks(values)
-    if is_named(name, NUMBERING_NAME):
-        return _are_serial(values) or _are_long_codes(values)
-    if is_named(name, GLUED_NAME):
-        return _are_serial(values) or _are_long_codes(values) or _come_in_blocks(values)
-    return name == "X" and counts_rows(column)  # R's name for a column that had none
+    width = len(f"{values.max():.0f}")
+    if len(f"{values.min():.0f}") < width:
+        width = 0  # the numbers do not all have the same length
+    is_unit = is_named(name, UNIT_NAME)
+    counts = np.unique(values, return_counts=True)[1]
+    if counts.max() == 1:  # serial numbers are in order, or skip few numbers, or all have the same length
+        is_dense = np.ptp(values) < 1.5 * len(values)
+        is_long_list = len(values) > MOST_LEVELS and (is_unit or width >= 4)
+        if is_dense or is_long_list or np.all(np.diff(values) > 0):
+            return True
+    # With repeated measurements, each subject's rows lie together, or all subjects have equally many rows.
+    is_together = np.count_nonzero(np.diff(values)) == len(counts) - 1
+    has_blocks = len(counts) > 2 and (is_together or counts.min() == counts.max())
+    return width >= 5 or (has_blocks and (is_unit or not is_named(name, NUMBERING_NAME)))
 
 
-def is_date(name: str, column: Vector) -> bool:
-    """Dates as text or as 20240131; and under a name that says so, counts of days or of seconds."""
-    if is_text(column):
-        texts = _texts(column)
-        return sum(bool(DATE.fullmatch(text)) for text in texts) > 0.8 * len(texts)
-    values = _known_numbers(column)
-    if not len(values) or values.min() < 10_000:
+def _are_dates(name: str, values: Vector) -> bool:
+    """Whether numbers are dates such as 20240131, or counts of days or seconds under a name that says so."""
+    low, high = values.min(), values.max()
+    if low < 10_000:
         return False
     is_whole = _are_whole(values)
     digits = [f"{value:.0f}" for value in values[:1000]]
     if is_whole and all(map(FULL_DATE.fullmatch, digits)):
         return True
-    # Seconds since 1970, or thousandths of them and so on, from 1989 to 2039.
-    is_unix = any(values.min() / tick > 6e8 and values.max() / tick < 2.2e9 for tick in (1, 1e3, 1e6, 1e9))
+    # Unix time counts seconds, or smaller units, since 1970. These limits are the years 1989 and 2039.
+    is_unix = any(low / tick > 6e8 and high / tick < 2.2e9 for tick in (1, 1e3, 1e6, 1e9))
     if not is_named(name, DATE_NAME):
         return is_unix and is_named(name, TIME_NAME)
-    counts_days = values.max() < 55_000 and (is_whole or "time" in name.lower())  # as spreadsheets do
-    return bool(is_unix or counts_days or (is_whole and all(map(SHORT_DATE.fullmatch, digits))))
+    counts_days = high < 55_000 and (is_whole or "time" in name.lower())  # as spreadsheets do
+    return is_unix or counts_days or (is_whole and all(map(SHORT_DATE.fullmatch, digits)))
 
 
 def is_measurement(column: Any) -> bool:
-    """Whether a column holds numbers that are more than a few codes."""
+    """Whether a column holds measured numbers, and not a few codes for categories."""
     return is_numeric(column) and _measures(factorize(column).counts())
 
 
 def why_not_categories(name: str, counts: Counts, is_declared: bool = False) -> str | None:
-    """Either "an identifier" or "a measurement", or None. Numbers declared as categories measure nothing."""
+    """Either "an identifier" or "a measurement", if the column looks like one, and otherwise None.
+
+    Numbers that the user has declared to be categories are never called a measurement.
+    """
     is_measured = not is_declared and _measures(counts)
     if _tells_rows_apart(name, counts) and (not is_measured or is_named(name, ID_NAME, UNIT_NAME)):
         return "an identifier"
@@ -115,14 +122,14 @@ def why_not_categories(name: str, counts: Counts, is_declared: bool = False) -> 
 
 
 def names_rows(name: str, column: Vector, by_values: bool = False) -> bool:
-    """Whether the first column of a table of counts names its rows: text, or numbers called years, ages or the like.
+    """Whether the first column of a table of counts names its rows. Text does, and so do years or ages.
 
-    A command may also go `by_values`, which takes evenly spaced years for names, whatever they are called.
+    Numbers need a column name that says so. With `by_values`, evenly spaced years are accepted under any name.
     """
     if not is_numeric(column):
         return any(isinstance(cell, str) for cell in column)
-    values = _known_numbers(column)
-    if len(values) < max(2, len(column)) or not _are_distinct(values):
+    values = _finite(column)
+    if len(np.unique(values)) < max(2, len(column)):
         return False
     steps = np.diff(values)
     are_years = len(values) > 2 and values.min() > 1800 and values.max() < 2100 and not np.ptp(steps)
@@ -131,42 +138,28 @@ def names_rows(name: str, column: Vector, by_values: bool = False) -> bool:
 
 
 def counts_rows(column: Vector) -> bool:
-    """0, 1, 2, … or 1, 2, 3, …, for ten rows or more."""
-    if is_text(column) or len(column) < 10:
-        return False
-    return bool(column[0] in (0, 1) and np.all(np.diff(column) == 1))
-
-
-def is_lettered_identifier(name: str, cells: Iterable[str]) -> bool:
-    """Whether a file's cells are identifiers such as 17, 18 and A4, and not numbers with a slip among them."""
-    if not is_named(name, ID_NAME):
-        return False
-    texts = set(map(str.strip, cells))
-    return any(map(is_word, texts)) and all(text.isdigit() for text in texts if looks_numeric(text))
+    """Whether a column is 0, 1, 2, … or 1, 2, 3, …, for ten rows or more."""
+    return not is_text(column) and len(column) >= 10 and column[0] in (0, 1) and all(np.diff(column) == 1)
 
 
 def is_text(column: Vector) -> bool:
     return column.dtype.kind in "OU"
 
 
-def has_words(column: Vector) -> bool:
-    """Whether a column is really text, and not numbers that were read as text."""
-    return is_text(column) and any(map(is_word, _texts(column)))
-
-
-def is_label_text(column: Vector) -> bool:
-    """Words, or codes such as 007."""
-    return has_words(column) or (is_text(column) and any(map(CODE.fullmatch, _texts(column))))
+def has_words(column: Vector, or_codes: bool = False) -> bool:
+    """Whether a column holds real text, and not numbers that were read as text. Codes are cells such as 007."""
+    texts = set(column) - {None} if is_text(column) else ()
+    return any(is_word(text) or (or_codes and CODE.fullmatch(text)) for text in texts)
 
 
 def is_named(name: str, *patterns: re.Pattern[str]) -> bool:
-    """userID, user_id and "User Id" are all read as "user id"."""
+    """Whether a name matches one of the patterns. userID, user_id and "User Id" are all read as "user id"."""
     words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
     return any(pattern.fullmatch(" ".join(words)) for pattern in patterns)
 
 
 def _tells_rows_apart(name: str, counts: Counts) -> bool:
-    """A value of its own for nearly every row. In a few rows that can be chance, so the name must agree."""
+    """Whether nearly every row has its own value. In a short table that may be chance, so the name must agree."""
     n_levels, n = len(counts), sum(counts.values())
     if n_levels <= MOST_LEVELS:
         return n_levels == n > 1 and is_named(name, ID_NAME, UNIT_NAME)
@@ -181,54 +174,22 @@ def _measures(counts: Counts) -> bool:
         return True
     values, rows_each = np.array(levels, float), sum(counts.values()) / len(levels)
     if _are_whole(values):
-        return bool(rows_each < 1.5 and np.ptp(values) > MOST_LEVELS)  # heights, in a few rows
-    return bool(rows_each < 10)  # doses of 0.5, 1 and 2, each given many times, are categories
-
-
-def _are_serial(values: Vector) -> bool:
-    """All different, and in order, or with few numbers skipped, or all of one length."""
-    is_dense = np.ptp(values) < 1.5 * len(values)
-    is_padded = len(values) > MOST_LEVELS and _common_width(values) >= 4
-    return _are_distinct(values) and bool(np.all(np.diff(values) > 0) or is_dense or is_padded)
-
-
-def _are_long_codes(values: Vector) -> bool:
-    return _common_width(values) >= 5
-
-
-def _come_in_blocks(values: Vector) -> bool:
-    """As when subjects are measured again and again: each one's rows together, or as many rows for each."""
-    counts = np.unique(values, return_counts=True)[1]
-    is_together = np.count_nonzero(np.diff(values)) == len(counts) - 1
-    return len(counts) > 2 and bool(is_together or counts.min() == counts.max())
-
-
-def _common_width(values: Vector) -> int:
-    """How many digits each number has, or 0 if that varies."""
-    shortest, longest = len(f"{values.min():.0f}"), len(f"{values.max():.0f}")
-    return longest if shortest == longest else 0
-
-
-def _are_distinct(values: Vector) -> bool:
-    return len(np.unique(values)) == len(values)
+        return rows_each < 1.5 and np.ptp(values) > MOST_LEVELS  # such as a few people's heights
+    return rows_each < 10  # doses of 0.5, 1 and 2, each given many times, are categories
 
 
 def _are_whole(values: Vector) -> bool:
-    return bool(np.all(values == np.floor(values)))
+    return np.array_equal(values, np.floor(values))
 
 
-def _known_numbers(column: Any) -> Vector:
+def _finite(column: Any) -> Vector:
     values = to_numbers(column, "").astype(float)
     return values[np.isfinite(values)]
 
 
-def _texts(column: Vector) -> set[str]:
-    return set(column.tolist()) - {None}
-
-
 def needs_logarithm(column: Vector) -> bool:
     """Whether positive measurements are strongly skewed, and their logarithms are not."""
-    if not is_measurement(column) or (values := _known_numbers(column)).min() <= 0:
+    if not is_measurement(column) or (values := _finite(column)).min() <= 0:
         return False
     skew, log_skew = (np.mean(((x - x.mean()) / x.std()) ** 3) for x in (values, np.log(values)))
     return bool(skew > 2 and abs(log_skew) < skew / 2)

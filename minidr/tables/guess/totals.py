@@ -7,9 +7,10 @@ import numpy as np
 
 from ...maths.notation import Matrix, Vector
 from ..columns import Table
+from .labels import is_text
 
 TOTAL = re.compile(r"((grand|column|overall) )?(totals?|sum|mean|average|summe|gesamt)\W*", re.IGNORECASE)
-# Beside these, "average" or "total" is one more grade.
+# In a column that has these words, "average" or "total" is just another grade.
 GRADE = re.compile(
     r"(very )?(good|poor|bad|fair|excellent|high|low|partial)|(above|below).average", re.IGNORECASE
 )
@@ -20,23 +21,21 @@ def names_a_total(label: str | None) -> bool:
 
 
 def ends_in_sum(M: Matrix, rtol: float = 1e-9) -> bool:
-    """Whether the last row is the sum of two or more rows above it. Gaps in those count as 0."""
-    if len(M) <= 2 or not M[-1].any():
-        return False
-    return bool(np.all(np.abs(np.nansum(M[:-1], axis=0) - M[-1]) <= rtol * np.abs(M[-1])))
+    """Whether the last row is the sum of two or more rows above it. Missing values count as 0."""
+    return len(M) > 2 and M[-1].any() and np.allclose(np.nansum(M[:-1], axis=0), M[-1], rtol, atol=0)
 
 
 def ends_in_totals(table: Table) -> bool:
-    """Whether a table's last row sums up the others, by its label or by its numbers."""
-    numeric = [column for column in table.values() if column.dtype != object]
-    labels = [column for column in table.values() if column.dtype == object]
-    is_labelled = any(_labels_a_total(column, numeric) for column in labels)
+    """Whether a table's last row is a summary of the others, judged by its label or by its numbers."""
+    numeric = [column for column in table.values() if not is_text(column)]
+    if numeric and any(_labels_a_total(column, numeric) for column in filter(is_text, table.values())):
+        return True
     sums = [ends_in_sum(column, rtol=1e-4) for column in islice(filter(_is_telling, numeric), 20)]
-    return bool(numeric and is_labelled) or (sum(sums) >= 2 and sum(sums) > len(sums) / 2)
+    return sum(sums) > max(1, len(sums) / 2)
 
 
 def _labels_a_total(labels: Vector, numeric: list[Vector]) -> bool:
-    """Among names, the word is enough. Among categories it could be one of them, so the numbers must agree."""
+    """Among names, the word "total" is enough. Among categories it may be one of them, so the numbers must agree."""
     if not names_a_total(labels[-1]):
         return False
     above = [label for label in labels[:-1] if label is not None]
@@ -54,6 +53,6 @@ def _ends_in_summary(column: Vector) -> bool:
 
 
 def _is_telling(column: Vector) -> bool:
-    """Whether the column has enough in it that its last cell would not be the sum by chance."""
+    """Whether the column has enough values that its last cell is unlikely to be their sum by chance."""
     counts = np.isfinite(column) & (column != 0)
-    return bool(counts[-1] and counts.sum() > 3)
+    return counts[-1] and counts.sum() > 3

@@ -1,8 +1,8 @@
-"""Recognise the columns that tell how a survey was drawn."""
+"""Recognise the columns that describe a survey's design: its weights, strata and sampling units."""
 
 import re
 
-from ..categories import is_known
+from ..categories import known_values
 from ..columns import Table
 from .labels import is_named, is_text
 
@@ -22,20 +22,18 @@ SIZE_NAME = re.compile(r"(.* )?(height|ht|length|bmi)( .*)?")
 
 
 def is_survey_weight(name: str, table: Table) -> bool:
-    """Name and values must agree. A plain `weight` must average 1, and not stand beside a height or a length."""
+    """The name and the values must agree. A plain `weight` must average 1, in a table with no height or length."""
     if is_text(table[name]) or not is_named(name, SURVEY_NAME, VAGUE_NAME):
         return False
-    values = table[name][is_known(table[name])]
+    values = known_values(table[name])
     if not len(values) or values.min() < 0:
         return False
-    if is_named(name, SURVEY_NAME):
-        return True
     is_of_a_body = any(is_named(other, SIZE_NAME) for other in table)
-    return bool(abs(values.mean() - 1) < 0.15) and not is_of_a_body
+    return is_named(name, SURVEY_NAME) or (abs(values.mean() - 1) < 0.15 and not is_of_a_body)
 
 
 def may_be_of_design(name: str, table: Table) -> bool:
-    """A weight or a probability that is in doubt, in a table that otherwise looks like a survey."""
+    """Whether this may be a weight or a sampling probability, in a table that looks like a survey."""
     if is_text(table[name]) or not is_named(name, VAGUE_NAME, CHANCE_NAME):
         return False
     return (
