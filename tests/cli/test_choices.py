@@ -102,3 +102,8 @@ def test_a_network_keeps_text_and_diagnoses_new_rows(run, command):
     assert found["columns"][-2:] == ["sex", "sport"]
     run("transform m.npz athletes --diagnostics --scores new.csv")
     assert read_csv("new.csv")["culprit"].tolist() == read_csv("fit.csv")["culprit"].tolist()
+
+
+def test_loadings_too_small_to_print_are_in_the_json_and_the_tables(run):
+    shown = json.loads(run("efa athletes -k 2 --json --tables out").out)["tables"]["Loadings"]["F2"]
+    assert min(map(abs, shown)) < 0.2 and read_csv("out/loadings.csv")["F2"].tolist() == shown

@@ -14,7 +14,17 @@ from ...models.protocols import HasCategories, HasContributions, HasLoadings
 from ..colors import BLUE, GREY, RED, ink
 from ..parts.intervals import percent, require_intervals
 from .maps import category_names
-from ..parts.style import axis_names, chosen, distinct, finish, number, one_axes, require, require_panels, several_axes
+from ..parts.style import (
+    axis_names,
+    chosen,
+    distinct,
+    finish,
+    number,
+    one_axes,
+    require,
+    require_panels,
+    several_axes,
+)
 
 
 def loadings(

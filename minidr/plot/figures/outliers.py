@@ -32,7 +32,9 @@ def diagnostics(model: Any, X: Any = None, color: Any = None, *, labels: Any = N
     n, k = found.scores.shape
     groups, names = coloring(color, X, n), _names(found, X, labels)
     has_residuals = np.any(found.residual > 0)
-    points = np.column_stack([found.robust_t2, found.residual] if has_residuals else [np.arange(1, n + 1), found.robust_t2])
+    points = np.column_stack(
+        [found.robust_t2, found.residual] if has_residuals else [np.arange(1, n + 1), found.robust_t2]
+    )
 
     ax = one_axes(ax, 6.8 + legend_width(groups), 5.6)
     draw_points(ax, points, groups)

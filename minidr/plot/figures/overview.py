@@ -18,7 +18,15 @@ from ...models.factors.scale_score import ScaleScore
 from ...models.linear.ca import CA
 from ...models.linear.famd import FAMD
 from ...models.linear.lda import LDA
-from ...models.protocols import HasCategories, HasContributions, HasCorrelations, HasHistory, HasLoadings, HasVariance, Model
+from ...models.protocols import (
+    HasCategories,
+    HasContributions,
+    HasCorrelations,
+    HasHistory,
+    HasLoadings,
+    HasVariance,
+    Model,
+)
 from ...tables.columns import Columns
 from .arrows import biplot, correlation_circle
 from .bars import contributions, items, loadings
@@ -124,7 +132,10 @@ def _panels_with_intervals(model: Any, of_rows: list[Panel], intervals: Interval
 def _panels_of_columns(model: Model) -> list[Panel]:
     """What its axes mean. A model of both numbers and categories gets a panel for each."""
     panels: list[Panel] = []
-    has_plane, has_numbers = model.n_components_ > 1, isinstance(model, HasNumbers) and bool(model.numeric_columns_)
+    has_plane, has_numbers = (
+        model.n_components_ > 1,
+        isinstance(model, HasNumbers) and bool(model.numeric_columns_),
+    )
     if isinstance(model, EFA):
         factors = list(model.get_feature_names_out())
         by_factor = model.sorted_loadings(cutoff=0)

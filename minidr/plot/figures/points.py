@@ -17,7 +17,18 @@ from ..parts.groups import Coloring, coloring, draw_ellipses, draw_histogram, dr
 from ..parts.labels import draw_labels
 from ..parts.planes import equal_scales
 from ..parts.rows import coordinates, row_labels
-from ..parts.style import axis_names, chosen, finish, one_axes, plain, require, require_panels, require_table, several_axes, side_legend
+from ..parts.style import (
+    axis_names,
+    chosen,
+    finish,
+    one_axes,
+    plain,
+    require,
+    require_panels,
+    require_table,
+    several_axes,
+    side_legend,
+)
 
 
 def embedding(
