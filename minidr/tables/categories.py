@@ -39,6 +39,8 @@ def factorize(column: Any) -> Factor:
 
     The numbers 1 and 1.0 are one level. The texts "1" and "01" are two other levels.
     """
+    if type(column) is np.ndarray:  # which has no codes or order of its own
+        return _tidy(*_encode_array(column), [])
     values, codes = _encode_by_library(_unwrapped(column)) or _encode_array(to_array(column))
     return _tidy(values, codes, declared_order(column))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,10 @@ from .cells import as_array, is_sparse, library_of, listed, to_array, to_numbers
 from .index import aligned, index_of, is_default, stored_index
 
 Table = dict[str, Vector]
+NOT_SPARSE = (
+    "Only PCA and CA accept a sparse matrix. Reduce it with PCA first, as in PCA(50).fit_transform(X), or if it is"
+    " small pass X.toarray()."
+)
 
 
 def repeated(names: Iterable[str]) -> list[str]:
@@ -25,16 +30,21 @@ class Columns:
         if isinstance(X, Columns):
             vars(self).update(vars(X))
             return
-        keys = _keys(X)
-        self.is_named, self.is_sparse = keys is not None, is_sparse(X)
+        is_array = type(X) is np.ndarray and X.ndim == 2  # the commonest case needs no further questions
+        keys = None if is_array else _keys(X)
+        self.is_named, self.is_sparse = keys is not None, not is_array and is_sparse(X)
         if keys is None:
-            self.source: Any = X if self.is_sparse else _as_2d_array(X)
+            self.source: Any = X if is_array or self.is_sparse else _as_2d_array(X)
             self.n_rows: int = self.source.shape[0]
             self.keys = list(range(self.source.shape[1]))
-            self._rename(f"x{j}" for j in self.keys)
+            self.names = [f"x{j}" for j in self.keys]
         else:
             self.source, self.keys = aligned(X, X, "a column"), keys
-            self._rename(map(str, keys))
+            self.names = list(map(str, keys))
+            if len(self.position) < len(keys):
+                raise ValueError(
+                    f"Column names must differ, but {listed(repeated(self.names))} repeat. Rename them."
+                )
             self.n_rows = _common_length(X) if isinstance(X, Mapping) else len(X)
         self._fetched: dict[Any, Any] = {}  # a cache, since getting a column from a data frame is slow
         if not self.names or not self.n_rows:
@@ -43,13 +53,9 @@ class Columns:
                 f" (shape={self.n_rows, len(self.names)}) while a minimum of 1 is required."
             )
 
-    def _rename(self, names: Iterable[str]) -> None:
-        self.names = list(names)
-        self.position = {name: j for j, name in enumerate(self.names)}
-        if len(self.position) < len(self.names):
-            raise ValueError(
-                f"Column names must differ, but {listed(repeated(self.names))} repeat. Rename them."
-            )
+    @cached_property
+    def position(self) -> dict[str, int]:
+        return {name: j for j, name in enumerate(self.names)}
 
     def matched(self, inputs: list[str], needed: list[str], by_name: bool, model: str) -> "Columns":
         """Match the columns to `inputs`, those of a model's training table. The model reads only `needed`."""
@@ -61,7 +67,8 @@ class Columns:
         elif self.is_named and set(self.names) == set(inputs):
             pass  # x0, x1, … mean the same in any order
         elif len(self.names) in (len(inputs), len(needed)):
-            self._rename(inputs if len(self.names) == len(inputs) else needed)
+            self.names = list(inputs if len(self.names) == len(inputs) else needed)
+            vars(self).pop("position", None)
         else:
             raise ValueError(
                 f"X has {len(self.names)} features, but {model} is expecting "
@@ -95,7 +102,8 @@ class Columns:
 
     def __getitem__(self, name: str) -> Any:
         """The column, in the type that its own library uses."""
-        self._require_dense()
+        if self.is_sparse:
+            raise TypeError(NOT_SPARSE)
         key = self.keys[self.position[name]]
         if key not in self._fetched:
             self._fetched[key] = self.source[key] if self.is_named else self.source[:, key]
@@ -103,14 +111,17 @@ class Columns:
 
     def matrix(self, names: Sequence[str] | None = None) -> Matrix:
         """These columns as a matrix, with NaN for missing values. The data are copied only if necessary."""
-        self._require_dense()
+        if self.is_sparse:
+            raise TypeError(NOT_SPARSE)
         names = self.names if names is None else list(names)
         whole = self.source
-        is_whole_frame = library_of(whole) == "pandas" and whole.shape[1] == len(self.names)
-        if is_whole_frame and all(map(_is_plain, set(whole.dtypes))):
+        is_whole_frame = self.is_named and library_of(whole) == "pandas" and whole.shape[1] == len(self.names)
+        if is_whole_frame and all(
+            isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(whole.dtypes)
+        ):
             whole = whole.to_numpy()
-        if isinstance(whole, np.ndarray) and _is_plain(whole.dtype):
-            return self._pick(whole, names)
+        if isinstance(whole, np.ndarray) and whole.dtype.kind in "biuf":
+            return whole if names == self.names else whole[:, [self.position[name] for name in names]]
         columns = [to_numbers(self[name], name) for name in names]
         # float32 stays float32, so that PCA knows how much rounding the values already carry.
         is_single = all(column.dtype == np.float32 for column in columns)
@@ -130,27 +141,13 @@ class Columns:
                 f"There are missing (NaN) or infinite values in {listed(self.names[j] for j in columns)}."
                 " A sparse matrix may have neither: correct them, or make them 0."
             )
-        return self._pick(X, names)
-
-    def _pick(self, X: Any, names: list[str]) -> Any:
         return X if names == self.names else X[:, [self.position[name] for name in names]]
-
-    def _require_dense(self) -> None:
-        if self.is_sparse:
-            raise TypeError(
-                "Only PCA and CA accept a sparse matrix. Reduce it with PCA first, as in"
-                " PCA(50).fit_transform(X), or if it is small pass X.toarray()."
-            )
 
 
 def as_table(X: Any) -> Table:
     """Any table as a dict of arrays."""
     columns = Columns(X)
     return {name: to_array(columns[name]) for name in columns.names}
-
-
-def _is_plain(dtype: Any) -> bool:
-    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
 
 
 def _keys(X: Any) -> list[Any] | None:

@@ -7,8 +7,6 @@ alone gives on columns like these. A real one that beats 95% of such draws is un
 Buja and Eyuboglu (1992), Remarks on parallel analysis.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ..notation import Matrix, Vector, ratio
@@ -23,13 +21,6 @@ def shuffled(X: Matrix, rng: np.random.Generator) -> Matrix:
         mixed[gaps] = np.nan
         mixed.T[~gaps.T] = known_cells
     return mixed
-
-
-def by_chance(
-    statistic: Callable[[Matrix], Matrix | float], X: Matrix, draws: int, rng: np.random.Generator
-) -> Matrix:
-    """The statistic of each of `draws` shuffled copies of X, a row for each."""
-    return np.array([statistic(shuffled(X, rng)) for _ in range(draws)])
 
 
 def stand_out(real: Vector, draws: Matrix, level: float) -> Vector:

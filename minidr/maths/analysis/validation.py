@@ -24,7 +24,8 @@ from ..notation import Matrix, Vector
 def hidden_cell_errors(Z: Matrix, V: Matrix) -> Iterator[float]:
     """The sum of squared errors in the held-out rows Z, with 0, 1, 2, … of the axes V. A NaN cell is not judged."""
     known = ~np.isnan(Z)
-    residuals, leverage = np.where(known, Z, 0), np.zeros(Z.shape[1])
+    Z = residuals = np.where(known, Z, 0)
+    leverage = np.zeros(Z.shape[1])
     yield float(np.sum(residuals**2))
     for v, y in zip(V.T, (residuals @ V).T):
         residuals -= np.outer(y, v)

@@ -16,8 +16,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..notation import Matrix, Vector
-from ..numerics.weighting import equivalent_rows
 from .blocks import blocks
+from .weighted import equivalent_rows
 
 
 def rough_origin(X: Matrix) -> Vector:

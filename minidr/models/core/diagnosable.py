@@ -12,9 +12,6 @@ from .options import declared, result
 from .reducer import Reducer
 from .rows import Rows
 
-# The limits come from a random sample of at most 2,000 rows, or in a very wide table, as few as 200.
-SAMPLE_ROWS, SAMPLE_CELLS = (200, 2_000), 5_000_000
-
 
 @declared
 class Diagnosable(Reducer):
@@ -51,14 +48,14 @@ class Diagnosable(Reducer):
 
     def ordinary(self) -> Ordinary | None:
         """What the training rows were like. Most fits never ask, so it waits for the first question or copy."""
-        if "_sample_" in vars(self):
-            self.ordinary_ = self.ordinary_among(self._sample_)
-            del self._sample_
+        if "_sample_" in vars(self):  # which a fit leaves
+            self.ordinary_ = self.ordinary_among(vars(self)["_sample_"])
+            vars(self).pop("_sample_", None)
         return self.ordinary_
 
     def ordinary_among(self, rows: Rows) -> Ordinary:
         """What these rows are like, if they are some of the training rows."""
-        rows = _sample(rows.where(self.masses(rows) > 0))
+        rows = rows.where(self.masses(rows) > 0).sample()
         Y, E = self.place(rows)
         leverage = self._leverage(rows, Y)
         return outliers.ordinary_rows(Y, self.residuals(E), leverage, rows.w, is_discrete=not rows.numeric)
@@ -66,15 +63,7 @@ class Diagnosable(Reducer):
     def _leverage(self, rows: Rows, Y: Matrix) -> Vector:
         return self.masses(rows) * rows.w / rows.w.mean() * (1 + self.space_.hotelling(Y))
 
-    def _keep_sample(self, rows: Rows) -> None:
-        self._sample_ = _sample(rows)
-
     def __getstate__(self) -> dict[str, Any]:
         """No training row is saved, pickled or copied."""
         self.ordinary()
         return vars(self)
-
-
-def _sample(rows: Rows) -> Rows:
-    least, most = SAMPLE_ROWS
-    return rows.sample(max(least, min(most, SAMPLE_CELLS // rows.width)))

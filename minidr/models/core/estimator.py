@@ -11,7 +11,6 @@ import numpy as np
 from ...maths.notation import Matrix, Vector
 from ...tables.columns import Columns, Table, with_logarithms
 from . import scikit_learn
-from .checks import refuse_names
 from .options import check_options, declared, options_of, result
 from .summary import Summary
 
@@ -72,8 +71,9 @@ class Estimator:
     def blank(self) -> Self:
         """A model with the same options, ready for its results."""
         check_options(self)
-        model = type(self)(**self.get_params())
-        model.options_ = type(self)(**{name: copy.copy(value) for name, value in self.get_params().items()})
+        options = {option.name: getattr(self, option.name) for option in options_of(self)}
+        model = type(self)(**options)
+        model.options_ = type(self)(**{name: copy.copy(value) for name, value in options.items()})
         model.notes_ = []
         return model
 
@@ -92,20 +92,6 @@ class Estimator:
         self.inputs_, self.columns_ = list(table.names), list(table.names)
         self.has_names_, self.n_rows_ = table.is_named, table.n_rows
         return table
-
-    def _set_aside(self, table: Columns, supplementary: Any) -> dict[str, Any]:
-        """Take the supplementary columns out of those that shape the fit, and return them."""
-        if supplementary is None:
-            return {}
-        if table.is_sparse:
-            raise ValueError("supplementary columns need a dense table. Leave them out, or pass X.toarray().")
-        extra = table.resolve(supplementary, "supplementary")
-        self.columns_ = [name for name in table.names if name not in extra]
-        if not self.columns_:
-            raise ValueError("Every column is supplementary, so none is left to analyse.")
-        for name in extra:
-            refuse_names(name, table[name])
-        return {name: table[name] for name in extra}
 
     def _count(self, wanted: int | None, available: int) -> int:
         """Set n_components_, never past the number of dimensions that the data really have."""

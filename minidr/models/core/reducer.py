@@ -78,7 +78,7 @@ class Reducer(Estimator):
             rows = with_known_answers(
                 rows, list(self.all_categories_), self.get_params()["unknown"], self.unweighted_
             )
-        return self._filled(rows)
+        return rows if self.fill_values_ is None else rows.filled(self.fill_values_, self.fill_codes_)
 
     def _encode(self, rows: Rows) -> Matrix:
         raise NotImplementedError
@@ -93,9 +93,10 @@ class Reducer(Estimator):
     def _training_rows(self, table: Columns, sample_weight: Any = None, least: int = 2) -> Rows:
         """The rows to fit. There must be at least `least`."""
         rows = self._usable_rows(table, self._categorical(table), sample_weight, is_fit=least > 0)
-        met, rows = rows.categories, rows.with_own_categories()
-        if rows.weights is not None:
-            self.unweighted_ = sorted(set(met) - set(rows.categories), key=repr)
+        if rows.categories and rows.places is not None:
+            met, rows = rows.categories, rows.with_own_categories()
+            if rows.weights is not None:
+                self.unweighted_ = sorted(set(met) - set(rows.categories), key=repr)
         self.ordered_ = [name for name in rows.categorical if rows.orders[name]]
         require_rows(
             rows.n, least, "" if rows.places is None else ", with a weight and few enough missing values"
@@ -103,7 +104,7 @@ class Reducer(Estimator):
         self.n_rows_, self.all_categories_ = rows.n, rows.categories
         if self.missing in ("impute", "category") and rows.n:
             self.fill_values_, self.fill_codes_ = rows.means(), rows.commonest()
-        return self._filled(rows)
+        return rows if self.fill_values_ is None else rows.filled(self.fill_values_, self.fill_codes_)
 
     def _usable_rows(self, table: Columns, categorical: list[str], weights: Any, is_fit: bool) -> Rows:
         missing: str = self.options_.missing
@@ -111,6 +112,8 @@ class Reducer(Estimator):
         rows = read_rows(table, self.columns_, categorical, weights, missing == "category", may_be_sparse)
         if is_fit and rows.weights is not None:
             require_some_weight(rows.weights)
+        if not rows.has_gaps:
+            return rows
         if missing == "error" and (names := rows.gappy_columns()):
             ways = get_args(self.__dataclass_fields__["missing"].type)[1:]
             choices = "; or ".join(f'missing="{way}", which {WAYS[way]}' for way in ways)
@@ -118,9 +121,6 @@ class Reducer(Estimator):
                 f"There are missing values (NaN or empty cells) in {listed(names)}. Pass {choices}."
             )
         return rows.usable("category" if self.scores_empty_rows_ else missing, needs_values=is_fit)
-
-    def _filled(self, rows: Rows) -> Rows:
-        return rows if self.fill_values_ is None else rows.filled(self.fill_values_, self.fill_codes_)
 
 
 @declared
@@ -152,6 +152,8 @@ class Mixed(Categorical):
 
     def _training_rows(self, table: Columns, sample_weight: Any = None, least: int = 2) -> Rows:
         rows = super()._training_rows(table, sample_weight, least)
+        if not rows.categorical:
+            return rows
         self.notes_ += check_answers(rows, rows.categorical, rows.categorical)
         coded = table.resolve(self.categorical, "categorical")
         refuse_stray_words(

@@ -24,6 +24,7 @@ MISSING, UNKNOWN = -1, -2  # the codes of no answer, and of an answer that a fit
 class Rows(NamedTuple):
     """n of a table's rows, with p numeric columns and Q categorical ones."""
 
+    n: int
     numeric: list[str]
     numbers: Matrix  # (n, p), with NaN for a missing value. It may be sparse, or be read on demand
     categorical: list[str]
@@ -35,10 +36,6 @@ class Rows(NamedTuple):
     n_table: int  # how many rows the whole table has
     places: Vector | None = None  # these rows' places in it, unless they are all of its rows
     unfilled: Any = None  # the Rows as they were, if missing values have been filled in
-
-    @property
-    def n(self) -> int:
-        return len(self.codes)
 
     @property
     def width(self) -> int:
@@ -61,6 +58,7 @@ class Rows(NamedTuple):
         """The rows with these numbers. A tall table's are not copied, but read from it when they are needed."""
         X, shape = self.numbers, (len(chosen), len(self.numeric))
         return self._replace(
+            n=len(chosen),
             numbers=X[chosen] if is_sparse(X) else rows_on_demand(lambda i: X[chosen[i]], shape, X.dtype),
             codes=self.codes.T.take(chosen, axis=1).T,
             weights=None if self.weights is None else self.weights[chosen],
@@ -71,8 +69,12 @@ class Rows(NamedTuple):
     def where(self, is_chosen: Vector) -> "Rows":
         return self if is_chosen.all() else self.take(np.flatnonzero(is_chosen))
 
-    def sample(self, most: int) -> "Rows":
-        """A copy of all the rows, or of a random `most` of them, which is the same every time."""
+    def sample(self, most: int = 2_000) -> "Rows":
+        """A copy of the rows, or of a random `most` of them, which is the same every time.
+
+        A very wide table gives fewer, down to 200, so that the copy stays within about five million cells.
+        """
+        most = min(most, max(200, 5_000_000 // (len(self.numeric) + len(self.categories))))
         chosen = (
             np.arange(self.n)
             if self.n <= most
@@ -85,9 +87,9 @@ class Rows(NamedTuple):
         return map(self._part, blocks(self.n, self.width))
 
     def _part(self, rows: Any) -> "Rows":
-        weights = None if self.weights is None else self.weights[rows]
+        codes, weights = self.codes[rows], None if self.weights is None else self.weights[rows]
         return self._replace(
-            numbers=self.numbers[rows], codes=self.codes[rows], weights=weights, unfilled=None
+            n=len(codes), numbers=self.numbers[rows], codes=codes, weights=weights, unfilled=None
         )
 
     def usable(self, missing: str, needs_values: bool = True) -> "Rows":
@@ -107,8 +109,6 @@ class Rows(NamedTuple):
 
     def gappy_columns(self) -> list[str]:
         """The columns that have missing values."""
-        if not self.has_gaps:
-            return []
         in_numbers = take_census(self.numbers, self.numeric).in_columns
         return columns_where(
             [*in_numbers, *(self.codes == MISSING).any(axis=0)], self.numeric + self.categorical
@@ -180,8 +180,6 @@ class Rows(NamedTuple):
 
     def with_own_categories(self) -> "Rows":
         """Without the categories that none of these rows has."""
-        if self.places is None:
-            return self
         return self.renumbered(list(compress(self.categories, self.totals(None))))
 
     def coded(self, shares: Vector | float = np.nan) -> Matrix:
@@ -239,14 +237,14 @@ def read_rows(
 
     orders = {name: declared_order(table[name]) for name in categorical}
     w = None if weights is None else read_weights(weights, table)
-    rows = Rows(numeric, X, list(categorical), categories, codes, orders, w, has_gaps, n)
+    rows = Rows(n, numeric, X, list(categorical), categories, codes, orders, w, has_gaps, n)
     return rows if w is None else rows.where(w > 0)
 
 
 def complete_matrix(X: Any) -> Matrix:
     """A table's numbers, for functions that cannot work around missing values."""
     rows = read_rows(Columns(X))
-    if names := rows.gappy_columns():
+    if rows.has_gaps and (names := rows.gappy_columns()):
         raise ValueError(
             f"There are missing values (NaN) in {listed(names)}. Drop those rows, or fill them with Imputer."
         )

@@ -12,6 +12,7 @@ from ...maths.large.sparse import Sparse
 from ...maths.notation import Matrix, Vector
 from ...tables.cells import is_sparse
 from ...tables.columns import Columns, Table
+from ..core.checks import refuse_names
 from ..core.diagnosable import Diagnosable
 from ..core.estimator import afresh
 from ..core.options import declared, option, result
@@ -40,10 +41,10 @@ class Linear(Diagnosable):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from the rows of X. Weights say how much each row counts beside the others."""
         table = self._read(X)
-        extra = self._set_aside(table, self.supplementary)
+        extra = {} if self.supplementary is None else self._set_aside(table)
         rows = self._checked_rows(table, sample_weight)
         self.learn(rows)
-        self._keep_sample(rows)
+        self._sample_ = rows.sample()
         if extra:
             self.supplementary_ = self._relate(rows, extra, read_weights(sample_weight, table), table)
         return self
@@ -66,6 +67,18 @@ class Linear(Diagnosable):
             dropped = (space.total - space.variances.sum()) / max(free - self.n_components_, 1)
             T = pairwise.completed(T, space, max(dropped, space.total / free / np.sqrt(self.n_rows_)))
         return space.place(T)
+
+    def _set_aside(self, table: Columns) -> dict[str, Any]:
+        """Take the supplementary columns out of those that shape the fit, and return them."""
+        if table.is_sparse:
+            raise ValueError("supplementary columns need a dense table. Leave them out, or pass X.toarray().")
+        extra = table.resolve(self.supplementary, "supplementary")
+        self.columns_ = [name for name in table.names if name not in extra]
+        if not self.columns_:
+            raise ValueError("Every column is supplementary, so none is left to analyse.")
+        for name in extra:
+            refuse_names(name, table[name])
+        return {name: table[name] for name in extra}
 
     def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
         """The training rows, once anything that this method cannot analyse has been refused."""

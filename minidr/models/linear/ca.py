@@ -102,9 +102,9 @@ class CA(Linear):
         """Each row's total, as a share of the training table's."""
         return _totals(rows) * self.space_.total / self.chi2_
 
-    def _filled(self, rows: Rows) -> Rows:
+    def _usable_rows(self, *args: Any, **options: Any) -> Rows:
         """Every table, for a fit or for scores, passes through here."""
-        rows = super()._filled(rows)
+        rows = super()._usable_rows(*args, **options)
         if negative := columns_where(np.ones(rows.n) @ (rows.X < 0), self.columns_):
             raise ValueError(
                 f"Negative values in data, in {listed(negative)}. CA needs counts; for measurements, use PCA."

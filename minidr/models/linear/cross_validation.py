@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...maths.analysis.validation import hidden_cell_errors
+from ...maths.large.blocks import rows_on_demand
+from ...maths.large.weighted import equivalent_rows
 from ...maths.notation import Matrix
 from ...maths.numerics.scaling import Scale
-from ...maths.numerics.weighting import equivalent_rows
 from ..core.checks import require_rows
 from ..core.rows import Rows
 from ..statistics.counting import Advice
@@ -18,7 +19,7 @@ LOOK_AHEAD = 10  # how many further axes are tried, to show how the error goes o
 
 def cross_validate(rows: Rows, scale: Scale, seed: int | None, n_folds: int = 5) -> Advice:
     require_rows(rows.n, max(5, n_folds), " to hold some out")
-    X, filled = rows.X, rows.filled(rows.means(), None).X
+    X, filled = rows.numbers, rows.filled(rows.means(), None).numbers if rows.has_gaps else rows.numbers
     if rows.weights is not None:
         X = filled = equivalent_rows(filled, rows.weights)
     whole = pca_routes.solve(filled, None, scale, "eigh")
@@ -27,7 +28,9 @@ def cross_validate(rows: Rows, scale: Scale, seed: int | None, n_folds: int = 5)
     fold = np.random.default_rng(seed).permutation(len(X)) % n_folds
 
     def errors_in(held_out: Matrix) -> Iterator[float]:
-        trained = pca_routes.solve(filled[~held_out], None, scale, "eigh")
+        kept = np.flatnonzero(~held_out)
+        training = rows_on_demand(lambda i: filled[kept[i]], (len(kept), X.shape[1]), X.dtype)
+        trained = pca_routes.solve(training, None, scale, "eigh")
         # With every axis, a hidden cell could be anything.
         most = np.count_nonzero(trained.column_variances) - 1
         return hidden_cell_errors(trained.to_Z.apply(X[held_out]), trained.axes.V[:, :most])

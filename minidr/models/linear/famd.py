@@ -11,7 +11,6 @@ from ...maths.large.blocks import rows_on_demand
 from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.scaling import Scaling
 from ...maths.space import Space
-from ...tables.cells import counted
 from ...tables.columns import Columns, Table
 from ..core.answers import add_up
 from ..core.checks import require_at_most
@@ -102,9 +101,7 @@ class FAMD(Linear, Mixed, Decoder):
         rows = self._training_rows(table, sample_weight)
         n, width = rows.n, rows.width
         most = width - len(rows.categorical)  # a column's categories sum to 1
-        require_at_most(
-            self.n_components if most else None, most, f"{counted(len(self.columns_), 'column')} can give"
-        )
+        require_at_most(self.n_components if most else None, most, "the columns can give")
         if n * width * min(n, width) > MAX_WORK:
             raise ValueError(
                 f"{n:,} rows of {width:,} numbers and categories are too many for FAMD. Fit it on a sample and"

@@ -16,7 +16,7 @@ from ...maths.notation import Matrix, Vector, ratio
 from ...maths.numerics.spectrum import signs
 from ...maths.space import Space
 from ...tables.categories import level_name, level_of
-from ...tables.cells import counted, is_categorical, listed
+from ...tables.cells import is_categorical, listed
 from ...tables.columns import Columns, Table
 from ...tables.guess.labels import MOST_LEVELS, is_measurement
 from ..core.answers import add_up, check_answers
@@ -30,7 +30,7 @@ from ..statistics.known_values import known_covariance
 from .batches import Batched
 from .tally import Tally, add_tallies
 
-ORDINARY_CELLS = 500_000  # in the indicator matrix. Beyond this, the Burt table is far quicker
+ORDINARY_CELLS = 20_000  # in the indicator matrix. Beyond this, the Burt table is far quicker
 MAX_SVD_CELLS = 20_000_000
 
 
@@ -134,7 +134,7 @@ class MCA(Batched, Categorical, Decoder):
             )
         J, Q = len(rows.categories), len(self.columns_)
         if J > Q:
-            require_at_most(self.n_components, J - Q, f"{J} categories in {counted(Q, 'column')} can give")
+            require_at_most(self.n_components, J - Q, f"these {J} categories can give")
         return rows
 
     def _takes_svd(self, n: int, J: int) -> bool:

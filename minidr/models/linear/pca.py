@@ -191,7 +191,7 @@ class PCA(Batched, Rebuilder):
         """n_components as a count, or else as a fraction of the variance."""
         k, p = self.n_components, len(self.columns_)
         if isinstance(k, Integral):
-            require_at_most(int(k), p, f"{counted(p, 'column')} can give")
+            require_at_most(int(k), p, "the columns can give")
             return int(k), 1.0
         if k is None or isinstance(k, str):
             return None, 1.0
@@ -208,7 +208,8 @@ class PCA(Batched, Rebuilder):
         if fraction < 1:
             enough = pca.components_for_fraction(axes.variances, self.total_variance_, fraction)
             k = min(enough, len(axes.variances))
-        variances, V = axes.first(self._count(k, axes.V.shape[1]))
+        k = self._count(k, axes.V.shape[1])
+        variances, V = axes.variances[:k], axes.V[:, :k]
         L, Phi, weights = pca.loadings(variances, V), np.eye(len(variances)), V
 
         if self.rotation is not None:

@@ -15,19 +15,18 @@ from ...maths.large import principal, sparse, streaming
 from ...maths.large.moments import extremes, mean_and_sd
 from ...maths.large.sparse import Sparse
 from ...maths.large.streaming import Digest
+from ...maths.large.weighted import equivalent_rows
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics import spectrum
 from ...maths.numerics.rounding import EIGH_FLOOR, Decomposition, real_axes, storage_noise, svd_floor
 from ...maths.numerics.scaling import Scale, Scaling, centring, scaling
 from ...maths.numerics.spectrum import Axes
-from ...maths.numerics.weighting import equivalent_rows
 from ...maths.pca import Components
-from ...tables.cells import is_sparse
 from ..core.rows import Rows
 from ..statistics.known_values import known_covariance
 
 Solver = Literal["auto", "eigh", "svd", "power", "jacobi", "randomized"]
-ORDINARY_CELLS = 1_000_000  # beyond this, copying the table costs more than multiplying it
+ORDINARY_CELLS = 65_000  # beyond this, copies of the table no longer fit in the processor's cache
 MAX_CELLS_BY_HAND, MAX_SIDE_BY_HAND = 1_000_000, 300  # for "power" and "jacobi"
 
 
@@ -41,22 +40,29 @@ def solve(
     weights: Vector | None = None,
 ) -> Decomposition:
     """The first k principal axes of X, or enough to hold a fraction of the variance, or all there are."""
-    if is_sparse(X):
+    if hasattr(X, "tocsr"):  # one of SciPy's sparse matrices
         return _solve_sparse(X, k, scale, solver, fraction, weights)
     if weights is not None:
         return _weighted(X, weights, scale, partial(solve, k=k, solver=solver, fraction=fraction, seed=seed))
     if not _is_ordinary(X, solver):
         return _solve_large(X, k, scale, solver, fraction, seed)
 
-    Z, judge = _scaled(X[:], scale)
-    if solver in ("auto", "eigh"):
-        found = judge(pca.by_eigh(Z), "eigh")
-        if solver == "eigh" or _has_enough(found, len(Z), k, fraction):
-            return found
-    if solver in ("auto", "svd"):
-        return judge(pca.by_svd(Z), "svd")
-    by_hand = partial(eigen.svd_by_power, k=k) if solver == "power" else eigen.svd_by_jacobi
-    return judge(eigen.pca(Z, by_hand), solver)
+    X = X[:]
+    Z, to_Z, column_variances, lost_digits = _scaled(X, scale)
+    textbook: dict[str, Callable[[Matrix], Components]] = {
+        "eigh": pca.by_eigh,
+        "svd": pca.by_svd,
+        "power": partial(eigen.pca, svd=partial(eigen.svd_by_power, k=k)),
+        "jacobi": partial(eigen.pca, svd=eigen.svd_by_jacobi),
+    }
+    for route in ["eigh", "svd"] if solver == "auto" else [solver]:
+        _, variances, V = textbook[route](Z)
+        found = _judged(
+            X, Decomposition(to_Z, column_variances, Axes(variances, V), route), scale, lost_digits
+        )
+        if _has_enough(found, len(Z), k, fraction):
+            break
+    return found
 
 
 def from_digest(rows: Digest, scale: Scale) -> Decomposition:
@@ -100,8 +106,8 @@ def _is_ordinary(X: Matrix, solver: Solver) -> bool:
     return True
 
 
-def _scaled(X: Matrix, scale: Scale) -> tuple[Matrix, Callable[[Components, str], Decomposition]]:
-    """Z, for the textbook; and a function that takes the textbook's answer back to X."""
+def _scaled(X: Matrix, scale: Scale) -> tuple[Matrix, Scaling, Vector, Vector]:
+    """Z, for the textbook; how it was made; its columns' variances; and what rounding took off the mean."""
     first = X[0].astype(float)  # measuring from a real row keeps a constant exact, and a huge offset harmless
     Z = X - first
     shift = np.ones(len(Z)) @ Z / len(Z)
@@ -109,12 +115,7 @@ def _scaled(X: Matrix, scale: Scale) -> tuple[Matrix, Callable[[Components, str]
     mean, sd = first + shift, np.sqrt(np.einsum("ij,ij->j", Z, Z) / (len(Z) - 1))
     to_Z, column_variances = centring(scale, X, mean, sd)
     Z *= 1 / to_Z.unit
-
-    def judge(found: Components, route: str) -> Decomposition:
-        whole = Decomposition(to_Z, column_variances, Axes(found.variances, found.V), route)
-        return _judged(X, whole, scale, lost_digits=shift - (mean - first))
-
-    return Z, judge
+    return Z, to_Z, column_variances, shift - (mean - first)
 
 
 def _solve_large(
@@ -149,7 +150,7 @@ def _solve_sparse(
         return _solve_sparse(
             X, 2 * asked, scale, solver, fraction, weights
         )  # twice as many, until they hold it
-    return real_axes(found, EIGH_FLOOR, _noise(X, found))
+    return _judged(X, found, None)._replace(digest=None)
 
 
 def _weighted(
@@ -157,7 +158,7 @@ def _weighted(
 ) -> Decomposition:
     """Solve a plain table that has the same mean and covariance."""
     if scale != "minmax":
-        return solve_plain(equivalent_rows(X[:], weights), scale=scale)._replace(digest=None)
+        return solve_plain(equivalent_rows(X, weights), scale=scale)._replace(digest=None)
     to_range = scaling(scale, X[:], *mean_and_sd(X))  # the plain table would have other extremes
     found = _weighted(to_range.apply(X[:]), weights, None, solve_plain)
     return found._replace(to_Z=Scaling(to_range.undo(found.to_Z.origin), to_range.unit))
@@ -165,22 +166,16 @@ def _weighted(
 
 def _judged(X: Matrix, found: Decomposition, scale: Scale, lost_digits: Vector | float = 0) -> Decomposition:
     """Without the axes that are only rounding error. If all the axes are in hand, it keeps a digest."""
-    (n, p), (variances, V), noise = X.shape, found.axes, _noise(X, found)
+    (n, p), (variances, V), mean = X.shape, found.axes, found.to_Z.origin
+    unit = np.where(found.column_variances > 0, found.to_Z.unit, 0)
+    noise = storage_noise(X, mean, found.column_variances * unit**2)
     floor = svd_floor(n, p) if found.route in ("svd", "power", "jacobi") else EIGH_FLOOR
     if n > p and V.shape[1] == p:
-        unit = np.where(found.column_variances > 0, found.to_Z.unit, 0)
         root = np.sqrt(n - 1) * pca.loadings(variances, V).T * unit  # since C = LLᵀ
         bounds = extremes(X) if scale == "minmax" else np.full((2, p), np.nan)
         blur = floor * variances[0] * unit**2  # what this route could not see, later batches cannot either
-        found = found._replace(
-            digest=Digest(n, found.to_Z.origin, np.zeros(p) + lost_digits, root, bounds, noise + blur)
-        )
+        found = found._replace(digest=Digest(n, mean, np.zeros(p) + lost_digits, root, bounds, noise + blur))
     return real_axes(found, floor, noise)
-
-
-def _noise(X: Matrix, found: Decomposition) -> Vector:
-    unit = np.where(found.column_variances > 0, found.to_Z.unit, 0)
-    return storage_noise(X, found.to_Z.origin, found.column_variances * unit**2)
 
 
 def _has_enough(found: Decomposition, n: int, k: int | None, fraction: float) -> bool:

@@ -69,7 +69,7 @@ class NetworkEstimator(NetworkOptions, Diagnosable, Rebuilder):
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         rng = np.random.default_rng(self.random_state)
         rows = self._training_rows(self._read(X))
-        require_at_most(self.n_components, rows.width, f"{counted(len(self.columns_), 'column')} can give")
+        require_at_most(self.n_components, rows.width, "the columns can give")
         order = rng.permutation(rows.n)  # the first of these are held out
         held = self.n_validation_rows_ = min(int(np.ceil(self.validation_fraction * rows.n)), rows.n - 2)
         trained_on, denoises = rows.take(order[held:]), self._denoises and self.loss == "mse"
@@ -81,7 +81,7 @@ class NetworkEstimator(NetworkOptions, Diagnosable, Rebuilder):
         if self._trains_twice():  # a small table cannot spare the validation rows for good
             train(network, examples, 0, self, denoises, rng)
         self._interpret(rows)
-        self._keep_sample(rows if self._trains_twice() else trained_on)
+        self._sample_ = (rows if self._trains_twice() else trained_on).sample()
         return self
 
     def fill(self, X: Any) -> Matrix:
@@ -234,8 +234,8 @@ class NetworkEstimator(NetworkOptions, Diagnosable, Rebuilder):
 
     def _compare(self, trained_on: Rows, held_out: Rows, components: Components) -> None:
         """Set the network's error beside PCA's, on the same rows."""
-        held_out = held_out.sample(MOST_ASSESSED)
-        own, new = self._squared_errors(trained_on.sample(MOST_ASSESSED // 4)), self._squared_errors(held_out)
+        held_out = held_out.sample()
+        own, new = self._squared_errors(trained_on.sample(500)), self._squared_errors(held_out)
         rebuilt = (
             _by_pca(self._inputs(self._completed(held_out)), components) * self.units_.size
             + self.units_.centre
@@ -248,7 +248,7 @@ class NetworkEstimator(NetworkOptions, Diagnosable, Rebuilder):
 
     def _interpret(self, rows: Rows) -> None:
         """See what the latent variables stand for, and whether they have collapsed."""
-        rows = rows if rows.categories else rows.sample(MOST_ASSESSED)  # a sample could miss a rare category
+        rows = rows if rows.categories else rows.sample()  # a sample could miss a rare category
         codes = rows.each(self._encode, self.n_components_)[rows.used]
         mean, variances, V = pca.by_eigh(codes)
         self.n_directions_used_ = self._directions_used(variances)

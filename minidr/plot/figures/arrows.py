@@ -15,10 +15,10 @@ from ...tables.names import row_names
 from ..colors import BLUE, RED, for_text, ink, paper, shade
 from ..parts.groups import coloring, draw_points, legend_width
 from ..parts.labels import Label, draw_labels, furthest
-from .maps import category_names
 from ..parts.planes import chosen_plane, finish_plane
 from ..parts.rows import row_labels
 from ..parts.style import one_axes, require, require_table, side_legend
+from .maps import category_names
 
 MOST_CATEGORIES = 20  # labelled on a biplot, where they lie in the thick of the rows
 

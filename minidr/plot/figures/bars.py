@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...maths.notation import Vector
 from ...analysis.resampling import Intervals
+from ...maths.notation import Vector
 from ...models.factors.scale_score import ScaleScore
 from ...models.linear.lda import LDA
 from ...models.protocols import HasCategories, HasContributions, HasLoadings
 from ..colors import BLUE, GREY, RED, ink
 from ..parts.intervals import percent, require_intervals
-from .maps import category_names
 from ..parts.style import (
     axis_names,
     chosen,
@@ -25,6 +24,7 @@ from ..parts.style import (
     require_panels,
     several_axes,
 )
+from .maps import category_names
 
 
 def loadings(

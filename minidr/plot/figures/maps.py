@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...maths.notation import Matrix, Vector
 from ...analysis.resampling import Intervals
+from ...maths.notation import Matrix, Vector
 from ...models.linear.ca import CA
 from ...models.protocols import HasCategories, supplementary_of
 from ...tables.categories import Level, level_name

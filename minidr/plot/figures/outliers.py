@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
-from ...maths.notation import Matrix, Vector
 from ...analysis.diagnostics import Diagnosis, diagnose
+from ...maths.notation import Matrix, Vector
 from ...tables.names import row_names
 from ..colors import RED, shade
 from ..parts.groups import coloring, draw_points, legend_width

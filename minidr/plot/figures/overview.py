@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from ...models.protocols import HasNumbers
 from matplotlib.figure import Figure
 
 from ...analysis.resampling import Intervals
@@ -24,10 +23,12 @@ from ...models.protocols import (
     HasCorrelations,
     HasHistory,
     HasLoadings,
+    HasNumbers,
     HasVariance,
     Model,
 )
 from ...tables.columns import Columns
+from ..parts.style import new_figure, require, require_table
 from .arrows import biplot, correlation_circle
 from .bars import contributions, items, loadings
 from .curves import loss_curves
@@ -37,7 +38,6 @@ from .path import path_diagram
 from .points import scores
 from .spectrum import scree
 from .squares import associations
-from ..parts.style import new_figure, require, require_table
 
 Panel = Callable[..., object]  # draws on the axes given as ax
 

@@ -10,8 +10,8 @@ from ...maths.notation import Vector
 from ...models.core.estimator import Estimator
 from ...models.protocols import KeepsRows, Model
 from ...tables.columns import Columns
-from ...tables.names import column_for, row_names
 from ...tables.index import aligned
+from ...tables.names import column_for, row_names
 from ..colors import is_dark, shade
 from ..parts.groups import Coloring, coloring, draw_ellipses, draw_histogram, draw_points, legend_width
 from ..parts.labels import draw_labels

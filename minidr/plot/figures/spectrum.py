@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ...maths.notation import Vector
-from ...models.statistics.counting import Advice
 from ...analysis.resampling import Intervals
+from ...maths.notation import Vector
 from ...models.factors.efa import EFA
 from ...models.protocols import HasSpectrum, HasVariance, advice_of
+from ...models.statistics.counting import Advice
 from ..colors import BLUE, RED, ink, is_dark, mix
 from ..parts.intervals import percent, require_intervals
 from ..parts.style import finish, one_axes, require
