@@ -1,16 +1,14 @@
 """What a fitted model can offer to a plot or a command, which asks with `isinstance(model, HasLoadings)`.
 
-An estimator need not inherit from these: having the results is enough. What only one estimator
-offers, such as CFA's paths, is asked for by its class. For p columns, J categories and k components.
+An estimator need not inherit from these: having the results is enough. What only one family
+offers, such as CFA's paths, is asked for by its class. There are J categories and k components.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from ..maths.notation import Matrix, Vector
-from ..tables.categories import Level
+from .core.rows import Category
 from .core.summary import Summary
-from .statistics.counting import Advice
 from .statistics.description import Description
 
 
@@ -28,13 +26,7 @@ class Model(Protocol):
 
     def summary(self) -> Summary: ...
 
-    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector: ...
-
-
-@runtime_checkable
-class HasNumbers(Model, Protocol):
-    @property
-    def numeric_columns_(self) -> list[str]: ...
+    def get_feature_names_out(self) -> Vector: ...
 
 
 @runtime_checkable
@@ -44,36 +36,19 @@ class HasVariance(Model, Protocol):
 
 
 @runtime_checkable
-class HasSpectrum(Model, Protocol):
-    def spectrum(self) -> Vector:
-        """The variances of all the axes that were found, kept or not."""
+class HasLoadings(Model, Protocol):
+    @property
+    def loadings_(self) -> Matrix | None:
+        """A row for each numeric column. It is None in a network from an older model file."""
 
-
-@runtime_checkable
-class HasAdvice(Model, Protocol):
-    advice_: Advice | None  # if a rule chose k
-
-
-@runtime_checkable
-class HasLoadings(HasNumbers, Protocol):
-    loadings_: Matrix  # a row for each of its `numeric_columns_`
-
-
-@runtime_checkable
-class HasCorrelations(HasNumbers, Protocol):
-    def score_correlations(self) -> Matrix:
-        """The correlation of each of its `numeric_columns_` with each score."""
+    @property
+    def numeric_columns_(self) -> list[str]: ...
 
 
 @runtime_checkable
 class HasCategories(Model, Protocol):
-    categories_: list[tuple[str, Level]]  # (column, value)
+    categories_: list[Category]
     category_coordinates_: Matrix  # (J, k)
-
-
-@runtime_checkable
-class HasContributions(Model, Protocol):
-    contributions_: Matrix  # (p, k), or (J, k) in a model that has categories and no loadings
 
 
 @runtime_checkable
@@ -82,8 +57,9 @@ class HasSupplementary(Model, Protocol):
 
 
 @runtime_checkable
-class KeepsRows(Model, Protocol):
-    embedding_: Matrix  # the training rows' scores
+class HasCorrelations(HasLoadings, HasSupplementary, Protocol):
+    def score_correlations(self) -> Matrix:
+        """The correlation of each numeric column with each score."""
 
 
 @runtime_checkable
@@ -92,12 +68,9 @@ class HasHistory(Model, Protocol):
     best_epoch_: int
 
 
-def supplementary_of(model: Model) -> Description | None:
-    return model.supplementary_ if isinstance(model, HasSupplementary) else None
-
-
-def advice_of(model: Model) -> Advice | None:
-    return model.advice_ if isinstance(model, HasAdvice) else None
+def categories_of(model: Model) -> list[Category]:
+    """The categories that the model has coordinates for, if any."""
+    return getattr(model, "categories_", None) or []
 
 
 class AxisSet(NamedTuple):
@@ -106,6 +79,6 @@ class AxisSet(NamedTuple):
     variances: Vector
     shares: Vector
     columns: list[str]
-    categories: list[tuple[str, Level]]
+    categories: list[Category]
     values: Matrix  # loadings, and then coordinates
     directions: Matrix  # the same rows, in the units in which axes are compared

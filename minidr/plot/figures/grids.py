@@ -8,13 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 
 from ...maths.analysis.correlation import pairwise_correlation
-from ...maths.notation import Matrix, Vector
 from ...models.core.gaps import find_gaps
 from ...tables.categories import is_known
 from ...tables.columns import Columns
 from ...tables.index import aligned
 from ..colors import GREY, SIGNED
-from ..parts.style import distinct, number, one_axes, plain
+from ..parts.style import distinct, largest, number, one_axes, plain
 
 MOST_NAMES, MOST_BANDS = 60, 400
 
@@ -28,14 +27,14 @@ def heatmap(
     limit: float | None = None,
     ax: Any = None,
 ) -> Axes:
-    """A matrix of signed numbers, from −limit to limit. Small ones have their values written in."""
+    """A matrix of signed numbers, coloured from −limit to limit. A small matrix also shows its values."""
     A = np.asarray(values, float)
     limit = limit or float(np.nanmax(np.abs(A))) or 1.0
     height, width = (min(size, MOST_NAMES) for size in A.shape)
     ax = one_axes(ax, max(5.5, 3.2 + 0.19 * width, 2.6 + 0.42 * min(width, 12)), max(4, 2 + 0.19 * height))
     colors = SIGNED.with_extremes(bad=GREY)  # so that a missing value is not taken for 0
     cells = ax.imshow(A, cmap=colors, vmin=-limit, vmax=limit, aspect="auto", interpolation="nearest")
-    ax.figure.colorbar(cells, ax=ax, label=label, aspect=30)
+    ax.figure.colorbar(cells, label=label, aspect=30)
     _name_ticks(ax.yaxis, rows)
     _name_ticks(ax.xaxis, columns, rotation=90 if sum(map(len, columns)) > 30 else 0)
     if width <= 12 and height <= 30:
@@ -46,48 +45,42 @@ def heatmap(
 
 
 def correlation_heatmap(X: Any, Y: Any = None, *, ax: Any = None) -> Axes:
-    """The correlations among the columns of X, or between those of X and of Y. Gaps are skipped pair by pair."""
+    """The correlations among the columns of X, or between those of X and Y. Each pair uses its complete rows."""
     first, second = Columns(X), Columns(X if Y is None else aligned(Y, X, "Y"))
     if first.n_rows != second.n_rows:
         raise ValueError(f"X has {first.n_rows} rows, but Y has {second.n_rows}.")
     A = first.matrix()
     B = A if Y is None else second.matrix()
-    for matrix, table in ((A, first), (B, second)):
-        find_gaps(matrix, table.names)
+    find_gaps(A, first.names)  # it refuses infinite values
+    find_gaps(B, second.names)
     return heatmap(pairwise_correlation(A, B), first.names, second.names, limit=1, ax=ax)
 
 
 def missing(X: Any, *, ax: Any = None) -> Axes:
-    """Where the missing cells are: a stripe for each column, along the rows, with its share missing."""
+    """Where the missing values are. Each column is a stripe along the rows, labelled with its share missing."""
     table = Columns(X)
     gaps = np.array([~is_known(table[name]) for name in table.names])
-    shares = gaps.mean(axis=1)
-    shown = np.sort(np.argsort(-shares, kind="stable")[:MOST_NAMES])
-    edges = np.linspace(0, table.n_rows, min(table.n_rows, MOST_BANDS) + 1).astype(int)
+    (p, n), shares = gaps.shape, gaps.mean(axis=1)
+    shown = np.sort(largest(shares, MOST_NAMES))
+    edges = np.linspace(0, n, min(n, MOST_BANDS) + 1, dtype=int)
     bands = np.add.reduceat(gaps[shown], edges[:-1], axis=1, dtype=float) / np.diff(edges)
     ax = one_axes(ax, 8, max(3, 1.3 + 0.19 * len(shown)))
-    extent = (0.5, table.n_rows + 0.5, len(shown) - 0.5, -0.5)
     cells = ax.imshow(
         100 * bands,
         cmap="Blues",
-        norm=PowerNorm(0.5, 0, 100 * bands.max() or 100),  # so that a lone gap in a long run still shows
+        norm=PowerNorm(0.5, 0, 100 * bands.max() or 100),  # so that one missing value in a long run shows
         aspect="auto",
         interpolation="nearest",
-        extent=extent,
+        extent=(0.5, n + 0.5, len(shown) - 0.5, -0.5),
     )
-    if table.n_rows > MOST_BANDS:
+    if n > MOST_BANDS:
         ax.figure.colorbar(
-            cells,
-            ax=ax,
-            label=f"missing in each run of about {table.n_rows / MOST_BANDS:,.0f} rows (%)",
-            aspect=30,
+            cells, label=f"missing in each run of about {n / MOST_BANDS:,.0f} rows (%)", aspect=30
         )
-    ax.set_yticks(
-        range(len(shown)),
-        [f"{name}  {shares[j]:.1%}" for j, name in zip(shown, distinct([table.names[j] for j in shown]))],
-        fontsize=8,
-    )
-    which = "" if len(shown) == len(gaps) else f"the {len(shown)} emptiest of {len(gaps):,} columns"
+    names = distinct([table.names[j] for j in shown])
+    ticks = [f"{name}  {share:.1%}" for name, share in zip(names, shares[shown])]
+    ax.set_yticks(range(len(shown)), ticks, fontsize=8)
+    which = "" if len(shown) == p else f"the {len(shown)} emptiest of {p:,} columns"
     ax.set(
         xlabel="row", ylabel=which, title=f"{gaps.sum():,} missing cells, in {gaps.any(axis=0).sum():,} rows"
     )
@@ -103,8 +96,8 @@ def images(
     signed: bool = False,
     ax: Any = None,
 ) -> Axes:
-    """Rows of pixels as tiled pictures of this shape, with `names` for the lines. `signed` suits components."""
-    pictures: Matrix = Columns(rows).matrix().astype(float)
+    """Each row of pixels as a picture of this shape, with `names` for the lines. Use `signed` for components."""
+    pictures = Columns(rows).matrix().astype(float)
     if pictures.shape[1] != shape[0] * shape[1]:
         raise ValueError(
             f"A picture of shape {shape} has {shape[0] * shape[1]} pixels, not {pictures.shape[1]}."
@@ -114,7 +107,7 @@ def images(
     tiles = pictures.reshape(-1, per_row, *shape).swapaxes(1, 2).reshape(-1, per_row * shape[1])
     ax = one_axes(ax, 7.4 + 0.1 * max(map(len, names), default=0), 0.5 + 6.4 * len(tiles) / tiles.shape[1])
     limit = np.nanmax(np.abs(tiles))
-    style: dict[str, Any] = {"cmap": SIGNED, "vmin": -limit, "vmax": limit} if signed else {"cmap": "gray_r"}
+    style = {"cmap": SIGNED, "vmin": -limit, "vmax": limit} if signed else {"cmap": "gray_r"}
     ax.imshow(tiles, interpolation="nearest", **style)
     ax.set(xticks=[], frame_on=False)
     ax.set_yticks(shape[0] * (np.arange(len(names)) + 0.5), [plain(name) for name in names])
@@ -124,5 +117,5 @@ def images(
 
 def _name_ticks(axis: Any, names: Sequence[str], rotation: int = 0) -> None:
     """Every name, or evenly spaced ones if there are too many to read."""
-    places: Vector = np.arange(0, len(names), -(-len(names) // MOST_NAMES))
-    axis.set_ticks(places, distinct([names[j] for j in places.tolist()], 28), fontsize=8, rotation=rotation)
+    step = -(-len(names) // MOST_NAMES)
+    axis.set_ticks(range(0, len(names), step), distinct(names[::step], 28), fontsize=8, rotation=rotation)

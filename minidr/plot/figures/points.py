@@ -1,23 +1,36 @@
 """Plots with a point for each row."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
-from ...maths.notation import Vector
+from ...maths.notation import Matrix, Vector
 from ...models.core.estimator import Estimator
-from ...models.protocols import KeepsRows, Model
+from ...models.protocols import Model
+from ...tables.cells import is_categorical, to_array
 from ...tables.columns import Columns
-from ...tables.names import column_for, row_names
 from ...tables.index import aligned
+from ...tables.names import are_text, column_for, row_names
 from ..colors import is_dark, shade
-from ..parts.groups import Coloring, coloring, draw_ellipses, draw_histogram, draw_points, legend_width
-from ..parts.labels import draw_labels
-from ..parts.planes import equal_scales
-from ..parts.rows import coordinates, row_labels
-from ..parts.style import axis_names, chosen, finish, one_axes, plain, require, require_panels, require_table, several_axes, side_legend
+from ..parts.groups import Coloring, coloring, draw_ellipses, draw_histogram, draw_legend, draw_points
+from ..parts.labels import draw_labels, row_labels
+from ..parts.style import (
+    axis_names,
+    chosen,
+    distinct,
+    equal_scales,
+    finish,
+    one_axes,
+    plain,
+    require,
+    require_table,
+    several_axes,
+    side_legend,
+)
+
+MOST_PAIRED = 12
 
 
 def embedding(
@@ -31,15 +44,16 @@ def embedding(
     legend: bool = True,
     ax: Any = None,
 ) -> Any:
-    """Scatter two or three columns of Y, or bin one (or rank it, if the rows are labelled).
+    """A scatter plot of two or three columns of Y. One column gives a histogram, or a ranking if rows are labelled.
 
-    `names` are for all of Y's numeric columns; the others may colour or label the rows.
-    With `ellipses`, each group gets one that holds about 95% of it.
+    `names` has a name for every numeric column of Y. Other columns may colour or label the rows.
+    With `ellipses`, each group gets an ellipse that holds about 95% of it.
     """
     table = Columns(Y)
-    columns = coordinates(table)
-    shown = chosen(components, len(columns), 3 if ax is not None and ax.name == "3d" else 2)
-    if len(shown) > 3 or (ax is not None and (len(shown) == 3) != (ax.name == "3d")):
+    columns = _coordinates(table)
+    is_cube = ax is not None and ax.name == "3d"
+    shown = chosen(components, len(columns), 3 if is_cube else 2)
+    if len(shown) > 3 or (ax is not None and (len(shown) == 3) != is_cube):
         raise ValueError('Draw one or two components on plain axes, or three on axes with projection="3d".')
     if names is None:
         names = [plain(name) if table.is_named else f"Dim{a + 1}" for a, name in enumerate(columns)]
@@ -47,10 +61,9 @@ def embedding(
     groups, called = coloring(color, Y, table.n_rows), row_names(labels, Y, table.n_rows)
 
     width, height = (6.4, 5) if called is None else (7.5, 6.2)
-    ax = one_axes(ax, width + legend_width(groups), height, projection="3d" if len(shown) == 3 else None)
+    ax = one_axes(ax, width + groups.legend_width(), height, projection="3d" if len(shown) == 3 else None)
     if len(shown) == 1:
-        upright = _draw_one_axis(ax, points[:, 0], groups, called, legend)
-        return finish(ax, names[shown[0]], upright)
+        return finish(ax, names[shown[0]], _draw_one_axis(ax, points[:, 0], groups, called, legend))
     draw_points(ax, points, groups, legend)
     draw_labels(ax, *row_labels(points, called), points)
     if ellipses:
@@ -65,9 +78,19 @@ def embedding(
     return finish(ax, names[shown[0]], names[shown[1]])
 
 
+def _coordinates(table: Columns) -> list[str]:
+    """All but the columns of text or categories. If none would be left, all, so that reading them says why."""
+    if not table.is_named:
+        return table.names
+    numeric = [
+        name for name in table.names if not (is_categorical(table[name]) or are_text(to_array(table[name])))
+    ]
+    return numeric or table.names
+
+
 def _draw_one_axis(ax: Any, x: Vector, groups: Coloring, called: Vector | None, legend: bool) -> str:
     """A histogram; or, since a bin has no name, labelled rows in order. Returns the name of the other axis."""
-    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    ax.locator_params("y", nbins=6, integer=True)
     if called is None:
         bars = draw_histogram(ax, x, groups)
         if legend and groups.names:
@@ -82,7 +105,7 @@ def _draw_one_axis(ax: Any, x: Vector, groups: Coloring, called: Vector | None, 
 
 def _finish_cube(ax: Any, z_name: str) -> None:
     """Equal scales in three dimensions: a cube whose sides span the same range."""
-    limits = np.array([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()])
+    limits = np.reshape(ax.get_w_lims(), (3, 2))
     half_side = np.ptp(limits, axis=1).max() / 2
     x, y, z = limits.mean(axis=1, keepdims=True) + (-half_side, half_side)
     ax.set(xlim=x, ylim=y, zlim=z, zlabel=z_name)
@@ -105,9 +128,9 @@ def scores(
     legend: bool = True,
     ax: Any = None,
 ) -> Any:
-    """The rows of X on a model's axes. Without X, the training rows of a model that has an `embedding_`."""
+    """The rows of X on a model's axes. Without X, it draws the training rows of a model that has `embedding_`."""
     require(model, Model, "scores")
-    if X is None and isinstance(model, KeepsRows):
+    if X is None and hasattr(model, "embedding_"):
         Y = model.embedding_
     else:
         require_table(model, X)
@@ -127,7 +150,7 @@ def scores(
 def embeddings(
     maps: Mapping[str, Any], color: Any = None, *, X: Any = None, labels: Any = None, ax: Any = None
 ) -> Vector:
-    """Maps of the same rows side by side, by title. Each is an array, or a fitted model to apply to X."""
+    """Maps of the same rows, side by side. `maps` gives for each title an array, or a fitted model to apply to X."""
     if not isinstance(maps, Mapping) or not maps:
         raise TypeError('Pass a dict of maps by title, such as {"PCA": scores, "t-SNE": embedding}.')
     if X is not None:
@@ -136,17 +159,39 @@ def embeddings(
             labels = row_names(labels, X, Columns(X).n_rows)
     rows = -(-len(maps) // 3)
     columns = -(-len(maps) // rows)
-    axes = several_axes(ax, rows, columns, 4.2 * columns + 1.2, 3.9 * rows)
-    require_panels(axes, len(maps))
-    for place, (panel, (title, source)) in enumerate(zip(axes, maps.items())):
-        has_legend = place == columns - 1
+    axes = several_axes(ax, len(maps), rows, 4.2 * columns + 1.2, 3.9 * rows)
+    for panel, (title, source) in zip(axes, maps.items()):
+        options = {"color": color, "labels": labels, "legend": panel is axes[columns - 1], "ax": panel}
         if isinstance(source, Estimator):
-            scores(source, X, color, labels=labels, legend=has_legend, ax=panel)
+            scores(source, X, **options)
         else:
-            embedding(
-                aligned(source, X, f"the map {title!r}"), color, labels=labels, legend=has_legend, ax=panel
-            )
+            embedding(aligned(source, X, f"the map {title!r}"), **options)
         panel.set_title(plain(title, 48), fontsize=11)
-    for spare in axes[len(maps) :] if ax is None else []:
-        spare.remove()
-    return axes[: len(maps)]
+    return axes
+
+
+def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
+    """Every numeric column against every other, with histograms on the diagonal. It takes at most 12 columns."""
+    table = Columns(X)
+    columns = _coordinates(table)
+    p = len(columns)
+    if not 2 <= p <= MOST_PAIRED:
+        raise ValueError(
+            f"A pairs plot takes 2 to {MOST_PAIRED} columns, not {p}. Choose some, or use correlation_heatmap."
+        )
+    values, groups = table.matrix(columns).astype(float), coloring(color, X, table.n_rows)
+    side, names = max(5, 1.7 * p), [textwrap.fill(name, 18) for name in distinct(columns, 34)]
+    axes = several_axes(ax, p * p, p, side + groups.legend_width(), side).reshape(p, p)
+    for (i, j), panel in np.ndenumerate(axes):
+        if i == j:
+            draw_histogram(panel, values[:, j], groups, stretch=True)
+        else:
+            draw_points(panel, values[:, [j, i]], groups, legend=panel is axes[0, -1] and not groups.names)
+        finish(panel, names[j] if i == p - 1 else "", names[i] if j == 0 else "")
+        panel.locator_params(nbins=3)
+        panel.tick_params(labelbottom=i == p - 1, labelleft=j == 0, labelsize=8)
+        for axis in (panel.xaxis, panel.yaxis):
+            axis.label.set_fontsize(9)
+    if groups.names:
+        draw_legend(axes[0, -1], groups, of_figure=True)
+    return axes

@@ -1,23 +1,25 @@
-"""Label points so that no two labels overlap, whatever size the figure ends up."""
+"""Choose the points to label, and label them so that no two labels overlap, whatever size the figure ends up."""
 
 import textwrap
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
-from matplotlib.text import Text
-from matplotlib.transforms import IdentityTransform
 
 from ...maths.notation import Matrix, Vector
+from ...tables.categories import level_of
+from ...tables.names import SMALL_TABLE
 from ..colors import paper, shade
 from .placing import free_places, nearest_edges
-from .style import distinct
+from .style import distinct, largest
 
 MOST_LABELS = 80
+MOST_OUTLYING = 20  # every row of a small table may be labelled, and this many of a longer one
 MOST_COVERED = 0.15  # the share of a map that its labels may take up
 MOST_AVOIDED = 1000  # of a larger cloud, a sample shows where the labels should not go
 
@@ -31,12 +33,40 @@ class Label(NamedTuple):
     is_bold: bool = False
 
 
-def furthest(points: Matrix) -> Vector:
-    """The points' positions in their array, from the furthest from the origin to the nearest. NaN comes last."""
-    return np.argsort(-np.linalg.norm(points, axis=1), kind="stable")
+def furthest(points: Matrix, most: int | None = None) -> Vector:
+    """The positions of the `most` points that are furthest from the origin, the furthest first."""
+    return largest(np.linalg.norm(points, axis=1), most)
 
 
-def draw_labels(ax: Any, labels: Sequence[Label], totals: Mapping[str, int], cloud: Matrix) -> None:
+def in_turns(first: Iterable[Any], second: Iterable[Any]) -> list[Any]:
+    """One from each set, alternately, so that the labels of neither take all the room."""
+    return [item for pair in zip_longest(first, second) for item in pair if item is not None]
+
+
+def row_labels(
+    points: Matrix, names: Vector | None, k: int | None = None
+) -> tuple[list[Label], dict[str, int]]:
+    """Labels for the rows that have a name and a place, the furthest from the middle first; and their total.
+
+    With `k`, only that many of the coordinates count towards the distance.
+    """
+    placed = np.flatnonzero(np.isfinite(points).all(axis=1))
+    if names is None or not len(placed):
+        return [], {}
+    order = placed[furthest(points[placed, :k] - points[placed, :k].mean(axis=0))]
+    labels = named_rows(points, names, order, "rows", SMALL_TABLE + 1)
+    if len(labels) > SMALL_TABLE:
+        return labels[:MOST_OUTLYING], {"rows": len(placed)}
+    return labels, {"rows": len(labels)}
+
+
+def named_rows(points: Matrix, names: Any, order: Vector, kind: str, most: int | None = None) -> list[Label]:
+    """Labels for the first `most` rows in this order that have a name."""
+    named = (i for i in order if level_of(names[i]) not in (None, ""))
+    return [Label(points[i], str(level_of(names[i])), shade(0.8), kind) for i in islice(named, most)]
+
+
+def draw_labels(ax: Any, labels: list[Label], totals: dict[str, int], cloud: Matrix) -> None:
     """Label as many points as fit, the first ones first, and say so if that is fewer than their kind's total.
 
     Labels keep off the points of the `cloud` where they can.
@@ -53,21 +83,20 @@ def draw_labels(ax: Any, labels: Sequence[Label], totals: Mapping[str, int], clo
 class Labels(Artist):
     """Text has a size only at drawing time. This artist is drawn before its labels, and moves them then."""
 
-    def __init__(self, ax: Any, labels: Sequence[Label], totals: Mapping[str, int], cloud: Matrix) -> None:
+    def __init__(self, ax: Any, labels: list[Label], totals: dict[str, int], cloud: Matrix) -> None:
         super().__init__()
         self.set(zorder=1.5, in_layout=False)
         self.ax, self.totals = ax, totals
-        self.colors = np.array([label.color for label in labels])
-        self.points = np.array([label.point for label in labels])
-        self.kinds = np.array([label.kind for label in labels])
-        tips = self.points[[label.is_arrow for label in labels]]
-        shafts = [share * tips for share in np.linspace(0.1, 0.95, 18)]
+        self.points, names, self.colors, self.kinds, is_arrow, _ = map(np.array, zip(*labels))
+        shafts = [share * self.points[is_arrow] for share in np.linspace(0.1, 0.95, 18)]
         sample = np.random.default_rng(0).permutation(len(cloud))[:MOST_AVOIDED]
-        # The labelled count double.
+        # What the labels avoid. A labelled point counts double.
         self.marks = np.vstack([self.points, self.points, *shafts, cloud[sample]])
-        names = distinct([label.name for label in labels], 44)
-        self.texts = [_blank_label(ax, name, label) for name, label in zip(names, labels)]
-        self.remark = _blank_remark(ax)
+        self.texts = [_blank_label(ax, *pair) for pair in zip(distinct(names.tolist(), 44), labels)]
+        # A line under the map. Its space keeps room for it in the layout.
+        above = ax if ax.name == "3d" else ax.xaxis.label
+        self.remark = ax.annotate(" ", (0.5, 0), (0, -4), xycoords=above, textcoords="offset points")
+        self.remark.set(ha="center", va="top", fontsize=8, color=shade(0.7), zorder=1000)
 
     def draw(self, renderer: Any) -> None:
         pixels = renderer.points_to_pixels(1)  # lengths below are in printers' points
@@ -88,21 +117,16 @@ class Labels(Artist):
 
         is_placed = ~np.isnan(centres[:, 0])
         for text, place, is_shown in zip(self.texts, centres, is_placed):
-            text.set_visible(is_shown)
-            text.xyann = tuple(np.nan_to_num(place) - frame[0])
-        self.remark.set_text(_remark(Counter(self.kinds[is_placed].tolist()), self.totals))
+            text.set(visible=is_shown, position=np.nan_to_num(place) - frame[0])
+        self.remark.set_text(_remark(Counter(self.kinds[is_placed]), self.totals))
+
+        # A thin line leads from a point to its label, unless they touch.
         ends = nearest_edges(points, centres, sizes)
         is_far = np.linalg.norm(ends - points, axis=1) > 6
-        leaders = np.stack([points, ends], axis=1)[is_far]
-        lines = LineCollection(
-            list(leaders * pixels),
-            colors=self.colors[is_far].tolist(),
-            linewidths=0.4,
-            alpha=0.7,
-            transform=IdentityTransform(),
-        )
-        lines.set_figure(self.ax.figure)
-        lines.draw(renderer)
+        leaders = np.stack([points, ends], axis=1)[is_far] * pixels
+        LineCollection(
+            list(leaders), colors=self.colors[is_far], linewidths=0.4, alpha=0.7, figure=self.ax.figure
+        ).draw(renderer)
 
     def _on_screen(self, data: Matrix) -> Matrix:
         if self.ax.name == "3d":
@@ -114,7 +138,7 @@ class Labels(Artist):
 def _blank_label(ax: Any, name: str, label: Label) -> Any:
     """A label that has no place yet. A thin halo keeps it clear of arrows, and hides less than a box."""
     lines = textwrap.fill(name, 30, break_long_words=False, break_on_hyphens=False)
-    text = ax.annotate(lines, tuple(label.point[:2]), (0, 0), textcoords="axes points", annotation_clip=False)
+    text = ax.annotate(lines, label.point[:2], (0, 0), textcoords="axes points", annotation_clip=False)
     text.set(ha="center", va="center", fontsize=8, color=label.color, in_layout=False, zorder=1000)
     if label.is_bold:
         text.set(fontweight="bold")
@@ -123,14 +147,6 @@ def _blank_label(ax: Any, name: str, label: Label) -> Any:
     return text
 
 
-def _blank_remark(ax: Any) -> Text:
-    """A line under the map. The space keeps room for it in the layout."""
-    above = ax if ax.name == "3d" else ax.xaxis.label
-    remark = ax.annotate(" ", (0.5, 0), (0, -4), xycoords=above, textcoords="offset points")
-    remark.set(ha="center", va="top", fontsize=8, color=shade(0.7), zorder=1000)
-    return remark
-
-
-def _remark(shown: Mapping[str, int], totals: Mapping[str, int]) -> str:
+def _remark(shown: dict[str, int], totals: dict[str, int]) -> str:
     counts = [f"{shown[kind]} of {total:,} {kind}" for kind, total in totals.items() if shown[kind] < total]
     return f"Labelled, furthest out first: {', '.join(counts)}" if counts else " "
