@@ -1,6 +1,5 @@
 """The FeatureFilter. The mathematics is in maths/cleaning/selection.py."""
 
-from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any, Self
 
@@ -66,8 +65,7 @@ class FeatureFilter(ColumnEstimator):
                 " groups."
             )
 
-        faults = {name: self._fault(table[name]) for name in self.columns_}
-        self.dropped_ = {name: reason for name, reason in faults.items() if reason}
+        self.dropped_ = {name: fault for name in self.columns_ if (fault := self._fault(table[name]))}
         self._drop_redundant(table)
         self.kept_ = [name for name in self.columns_ if name not in self.dropped_]
         if not self.kept_:
@@ -96,7 +94,7 @@ class FeatureFilter(ColumnEstimator):
         if not names:
             return
         X = _measurements(table, names)
-        shared = _shared_rows(find_gaps(X, names), *X.shape)
+        shared = _shared_rows(X, names)
         R = pairwise_correlation(X, X)
         is_evident = selection.is_evidence(R, shared, len(X))
 
@@ -114,15 +112,12 @@ class FeatureFilter(ColumnEstimator):
         for j, r2 in selection.backward_selection(R[np.ix_(left, left)], excess):
             self.dropped_[names[left[j]]] = f"the other columns explain {r2:.0%} of it"
 
-    def _kept(self) -> Sequence[str]:
+    def _kept(self) -> list[str]:
         return self.kept_
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        dropped = {
-            "column": np.array(list(self.dropped_), object),
-            "reason": np.array(list(self.dropped_.values()), object),
-        }
-        tables = {"Dropped": dropped} if self.dropped_ else {}
+        columns, reasons = np.array([list(self.dropped_), list(self.dropped_.values())], object)
+        tables = {"Dropped": {"column": columns, "reason": reasons}} if self.dropped_ else {}
         return [f"Kept {len(self.kept_)} columns and dropped {len(self.dropped_)}."], tables
 
 
@@ -148,9 +143,9 @@ def _measurements(table: Columns, names: list[str]) -> Matrix:
     return X
 
 
-def _shared_rows(gaps: Matrix | None, n: int, p: int) -> Matrix:
+def _shared_rows(X: Matrix, names: list[str]) -> Matrix:
     """For each pair of columns, how many rows have both."""
-    if gaps is None:
-        return np.broadcast_to(n, (p, p))
+    if (gaps := find_gaps(X, names)) is None:
+        return np.broadcast_to(len(X), (len(names), len(names)))
     has_value = (~gaps).astype(np.float32)
     return has_value.T @ has_value

@@ -1,6 +1,5 @@
 """The Imputer. The mathematics is in maths/cleaning/imputation.py."""
 
-from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any, Literal, Self
 
@@ -61,20 +60,18 @@ class Imputer(ColumnEstimator):
         return self
 
     def _learn_categories(self, table: Columns) -> None:
-        self.times_ = {}
-        for name in self._categorical():
+        self.times_, numeric = {}, set(self.numeric_columns_)
+        for name in self.columns_:
+            if name in numeric:
+                continue
             factor = factorize(table[name])
-            has_value = factor.is_known()
-            require_values([not has_value.any()], [name])
-
-            counts = factor.counts()
-            commonest = max(counts, key=counts.__getitem__)
-            example_row = np.argmax(factor.codes == factor.levels.index(commonest))
-            time = storable_time(to_array(table[name])[example_row])
-
-            self.fill_values_[name] = commonest
-            self.n_missing_[name] = int(np.sum(~has_value))
-            if time is not None:
+            counts = np.bincount(factor.codes[factor.is_known()])
+            require_values([not counts.size], [name])
+            commonest = counts.argmax()
+            self.fill_values_[name] = factor.levels[commonest]
+            self.n_missing_[name] = table.n_rows - int(counts.sum())
+            example = to_array(table[name])[np.argmax(factor.codes == commonest)]
+            if (time := storable_time(example)) is not None:
                 self.times_[name] = time
 
     def _learn_numbers(self, table: Columns) -> None:
@@ -92,10 +89,6 @@ class Imputer(ColumnEstimator):
             self.gap_model_ = imputation.iterative_pca(X, self.n_components, standardise=True)
             self.extremes_ = np.array([np.nanmin(X, axis=0), np.nanmax(X, axis=0)])
 
-    def _categorical(self) -> list[str]:
-        numeric = set(self.numeric_columns_)
-        return [name for name in self.columns_ if name not in numeric]
-
     def _numbers(self, table: Columns) -> Matrix:
         X = table.matrix(self.numeric_columns_)
         gaps = find_gaps(X, self.numeric_columns_)
@@ -112,32 +105,24 @@ class Imputer(ColumnEstimator):
         return np.where(gaps, guesses, X)
 
     def _changed(self, table: Columns) -> Table:
-        numbers = {}
-        if self.numeric_columns_:
-            numbers = dict(zip(self.numeric_columns_, self._numbers(table).T))
+        numbers = dict(zip(self.numeric_columns_, self._numbers(table).T)) if self.numeric_columns_ else {}
         changed = {}
         for name in self.columns_:
-            gaps = ~is_known(table[name])
-            if not gaps.any():
-                continue
-            values = exact_array(table[name])
-            if name in numbers:
-                changed[name] = _with_numbers(values, gaps, numbers[name])
-            else:
-                changed[name] = self._with_commonest(values, gaps, name)
+            if (gaps := ~is_known(table[name])).any():
+                changed[name] = self._filled(name, exact_array(table[name]), gaps, numbers.get(name))
         return changed
 
-    def _with_commonest(self, values: Vector, gaps: Vector, name: str) -> Vector:
-        if values.dtype.kind not in "mM":
-            values = values.astype(object)
-        if self.times_ and name in self.times_:
-            values[gaps] = time_like(self.times_[name], values)
+    def _filled(self, name: str, values: Vector, gaps: Vector, numbers: Vector | None) -> Vector:
+        """One column without missing values, in its own type. A numeric one takes them from `numbers`."""
+        if numbers is None:
+            values = values if values.dtype.kind in "mM" else values.astype(object)
+            time = (self.times_ or {}).get(name)
+            values[gaps] = self.fill_values_[name] if time is None else time_like(time, values)
+        elif values.dtype == object:  # whole numbers that are too long for floats stay whole
+            values[gaps] = [round(number) for number in numbers[gaps]]
         else:
-            values[gaps] = self.fill_values_[name]
+            values[gaps] = numbers[gaps]
         return values
-
-    def _kept(self) -> Sequence[str]:
-        return self.columns_
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
         found = "No cell was missing."
@@ -157,11 +142,3 @@ class Imputer(ColumnEstimator):
             return "iterative PCA"
         value = self.fill_values_[name]
         return value if isinstance(value, float) else level_name(value)
-
-
-def _with_numbers(values: Vector, gaps: Vector, filled: Vector) -> Vector:
-    """The column with its gaps filled. Whole numbers that are too long for floats stay whole."""
-    if values.dtype != object:
-        return filled.astype(values.dtype)
-    values[gaps] = [round(number) for number in filled[gaps]]
-    return values

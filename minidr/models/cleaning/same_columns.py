@@ -15,7 +15,7 @@ from ..core.options import declared, result
 
 @declared
 class ColumnEstimator(Estimator):
-    """A subclass writes `_kept`, and `_changed` and `_numbers` if it alters any cell."""
+    """A subclass writes `_kept` if it drops columns, and `_changed` and `_numbers` if it alters cells."""
 
     numeric_columns_: list[str] = result()
 
@@ -49,8 +49,8 @@ class ColumnEstimator(Estimator):
                 return numbers
         return np.column_stack([as_objects(column) for column in self._cleaned(table).values()])
 
-    def _kept(self) -> Sequence[str]:
-        raise NotImplementedError
+    def _kept(self) -> list[str]:
+        return self.columns_
 
     def _changed(self, table: Columns) -> Table:
         """New versions of the columns in which a cell has to change."""

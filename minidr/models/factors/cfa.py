@@ -88,17 +88,14 @@ class CFA(Reducer):
         terms = self._read_model()
         rows = self._training_rows(table)
         X = rows.X
-        require_rows(len(X), len(self.columns_) + 1, f" for {len(self.columns_)} columns")
-        require_variation(X, self.columns_)
         self.has_gaps_ = (rows.unfilled or rows).has_gaps
-
         if rows.has_gaps:
-            x, se = self._fit_known_cells(terms, X.astype(float))
+            self._fit_known_cells(terms, X.astype(float))
         else:
+            require_rows(rows.n, rows.width + 1, f" for {rows.width} columns")
+            require_variation(X, self.columns_)
             self.mean_, C = mean_and_covariance(X)
-            x, se = self._fit_moments(terms, C, X)
-
-        self._keep(terms, x, se)
+            self._fit_moments(terms, C, X if self.robust else None)
         if rows.unfilled:
             self._withhold_tests()
         return self
@@ -117,11 +114,8 @@ class CFA(Reducer):
         terms = self._read_model()
         named = [self.inputs_.index(name) for name in self.columns_]
         require_rows(n_rows, len(named) + 1, f" for {len(named)} columns")
-
-        x, se = self._fit_moments(terms, whole[np.ix_(named, named)])
-
         self.mean_ = np.full(len(named), np.nan)
-        self._keep(terms, x, se)
+        self._fit_moments(terms, whole[np.ix_(named, named)])
         return self
 
     @property
@@ -138,13 +132,14 @@ class CFA(Reducer):
         self.require_fit()
         if obstacle := self._why_no_indices():
             raise ValueError(obstacle)
-        written = zip(*(self.parameters_[part].tolist() for part in ("lhs", "op", "rhs")))
-        is_free = {term_key(*term): bool(row.any()) for term, row in zip(written, self.pattern_.K)}
+        table = self.parameters_
+        written = zip(table["lhs"], table["op"], table["rhs"])
+        free = {term_key(*term) for term, row in zip(written, self.pattern_.K) if row.any()}
         terms = [(factor, "=~", name) for factor, name in product(self.factors_, self.columns_)]
         terms += [(a, "~~", b) for names in (self.columns_, self.factors_) for a, b in combinations(names, 2)]
-        terms = [term for term in terms if not is_free.get(term_key(*term))]
+        terms = [term for term in terms if term_key(*term) not in free]
         fall, change = np.empty((2, len(terms)))
-        for block in blocks(len(terms), len(self.pattern_.K), cells=2**23, most_rows=len(terms)):
+        for block in blocks(len(terms), len(self.pattern_.K), cells=2**23, most_rows=2**23):
             extra = as_cells(terms[block], self.columns_ + self.factors_)
             fall[block], change[block] = cfa.modification_indices(
                 self.pattern_, self.covariance_, self.estimates_, extra
@@ -168,24 +163,24 @@ class CFA(Reducer):
         self.pattern_ = as_model(terms, self.columns_, self.factors_)
         return terms
 
-    def _fit_moments(self, terms: list[Term], C: Matrix, X: Matrix | None = None) -> tuple[Vector, Vector]:
-        """The estimates and their standard errors, from complete rows' covariances. Sets the fit indices."""
+    def _fit_moments(self, terms: list[Term], C: Matrix, X: Matrix | None = None) -> None:
+        """From the covariances of complete rows. If the rows X are given, they serve for the robust correction."""
         model, n = self.pattern_, self.n_rows_
         require_invertible(correlation(C), self.columns_)
         S = self.covariance_ = C * (n - 1) / n  # the maximum likelihood estimate, as in lavaan
         x, at, _ = estimate(model, terms, S)
-        self.fit_indices_ = cfa_indices.complete_indices(S, cfa.implied_covariance(model, x), n, len(x))
-        if X is None or not self.robust:
-            return x, cfa.standard_errors(model, at.curvature, n)
-        Z = X - self.mean_
-        se, mean_chi2 = robust.correct(model, Z, S, x, at.curvature)
-        self.fit_indices_ |= cfa_indices.robust_indices(
-            self.fit_indices_, S, n, mean_chi2, robust.mean_null_chi2(Z, S)
-        )
-        return x, se
+        Sigma, se = cfa.implied_covariance(model, x), cfa.standard_errors(model, at.curvature, n)
+        discrepancies = goodness.discrepancy(S, Sigma)[0], 0, goodness.null_discrepancy(S)
+        log_likelihoods = [goodness.log_likelihood(S, F, n) for F in discrepancies]
+        indices = self.fit_indices_ = cfa_indices.fit_indices(S, Sigma, n, len(x), log_likelihoods)
+        if X is not None:
+            Z = X - self.mean_
+            se, mean_chi2 = robust.correct(model, Z, S, x, at.curvature)
+            indices |= cfa_indices.robust_indices(indices, S, n, mean_chi2, robust.mean_null_chi2(Z, S))
+        self._keep(terms, x, se)
 
-    def _fit_known_cells(self, terms: list[Term], X: Matrix) -> tuple[Vector, Vector]:
-        """The same from rows with gaps."""
+    def _fit_known_cells(self, terms: list[Term], X: Matrix) -> None:
+        """From rows with missing values, by full information maximum likelihood."""
         model, (n, p) = self.pattern_, X.shape
         saturated = gaps.saturated(Sample(X, self.columns_))
         S = self.covariance_ = saturated.Sigma
@@ -193,25 +188,21 @@ class CFA(Reducer):
         self.mean_ = found.mean
         H = factors_with_gaps.observed_curvature(X, model, found.mean, x)
         require_settled(model, terms, H, found.converged)
-        log_likelihoods = found.log_likelihood, saturated.log_likelihood, fiml.independent(X).log_likelihood
+        log_likelihoods = [fit.log_likelihood for fit in (found, saturated, fiml.independent(X))]
         self.fit_indices_ = cfa_indices.fit_indices(S, found.Sigma, n, len(x), log_likelihoods, n_means=p)
-        return x, cfa.standard_errors(model, H, n)
+        self._keep(terms, x, cfa.standard_errors(model, H, n))
 
     def _keep(self, terms: list[Term], x: Vector, se: Vector) -> None:
+        """Keep what follows from the estimates x and the standard errors."""
         model, S, p = self.pattern_, self.covariance_, len(self.columns_)
         values, standardised = model.fixed + model.K @ x, cfa.standardised(model, x)
         z = values / np.where(se > 0, se, np.nan)
         self.n_components_, self.estimates_ = len(self.factors_), x
+        names = {
+            part: np.array([getattr(term, part) for term in terms]) for part in ("lhs", "op", "rhs", "label")
+        }
         self.parameters_ = PrintedTable(
-            lhs=np.array([term.lhs for term in terms]),
-            op=np.array([term.op for term in terms]),
-            rhs=np.array([term.rhs for term in terms]),
-            label=np.array([term.label for term in terms]),
-            estimate=values,
-            se=se,
-            z=z,
-            p_value=2 * normal_cdf(-np.abs(z)),
-            standardized=standardised,
+            names, estimate=values, se=se, z=z, p_value=2 * normal_cdf(-np.abs(z)), standardized=standardised
         )
 
         P, _, Omega = cfa.implied(model, x)
@@ -228,7 +219,7 @@ class CFA(Reducer):
 
     def _withhold_tests(self) -> None:
         self.fit_indices_["p_value"] = np.nan
-        self.parameters_["p_value"] = np.full_like(self.parameters_["z"], np.nan)
+        self.parameters_["p_value"].fill(np.nan)
         self.notes_.append(
             "There are no p-values, and the standard errors are too small, because means were filled in as if"
             ' they were answers. Use missing="fiml".'
@@ -265,8 +256,6 @@ class CFA(Reducer):
         lines = [cfa_indices.in_words(self.fit_indices_)]
         if obstacle := self._why_no_indices():
             lines.append(obstacle)
-        else:
-            largest = {name: values[:5] for name, values in self.modification_indices().items()}
-            if len(largest["mi"]):
-                tables["Largest modification indices"] = largest
+        elif len((indices := self.modification_indices())["mi"]):
+            tables["Largest modification indices"] = {name: values[:5] for name, values in indices.items()}
         return lines, tables

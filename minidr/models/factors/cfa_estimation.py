@@ -23,7 +23,7 @@ def estimate(model: cfa.Model, terms: list[Term], S: Matrix) -> Minimum:
             f"The model is not identified: it has {unknowns} free parameters, but the data have only "
             f"{facts} variances and covariances. {CURE}"
         )
-    found = cfa_search.search(model, S, _start(model, terms, S))
+    found = _search(model, terms, S)
     require_settled(model, terms, found.at.curvature, found.converged)
     return found
 
@@ -50,7 +50,7 @@ def _rival_minimum(model: cfa.Model, terms: list[Term], X: Matrix, S: Matrix) ->
     C = np.cov(complete.T)
     if not is_invertible(correlation(C)):
         return None
-    theirs = cfa_search.search(model, C, _start(model, terms, C))
+    theirs = _search(model, terms, C)
     return cfa.estimate(model, S, theirs.x, steps=50) if theirs.converged else None
 
 
@@ -72,8 +72,8 @@ def require_settled(model: cfa.Model, terms: list[Term], H: Matrix, converged: b
         raise ValueError(f"The model is not identified: the data cannot tell the values of {loose}. {CURE}")
 
 
-def _start(model: cfa.Model, terms: list[Term], S: Matrix) -> Vector:
-    """A written start(…) is only a hint, so it is passed over if it implies an impossible covariance matrix."""
+def _search(model: cfa.Model, terms: list[Term], S: Matrix) -> Minimum:
+    """Minimise the misfit. A written start(…) is only a hint, which is ignored if it implies an impossible Σ."""
     start = cfa_start.start(model, S)
     if start is None:
         raise ValueError(
@@ -83,4 +83,4 @@ def _start(model: cfa.Model, terms: list[Term], S: Matrix) -> Vector:
     for term, parameter in zip(terms, model.K):
         if not np.isnan(term.start):
             hinted[parameter == 1] = term.start
-    return start if cfa.misfit(model, S, hinted) is None else hinted
+    return cfa_search.search(model, S, start if cfa.misfit(model, S, hinted) is None else hinted)

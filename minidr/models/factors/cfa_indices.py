@@ -12,12 +12,7 @@ Indices = dict[str, Any]
 
 
 def fit_indices(
-    S: Matrix,
-    Sigma: Matrix,
-    n: int,
-    unknowns: int,
-    log_likelihoods: tuple[float, float, float],
-    n_means: int = 0,
+    S: Matrix, Sigma: Matrix, n: int, unknowns: int, log_likelihoods: list[float], n_means: int = 0
 ) -> Indices:
     """From the log-likelihoods of the model, of the saturated model, and of the one with no correlations."""
     p, (own, saturated, independent) = len(S), log_likelihoods
@@ -37,13 +32,6 @@ def fit_indices(
     }
 
 
-def complete_indices(S: Matrix, Sigma: Matrix, n: int, unknowns: int) -> Indices:
-    """For complete rows, whose log-likelihoods all follow from S."""
-    own = goodness.log_likelihood(S, goodness.discrepancy(S, Sigma)[0], n)
-    independent = goodness.log_likelihood(S, goodness.null_discrepancy(S), n)
-    return fit_indices(S, Sigma, n, unknowns, (own, goodness.log_likelihood(S, 0, n), independent))
-
-
 def robust_indices(plain: Indices, S: Matrix, n: int, mean_chi2: float, mean_null_chi2: float) -> Indices:
     """Each chi-square's excess is now measured from its own mean, and not from its df."""
     chi2, df = plain["chi2"], plain["df"]
@@ -59,9 +47,10 @@ def robust_indices(plain: Indices, S: Matrix, n: int, mean_chi2: float, mean_nul
 
 
 def in_words(indices: Indices) -> str:
+    text = "Chi-square is {chi2:.3f} on {df} df. CFI {cfi:.3f}, RMSEA {rmsea:.3f}, SRMR {srmr:.3f}."
     if "chi2_scaled" in indices:
-        text = "Scaled chi-square is {chi2_scaled:.3f} on {df} df. Robust CFI {cfi_robust:.3f}, robust RMSEA"
-        text += " {rmsea_robust:.3f}, SRMR {srmr:.3f}."
-    else:
-        text = "Chi-square is {chi2:.3f} on {df} df. CFI {cfi:.3f}, RMSEA {rmsea:.3f}, SRMR {srmr:.3f}."
+        text = (
+            "Scaled chi-square is {chi2_scaled:.3f} on {df} df. Robust CFI {cfi_robust:.3f}, robust RMSEA"
+            " {rmsea_robust:.3f}, SRMR {srmr:.3f}."
+        )
     return text.format(**indices)

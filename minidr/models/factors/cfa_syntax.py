@@ -31,9 +31,6 @@ class Term:
     label: str = ""
     start: float = math.nan  # where the search begins, from start(0.5)*
 
-    def key(self) -> tuple[str, ...]:
-        return term_key(self.lhs, self.op, self.rhs)
-
 
 def term_key(lhs: str, op: str, rhs: str) -> tuple[str, ...]:
     """The same for `a ~~ b` and `b ~~ a`."""
@@ -73,12 +70,12 @@ def read_model(text: str, columns: Collection[str]) -> tuple[list[Term], list[st
             first.value = 1.0
     caused = [term.rhs for term in loadings]
     sole = {own[0].rhs for own in indicators.values() if len(own) == 1 and caused.count(own[0].rhs) == 1}
-    assumed = [
-        Term(name, "~~", name, value=0.0 if name in sole - {*factors} else None)
-        for name in observed + factors
-    ]
+    exact = sole.difference(factors)  # a factor's only column is taken to measure it without error
+    assumed = [Term(name, "~~", name, value=0.0 if name in exact else None) for name in observed + factors]
     assumed += [Term(a, "~~", b) for a, b in combinations([f for f in factors if f not in caused], 2)]
-    return [*terms.values(), *(term for term in assumed if term.key() not in terms)], observed, factors
+    for term in assumed:
+        terms.setdefault(term_key(term.lhs, term.op, term.rhs), term)
+    return list(terms.values()), observed, factors
 
 
 def named_variables(text: str) -> set[str]:
@@ -99,23 +96,22 @@ def as_model(terms: list[Term], observed: list[str], factors: list[str]) -> Mode
                 term.line, f"the label {term.label!r} is on terms that are fixed at different values"
             )
     values = [fixed_labels.get(term.label, term.value) for term in terms]
-    shared = {row: term.label or row for row, term in enumerate(terms) if values[row] is None}
-    parameter = {name: column for column, name in enumerate(dict.fromkeys(shared.values()))}
-    K = np.zeros((len(terms), len(parameter)))
-    for row, name in shared.items():
-        K[row, parameter[name]] = 1
-    cells = as_cells([(term.lhs, term.op, term.rhs) for term in terms], observed + factors)
-    return Model(
-        len(observed), len(observed + factors), cells, np.array([value or 0.0 for value in values]), K
-    )
+    parameters: dict[str | int, list[int]] = {}  # the free terms, of which those with one label share a value
+    for row, term in enumerate(terms):
+        if values[row] is None:
+            parameters.setdefault(term.label or row, []).append(row)
+    K = np.zeros((len(terms), len(parameters)))
+    for column, rows in enumerate(parameters.values()):
+        K[rows, column] = 1
+    variables = observed + factors
+    cells = as_cells([(term.lhs, term.op, term.rhs) for term in terms], variables)
+    return Model(len(observed), len(variables), cells, np.array([value or 0.0 for value in values]), K)
 
 
 def as_cells(terms: list[tuple[str, str, str]], variables: list[str]) -> Cells:
     number = {name: v for v, name in enumerate(variables)}
-    rows = np.array([(op == "=~", number[rhs], number[lhs]) for lhs, op, rhs in terms], np.intp).reshape(
-        -1, 3
-    )
-    return Cells(rows[:, 0] == 1, rows[:, 1], rows[:, 2])
+    is_loading, i, j = np.transpose([(op == "=~", number[rhs], number[lhs]) for lhs, op, rhs in terms])
+    return Cells(is_loading == 1, i, j)
 
 
 def _written_terms(text: str) -> dict[tuple[str, ...], Term]:

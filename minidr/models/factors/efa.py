@@ -8,7 +8,7 @@ import numpy as np
 
 from ...maths.analysis.correlation import correlation
 from ...maths.cleaning.imputation import GapModel, fill_from_model
-from ...maths.factors import efa, rotations
+from ...maths.factors import efa, factors_with_gaps, rotations
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.cells import counted, listed
@@ -35,7 +35,7 @@ from ..statistics.correlations import (
 )
 from ..statistics.counting import Advice, choose_count
 from . import gaps
-from .efa_indices import Evidence, fit_indices, weigh_evidence
+from .efa_indices import Evidence, fit_indices, giving, weigh_evidence
 
 
 @estimator
@@ -98,15 +98,22 @@ class EFA(Rebuilder):
 
     def learn(self, rows: Rows) -> None:
         """Find the factors of rows that have been checked, and keep the results."""
-        sample = self._sample(rows)
+        sample = replace(sample_of(rows, self.correlation), is_imputed=self.missing == "impute")
+        if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
+            raise ValueError(
+                'missing="fiml" is for equal rows of normal columns. With weights or polychoric correlations,'
+                ' use missing="pairwise".'
+            )
+        if self.n_components == "parallel" and self.correlation == "polychoric":
+            require_countable(rows.n, rows.width, is_slow=True)
+
         if self.missing == "fiml" and sample.has_gaps:
-            found, evidence = self._fit_known_cells(sample)
+            self._fit_known_cells(sample)
         else:
             self.correlation_, self.scaling_ = self._usable(sample.R), rows.scaling()
             self.notes_ += sample.notes()
             found = self._find_factors(sample)
-            evidence = weigh_evidence(sample, self.scaling_, self.correlation_, found)
-        self._keep(found, evidence)
+            self._keep(found, weigh_evidence(sample, self.scaling_, self.correlation_, found))
 
     @afresh
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
@@ -157,37 +164,37 @@ class EFA(Rebuilder):
         rows = []
         for count in counts:
             found = self._extract(count)
-            indices = fit_indices(self.correlation_, found, count, self.n_rows_, evidence)
+            indices = fit_indices(self.correlation_, found, self.n_rows_, evidence)
             if count == k and self.effective_rows_ is not None:
                 indices = self.fit_indices_
             percent = 100 * efa.communalities(found.L).mean()
-            rows.append({"factors": count, "percent": percent, **indices, "problem": self._problem(found)})
+            problem = (
+                "did not converge" if not found.converged else "improper" if self._improper(found) else ""
+            )
+            rows.append({"factors": count, "percent": percent, **indices, "problem": problem})
         if not rows:
             raise ValueError("Pass at least one number of factors to compare.")
         return PrintedTable({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
-    def _sample(self, rows: Rows) -> Sample:
-        """The rows to fit, with their gaps still in them."""
-        sample = replace(sample_of(rows, self.correlation), is_imputed=self.missing == "impute")
-        if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
-            raise ValueError(
-                'missing="fiml" is for equal rows of normal columns. With weights or polychoric correlations,'
-                ' use missing="pairwise".'
-            )
-        if self.n_components == "parallel" and self.correlation == "polychoric":
-            require_countable(self.n_rows_, len(self.columns_), is_slow=True)
-        return sample
-
-    def _fit_known_cells(self, sample: Sample) -> tuple[efa.Factors, Evidence]:
+    def _fit_known_cells(self, sample: Sample) -> None:
         """The correlations and the test are by maximum likelihood, whichever method gives the loadings."""
-        saturated = gaps.saturated(sample)
+        saturated, n = gaps.saturated(sample), sample.n
         R = self.correlation_ = correlation(saturated.Sigma)
         # Parallel analysis shuffles the rows, pair by pair, since FIML on every draw would be slow.
-        source = sample if self.n_components == "parallel" else Summarised(R, self.columns_, self.n_rows_)
-        found, self.scaling_, evidence = gaps.refine(
-            sample, saturated, self._find_factors(source), self.method
+        found = self._find_factors(
+            sample if self.n_components == "parallel" else Summarised(R, self.columns_, n)
         )
-        return found, evidence
+
+        # Go on from there to the factors that make the known values likeliest, and test those.
+        start = found if self.method == "ml" else efa.extract(R, self.n_components_, "ml")
+        likeliest, estimate = factors_with_gaps.exploratory(sample.X.astype(float), saturated, start)
+        chi2 = 2 * (saturated.log_likelihood - estimate.log_likelihood)
+        if self.method == "ml":
+            found, moments = likeliest, estimate
+        else:  # the other methods have a misfit of their own, which they have already minimised
+            found, moments = found._replace(converged=found.converged and likeliest.converged), saturated
+        self.scaling_ = Scaling(moments.mean, np.sqrt(moments.Sigma.diagonal() * n / (n - 1)))
+        self._keep(found, giving(chi2, sample, R, found))
 
     def _usable(self, R: Matrix) -> Matrix:
         possible = made_possible(R)
@@ -206,8 +213,9 @@ class EFA(Rebuilder):
             advised = choose_count(self, k, source)
             k = min(advised, max(1, self._most()))
             if k < advised:
-                p = len(self.columns_)
-                self.notes_.append(f"{advised} factors were advised, but {p} columns identify only {k}.")
+                self.notes_.append(
+                    f"{advised} factors were advised, but {len(self.columns_)} columns identify only {k}."
+                )
         found = self._extract(k)
         n_real = int(np.sum((found.L**2).sum(axis=0) > 1e-6))
         if n_real == 0:
@@ -216,19 +224,19 @@ class EFA(Rebuilder):
 
     def _keep(self, found: efa.Factors, evidence: Evidence) -> None:
         """Rotate, and keep what follows from the loadings."""
-        R, (p, k) = self.correlation_, found.L.shape
+        R = self.correlation_
         L, Phi, has_rotated = rotations.rotate(found.L, self.rotation)
         self.loadings_, self.factor_correlations_ = L, Phi
         self.communalities_ = efa.communalities(found.L)
         self.uniquenesses_ = 1 - self.communalities_
         self.complexity_ = efa.complexity(L)
         self.explained_variance_ = rotations.factor_variances(L, Phi)
-        self.explained_variance_ratio_ = self.explained_variance_ / p
+        self.explained_variance_ratio_ = self.explained_variance_ / len(R)
         self.weights_ = efa.score_weights(R, L, Phi)
         (mean, sd), noise = self.scaling_, np.sqrt(found.psi)
         self.gap_model_ = GapModel(Scaling(mean, sd * noise), found.L / noise[:, None])
 
-        self.fit_indices_ = fit_indices(R, found, k, self.n_rows_, evidence)
+        self.fit_indices_ = fit_indices(R, found, self.n_rows_, evidence)
         self.effective_rows_ = evidence.effective_rows
         self.converged_ = found.converged and has_rotated
         self.improper_ = self._improper(found)
@@ -259,11 +267,6 @@ class EFA(Rebuilder):
     def _improper(self, found: efa.Factors) -> list[str]:
         return columns_where(found.psi <= efa.LEAST_UNIQUENESS, self.columns_)
 
-    def _problem(self, found: efa.Factors) -> str:
-        if not found.converged:
-            return "did not converge"
-        return "improper" if self._improper(found) else ""
-
     def _encode(self, rows: Rows) -> Matrix:
         X = fill_from_model(rows.numbers, self.gap_model_) if rows.has_gaps else rows.numbers
         return self.scaling_.apply(X) @ self.weights_
@@ -283,7 +286,7 @@ class EFA(Rebuilder):
             f"{options.rotation or 'no'} rotation, holding "
             f"{self.explained_variance_ratio_.sum():.1%} of the variance."
         ]
-        if self.options_.correlation == "polychoric":
+        if options.correlation == "polychoric":
             lines.append(
                 "The fit indices overstate the misfit of polychoric correlations, so there is no p-value."
             )
@@ -295,6 +298,6 @@ class EFA(Rebuilder):
             "Loadings": self.sorted_loadings(),
             "Fit": values_table(self.fit_indices_),
         }
-        if self.options_.rotation in ("promax", "oblimin") and len(names) > 1:
+        if options.rotation in ("promax", "oblimin") and len(names) > 1:
             tables["Factor correlations"] = self._by_component(self.factor_correlations_, factor=names)
         return lines, tables

@@ -30,15 +30,15 @@ def weigh_evidence(sample: Sample, scaling: Scaling, R: Matrix, found: efa.Facto
     """R is what the factors were fitted to: the sample's own, unless those contradicted each other."""
     if sample.kind == "pearson" and not sample.has_gaps and sample.weights is None:
         return Evidence()
-    (p, k), rough = found.L.shape, _typical_pair(sample)
-    df = efa.degrees_of_freedom(p, k)
-    if sample.kind == "polychoric" or R is not sample.R or df == 0:
-        return Evidence(rough, has_p_value=False)
+    p, k = found.L.shape
+    untested = Evidence(_typical_pair(sample), has_p_value=False)
+    if sample.kind == "polychoric" or R is not sample.R or efa.degrees_of_freedom(p, k) == 0:
+        return untested
     if sample.has_gaps and sample.is_imputed:
-        return Evidence(rough, has_p_value=False, note=IMPUTED)
+        return untested._replace(note=IMPUTED)
     if p > MOST_TESTED:
-        return Evidence(rough, has_p_value=False, note=TOO_WIDE)
-    weights = np.ones(len(sample.X)) if sample.weights is None else sample.weights
+        return untested._replace(note=TOO_WIDE)
+    weights = np.ones(sample.n) if sample.weights is None else sample.weights
     chi2 = scaled_chi2(scaling.apply(sample.X), weights, R, found.L, found.psi)
     return giving(chi2, sample, R, found)
 
@@ -49,17 +49,15 @@ def giving(chi2: float, sample: Sample, R: Matrix, found: efa.Factors) -> Eviden
     return Evidence(chi2 / F if min(chi2, F) > 1e-6 else _typical_pair(sample))
 
 
-def fit_indices(R: Matrix, found: efa.Factors, k: int, n: int, evidence: Evidence) -> dict[str, Any]:
-    p, effective = len(R), evidence.effective_rows or n
+def fit_indices(R: Matrix, found: efa.Factors, n: int, evidence: Evidence) -> dict[str, Any]:
+    (p, k), effective = found.L.shape, evidence.effective_rows or n
     F = _discrepancy(R, found)
     # Bartlett's multiplier, a little below n, brings the statistic nearer to χ² when rows are few.
     multiplier = n - 1 - (2 * p + 5) / 6 - 2 * k / 3
     test = chi_square_test(multiplier * F * effective / n, efa.degrees_of_freedom(p, k))
     null = sphericity(R, n)
     null = null._replace(chi2=null.chi2 * effective / n)
-    return {
-        "chi2": test.chi2,
-        "df": test.df,
+    return test._asdict() | {
         "p_value": test.p_value if evidence.has_p_value else np.nan,
         "tli": goodness.tli(test, null),
         "rmsea": goodness.rmsea(test, (n - 1) * effective / n),
@@ -77,4 +75,4 @@ def _typical_pair(sample: Sample) -> float:
     rows = 1 / np.mean(1 / np.maximum(counts, 1))
     if sample.weights is None:
         return float(rows)
-    return float(rows * effective_rows(sample.weights) / len(sample.X))
+    return float(rows * effective_rows(sample.weights) / sample.n)

@@ -105,12 +105,11 @@ class ScaleScore(Reducer):
                     " it is real, give the limits."
                 )
             return float(np.nanmin(X)), float(np.nanmax(X))
-        limits = tuple(self.limits)
-        if not (len(limits) == 2 and limits[0] < limits[1]):
+        if len(limits := list(map(float, self.limits))) != 2 or limits[0] >= limits[1]:
             raise ValueError(
                 f"limits must be the lowest and then the highest answer, as (1, 5), not {self.limits!r}."
             )
-        return float(limits[0]), float(limits[1])
+        return limits[0], limits[1]
 
     def _advise(self, X: Matrix) -> None:
         ranges = np.nanmax(X, axis=0).astype(float) - np.nanmin(X, axis=0)
@@ -122,11 +121,8 @@ class ScaleScore(Reducer):
             self.notes_.append(
                 "There is no alpha: that needs two or more items, and complete rows whose sums differ."
             )
-        for names, advice in (
-            ([name for name in self.suspect_items_ if name not in self.reversed_], "should be reversed"),
-            ([name for name in self.suspect_items_ if name in self.reversed_], "should not be reversed"),
-        ):
-            if names:
+        for is_reversed, advice in ((False, "should be reversed"), (True, "should not be reversed")):
+            if names := [name for name in self.suspect_items_ if (name in self.reversed_) == is_reversed]:
                 runs = "runs" if len(names) == 1 else "run"
                 self.notes_.append(f"{listed(names)} {runs} against the other items, and probably {advice}.")
 

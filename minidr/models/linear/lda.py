@@ -106,37 +106,22 @@ class LDA(Reducer):
         """Each row's likeliest class, or None for a row that missing="drop" leaves out."""
         probabilities = self.predict_proba(X)
         classes, is_dropped = self.classes_[probabilities.argmax(axis=1)], np.isnan(probabilities[:, 0])
-        return np.where(is_dropped, np.array(None), classes.astype(object)) if is_dropped.any() else classes
+        return np.where(is_dropped, np.array(None), classes) if is_dropped.any() else classes
 
     def score(self, X: Any, y: Any) -> float:
         """The share of rows whose class is predicted correctly, among those with a class and a prediction."""
-        predicted = self.predict(X)
-        actual, guessed = self._labels(aligned(y, X, "y"), len(predicted)), factorize(predicted)
-        is_right = (
-            np.array(actual.levels, object)[actual.codes] == np.array(guessed.levels, object)[guessed.codes]
-        )
-        return float(is_right[actual.is_known() & guessed.is_known()].mean())
+        predicted = factorize(self.predict(X))
+        actual = _classes(y, X, len(predicted.codes))
+        guesses, truths = (np.array(levels, object)[codes] for levels, codes in (predicted, actual))
+        return float((guesses == truths)[predicted.is_known() & actual.is_known()].mean())
 
     def standardized_weights(self) -> Matrix:
         """The weights, (p, k), for columns measured in their standard deviations within classes."""
         self.require_fit()
         return (self.components_ * self.within_sd_).T
 
-    def _labels(self, y: Any, n: int) -> Factor:
-        if y is None:
-            raise ValueError(
-                "LDA requires y to be passed, but the target y is None. Call fit(X, y) with each row's class."
-            )
-        if getattr(y, "shape", None) == (n, 1):
-            scikit_learn.warn_of_column_vector()
-            y = Columns(y)[Columns(y).names[0]]
-        factor = factorize(y)
-        if len(factor.codes) != n:
-            raise ValueError(f"X has {n} rows, but y has {len(factor.codes)} labels.")
-        return factor
-
     def _labelled_rows(self, table: Columns, y: Any) -> tuple[Matrix, Factor]:
-        classes = self._labels(aligned(y, table.source, "y"), table.n_rows)
+        classes = _classes(y, table.source, table.n_rows)
         rows = self._training_rows(table)
         X, classes = rows.X, classes.rows(rows.used)
         if not (is_known := classes.is_known()).all():
@@ -168,26 +153,26 @@ class LDA(Reducer):
 
     def _require_spread(self, within: lda.Within, unit: Vector) -> None:
         """A direction that differs between classes but never within them would need an infinite weight."""
-        gaps, V = within.means - self.mean_, within.axes.V
+        offsets, V = within.means - self.mean_, within.axes.V
         rounding = 8 * EPSILON * np.abs(within.means).max(axis=0)
-        if names := columns_where(
-            (within.sd <= rounding) & (np.abs(gaps).max(axis=0) > rounding), self.columns_
-        ):
+        is_leak = (within.sd <= rounding) & (np.abs(offsets).max(axis=0) > rounding)
+        if names := columns_where(is_leak, self.columns_):
             raise ValueError(
                 f"Within each class there is no spread in {listed(names)}, which alone gives the class away."
                 " Leave it out."
             )
         # With few rows some such direction always exists, by chance, and is dropped.
-        if not self.shrinkage_ and V.shape[1] < self.n_rows_ - len(gaps):
-            outside = np.abs(gaps / unit - gaps / unit @ V @ V.T).max(axis=0)
-            if outside.max() > 1e-4 * np.abs(gaps / unit).max() and np.count_nonzero(
-                within.sd
-            ) <= self.n_rows_ - len(gaps):
-                names = columns_where(outside > 0.1 * outside.max(), self.columns_)
-                raise ValueError(
-                    f"A combination of {listed(names)} has no spread within classes, and alone gives the"
-                    ' class away. Leave one of them out, or pass shrinkage="auto".'
-                )
+        df = self.n_rows_ - len(offsets)
+        if self.shrinkage_ or V.shape[1] >= df or np.count_nonzero(within.sd) > df:
+            return
+        D = offsets / unit
+        outside = np.abs(D - D @ V @ V.T).max(axis=0)
+        if outside.max() > 1e-4 * np.abs(D).max():
+            names = columns_where(outside > 0.1 * outside.max(), self.columns_)
+            raise ValueError(
+                f"A combination of {listed(names)} has no spread within classes, and alone gives the"
+                ' class away. Leave one of them out, or pass shrinkage="auto".'
+            )
 
     def _encode(self, rows: Rows) -> Matrix:
         return (rows.numbers - self.mean_) @ self.components_.T
@@ -203,6 +188,22 @@ class LDA(Reducer):
                 self.centres_[:, : self.n_components_], **{"class": classes, "prior": self.priors_}
             ),
         }
+
+
+def _classes(y: Any, X: Any, n: int) -> Factor:
+    """The class of each of X's n rows."""
+    if y is None:
+        raise ValueError(
+            "LDA requires y to be passed, but the target y is None. Call fit(X, y) with each row's class."
+        )
+    y = aligned(y, X, "y")
+    if getattr(y, "shape", None) == (n, 1):
+        scikit_learn.warn_of_column_vector()
+        y = Columns(y)[Columns(y).names[0]]
+    factor = factorize(y)
+    if len(factor.codes) != n:
+        raise ValueError(f"X has {n} rows, but y has {len(factor.codes)} labels.")
+    return factor
 
 
 def _within_classes(X: Matrix, labels: Vector) -> lda.Within:

@@ -10,7 +10,7 @@ from ...maths.large.blocks import blocks
 from ...maths.maps import kernel_pca
 from ...maths.maps.kernel_pca import Kernel
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.scaling import Scale, Scaling
+from ...maths.numerics.scaling import Scale
 from ...maths.numerics.spectrum import signs
 from ...tables.columns import Table
 from ..core.estimator import afresh
@@ -70,33 +70,28 @@ class KernelPCA(Rebuilder):
         if np.all(rows == rows[0]):
             self._count(self.n_components, available=0)
 
-        self.scaling_ = self._scaling(rows)
-        Z = self.scaling_.apply(rows)
-        self.gamma_ = self._gamma(Z)
+        # Moving the origin among the rows changes neither "linear" nor "rbf", and saves digits.
+        is_linear = self.kernel == "linear"
+        self.scaling_ = learn_scaling(rows, self.scale, centre=is_linear)
+        if self.kernel == "rbf":
+            self.scaling_ = self.scaling_._replace(origin=middle(rows))
+        Z = self.rows_ = self.scaling_.apply(rows)
+        self.gamma_ = float(
+            self.gamma or kernel_pca.typical_gamma(Z - Z.mean(axis=0) if self.kernel == "rbf" else Z)
+        )
+
         axes = self._axes(Z)
         self._count(self.n_components, len(axes.variances))
-        is_linear = self.kernel == "linear"
         Y = axes.weights * (len(Z) - 1) * axes.variances  # K̃u / σ = σu
         flips = signs(Z.T @ Y if is_linear else Y)  # ZᵀY lies along PCA's axes
         n_landmarks = 0 if is_linear else min(len(Z), 200)
 
-        self.rows_ = Z
         self.axes_ = axes._replace(weights=axes.weights * flips)
         self.embedding_ = Y * flips
         self.explained_variance_ = axes.variances
         self.explained_variance_ratio_ = axes.variances / axes.total
         self.way_back_ = kernel_pca.learn_way_back(self.embedding_, Z, n_landmarks)
         return self
-
-    def _scaling(self, rows: Matrix) -> Scaling:
-        """Moving the origin among the rows costs "linear" and "rbf" nothing, and saves digits."""
-        scaling = learn_scaling(rows, self.scale, centre=self.kernel == "linear")
-        return scaling._replace(origin=middle(rows)) if self.kernel == "rbf" else scaling
-
-    def _gamma(self, Z: Matrix) -> float:
-        if self.gamma is not None:
-            return float(self.gamma)
-        return kernel_pca.typical_gamma(Z - Z.mean(axis=0) if self.kernel == "rbf" else Z)
 
     def _axes(self, Z: Matrix) -> kernel_pca.KernelAxes:
         try:

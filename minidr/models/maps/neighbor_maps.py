@@ -10,6 +10,7 @@ from ...maths.maps.neighbors import Neighbors, nearest
 from ...maths.maps.placement import place
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
+from ...tables.cells import counted
 from ...tables.columns import Table
 from ..core.checks import require_rows
 from ..core.estimator import afresh
@@ -30,8 +31,17 @@ def distinct_rows(Z: Matrix) -> tuple[Vector, Vector]:
     first_seen: dict[bytes, int] = {}
     # Adding zero turns −0.0 into 0.0.
     original = [first_seen.setdefault((row + 0.0).tobytes(), i) for i, row in enumerate(Z)]
-    firsts, kind = np.unique(original, return_inverse=True)
-    return firsts, kind
+    return np.unique(original, return_inverse=True)
+
+
+def _start(Z: Matrix, k: int, rng: np.random.Generator) -> Matrix:
+    """Principal components keep the large-scale layout. A little noise opens any dimension that they lack."""
+    solution = pca_routes.solve(Z, k, solver="eigh")
+    V = solution.axes.V[:, :k]
+    start = 0.001 * rng.standard_normal((len(Z), k))
+    if V.size:
+        start[:, : V.shape[1]] += (Z @ V - solution.to_Z.origin @ V) / np.sqrt(solution.axes.variances[0])
+    return start
 
 
 @declared
@@ -55,17 +65,17 @@ class NeighborMap(Reducer):
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        table = self._read(X)
-        rows = self._training_rows(table)
+        rows = self._training_rows(self._read(X))
         self.scaling_ = learn_scaling(rows.X, self.scale, centre=False)
-        Z = self._points(self.scaling_.apply(rows.X))
+        Z = self._points(rows)
         firsts, kind = distinct_rows(Z)
         require_rows(len(firsts), 3, " that are not identical")
         if len(firsts) < len(Z):
             Z = Z[firsts]
         self.n_neighbors_ = self._neighborhood(len(Z))
 
-        k = int(self.get_params()["n_components"])
+        k = self.n_components_ = int(self.get_params()["n_components"])
+        self.n_iter_ = int(self.get_params()["max_iter"])
         rng = np.random.default_rng(self.random_state)
         if len(Z) > MOST_ROWS_FOR_EXACT_SEARCH:
             self.cells_ = cut_into_cells(Z, self.n_neighbors_, rng)
@@ -74,15 +84,10 @@ class NeighborMap(Reducer):
             Z, kind = Z[order], np.argsort(order)[kind]
             self.cells_ = self.cells_._replace(visits=self.cells_.visits[order])
         index, squared = self._nearest(Z)
-        start = self._start(Z, k, rng)
-        positions = self._embed(index, self._ties(squared), start, rng)
-
-        self.n_components_ = k
-        self.n_iter_ = int(self.get_params()["max_iter"])
         self.rows_ = Z
-        self.positions_ = positions
-        self.embedding_ = np.full((table.n_rows, k), np.nan)
-        self.embedding_[rows.used] = positions[kind]
+        self.positions_ = self._embed(index, self._ties(squared), _start(Z, k, rng), rng)
+        self.embedding_ = np.full((rows.n_table, k), np.nan)
+        self.embedding_[rows.used] = self.positions_[kind]
         return self
 
     def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
@@ -102,26 +107,17 @@ class NeighborMap(Reducer):
     def _measures(self) -> dict[str, float]:
         raise NotImplementedError
 
-    def _points(self, Z: Matrix) -> Matrix:
-        """Scaled rows, as points whose Euclidean distances are the ones that count."""
-        return Z
+    def _points(self, rows: Rows) -> Matrix:
+        """The rows, as points whose Euclidean distances are the ones that count."""
+        return self.scaling_.apply(rows.X)
 
     def _nearest(self, rows: Matrix, new: Matrix | None = None) -> Neighbors:
         if self.cells_ is None:
             return nearest(rows, self.n_neighbors_, new)
         return nearest_by_cells(self.cells_, rows, self.n_neighbors_, new)
 
-    def _start(self, Z: Matrix, k: int, rng: np.random.Generator) -> Matrix:
-        """Principal components keep the large-scale layout. A little noise opens any dimension that they lack."""
-        solution = pca_routes.solve(Z, k, solver="eigh")
-        V = solution.axes.V[:, :k]
-        start = 0.001 * rng.standard_normal((len(Z), k))
-        if V.size:
-            start[:, : V.shape[1]] += (Z @ V - solution.to_Z.origin @ V) / np.sqrt(solution.axes.variances[0])
-        return start
-
     def _encode(self, rows: Rows) -> Matrix:
-        Z = self._points(self.scaling_.apply(rows.numbers))
+        Z = self._points(rows)
         index, squared = self._nearest(self.rows_, Z)
         Y = place(self.positions_[index], self._ties(squared))
         for nearby in index.T[:3]:  # a row that was in the fit goes back to its own place
@@ -130,10 +126,9 @@ class NeighborMap(Reducer):
         return Y
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        copies = self.n_rows_ - len(self.rows_)
         lines = [MISREADING]
-        if copies == 1:
-            lines.append("One row repeats an earlier one, and shares its place.")
-        elif copies:
-            lines.append(f"{copies:,} rows repeat an earlier one, and share its place.")
+        if copies := self.n_rows_ - len(self.rows_):
+            lines.append(
+                f"Identical rows share one point on the map. The table has {counted(copies, 'duplicate row')}."
+            )
         return lines, {"Fit": values_table(self._measures())}

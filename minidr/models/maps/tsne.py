@@ -63,7 +63,7 @@ class TSNE(NeighborMap):
         P = affinities.joint_probabilities(index, ties)
         # Too much exaggeration crushes a small map into a point, and its start is lost.
         exaggeration = float(self.early_exaggeration or np.clip(len(start) / 300, 2, 6))
-        Y = tsne.embed(P, start, int(self.max_iter), exaggeration, progress("t-SNE step"))
+        Y = tsne.embed(P, start, self.n_iter_, exaggeration, progress("t-SNE step"))
         self.kl_divergence_ = tsne.kl_divergence(P, Y)
         return Y
 

@@ -9,6 +9,7 @@ from ...maths.maps import affinities, umap
 from ...maths.notation import Matrix, ratio
 from ..core.options import estimator, option, result
 from ..core.progress import progress
+from ..core.rows import Rows
 from .neighbor_maps import NeighborMap
 
 
@@ -38,7 +39,8 @@ class UMAP(NeighborMap):
 
     _prefix = "UMAP"
 
-    def _points(self, Z: Matrix) -> Matrix:
+    def _points(self, rows: Rows) -> Matrix:
+        Z = super()._points(rows)
         return ratio(Z, np.linalg.norm(Z, axis=1, keepdims=True)) if self.options_.metric == "cosine" else Z
 
     def _neighborhood(self, n: int) -> int:
@@ -58,13 +60,7 @@ class UMAP(NeighborMap):
         curve = umap.fit_curve(float(self.min_dist))
         self.a_, self.b_ = curve
         return umap.embed(
-            graph,
-            start,
-            curve,
-            int(self.max_iter),
-            int(self.negative_sample_rate),
-            rng,
-            progress("UMAP step"),
+            graph, start, curve, self.n_iter_, int(self.negative_sample_rate), rng, progress("UMAP step")
         )
 
     def _measures(self) -> dict[str, float]:
