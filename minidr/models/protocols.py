@@ -4,6 +4,7 @@ An estimator need not inherit from these: having the results is enough. What onl
 offers, such as CFA's paths, is asked for by its class. There are J categories and k components.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from ..maths.notation import Matrix, Vector
@@ -49,6 +50,7 @@ class HasLoadings(Model, Protocol):
 class HasCategories(Model, Protocol):
     categories_: list[Category]
     category_coordinates_: Matrix  # (J, k)
+    ordered_: Sequence[str]  # the columns whose categories have a declared order
 
 
 @runtime_checkable

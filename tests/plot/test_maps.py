@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from matplotlib import pyplot as plt
+from matplotlib.colors import to_hex
 
-from minidr import CA, MCA, PCA, plot
+from minidr import CA, FAMD, MCA, PCA, plot
 
 from ..helpers import load, matrix
 from .cases import IRIS, ODD, legend_names, pca, remark, shown_labels
@@ -80,3 +81,38 @@ def test_a_unit_is_as_long_on_each_of_three_axes():
     ax = plot.scores(pca, ODD, components=(1, 2, 3))
     units = ax.get_box_aspect() / np.ptp([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()], axis=1)
     assert units == pytest.approx(units[0])
+
+
+def joined(model):
+    """Each line's categories in order, and its colour, by column. The two lines through the origin are last."""
+    ax = plot.category_map(model)
+    places = map(tuple, model.category_coordinates_)
+    category_at = dict(zip(places, model.categories_))
+    lines = {}
+    for line in ax.lines[:-2]:
+        columns, levels = zip(*(category_at[tuple(point)] for point in line.get_xydata()))
+        [column] = set(columns)
+        lines[column] = list(levels)
+        key = ax.get_legend().legend_handles[legend_names(ax).index(column)]
+        assert to_hex(line.get_color()) == to_hex(key.get_facecolor()[0])
+    return lines
+
+
+def test_a_line_joins_the_ratings_of_each_item_but_not_its_missing_answers():
+    items = {name: load("bfi").data[name] for name in ("A1", "A2")}
+    model = MCA(missing="category").fit(items | {"two numbers": load("bfi").data["A3"] // 4})
+    assert ("A1", None) in model.categories_
+    assert joined(model) == {"A1": [1, 2, 3, 4, 5, 6], "A2": [1, 2, 3, 4, 5, 6]}
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+@pytest.mark.parametrize("method", [MCA, FAMD])
+def test_a_line_joins_words_only_in_a_declared_order(method, library):
+    pd, other = pytest.importorskip("pandas"), pytest.importorskip(library)
+    order = ["tea shop", "chain store+tea shop", "chain store"]
+    where = pd.Categorical(TEA.data["where"], order, ordered=True)
+    if library == "polars":
+        where = other.Series(list(where), dtype=other.Enum(order))
+    elif library == "pyarrow":
+        where = other.array(where)
+    assert joined(method().fit({"form": TEA.data["form"], "where": where})) == {"where": order}

@@ -34,6 +34,7 @@ class Layer(NamedTuple):
     coordinates: Matrix  # on all k components
     look: dict[str, Any]
     is_second_set: bool = False  # supplementary questions, or a CA's rows
+    n_ordered: int = 0  # a line joins this many, from the first
 
 
 def category_map(
@@ -45,6 +46,9 @@ def category_map(
     ax: Any = None,
 ) -> Axes:
     """A map of the categories, coloured by their column, or of the rows and columns of a CA.
+
+    A line joins the categories of each ordered column, in their order. A column is ordered if its type declares an
+    order, or if its categories are three or more numbers, as ratings are. A missing answer is not on the line.
 
     Supplementary categories are hollow. The `top` points furthest from the centre are labelled, if there is room.
     So are `top` of a CA's rows, or a third as many supplementary categories.
@@ -109,6 +113,8 @@ def _draw_layers(ax: Any, layers: list[Layer], plane: list[int], wanted: list[in
         # Points that get no label are small and faint, so that a label is not taken for theirs.
         ax.scatter(*G[~is_named].T, s=9, alpha=0.5, linewidths=0.6, zorder=2, **look)
         ax.scatter(*G[is_named].T, s=28, zorder=3, **look)
+        if layer.n_ordered:
+            ax.plot(*G[: layer.n_ordered].T, color=look["color"], linewidth=0.9, alpha=0.5, zorder=1)
         labels += [Label(point, name, for_text(look["color"]), kind) for point, name in zip(G, layer.names)]
     draw_labels(ax, [labels[j] for j in wanted], {kind: len(labels)}, _points(layers, plane))
 
@@ -144,7 +150,12 @@ def _questions(model: HasCategories) -> list[Layer]:
         own, title, look = np.flatnonzero(columns == column), column, group_look(q)
         if is_extra := column not in model.columns_:
             title, look = f"{column} (suppl.)", look | HOLLOW
-        layers.append(Layer(title, [names[j] for j in own], G[own], look, is_extra))
+        levels = [
+            categories[j][1] for j in own if categories[j][1] is not None
+        ]  # a missing answer comes last
+        is_rating = len(levels) >= 3 and not any(isinstance(level, str) for level in levels)
+        n_ordered = len(levels) if is_rating or column in model.ordered_ else 0
+        layers.append(Layer(title, [names[j] for j in own], G[own], look, is_extra, n_ordered))
     return layers
 
 
