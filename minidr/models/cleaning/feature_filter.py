@@ -23,11 +23,13 @@ MAX_COLUMNS = 10_000  # their correlation matrix is then 800 MB
 
 @estimator
 class FeatureFilter(ColumnEstimator):
-    """Drop weak columns: those that are mostly missing, nearly constant, or predictable from the others.
+    """Drop uninformative columns: those that are mostly missing, nearly constant, or predictable from the others.
 
-    A correlation that rests on so few rows that it could be chance drops nothing.
+    A correlation is ignored if it comes from so few rows that it could be due to chance.
 
-    Results: kept_, a list of names, and dropped_, a dict from each other name to the reason.
+    Results:
+        kept_: the names of the columns that were kept.
+        dropped_: a dict that gives the reason for each column that was dropped.
 
     >>> table = {"cm": [150, 160, 180], "m": [1.5, 1.6, 1.8], "planet": ["Earth"] * 3, "age": [50, 20, 30]}
     >>> FeatureFilter().fit(table).dropped_
@@ -36,18 +38,18 @@ class FeatureFilter(ColumnEstimator):
 
     n_components: int | None = option(
         None,
-        "Go on dropping the numeric column that the others predict best, until this many columns are left.",
+        "Keep dropping the numeric column that the others predict best, until this many columns are left.",
         above=0,
     )
     _: KW_ONLY
     max_missing: float = option(
-        0.5, "Drop a column with more than this share of cells missing.", at_least=0, at_most=1
+        0.5, "Drop a column if more than this share of its values are missing.", at_least=0, at_most=1
     )
     max_constant: float = option(
-        0.99, "Drop a column if one value makes up this share of it.", above=0, at_most=1
+        0.99, "Drop a column if one value makes up at least this share of it.", above=0, at_most=1
     )
     max_correlation: float = option(
-        0.95, "Drop a column that correlates more with an earlier one.", above=0, at_most=1
+        0.95, "Drop a column whose correlation with an earlier one is stronger than this.", above=0, at_most=1
     )
 
     kept_: list[str] = result()
@@ -75,7 +77,7 @@ class FeatureFilter(ColumnEstimator):
         self.n_components_ = len(self.kept_)
         if self.n_components is not None and self.n_components_ != self.n_components:
             is_short = self.n_components_ < self.n_components
-            why = "no more passed the thresholds" if is_short else "only numeric ones are ranked"
+            why = "no others passed the thresholds" if is_short else "only numeric columns are ranked"
             self.notes_.append(f"Kept {self.n_components_} columns, not {self.n_components}: {why}.")
         return self
 

@@ -19,21 +19,22 @@ from .same_columns import ColumnEstimator
 
 @estimator
 class Imputer(ColumnEstimator):
-    """Fill missing cells, from what the training rows suggest. Categories get their commonest value.
+    """Fill in missing values, using the training rows. A categorical column gets its most frequent value.
 
-    A fill stays within its column's training range, and every other cell keeps its value.
+    An imputed value stays within its column's training range. Known values are never changed.
 
     Results:
-        n_missing_: how many cells of each column were missing in the fit.
-        fill_values_: each column's mean, median or commonest value. "knn" and "pca" fall back on the
-        mean where a row tells them nothing.
+        n_missing_: the number of missing values in each column of the training table.
+        fill_values_: each column's mean, median or most frequent value. "knn" and "pca" use the mean for a row
+            that gives them no information.
 
     >>> Imputer("median").fit_transform([[1, 10], [None, 20], [5, 30]]).tolist()
     [[1.0, 10.0], [3.0, 20.0], [5.0, 30.0]]
     """
 
     strategy: Literal["mean", "median", "knn", "pca"] = option(
-        "mean", 'How to fill numbers: from their own column, the nearest rows ("knn"), or iterative "pca".'
+        "mean",
+        'How to fill numbers: by their column\'s mean or median, the nearest rows ("knn"), or iterative "pca".',
     )
     _: KW_ONLY
     n_neighbors: int = option(5, 'How many rows "knn" averages.', above=0)
@@ -125,9 +126,9 @@ class Imputer(ColumnEstimator):
         return values
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        found = "No cell was missing."
+        found = "No values were missing."
         if gappy := [name for name, count in self.n_missing_.items() if count]:
-            found = f"{sum(self.n_missing_.values()):,} cells were missing, in {listed(gappy)}."
+            found = f"{sum(self.n_missing_.values()):,} values were missing, in {listed(gappy)}."
         table = {
             "column": np.array(self.columns_),
             "missing": np.array(list(self.n_missing_.values())),

@@ -22,7 +22,7 @@ class ColumnEstimator(Estimator):
     _input_tags = {"allow_nan": True, "string": True}
 
     def transform(self, X: Any) -> Any:
-        """The cleaned table: floats if they can hold every value, and otherwise an array of objects.
+        """The cleaned table. It is an array of floats if they can hold every value exactly, or else of objects.
 
         After `set_output`, it is a data frame in which each column keeps its type.
         """
@@ -34,7 +34,7 @@ class ColumnEstimator(Estimator):
         return scikit_learn.columns_as_frame(container, originals, self._changed(table), X)
 
     def transform_table(self, X: Any) -> Table:
-        """Like `transform`, but as a dict of columns, each with its own name and type."""
+        """Like `transform`, but it returns a dict of columns, each with its own name and type."""
         return self._cleaned(self._match(X))
 
     def _cleaned(self, table: Columns) -> Table:

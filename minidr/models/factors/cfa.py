@@ -35,17 +35,18 @@ MAX_INDEXED = 300  # columns. The work on modification indices grows as their fo
 class CFA(Reducer):
     """Confirmatory factor analysis: fit a measurement model by maximum likelihood, and test it.
 
-    Columns that the model does not name are ignored. `transform` gives regression scores. A model that
-    is not identified, or whose fit does not converge, raises ValueError.
+    Columns that the model does not name are ignored. `transform` gives factor scores, by the regression method.
+    If the model is not identified, or the fit does not converge, `fit` raises ValueError.
 
     Results, for p columns and k factors:
         parameters_: a table of lhs, op, rhs, label, estimate, se, z, p_value and standardized.
         fit_indices_: chi2, df, p_value, cfi, tli, rmsea, rmsea_low, rmsea_high, srmr, log_likelihood, aic, bic.
-            If robust, also chi2_scaled, p_value_scaled, scaling_factor, cfi_robust and rmsea_robust.
-        reliability_: a table of factor, omega and ave, with items that load negatively reversed.
-        factors_: their names. loadings_ (p, k), standardised; factor_correlations_ (k, k).
+            A robust fit also has chi2_scaled, p_value_scaled, scaling_factor, cfi_robust and rmsea_robust.
+        reliability_: a table of factor, omega and ave (average variance extracted). Items with negative
+            loadings are reversed first.
+        factors_: the factors' names. loadings_ (p, k): standardised loadings. factor_correlations_ (k, k).
         covariance_, implied_covariance_, residual_correlations_ (p, p).
-        improper_: the variables with a negative variance, or with impossible correlations.
+        improper_: the variables that have a negative variance or impossible correlations (Heywood cases).
 
     >>> from minidr import datasets
     >>> model = CFA('''visual =~ t01_visperc + t02_cubes + t04_lozenges
@@ -60,7 +61,7 @@ class CFA(Reducer):
     _: KW_ONLY
     missing: Literal["error", "drop", "impute", "fiml"] = missing_option("fiml")  # type: ignore[assignment]
     robust: bool = option(
-        False, "Correct chi-square and the standard errors for columns that are not normal (Satorra-Bentler)."
+        False, "Correct chi-square and the standard errors for non-normal data (Satorra-Bentler)."
     )
 
     factors_: list[str] = result()
@@ -76,7 +77,7 @@ class CFA(Reducer):
     weights_: Matrix = result()  # from centred rows to scores
     pattern_: cfa.Model = result()
     estimates_: Vector = result()  # of the free parameters
-    has_gaps_: bool = result(False)  # whether the rows that it used had any
+    has_gaps_: bool = result(False)  # whether the rows that it used had missing values
 
     @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -102,13 +103,13 @@ class CFA(Reducer):
 
     @afresh
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
-        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
+        """Learn from the covariance or correlation matrix of n_rows rows. Pass all of it, or one triangle.
 
-        Such a model has no means, and so cannot `transform`.
+        Such a model does not know the columns' means, so it cannot `transform`.
         """
         if self.robust:
             raise ValueError(
-                "A matrix holds no rows, which robust=True needs. Fit the rows, or leave it out."
+                "A matrix has no rows, and robust=True needs them. Fit the rows, or leave that option out."
             )
         whole = read_for(self, C, n_rows)
         terms = self._read_model()
@@ -125,9 +126,9 @@ class CFA(Reducer):
         return PrintedTable(factor=np.array(self.factors_), omega=omegas, ave=aves)
 
     def modification_indices(self) -> PrintedTable:
-        """How far chi-square would fall (mi), and the term move (change), if each absent or fixed term were freed.
+        """For each absent or fixed term, how much chi-square would fall if it were freed (mi), and its `change`.
 
-        They hold for complete normal rows, so a robust fit, or one to rows with gaps, refuses.
+        They assume complete, normally distributed rows, so they are refused for a robust fit or missing values.
         """
         self.require_fit()
         if obstacle := self._why_no_indices():
@@ -151,8 +152,8 @@ class CFA(Reducer):
     def _why_no_indices(self) -> str | None:
         if self.options_.robust or self.has_gaps_:
             return (
-                'Modification indices need complete normal rows. Take them from a fit with missing="drop" that'
-                " is not robust."
+                "Modification indices need complete normal rows. To get them, fit the model with"
+                ' missing="drop" and robust=False.'
             )
         if len(self.columns_) > MAX_INDEXED:
             return f"Modification indices take at most {MAX_INDEXED} columns. Read residual_correlations_ instead."
@@ -221,8 +222,8 @@ class CFA(Reducer):
         self.fit_indices_["p_value"] = np.nan
         self.parameters_["p_value"].fill(np.nan)
         self.notes_.append(
-            "There are no p-values, and the standard errors are too small, because means were filled in as if"
-            ' they were answers. Use missing="fiml".'
+            "There are no p-values, and the standard errors are too small, because missing values were"
+            ' replaced by means. Use missing="fiml".'
         )
 
     def _flag_improper(self, P: Matrix) -> None:
@@ -235,7 +236,7 @@ class CFA(Reducer):
         if self.improper_:
             self.notes_.append(
                 f"Improper solution (a Heywood case): the fit gives {listed(self.improper_)} {problem}. "
-                "The model is probably wrong, or the rows too few."
+                "The model is probably wrong, or there are too few rows."
             )
 
     def _encode(self, rows: Rows) -> Matrix:

@@ -8,9 +8,10 @@ from .cfa import CFA
 
 
 def likelihood_ratio_test(a: CFA, b: CFA) -> ChiSquareTest:
-    """Test whether the freer of two nested CFA models, fitted to the same rows, fits better than chance allows.
+    """The chi-square difference test of two nested CFA models, which were fitted to the same rows.
 
-    For two robust models this is Satorra and Bentler's scaled difference (2001), as in lavaan.
+    A small p-value means that the model with more free parameters fits better. For two robust models, this is
+    Satorra and Bentler's scaled difference test (2001), as in lavaan.
     """
     _require_comparable(a, b)
     free, strict = sorted((a.fit_indices_, b.fit_indices_), key=lambda fit: fit["df"])
@@ -39,7 +40,10 @@ def _require_comparable(a: CFA, b: CFA) -> None:
             )
         model.require_fit()
         if model.has_gaps_ and model.options_.missing == "impute":
-            raise ValueError('The test cannot be trusted once means fill the gaps. Fit with missing="fiml".')
+            raise ValueError(
+                "The test cannot be trusted when means fill the gaps left by missing values."
+                ' Fit with missing="fiml".'
+            )
     if a.options_.robust != b.options_.robust:
         raise ValueError("Fit both models with robust=True, or neither.")
     if set(a.columns_) == set(b.columns_) and a.n_rows_ == b.n_rows_:

@@ -12,7 +12,8 @@ from ..statistics.correlations import is_invertible
 from .cfa_syntax import Term
 
 CURE = (
-    "Give each factor three indicators, or two and a correlated factor, and fix one loading or its variance."
+    "Give each factor three indicators, or two if it correlates with another factor. Also fix one of its"
+    " loadings, or its variance."
 )
 
 
@@ -43,7 +44,7 @@ def estimate_with_gaps(
 
 
 def _rival_minimum(model: cfa.Model, terms: list[Term], X: Matrix, S: Matrix) -> Minimum | None:
-    """The minimum for S that lies nearest to the complete rows' fit. The known cells may prefer it to the lowest."""
+    """The minimum for S that lies nearest to the complete rows' fit. The known values may prefer it to the lowest."""
     complete = X[~np.isnan(X).any(axis=1)]
     if len(complete) <= model.p or not np.ptp(complete, axis=0).all():
         return None
@@ -65,11 +66,13 @@ def require_settled(model: cfa.Model, terms: list[Term], H: Matrix, converged: b
     loose = listed(columns_where(flattest > 0.2 * flattest.max(), names))
     if not converged:
         raise ValueError(
-            f"The fit did not converge; least settled are {loose}. The model may not suit the data,"
-            " or be barely identified. Drop weak indicators or factors, or try EFA."
+            f"The fit did not converge. The least certain terms are {loose}. The model may not suit the data,"
+            " or may be barely identified. Drop weak indicators or factors, or try EFA."
         )
     if curvatures[0] < 1e-9:
-        raise ValueError(f"The model is not identified: the data cannot tell the values of {loose}. {CURE}")
+        raise ValueError(
+            f"The model is not identified: the data cannot determine the values of {loose}. {CURE}"
+        )
 
 
 def _search(model: cfa.Model, terms: list[Term], S: Matrix) -> Minimum:

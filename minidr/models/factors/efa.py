@@ -40,16 +40,17 @@ from .efa_indices import Evidence, fit_indices, giving, weigh_evidence
 
 @estimator
 class EFA(Rebuilder):
-    """Exploratory factor analysis: a few hidden factors that account for the columns' correlations.
+    """Exploratory factor analysis: find a few latent factors that explain the correlations between the columns.
 
-    It works from correlations, so `scale` changes nothing. `transform` gives regression scores.
+    It works from correlations, so `scale` has no effect. `transform` gives factor scores, by the regression method.
 
     Results, for p columns and k factors:
         loadings_ (p, k): the pattern matrix. factor_correlations_ (k, k). correlation_ (p, p).
         communalities_, uniquenesses_, complexity_ (p,). explained_variance_, explained_variance_ratio_ (k,).
-        fit_indices_: chi2, df, p_value, tli, rmsea and bic. The p-value is NaN where it could not be trusted.
-        effective_rows_: with gaps or weights, how many plain rows would give this chi-square. Otherwise None.
-        converged_; improper_: the columns that were left with no variance of their own (Heywood cases).
+        fit_indices_: chi2, df, p_value, tli, rmsea and bic. The p-value is NaN if it would be unreliable.
+        effective_rows_: the effective sample size behind the fit indices, if there are missing values, weights
+            or polychoric correlations. Otherwise None.
+        converged_: whether the fit converged. improper_: the columns with no unique variance (Heywood cases).
 
     >>> from minidr import datasets
     >>> model = EFA(4, method="ml").fit(datasets.load("holzinger_swineford").data)
@@ -64,7 +65,7 @@ class EFA(Rebuilder):
     scale: Scale = scale_option()
     method: efa.Method = option("minres", "Minimum residual, maximum likelihood, or principal axes.")
     rotation: rotations.Rotation = option(
-        "oblimin", "How to rotate. All but varimax let the factors correlate."
+        "oblimin", "How to rotate. Every rotation except varimax lets the factors correlate."
     )
     correlation: Correlation = option("pearson", '"polychoric" treats the columns as ordered ratings.')
     missing: Literal["error", "drop", "impute", "pairwise", "fiml"] = missing_option("pairwise", "fiml")  # type: ignore[assignment]
@@ -82,7 +83,7 @@ class EFA(Rebuilder):
     converged_: bool = result()
     improper_: list[str] = result()
     weights_: Matrix = result()  # from standardised rows to scores
-    gap_model_: GapModel = result()  # fills the gaps in a row that is to be scored
+    gap_model_: GapModel = result()  # fills the missing values in a row that is to be scored
     effective_rows_: float | None = result(None)
     advice_: Advice | None = result(None)
 
@@ -90,7 +91,7 @@ class EFA(Rebuilder):
 
     @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn from the rows of X. Weights say how much each row counts beside the others."""
+        """Learn from the rows of X. Each weight says how much its row counts, relative to the others."""
         table = self._read(X)
         refuse_matrix_as_rows(table)
         self.learn(self._training_rows(table, sample_weight))
@@ -101,8 +102,8 @@ class EFA(Rebuilder):
         sample = replace(sample_of(rows, self.correlation), is_imputed=self.missing == "impute")
         if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
             raise ValueError(
-                'missing="fiml" is for equal rows of normal columns. With weights or polychoric correlations,'
-                ' use missing="pairwise".'
+                'missing="fiml" is for unweighted rows of normally distributed columns. With weights or'
+                ' polychoric correlations, use missing="pairwise".'
             )
         if self.n_components == "parallel" and self.correlation == "polychoric":
             require_countable(rows.n, rows.width, is_slow=True)
@@ -117,13 +118,13 @@ class EFA(Rebuilder):
 
     @afresh
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
-        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
+        """Learn from the covariance or correlation matrix of n_rows rows. Pass all of it, or one triangle.
 
-        Such a model has no means, and so cannot `transform`.
+        Such a model does not know the columns' means, so it cannot `transform`.
         """
         if self.correlation == "polychoric":
             raise ValueError(
-                "A matrix holds no rows, which polychoric correlations need. Leave that option out."
+                "A matrix has no rows, and polychoric correlations need them. Leave that option out."
             )
         C = read_for(self, C, n_rows)
         require_width(len(C))
@@ -141,7 +142,7 @@ class EFA(Rebuilder):
         return np.linalg.eigvalsh(self.correlation_)[::-1]
 
     def sorted_loadings(self, cutoff: float = 0.3) -> PrintedTable:
-        """The columns grouped by their main factor, largest first, with loadings below the cutoff masked."""
+        """The loadings, with the columns sorted by their main factor. Loadings below the cutoff are masked."""
         self.require_fit()
         size = np.abs(self.loadings_)
         order = np.lexsort((-size.max(axis=1), size.argmax(axis=1)))
@@ -151,10 +152,10 @@ class EFA(Rebuilder):
         return PrintedTable({name: values[order] for name, values in table.items()})
 
     def compare_factors(self, counts: Iterable[int] | None = None) -> PrintedTable:
-        """The fit of each number of factors to the same correlations; by default, up to two either side.
+        """Fit indices for several numbers of factors: by default, from two fewer to two more than were fitted.
 
-        With gaps or weights, what the rows are worth was measured for the fitted number alone, so only it
-        has a p-value. Fit another number to test it.
+        With missing values or weights, the effective sample size was estimated only for the fitted number of
+        factors, so only that number has a p-value. To test another number, fit it.
         """
         self.require_fit()
         k = self.n_components_
@@ -200,8 +201,8 @@ class EFA(Rebuilder):
         possible = made_possible(R)
         if possible is not R:
             self.notes_.append(
-                f"No table could have all these correlations at once, so they were moved by up to "
-                f"{np.abs(possible - R).max():.3f}. Do not trust the fit indices."
+                "No table could have all these correlations at once (the matrix is not positive definite), so"
+                f" they were changed by up to {np.abs(possible - R).max():.3f}. Do not trust the fit indices."
             )
         require_invertible(possible, self.columns_)
         return possible
@@ -214,7 +215,7 @@ class EFA(Rebuilder):
             k = min(advised, max(1, self._most()))
             if k < advised:
                 self.notes_.append(
-                    f"{advised} factors were advised, but {len(self.columns_)} columns identify only {k}."
+                    f"{advised} factors were advised, but {len(self.columns_)} columns can identify only {k}."
                 )
         found = self._extract(k)
         n_real = int(np.sum((found.L**2).sum(axis=0) > 1e-6))
@@ -247,8 +248,8 @@ class EFA(Rebuilder):
             self.notes_.append(f"{step} did not converge, so do not trust these loadings. Try fewer factors.")
         if self.improper_:
             self.notes_.append(
-                f"Improper solution (a Heywood case): the factors leave {listed(self.improper_)} no variance of "
-                "its own. Try fewer factors, more rows, or leaving that column out."
+                f"Improper solution (a Heywood case): the factors leave {listed(self.improper_)} no unique "
+                "variance. Try fewer factors, more rows, or leaving that column out."
             )
 
     def _most(self) -> int:
@@ -283,7 +284,7 @@ class EFA(Rebuilder):
         names, options = self._output_names(), self.options_
         lines = [
             f"{counted(len(names), 'factor')} by {options.method}, from {options.correlation} correlations, with "
-            f"{options.rotation or 'no'} rotation, holding "
+            f"{options.rotation or 'no'} rotation, explaining "
             f"{self.explained_variance_ratio_.sum():.1%} of the variance."
         ]
         if options.correlation == "polychoric":
@@ -291,9 +292,7 @@ class EFA(Rebuilder):
                 "The fit indices overstate the misfit of polychoric correlations, so there is no p-value."
             )
         elif self.effective_rows_ is not None:
-            lines.append(
-                f"To the fit indices, these rows are worth {self.effective_rows_:,.0f} complete and equal ones."
-            )
+            lines.append(f"The fit indices use an effective sample size of {self.effective_rows_:,.0f} rows.")
         tables = variance_table(self) | {
             "Loadings": self.sorted_loadings(),
             "Fit": values_table(self.fit_indices_),

@@ -13,15 +13,17 @@ from ...maths.numerics.scaling import Scaling
 from ...maths.numerics.weighting import effective_rows
 from ..statistics.correlations import Sample
 
-MOST_TESTED = 100  # columns, with gaps or weights. Beyond that the scaled test is slow, and too eager
-IMPUTED = 'There is no p-value, because means were filled in as if they were answers. Use missing="fiml".'
-TOO_WIDE = f"There is no p-value: with gaps or weights, the test takes at most {MOST_TESTED} columns."
+MOST_TESTED = 100  # columns. With more, the scaled test is slow, and rejects too often
+IMPUTED = 'There is no p-value, because missing values were replaced by means. Use missing="fiml".'
+TOO_WIDE = (
+    f"There is no p-value: with missing values or weights, the test takes at most {MOST_TESTED} columns."
+)
 
 
 class Evidence(NamedTuple):
-    """What the rows are worth to the test."""
+    """The effective sample size for the chi-square test, and whether its p-value can be trusted."""
 
-    effective_rows: float | None = None  # None if they are complete and equal, and correlated by Pearson
+    effective_rows: float | None = None  # None for Pearson correlations of complete, unweighted rows
     has_p_value: bool = True
     note: str = ""
 

@@ -1,4 +1,4 @@
-"""What EFA and CFA share under missing="fiml": its limits, and the means and covariances of a table with gaps."""
+"""What EFA and CFA share under missing="fiml": its limits, and the means and covariances of incomplete rows."""
 
 from ...maths.analysis.correlation import correlation
 from ...maths.factors import fiml
@@ -8,8 +8,10 @@ from ..statistics.correlations import Sample, require_invertible
 
 MAX_COLUMNS = 100
 MAX_CELLS = 2_000_000
-MAX_PAIRS_OF_GAPS = 2_000_000  # a row with m gaps has m² of them, and a pattern that recurs counts once
-CURE = "Use fewer rows or columns, or another way with gaps."
+MAX_PAIRS_OF_GAPS = (
+    2_000_000  # a row with m missing values has m² pairs, and a pattern that recurs counts once
+)
+CURE = "Use fewer rows or columns, or another value for the option missing."
 
 
 def saturated(sample: Sample) -> fiml.Estimate:
@@ -21,7 +23,9 @@ def saturated(sample: Sample) -> fiml.Estimate:
         )
     X = sample.X.astype(float)
     if sum(group.patterns.size * group.patterns.shape[1] for group in fiml.group_gaps(X)) > MAX_PAIRS_OF_GAPS:
-        raise ValueError(f'missing="fiml" would take too long with so many patterns of gaps. {CURE}')
+        raise ValueError(
+            f'missing="fiml" would take too long with so many patterns of missing values. {CURE}'
+        )
     require_rows(n, p + 1, f" for {p} columns")
     sample.check()
 
@@ -34,14 +38,14 @@ def saturated(sample: Sample) -> fiml.Estimate:
     estimate = fiml.em(X, start.mean, start.Sigma, unchanged)
     if not estimate.converged:
         raise ValueError(
-            'missing="fiml" did not converge: the known cells say too little about some covariances. Leave out'
-            " the columns with the most gaps, or use another way with gaps."
+            'missing="fiml" did not converge: the known values say too little about some covariances. Leave out'
+            " the columns with the most missing values, or use another value for the option missing."
         )
     return estimate
 
 
 def is_feasible(sample: Sample) -> bool:
-    """Whether the table is within the limits, and its known cells settle every covariance."""
+    """Whether the table is within the limits, and its known values determine every covariance."""
     try:
         saturated(sample)
     except ValueError:

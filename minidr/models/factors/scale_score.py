@@ -29,13 +29,15 @@ MAX_OMEGA_ITEMS = 300
 class ScaleScore(Reducer):
     """One score from the items of a questionnaire scale, with its reliability.
 
-    An unanswered item never counts as zero. Whatever `missing` is, alpha and omega come from the complete rows.
+    A missing answer never counts as zero. Alpha and omega always come from the complete rows.
 
     Results, for p items:
-        alpha_, and alpha_interval_: its 95% limits, by Feldt's method.
-        omega_: McDonald's, from one factor. NaN unless there are 3 to 300 items, none following from the rest.
-        alpha_if_dropped_, item_rest_correlations_, item_means_ (p,), all after reversing.
-        limits_: the ends of the rating scale. suspect_items_: those that seem to run the wrong way.
+        alpha_: Cronbach's alpha. alpha_interval_: its 95% confidence interval, by Feldt's method.
+        omega_: McDonald's omega, from one factor. It is NaN unless there are 3 to 300 items, and none of them is
+            a linear combination of the others.
+        alpha_if_dropped_, item_rest_correlations_, item_means_ (p,): all computed after reversing.
+        limits_: the lowest and highest rating. suspect_items_: the items that seem to be scored in the wrong
+            direction.
 
     >>> from minidr import datasets
     >>> items = {name: v for name, v in datasets.load("bfi").data.items() if name.startswith("A")}
@@ -46,7 +48,7 @@ class ScaleScore(Reducer):
     method: Literal["mean", "sum"] = option("mean", "How the items are combined.")
     _: KW_ONLY
     reverse: Sequence[Any] | str | None = option(
-        None, "Items worded in reverse, scored as low + high − answer."
+        None, "Reverse-worded items. Each is scored as low + high − answer."
     )
     limits: Sequence[float] | None = option(
         None,
@@ -101,8 +103,8 @@ class ScaleScore(Reducer):
         if self.limits is None:
             if codes := suspected_codes(X):
                 raise ValueError(
-                    f"The answer {listed_codes(codes)} looks like a code for no answer. Make it missing, or if"
-                    " it is real, give the limits."
+                    f"The answer {listed_codes(codes)} looks like a code for no answer. Replace it with NaN,"
+                    " or if it is a real answer, pass limits."
                 )
             return float(np.nanmin(X)), float(np.nanmax(X))
         if len(limits := list(map(float, self.limits))) != 2 or limits[0] >= limits[1]:
@@ -115,16 +117,18 @@ class ScaleScore(Reducer):
         ranges = np.nanmax(X, axis=0).astype(float) - np.nanmin(X, axis=0)
         if wide := columns_where(ranges > 5 * max(np.median(ranges), 1), self.columns_):
             self.notes_.append(
-                f"The score will be swamped by {listed(wide)}, with a far wider range than the other items."
+                f"The score will be dominated by {listed(wide)}, with a far wider range than the other items."
             )
         if np.isnan(self.alpha_):
             self.notes_.append(
-                "There is no alpha: that needs two or more items, and complete rows whose sums differ."
+                "Alpha cannot be computed: it needs two or more items, and complete rows whose sums differ."
             )
         for is_reversed, advice in ((False, "should be reversed"), (True, "should not be reversed")):
             if names := [name for name in self.suspect_items_ if (name in self.reversed_) == is_reversed]:
-                runs = "runs" if len(names) == 1 else "run"
-                self.notes_.append(f"{listed(names)} {runs} against the other items, and probably {advice}.")
+                verb = "runs" if len(names) == 1 else "run"
+                self.notes_.append(
+                    f"{listed(names)} {verb} opposite to the other items, and probably {advice}."
+                )
 
     def _keyed(self, X: Matrix) -> Matrix:
         """The answers, with the reversed items turned round."""
@@ -135,7 +139,7 @@ class ScaleScore(Reducer):
             i, j = outside[0]
             raise ValueError(
                 f"Item {self.columns_[j]!r} has the answer {X[i, j]:g}, outside the limits {low:g} to"
-                f" {high:g}. Correct it, or if it is a code for no answer, make it missing."
+                f" {high:g}. Correct it, or if it is a code for no answer, replace it with NaN."
             )
         X = X.astype(float)
         return np.where(np.isin(self.columns_, self.reversed_), low + high - X, X)

@@ -28,12 +28,13 @@ from . import pca_routes
 class LDA(Reducer):
     """Linear discriminant analysis: the directions that best separate known classes. Fit it with `fit(X, y)`.
 
-    Its scores do not depend on the columns' units, so `scale` changes nothing.
+    Its scores do not depend on the columns' units, so `scale` has no effect.
 
     Results, for p columns, g classes and k components:
-        components_ (k, p): weights for the centred columns in their own units.
-        explained_variance_ (k,): variance between classes over that within. explained_variance_ratio_.
-        classes_, priors_ (g,); means_ (g, p); shrinkage_: the amount that was used.
+        components_ (k, p): the weights of the centred columns, in their own units.
+        explained_variance_ (k,): between-class variance divided by within-class variance.
+        explained_variance_ratio_ (k,): each axis's share of the total of those.
+        classes_, priors_ (g,); means_ (g, p). shrinkage_: the amount of shrinkage that was used.
 
     >>> from minidr import datasets
     >>> flowers = datasets.load("iris")
@@ -42,13 +43,13 @@ class LDA(Reducer):
     """
 
     n_components: int | None = option(
-        None, "How many axes, or None for all: one fewer than the classes.", above=0
+        None, "How many axes, or None for all, which is one fewer than the number of classes.", above=0
     )
     _: KW_ONLY
     scale: Scale = scale_option()
     shrinkage: float | Literal["auto"] | None = option(
         None,
-        "Shrink the correlations within classes towards zero by this share. It helps when rows are few.",
+        "Shrink the within-class correlations towards zero by this share. It helps when there are few rows.",
         at_least=0,
         at_most=1,
     )
@@ -95,7 +96,7 @@ class LDA(Reducer):
         return self
 
     def predict_proba(self, X: Any) -> Matrix:
-        """Each row's probability of each of `classes_`, using every axis, however many `transform` returns."""
+        """Each row's probability for each of `classes_`. It uses all the axes, whatever n_components is."""
 
         def posteriors(rows: Rows) -> Matrix:
             return lda.posteriors((rows.numbers - self.mean_) @ self.weights_, self.centres_, self.priors_)
@@ -103,7 +104,7 @@ class LDA(Reducer):
         return self.rows(X).each(posteriors, len(self.classes_))
 
     def predict(self, X: Any) -> Vector:
-        """Each row's likeliest class, or None for a row that missing="drop" leaves out."""
+        """Each row's most probable class, or None for a row that missing="drop" leaves out."""
         probabilities = self.predict_proba(X)
         classes, is_dropped = self.classes_[probabilities.argmax(axis=1)], np.isnan(probabilities[:, 0])
         return np.where(is_dropped, np.array(None), classes) if is_dropped.any() else classes
@@ -116,7 +117,7 @@ class LDA(Reducer):
         return float((guesses == truths)[predicted.is_known() & actual.is_known()].mean())
 
     def standardized_weights(self) -> Matrix:
-        """The weights, (p, k), for columns measured in their standard deviations within classes."""
+        """The weights, (p, k), for columns that are divided by their within-class standard deviations."""
         self.require_fit()
         return (self.components_ * self.within_sd_).T
 
@@ -158,7 +159,7 @@ class LDA(Reducer):
         is_leak = (within.sd <= rounding) & (np.abs(offsets).max(axis=0) > rounding)
         if names := columns_where(is_leak, self.columns_):
             raise ValueError(
-                f"Within each class there is no spread in {listed(names)}, which alone gives the class away."
+                f"Within each class there is no spread in {listed(names)}, which alone reveals the class."
                 " Leave it out."
             )
         # With few rows some such direction always exists, by chance, and is dropped.
@@ -170,8 +171,8 @@ class LDA(Reducer):
         if outside.max() > 1e-4 * np.abs(D).max():
             names = columns_where(outside > 0.1 * outside.max(), self.columns_)
             raise ValueError(
-                f"A combination of {listed(names)} has no spread within classes, and alone gives the"
-                ' class away. Leave one of them out, or pass shrinkage="auto".'
+                f"A combination of {listed(names)} has no spread within classes, and alone reveals the"
+                ' class. Leave one of them out, or pass shrinkage="auto".'
             )
 
     def _encode(self, rows: Rows) -> Matrix:
@@ -181,7 +182,8 @@ class LDA(Reducer):
         classes = [level_name(level) for level in self.classes_.tolist()]
         shrunk = f", with shrinkage {self.shrinkage_:.3f}" if self.shrinkage_ else ""
         return [
-            f"{len(classes)} classes{shrunk}. Variance is that between classes, over that within them."
+            f"{len(classes)} classes{shrunk}. Each variance is the between-class variance divided by the"
+            " within-class variance."
         ], variance_table(self) | {
             "Standardised weights": self._by_component(self.standardized_weights(), column=self.columns_),
             "Class means": self._by_component(

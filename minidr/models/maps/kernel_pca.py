@@ -24,12 +24,13 @@ MAX_ROWS = 20_000  # the kernel matrix is then 3.2 GB
 
 @estimator
 class KernelPCA(Rebuilder):
-    """PCA after a curved map of the rows, which can pull apart shapes such as nested rings.
+    """PCA after a nonlinear mapping of the rows. It can separate shapes such as one ring inside another.
 
     It takes at most 20,000 rows, and `inverse_transform` is exact only for the linear kernel.
 
-    Results: embedding_, the training rows' scores; explained_variance_ and explained_variance_ratio_,
-    in the kernel's feature space; gamma_, the value that was used.
+    Results:
+        embedding_: the scores of the training rows. gamma_: the value of gamma that was used.
+        explained_variance_, explained_variance_ratio_: measured in the kernel's feature space.
 
     >>> from minidr import datasets
     >>> KernelPCA(2, scale="standard").fit_transform(datasets.load("iris").data).shape
@@ -40,10 +41,12 @@ class KernelPCA(Rebuilder):
     _: KW_ONLY
     scale: Scale = scale_option()
     kernel: Literal["rbf", "poly", "linear", "cosine"] = option(
-        "rbf", "How the likeness of two rows is measured."
+        "rbf", "How the similarity of two rows is measured."
     )
     gamma: float | None = option(
-        None, 'For "rbf" and "poly": larger is more curved. None suits it to the data.', above=0
+        None,
+        'For "rbf" and "poly": a larger value is more nonlinear. None chooses it from the data.',
+        above=0,
     )
     degree: int = option(3, 'The degree of "poly".', above=0)
 

@@ -22,7 +22,8 @@ from ..linear import pca_routes
 
 MOST_ROWS_FOR_EXACT_SEARCH = 10_000
 MISREADING = (
-    "Trust which points are neighbours. The sizes of clusters, and the gaps between them, mean little."
+    "The map shows which rows are neighbours. The sizes of clusters, and the distances between them,"
+    " mean little."
 )
 
 
@@ -50,7 +51,9 @@ class NeighborMap(Reducer):
 
     _: KW_ONLY
     scale: Scale = scale_option()
-    random_state: int | None = option(0, "The seed for the start and for any sampling.", at_least=0)
+    random_state: int | None = option(
+        0, "The seed for the starting positions and for any sampling.", at_least=0
+    )
 
     embedding_: Matrix = result()
     n_iter_: int = result()
@@ -91,7 +94,7 @@ class NeighborMap(Reducer):
         return self
 
     def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
-        """`fit`, and return `embedding_`."""
+        """Fit the model, and return `embedding_`."""
         return self._output(self.fit(X, y, **fit_options).embedding_.copy(), X)
 
     def _neighborhood(self, n: int) -> int:

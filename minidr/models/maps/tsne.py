@@ -15,11 +15,13 @@ MAX_ROWS_IN_3D = 20_000  # about a minute
 
 @estimator
 class TSNE(NeighborMap):
-    """A t-SNE map, which keeps each row beside its nearest neighbours. `transform` places new rows on it.
+    """A t-SNE map, which keeps each row close to its nearest neighbours. `transform` places new rows on it.
 
     In three dimensions it takes at most 20,000 rows.
 
-    Results: embedding_ (n, k); kl_divergence_, lower for a better map; perplexity_, the value that was used.
+    Results:
+        embedding_ (n, k): the positions of the training rows. perplexity_: the perplexity that was used.
+        kl_divergence_: the Kullback-Leibler divergence, which is lower for a better map.
 
     >>> from minidr import datasets
     >>> TSNE().fit(datasets.load("iris").data).kl_divergence_ < 0.2
@@ -28,13 +30,13 @@ class TSNE(NeighborMap):
 
     n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=3)
     _: KW_ONLY
-    perplexity: float = option(30.0, "About how many neighbours each row attends to.", above=0)
+    perplexity: float = option(30.0, "The effective number of neighbours of each row.", above=0)
     early_exaggeration: float | None = option(
         None,
-        "How much stronger attraction is while clusters form. None gives 2 to 6, by the number of rows.",
+        "How much stronger attraction is in the first steps. None chooses 2 to 6, from the number of rows.",
         at_least=1,
     )
-    max_iter: int = option(400, "How many steps to take in all.", above=0)
+    max_iter: int = option(400, "The total number of gradient steps.", above=0)
 
     kl_divergence_: float = result()
     perplexity_: float = result()

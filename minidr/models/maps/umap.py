@@ -15,9 +15,11 @@ from .neighbor_maps import NeighborMap
 
 @estimator
 class UMAP(NeighborMap):
-    """A UMAP map, whose graph of neighbours matches the data's. `transform` places new rows on it.
+    """A UMAP map, which keeps the data's graph of nearest neighbours. `transform` places new rows on it.
 
-    Results: embedding_ (n, k); a_ and b_, which shape the curve that `min_dist` asks for.
+    Results:
+        embedding_ (n, k): the positions of the training rows.
+        a_, b_: the parameters of the map's similarity curve, which follow from `min_dist`.
 
     >>> from minidr import datasets
     >>> UMAP().fit_transform(datasets.load("iris").data).shape
@@ -27,12 +29,14 @@ class UMAP(NeighborMap):
     n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=1000)
     _: KW_ONLY
     n_neighbors: int = option(
-        15, "How many rows, itself included, make up a row's neighbourhood.", at_least=2
+        15, "The size of each row's neighbourhood, including the row itself.", at_least=2
     )
     min_dist: float = option(0.1, "How close neighbours may come on the map.", at_least=0, at_most=1)
-    metric: Literal["euclidean", "cosine"] = option("euclidean", '"cosine" compares rows by direction alone.')
-    negative_sample_rate: int = option(10, "How many random rows push each row at each step.", above=0)
-    max_iter: int = option(500, "How many steps to take.", above=0)
+    metric: Literal["euclidean", "cosine"] = option(
+        "euclidean", '"cosine" compares rows only by their direction.'
+    )
+    negative_sample_rate: int = option(10, "How many random rows repel each row at each step.", above=0)
+    max_iter: int = option(500, "The number of gradient steps.", above=0)
 
     a_: float = result()
     b_: float = result()
