@@ -11,7 +11,7 @@ from ...analysis.resampling import Intervals
 from ...maths.notation import Vector
 from ...models.factors.efa import EFA
 from ...models.linear.base import Linear
-from ...models.protocols import HasHistory, HasVariance
+from ...models.protocols import HasHistory, HasVariance, categories_of
 from ...models.statistics.counting import Advice
 from ..colors import BLUE, GREY, RED, group_look, ink, is_dark, mix
 from ..parts.intervals import percent, require_intervals
@@ -149,7 +149,8 @@ def loss_curves(model: HasHistory, *, ax: Any = None) -> Axes:
     kept = f"kept (epoch {model.best_epoch_})" if model.best_epoch_ else "kept (the start)"
     ax.axvline(model.best_epoch_, color=GREY, linestyle=":", label=kept)
     ax.legend(fontsize=9)
-    return _finish_counted(ax, "epoch", f"loss ({model.options_.loss})")
+    # Categories have a loss of their own, whatever the option says.
+    return _finish_counted(ax, "epoch", "loss" if categories_of(model) else f"loss ({model.options_.loss})")
 
 
 def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax: Any = None) -> Axes:

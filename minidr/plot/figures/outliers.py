@@ -57,7 +57,7 @@ def _along_lines(ax: Any) -> list[Matrix]:
 def _draw_limit(ax: Any, side: str, values: Vector, limit: float) -> str:
     """Mark the limit on axis "x" or "y", and scale it to show every row. Returns what the axis's name must add."""
     if np.isinf(limit):
-        return " (too few rows for a limit)"
+        return " (no limit)"
     if side == "x":
         axis, line, set_scale, set_range = ax.xaxis, ax.axvline, ax.set_xscale, ax.set_xlim
     else:

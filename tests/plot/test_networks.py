@@ -1,0 +1,54 @@
+"""Plots of an autoencoder's loadings and categories."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import minidr
+from minidr import VAE, Autoencoder, plot
+
+from ..helpers import close
+from .cases import IRIS, SPECIES, legend_names, shown_labels
+
+MIXED = IRIS | {"species": SPECIES}
+
+
+@pytest.mark.parametrize("network", [Autoencoder, VAE])
+def test_a_network_has_bars_arrows_and_category_means(network):
+    model = network(epochs=2).fit(MIXED)
+    for panel, column in zip(plot.loadings(model), model.loadings_.T, strict=True):
+        close(np.array([bar.get_width() for bar in panel.patches]), column)
+    biplot, categories = shown_labels(plot.biplot(model, MIXED)), shown_labels(plot.category_map(model))
+    assert set(IRIS) < set(biplot)
+    for (_, name), mean in zip(model.categories_, model.category_coordinates_):
+        for labels in (biplot, categories):
+            close(np.array(labels[f"species: {name}"].xy), mean)
+
+
+@pytest.mark.parametrize(
+    ("table", "k", "across"),
+    [
+        (IRIS, 2, ["epoch", "Code1", "loading", "loading"]),
+        (MIXED, 2, ["epoch", "Code1", "loading", "Code1"]),
+        (MIXED, 1, ["epoch", "loading", "Code1"]),
+    ],
+)
+def test_the_overview_has_losses_scores_and_loadings(table, k, across):
+    figure = plot.overview(Autoencoder(k, epochs=2).fit(table), table)
+    assert [ax.get_xlabel() for ax in figure.axes] == across
+
+
+def test_an_older_saved_network_has_an_overview_but_no_loadings():
+    model = minidr.load(Path(__file__).parents[1] / "models/saved/v2/Autoencoder.npz")
+    X = np.random.default_rng(0).random((20, len(model.columns_)))
+    assert len(plot.overview(model, X).axes) == 2
+    for draw in (lambda: plot.loadings(model), lambda: plot.biplot(model, X)):
+        with pytest.raises(ValueError, match="older version"):
+            draw()
+
+
+def test_epoch_zero_is_called_the_start():
+    model = Autoencoder(epochs=2).fit(IRIS)
+    model.best_epoch_ = 0
+    assert legend_names(plot.loss_curves(model))[-1] == "kept (the start)"
