@@ -96,7 +96,7 @@ def test_rows_off_a_curve_are_found_and_their_column_is_named(estimator):
         [t, t**2, np.sin(3 * t), np.cos(2 * t), t**3, np.abs(t)]
     ) + 0.03 * rng.standard_normal((1500, 6))
     model, new = estimator(1, scale="standard").fit(X[:500]), X[500:]
-    new[np.arange(30), np.arange(30) % 6] += 1
+    new[np.arange(30), np.arange(30) % 6] += 3 * np.tile(X.std(axis=0), 5)
     found = diagnose(model, new)
     assert found.unusual[:30].mean() > 0.9 and found.unusual[30:].mean() < 0.04
     assert np.mean(found.culprits[:30] == np.array(model.columns_ * 5)) > 0.7
