@@ -31,7 +31,7 @@ def test_plots_with_panels():
     ("draw", "message"),
     [
         (lambda: plot.scores(pca, ODD, components=(0, 1)), "numbered from 1 to 3"),
-        (lambda: plot.scores(pca, ODD, "species"), "one value for each"),
+        (lambda: plot.scores(pca, ODD, "species"), "not a column"),
         (lambda: plot.scores(pca), "Pass the table"),
         (lambda: plot.biplot(PCA(1).fit(ODD), ODD), "two components"),
         (lambda: plot.loss_curves(pca), "PCA has none"),

@@ -15,14 +15,14 @@ from ..core.options import declared, result
 
 @declared
 class ColumnEstimator(Estimator):
-    """A subclass writes `_kept`, and `_changed` and `_numbers` if it alters any cell."""
+    """A subclass writes `_kept` if it drops columns, and `_changed` and `_numbers` if it alters cells."""
 
     numeric_columns_: list[str] = result()
 
     _input_tags = {"allow_nan": True, "string": True}
 
     def transform(self, X: Any) -> Any:
-        """The cleaned table: floats if they can hold every value, and otherwise an array of objects.
+        """The cleaned table. It is an array of floats if they can hold every value exactly, or else of objects.
 
         After `set_output`, it is a data frame in which each column keeps its type.
         """
@@ -34,7 +34,7 @@ class ColumnEstimator(Estimator):
         return scikit_learn.columns_as_frame(container, originals, self._changed(table), X)
 
     def transform_table(self, X: Any) -> Table:
-        """Like `transform`, but as a dict of columns, each with its own name and type."""
+        """Like `transform`, but it returns a dict of columns, each with its own name and type."""
         return self._cleaned(self._match(X))
 
     def _cleaned(self, table: Columns) -> Table:
@@ -49,8 +49,8 @@ class ColumnEstimator(Estimator):
                 return numbers
         return np.column_stack([as_objects(column) for column in self._cleaned(table).values()])
 
-    def _kept(self) -> Sequence[str]:
-        raise NotImplementedError
+    def _kept(self) -> list[str]:
+        return self.columns_
 
     def _changed(self, table: Columns) -> Table:
         """New versions of the columns in which a cell has to change."""

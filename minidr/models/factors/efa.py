@@ -8,7 +8,7 @@ import numpy as np
 
 from ...maths.analysis.correlation import correlation
 from ...maths.cleaning.imputation import GapModel, fill_from_model
-from ...maths.factors import efa, rotations
+from ...maths.factors import efa, factors_with_gaps, rotations
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.cells import counted, listed
@@ -35,21 +35,22 @@ from ..statistics.correlations import (
 )
 from ..statistics.counting import Advice, choose_count
 from . import gaps
-from .efa_indices import Evidence, fit_indices, weigh_evidence
+from .efa_indices import Evidence, fit_indices, giving, weigh_evidence
 
 
 @estimator
 class EFA(Rebuilder):
-    """Exploratory factor analysis: a few hidden factors that account for the columns' correlations.
+    """Exploratory factor analysis: find a few latent factors that explain the correlations between the columns.
 
-    It works from correlations, so `scale` changes nothing. `transform` gives regression scores.
+    It works from correlations, so `scale` has no effect. `transform` gives factor scores, by the regression method.
 
     Results, for p columns and k factors:
         loadings_ (p, k): the pattern matrix. factor_correlations_ (k, k). correlation_ (p, p).
         communalities_, uniquenesses_, complexity_ (p,). explained_variance_, explained_variance_ratio_ (k,).
-        fit_indices_: chi2, df, p_value, tli, rmsea and bic. The p-value is NaN where it could not be trusted.
-        effective_rows_: with gaps or weights, how many plain rows would give this chi-square. Otherwise None.
-        converged_; improper_: the columns that were left with no variance of their own (Heywood cases).
+        fit_indices_: chi2, df, p_value, tli, rmsea and bic. The p-value is NaN if it would be unreliable.
+        effective_rows_: the effective sample size behind the fit indices, if there are missing values, weights
+            or polychoric correlations. Otherwise None.
+        converged_: whether the fit converged. improper_: the columns with no unique variance (Heywood cases).
 
     >>> from minidr import datasets
     >>> model = EFA(4, method="ml").fit(datasets.load("holzinger_swineford").data)
@@ -64,7 +65,7 @@ class EFA(Rebuilder):
     scale: Scale = scale_option()
     method: efa.Method = option("minres", "Minimum residual, maximum likelihood, or principal axes.")
     rotation: rotations.Rotation = option(
-        "oblimin", "How to rotate. All but varimax let the factors correlate."
+        "oblimin", "How to rotate. Every rotation except varimax lets the factors correlate."
     )
     correlation: Correlation = option("pearson", '"polychoric" treats the columns as ordered ratings.')
     missing: Literal["error", "drop", "impute", "pairwise", "fiml"] = missing_option("pairwise", "fiml")  # type: ignore[assignment]
@@ -82,7 +83,7 @@ class EFA(Rebuilder):
     converged_: bool = result()
     improper_: list[str] = result()
     weights_: Matrix = result()  # from standardised rows to scores
-    gap_model_: GapModel = result()  # fills the gaps in a row that is to be scored
+    gap_model_: GapModel = result()  # fills the missing values in a row that is to be scored
     effective_rows_: float | None = result(None)
     advice_: Advice | None = result(None)
 
@@ -90,7 +91,7 @@ class EFA(Rebuilder):
 
     @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn from the rows of X. Weights say how much each row counts beside the others."""
+        """Learn from the rows of X. Each weight says how much its row counts, relative to the others."""
         table = self._read(X)
         refuse_matrix_as_rows(table)
         self.learn(self._training_rows(table, sample_weight))
@@ -98,25 +99,32 @@ class EFA(Rebuilder):
 
     def learn(self, rows: Rows) -> None:
         """Find the factors of rows that have been checked, and keep the results."""
-        sample = self._sample(rows)
+        sample = replace(sample_of(rows, self.correlation), is_imputed=self.missing == "impute")
+        if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
+            raise ValueError(
+                'missing="fiml" is for unweighted rows of normally distributed columns. With weights or'
+                ' polychoric correlations, use missing="pairwise".'
+            )
+        if self.n_components == "parallel" and self.correlation == "polychoric":
+            require_countable(rows.n, rows.width, is_slow=True)
+
         if self.missing == "fiml" and sample.has_gaps:
-            found, evidence = self._fit_known_cells(sample)
+            self._fit_known_cells(sample)
         else:
             self.correlation_, self.scaling_ = self._usable(sample.R), rows.scaling()
             self.notes_ += sample.notes()
             found = self._find_factors(sample)
-            evidence = weigh_evidence(sample, self.scaling_, self.correlation_, found)
-        self._keep(found, evidence)
+            self._keep(found, weigh_evidence(sample, self.scaling_, self.correlation_, found))
 
     @afresh
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
-        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
+        """Learn from the covariance or correlation matrix of n_rows rows. Pass all of it, or one triangle.
 
-        Such a model has no means, and so cannot `transform`.
+        Such a model does not know the columns' means, so it cannot `transform`.
         """
         if self.correlation == "polychoric":
             raise ValueError(
-                "A matrix holds no rows, which polychoric correlations need. Leave that option out."
+                "A matrix has no rows, and polychoric correlations need them. Leave that option out."
             )
         C = read_for(self, C, n_rows)
         require_width(len(C))
@@ -134,7 +142,7 @@ class EFA(Rebuilder):
         return np.linalg.eigvalsh(self.correlation_)[::-1]
 
     def sorted_loadings(self, cutoff: float = 0.3) -> PrintedTable:
-        """The columns grouped by their main factor, largest first, with loadings below the cutoff masked."""
+        """The loadings, with the columns sorted by their main factor. Loadings below the cutoff are masked."""
         self.require_fit()
         size = np.abs(self.loadings_)
         order = np.lexsort((-size.max(axis=1), size.argmax(axis=1)))
@@ -144,10 +152,10 @@ class EFA(Rebuilder):
         return PrintedTable({name: values[order] for name, values in table.items()})
 
     def compare_factors(self, counts: Iterable[int] | None = None) -> PrintedTable:
-        """The fit of each number of factors to the same correlations; by default, up to two either side.
+        """Fit indices for several numbers of factors: by default, from two fewer to two more than were fitted.
 
-        With gaps or weights, what the rows are worth was measured for the fitted number alone, so only it
-        has a p-value. Fit another number to test it.
+        With missing values or weights, the effective sample size was estimated only for the fitted number of
+        factors, so only that number has a p-value. To test another number, fit it.
         """
         self.require_fit()
         k = self.n_components_
@@ -157,44 +165,44 @@ class EFA(Rebuilder):
         rows = []
         for count in counts:
             found = self._extract(count)
-            indices = fit_indices(self.correlation_, found, count, self.n_rows_, evidence)
+            indices = fit_indices(self.correlation_, found, self.n_rows_, evidence)
             if count == k and self.effective_rows_ is not None:
                 indices = self.fit_indices_
             percent = 100 * efa.communalities(found.L).mean()
-            rows.append({"factors": count, "percent": percent, **indices, "problem": self._problem(found)})
+            problem = (
+                "did not converge" if not found.converged else "improper" if self._improper(found) else ""
+            )
+            rows.append({"factors": count, "percent": percent, **indices, "problem": problem})
         if not rows:
             raise ValueError("Pass at least one number of factors to compare.")
         return PrintedTable({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
-    def _sample(self, rows: Rows) -> Sample:
-        """The rows to fit, with their gaps still in them."""
-        sample = replace(sample_of(rows, self.correlation), is_imputed=self.missing == "impute")
-        if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
-            raise ValueError(
-                'missing="fiml" is for equal rows of normal columns. With weights or polychoric correlations,'
-                ' use missing="pairwise".'
-            )
-        if self.n_components == "parallel" and self.correlation == "polychoric":
-            require_countable(self.n_rows_, len(self.columns_), is_slow=True)
-        return sample
-
-    def _fit_known_cells(self, sample: Sample) -> tuple[efa.Factors, Evidence]:
+    def _fit_known_cells(self, sample: Sample) -> None:
         """The correlations and the test are by maximum likelihood, whichever method gives the loadings."""
-        saturated = gaps.saturated(sample)
+        saturated, n = gaps.saturated(sample), sample.n
         R = self.correlation_ = correlation(saturated.Sigma)
         # Parallel analysis shuffles the rows, pair by pair, since FIML on every draw would be slow.
-        source = sample if self.n_components == "parallel" else Summarised(R, self.columns_, self.n_rows_)
-        found, self.scaling_, evidence = gaps.refine(
-            sample, saturated, self._find_factors(source), self.method
+        found = self._find_factors(
+            sample if self.n_components == "parallel" else Summarised(R, self.columns_, n)
         )
-        return found, evidence
+
+        # Go on from there to the factors that make the known values likeliest, and test those.
+        start = found if self.method == "ml" else efa.extract(R, self.n_components_, "ml")
+        likeliest, estimate = factors_with_gaps.exploratory(sample.X.astype(float), saturated, start)
+        chi2 = 2 * (saturated.log_likelihood - estimate.log_likelihood)
+        if self.method == "ml":
+            found, moments = likeliest, estimate
+        else:  # the other methods have a misfit of their own, which they have already minimised
+            found, moments = found._replace(converged=found.converged and likeliest.converged), saturated
+        self.scaling_ = Scaling(moments.mean, np.sqrt(moments.Sigma.diagonal() * n / (n - 1)))
+        self._keep(found, giving(chi2, sample, R, found))
 
     def _usable(self, R: Matrix) -> Matrix:
         possible = made_possible(R)
         if possible is not R:
             self.notes_.append(
-                f"No table could have all these correlations at once, so they were moved by up to "
-                f"{np.abs(possible - R).max():.3f}. Do not trust the fit indices."
+                "No table could have all these correlations at once (the matrix is not positive definite), so"
+                f" they were changed by up to {np.abs(possible - R).max():.3f}. Do not trust the fit indices."
             )
         require_invertible(possible, self.columns_)
         return possible
@@ -206,8 +214,9 @@ class EFA(Rebuilder):
             advised = choose_count(self, k, source)
             k = min(advised, max(1, self._most()))
             if k < advised:
-                p = len(self.columns_)
-                self.notes_.append(f"{advised} factors were advised, but {p} columns identify only {k}.")
+                self.notes_.append(
+                    f"{advised} factors were advised, but {len(self.columns_)} columns can identify only {k}."
+                )
         found = self._extract(k)
         n_real = int(np.sum((found.L**2).sum(axis=0) > 1e-6))
         if n_real == 0:
@@ -216,19 +225,19 @@ class EFA(Rebuilder):
 
     def _keep(self, found: efa.Factors, evidence: Evidence) -> None:
         """Rotate, and keep what follows from the loadings."""
-        R, (p, k) = self.correlation_, found.L.shape
+        R = self.correlation_
         L, Phi, has_rotated = rotations.rotate(found.L, self.rotation)
         self.loadings_, self.factor_correlations_ = L, Phi
         self.communalities_ = efa.communalities(found.L)
         self.uniquenesses_ = 1 - self.communalities_
         self.complexity_ = efa.complexity(L)
         self.explained_variance_ = rotations.factor_variances(L, Phi)
-        self.explained_variance_ratio_ = self.explained_variance_ / p
+        self.explained_variance_ratio_ = self.explained_variance_ / len(R)
         self.weights_ = efa.score_weights(R, L, Phi)
         (mean, sd), noise = self.scaling_, np.sqrt(found.psi)
         self.gap_model_ = GapModel(Scaling(mean, sd * noise), found.L / noise[:, None])
 
-        self.fit_indices_ = fit_indices(R, found, k, self.n_rows_, evidence)
+        self.fit_indices_ = fit_indices(R, found, self.n_rows_, evidence)
         self.effective_rows_ = evidence.effective_rows
         self.converged_ = found.converged and has_rotated
         self.improper_ = self._improper(found)
@@ -239,8 +248,8 @@ class EFA(Rebuilder):
             self.notes_.append(f"{step} did not converge, so do not trust these loadings. Try fewer factors.")
         if self.improper_:
             self.notes_.append(
-                f"Improper solution (a Heywood case): the factors leave {listed(self.improper_)} no variance of "
-                "its own. Try fewer factors, more rows, or leaving that column out."
+                f"Improper solution (a Heywood case): the factors leave {listed(self.improper_)} no unique "
+                "variance. Try fewer factors, more rows, or leaving that column out."
             )
 
     def _most(self) -> int:
@@ -259,11 +268,6 @@ class EFA(Rebuilder):
     def _improper(self, found: efa.Factors) -> list[str]:
         return columns_where(found.psi <= efa.LEAST_UNIQUENESS, self.columns_)
 
-    def _problem(self, found: efa.Factors) -> str:
-        if not found.converged:
-            return "did not converge"
-        return "improper" if self._improper(found) else ""
-
     def _encode(self, rows: Rows) -> Matrix:
         X = fill_from_model(rows.numbers, self.gap_model_) if rows.has_gaps else rows.numbers
         return self.scaling_.apply(X) @ self.weights_
@@ -280,21 +284,19 @@ class EFA(Rebuilder):
         names, options = self._output_names(), self.options_
         lines = [
             f"{counted(len(names), 'factor')} by {options.method}, from {options.correlation} correlations, with "
-            f"{options.rotation or 'no'} rotation, holding "
+            f"{options.rotation or 'no'} rotation, explaining "
             f"{self.explained_variance_ratio_.sum():.1%} of the variance."
         ]
-        if self.options_.correlation == "polychoric":
+        if options.correlation == "polychoric":
             lines.append(
                 "The fit indices overstate the misfit of polychoric correlations, so there is no p-value."
             )
         elif self.effective_rows_ is not None:
-            lines.append(
-                f"To the fit indices, these rows are worth {self.effective_rows_:,.0f} complete and equal ones."
-            )
+            lines.append(f"The fit indices use an effective sample size of {self.effective_rows_:,.0f} rows.")
         tables = variance_table(self) | {
             "Loadings": self.sorted_loadings(),
             "Fit": values_table(self.fit_indices_),
         }
-        if self.options_.rotation in ("promax", "oblimin") and len(names) > 1:
+        if options.rotation in ("promax", "oblimin") and len(names) > 1:
             tables["Factor correlations"] = self._by_component(self.factor_correlations_, factor=names)
         return lines, tables
