@@ -126,17 +126,15 @@ def diagnose(
     found = rows.each(measure, model.n_components_ + 3)
     Y, (residual, masses, culprits) = found[:, :-3], found[:, -3:].T
     robust_t2 = ordinary.robust_t2(Y)
-    along = (
-        Y @ np.linalg.inv(turn * vars(model).get("score_units_", 1)).T
-    )  # whitening does not stretch an axis
+    # Whitening does not stretch an axis.
+    along = Y @ np.linalg.inv(turn * vars(model).get("score_units_", 1)).T
     given = row_names(True if labels is None else labels, X, len(Y))
+    masses = masses * w / (counted.w.mean() if counted.n else 1)
     return Diagnosis(
         names=[] if given is None else [level_name(level_of(name)) for name in given.tolist()],
         scores=np.asarray(model.transform(X)),
         cos2=row_cosines(along, Y, residual),
-        contributions=row_contributions(
-            Y @ turn, masses * w / (counted.w.mean() if counted.n else 1), space.variances @ turn**2
-        ),
+        contributions=row_contributions(Y @ turn, masses, space.variances @ turn**2),
         t2=space.hotelling(Y),
         residual=residual,
         unusual=(robust_t2 > (1 + 1e-6) * limits.t2) | (residual > (1 + 1e-6) * limits.residual),

@@ -72,11 +72,8 @@ def parallel_analysis(
     if kind not in ("components", "factors"):
         raise ValueError(f"kind must be 'components' or 'factors', not {kind!r}.")
     source: Source | Rows
-    if (
-        n_rows is None
-        and (kind, correlation) == ("components", "pearson")
-        and (categorical := _categorical(X))
-    ):
+    is_like_pca = n_rows is None and (kind, correlation) == ("components", "pearson")
+    if is_like_pca and (categorical := _categorical(X)):
         source = _usable_rows(X, sample_weight, categorical).with_own_categories()
         check_answers(source, categorical, categorical)
     else:

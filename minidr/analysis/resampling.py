@@ -34,9 +34,7 @@ class Intervals(NamedTuple):
     level: float
     axes: list[str]
     estimate: AxisSet  # the model's own values, which the intervals surround
-    is_tied_with_next: (
-        Vector  # (k,): whether its variance's interval overlaps that of the next axis, kept or not
-    )
+    is_tied_with_next: Vector  # (k,): whether the two axes' intervals overlap, even if the next was dropped
 
     @property
     def is_stable(self) -> Vector:
@@ -99,9 +97,8 @@ def bootstrap(
     """
     if not (isinstance(model, Reducer) and hasattr(model, "axis_set")):
         raise TypeError(f"bootstrap takes a PCA, MCA, FAMD or EFA, not a {type(model).__name__}.")
-    if not (
-        isinstance(n_draws, int | np.integer) and n_draws > 1 and isinstance(level, Real) and 0 < level < 1
-    ):
+    is_share = isinstance(level, Real) and 0 < level < 1
+    if not (isinstance(n_draws, int | np.integer) and n_draws > 1 and is_share):
         raise ValueError(
             f"n_draws must be a whole number above 1, and level between 0 and 1, not {n_draws!r} and {level!r}."
         )
@@ -133,14 +130,7 @@ def bootstrap(
     low, high = np.vstack([variance_bounds, variance_interval(next_variance, spare_variances, level)]).T
     is_tied = (low[:-1] <= high[1:]) & (high[1:] > 0)
     if not _is_ordered(fitted):
-        # Rotated axes may have equal variances. But the space that they span ends where the unrotated ones do,
-        # so as many are in doubt as there are principal components tied with the first one that was dropped.
-        X, scale = rows.X, fitted.options_.scale if isinstance(fitted, PCA) else "standard"
-        plain = PCA(fitted.n_components_, scale=scale, missing="pairwise")
-        ties = bootstrap(
-            plain, X, n_draws=n_draws, level=level, sample_weight=rows.weights, random_state=random_state
-        )
-        is_tied = np.logical_and.accumulate(ties.is_tied_with_next[::-1])[::-1]
+        is_tied = _in_doubt(fitted, rows, n_draws=n_draws, level=level, random_state=random_state)
     return Intervals(
         variance_bounds,
         variance_interval(ours.shares, shares, level).clip(max=1),
@@ -158,6 +148,17 @@ def bootstrap(
 def _is_ordered(model: Any) -> bool:
     """Whether the axes are told apart by their variances alone."""
     return isinstance(model, Linear) and model.options_.get_params().get("rotation") is None
+
+
+def _in_doubt(model: Any, rows: Rows, **options: Any) -> Vector:
+    """Rotated axes may have equal variances, but they span the space of the unrotated ones.
+
+    So as many are in doubt as there are principal components tied with the first one that was dropped.
+    """
+    scale = model.options_.scale if isinstance(model, PCA) else "standard"
+    plain = PCA(model.n_components_, scale=scale, missing="pairwise")
+    is_tied = bootstrap(plain, rows.X, sample_weight=rows.weights, **options).is_tied_with_next
+    return np.logical_and.accumulate(is_tied[::-1])[::-1]
 
 
 def _loadings_are_correlations(model: Any) -> bool:
@@ -195,12 +196,8 @@ def _twin(model: Any, rows: Rows) -> Any:
     if _is_ordered(model):
         twin.n_components = k + 2 if rows.categories else min(k + 2, len(rows.numeric))
     twin = twin.blank()
-    twin.columns_, twin.has_names_, twin.n_rows_, twin.all_categories_ = (
-        model.columns_,
-        model.has_names_,
-        rows.n,
-        rows.categories,
-    )
+    for name in ("columns_", "has_names_", "n_rows_", "all_categories_"):
+        setattr(twin, name, getattr(model, name))
     if rows.n == model.n_rows_ and rows.totals(None).all() and rows.codes.min(initial=0) > UNKNOWN:
         twin.learn(rows)
         again = twin.explained_variance_[:k]

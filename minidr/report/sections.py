@@ -1,10 +1,9 @@
 """The page: the findings, then the evidence for each, and last what was read."""
 
-from itertools import islice
-
 import numpy as np
 
 from .. import plot
+from ..maths.notation import Vector
 from ..models.core.summary import variance_table
 from ..models.linear.famd import FAMD
 from ..models.linear.mca import MCA
@@ -69,22 +68,13 @@ def _axes(page: Page, found: Findings) -> None:
 
 def _colors(found: Findings) -> Table | None:
     """The first related column; or else the clusters, or the first column of a few categories."""
-    study, clusters = found.study, found.groups.colors() if found.groups and not found.restated else {}
+    study = found.study
+    clusters = found.groups.colors() if found.groups and not found.restated else {}
     few = {name: x for name, x in study.X.items() if is_text(x) and len(factorize(x).levels) <= 10}
-    return (
-        dict(
-            islice(
-                (
-                    study.related
-                    | clusters
-                    | {name: study.X[name] for name in found.restated if name in few}
-                    | few
-                ).items(),
-                1,
-            )
-        )
-        or None
-    )
+    restated = {name: few[name] for name in found.restated if name in few}
+    for name, column in (study.related | clusters | restated | few).items():
+        return {name: column}
+    return None
 
 
 def _map(page: Page, found: Findings) -> None:
@@ -92,10 +82,8 @@ def _map(page: Page, found: Findings) -> None:
     if not k:
         return
     # Every row of a short table is named. In any other, only the most unusual are.
-    oddest = found.diagnosis.oddest_first()[: min(3, found.diagnosis.unusual.sum())]
-    is_named = np.isin(np.arange(len(study.names)), oddest) | (
-        len(study.names) <= SMALL_TABLE and are_text(study.names)
-    )
+    is_named = np.full(len(study.names), len(study.names) <= SMALL_TABLE and are_text(study.names))
+    is_named[_unusual(found)[:3]] = True
     ax = plot.scores(model, study.X, _colors(found), labels=np.where(is_named, study.names, np.array(None)))
     page.heading("The map")
     page.figure(
@@ -153,12 +141,14 @@ def _unusual_rows(page: Page, found: Findings) -> None:
         " that does most to make a row unusual."
     )
     if summary.tables:
-        table, rows = summary[""], found.diagnosis.oddest_first()[: min(10, found.diagnosis.unusual.sum())]
-        values = [found.study.X[name][i] for name, i in zip(table["culprit"], rows)]
-        page.table(
-            {name: column[:10] for name, column in table.items() if name != "T squared"}
-            | {"its value": np.array(values, object)}
-        )
+        table = {name: column[:10] for name, column in summary[""].items() if name != "T squared"}
+        values = [found.study.X[name][i] for name, i in zip(table["culprit"], _unusual(found))]
+        page.table(table | {"its value": np.array(values, object)})
         page.figure(
             plot.diagnostics(found.diagnosis), "Check the outermost for mistakes before you leave any out."
         )
+
+
+def _unusual(found: Findings) -> Vector:
+    """The numbers of the unusual rows, the most unusual first."""
+    return found.diagnosis.oddest_first()[: found.diagnosis.unusual.sum()]

@@ -98,11 +98,9 @@ def _of_relations(found: Findings) -> Iterator[Point]:
                     if name == column
                 )
                 text += f", with {quoted(high[1:])} high and {quoted(low[1:])} low."
-            details.append(
-                text
-                + " That axis is too small to stand out from chance by itself."
-                * (a >= found.advice.n_components)
-            )
+            if a >= found.advice.n_components:
+                text += " That axis is too small to stand out from chance by itself."
+            details.append(text)
         if details:
             yield f"{quoted([column])} had no part in making the axes, but is related to them.", details
 

@@ -66,9 +66,8 @@ def to_array(column: Any) -> Vector:
             return column.to_numpy(float, na_value=np.nan)
         return column.to_numpy(column.dtype.type)
     if library == "pyarrow":
-        if is_categorical(column) or getattr(
-            column.type, "tz", None
-        ):  # numpy has no categories or time zones
+        # Numpy has no categories or time zones.
+        if is_categorical(column) or getattr(column.type, "tz", None):
             return as_array(column.to_pylist())
         return column.to_numpy(zero_copy_only=False)
     if library == "polars":

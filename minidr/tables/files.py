@@ -44,9 +44,8 @@ def replacing(path: FilePath) -> Iterator[Path]:
 def _stream(path: FilePath) -> int | FilePath | None:
     """If the path is a stream, what to open: one of this process's file descriptors, or else the path itself."""
     link = Path(path)
-    for _ in range(
-        MOST_LINKS
-    ):  # follow one link at a time, since the last one leads past the stream to its file
+    # Follow one link at a time, since the last one leads past the stream to its file.
+    for _ in range(MOST_LINKS):
         link = link.parent.resolve() / link.name
         if found := DESCRIPTOR.fullmatch(str(link)):
             is_ours = found["process"] in (None, str(os.getpid())) and link.exists()

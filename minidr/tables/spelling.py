@@ -17,9 +17,8 @@ MISSING_MARKERS |= {f".{letter}" for letter in string.ascii_lowercase}  # Stata 
 GAP_WORDS = ["NA", "nan", "NaN"]  # these mean "missing" in a text column too, unless they are quoted
 NUMBER = re.compile(r"[+\-−]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.ASCII | re.IGNORECASE)
 GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(([.,'’ \u00a0\u202f])\d{2,3})*[.,'’ \u00a0\u202f]\d{3}([.,]\d+)?")
-EITHER_WAY = re.compile(
-    r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}"
-)  # 1,234 is over a thousand in English, but about one in French
+# 1,234 is over a thousand in English, but about one in French.
+EITHER_WAY = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
 ACCOUNTING = re.compile(r"\([\d.,]+\)|[\d.,]+[-−]")  # accountants write −0.32 as (0.32) or 0.32-
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its leading zero, or its last digits
 CAPITAL_CODE = re.compile(r"(?!(YES|TRUE|FALSE|MALE|HIGH|LOW|GOOD|BAD|OFF|PASS|FAIL)$)[A-Z]{2,5}")

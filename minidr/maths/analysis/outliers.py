@@ -59,9 +59,8 @@ def ordinary_rows(
     medians = quantiles(Y, weights, 0.5)
     units = quantiles(np.abs(Y - medians), weights, 0.75) / Z_875
     sd = np.sqrt(weights @ Y**2 / weights.sum())
-    units = np.where(
-        units > 1e-9 * sd, units, sd
-    )  # if most rows have the same score, only the rest show its scale
+    # If most rows have the same score, only the rest show its scale.
+    units = np.where(units > 1e-9 * sd, units, sd)
     found = Ordinary(medians, units, np.zeros((2, 2)), np.zeros(2), effective_rows(weights))
     if leverage.min() > 1 - 1e-6:  # the axes pass through every row, so the rows say nothing about new ones
         return found._replace(least=np.full(2, np.inf))

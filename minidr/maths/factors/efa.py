@@ -91,9 +91,8 @@ def extract(R: Matrix, k: int, method: Method) -> Factors:
     starts = islice(other_starts(unpredicted, k), _affordable(p, 0, 6000) // 100)
     best = lowest(chain([first], map(descend, starts)), lambda found: found.at.value, 2 if is_clear else 16)
 
-    if (
-        method == "paf"
-    ):  # it has the same minima. If it misses the lowest, or creeps, it is started from there
+    # Principal axis factoring has the same minima. If it misses the lowest, or creeps, it is started from there.
+    if method == "paf":
         found = principal_axes(R, np.maximum(usual_start, LEAST_UNIQUENESS), k)
         is_lowest = minimum_residual(R, found.psi, k)[1].value < best.at.value + 1e-9
         return found if found.converged and is_lowest else principal_axes(R, best.x, k)

@@ -20,10 +20,8 @@ from .blocks import blocks, rows_on_demand
 
 def equivalent_rows(X: Matrix, weights: Vector) -> Matrix:
     """A table of X's shape, whose plain mean and covariance are X's weighted ones. Its rows are made on demand."""
-    first, root_w = (
-        X[:1][0].astype(float),
-        np.sqrt(weights / weights.mean()),
-    )  # a real row keeps a constant exact
+    first = X[:1][0].astype(float)  # measuring from a real row keeps a constant column exact
+    root_w = np.sqrt(weights / weights.mean())
     normal = (root_w + 1) / np.linalg.norm(root_w + 1)  # of the mirror that takes √w to minus the ones
     factors = np.array([weights / weights.sum(), normal * root_w])
     shift, along = np.sum(

@@ -58,10 +58,8 @@ def _fading_ties(distance: Matrix, spread: Callable[[Matrix], Vector], target: f
             return np.minimum(np.exp(log_beta)[:, None] * gaps, 60)  # e⁻⁶⁰ is as good as 0, and quicker
 
         # β from e⁻⁸ to e⁵⁶.
-        low, high = (
-            np.full(len(gaps), -8, np.float32),
-            np.full(len(gaps), 56, np.float32),
-        )
+        low = np.full(len(gaps), -8, np.float32)
+        high = np.full(len(gaps), 56, np.float32)
         log_beta = bisect(lambda guess: target - spread(exponents(guess)), low, high, halvings=25)
         return np.exp(-exponents(log_beta))
 

@@ -23,9 +23,8 @@ from .losses import Loss
 
 def log_softmax(O: Matrix, question: Vector) -> Matrix:
     """log q, (n, J)."""
-    firsts = np.flatnonzero(
-        np.diff(question, prepend=-1)
-    )  # `reduceat` works on the runs of columns that start here
+    # `reduceat` works on the runs of columns that start here.
+    firsts = np.flatnonzero(np.diff(question, prepend=-1))
     O = O - np.maximum.reduceat(O, firsts, axis=1)[:, question]  # this changes no q, and exp cannot overflow
     return O - np.log(np.add.reduceat(np.exp(O), firsts, axis=1))[:, question]
 

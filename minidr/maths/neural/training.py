@@ -62,9 +62,8 @@ def train(
             optimizer.step(network.gradient())
 
             total += float(losses.sum())
-        decay(
-            network.weights, plan.weight_decay, optimizer.rate, len(starts)
-        )  # for all the epoch's steps at once
+        # Shrink the weights for all of the epoch's steps at once.
+        decay(network.weights, plan.weight_decay, optimizer.rate, len(starts))
         loss = total / T.size
         if plan.noise_per_error:
             noise = plan.noise_per_error * loss**0.5

@@ -128,9 +128,8 @@ def hypergeometric_p(count: float, marked: float, drawn: float, n: float) -> flo
     """Two-sided mid-p: of n rows some are `marked`, and `count` of those are among the rows `drawn` at random."""
     count, marked, drawn, n = (round(x) for x in (count, marked, drawn, n))
     x = np.arange(max(0, marked + drawn - n), min(marked, drawn) + 1.0)  # the possible counts
-    steps = np.log(
-        (marked - x[:-1]) * (drawn - x[:-1]) / (x[1:] * (n - marked - drawn + x[1:]))
-    )  # P(x + 1) / P(x)
+    # The logarithms of P(x + 1) / P(x).
+    steps = np.log((marked - x[:-1]) * (drawn - x[:-1]) / (x[1:] * (n - marked - drawn + x[1:])))
     logs = np.append(0, np.cumsum(steps))
     chances = np.exp(logs - logs.max())
     count = np.clip(count, x[0], x[-1])  # rounded weights may overshoot

@@ -29,20 +29,20 @@ def with_known_answers(
         return known
     refuse_two_spellings([*categories, *rows.categories])
     # One moment can be written in several ways, and earlier releases kept each library's own.
-    known = rows._replace(categories=_with_plain_times(rows.categories)).renumbered(
-        _with_plain_times(categories)
-    )
+    plain = rows._replace(categories=_with_plain_times(rows.categories))
+    known = plain.renumbered(_with_plain_times(categories))._replace(categories=categories)
+    if unknown == "ignore":
+        return known
     is_new = known.codes == UNKNOWN
-    for name, level in (
-        [] if unknown == "ignore" else map(rows.categories.__getitem__, np.unique(rows.codes[is_new]))
-    ):
+    for code in np.unique(rows.codes[is_new]):
+        name, level = rows.categories[code]
         if (name, level) not in unweighted:
             levels = [own for column, own in categories if column == name]
             raise ValueError(
                 f"Column {name!r} has the value {level!r}, which was not in the fit"
                 f' (that had {listed(levels)}). Correct it, or pass unknown="ignore".'
             )
-    return known._replace(categories=categories).where(~is_new.any(axis=1) | (unknown == "ignore"))
+    return known.where(~is_new.any(axis=1))
 
 
 def _with_plain_times(categories: list[Category]) -> list[Category]:

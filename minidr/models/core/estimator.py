@@ -177,9 +177,8 @@ class Estimator:
 
     def set_fit_request(self, *, sample_weight: bool | str | None = None) -> Self:
         """Say whether scikit-learn's metadata routing should pass weights to `fit`, or under which name."""
-        self._metadata_request = scikit_learn.request(
-            self, sample_weight
-        )  # the name that sklearn.clone copies
+        # The name that sklearn.clone copies.
+        self._metadata_request = scikit_learn.request(self, sample_weight)
         return self
 
     def get_metadata_routing(self) -> Any:

@@ -53,23 +53,18 @@ def from_version_2(estimator: str, results: Values) -> Values:
 def _ordinary_rows(results: Values, has_all_eigenvalues: bool) -> Ordinary:
     """They kept at most their two limits. So take both distances to be multiples of χ², scaled to meet those."""
     k, eigenvalues = results["n_components_"], results["eigenvalues_"]
-    total = (
-        eigenvalues.sum()
-        if has_all_eigenvalues
-        else results["explained_variance_"][0] / results["explained_variance_ratio_"][0]
-    )
+    total = eigenvalues.sum()
+    if not has_all_eigenvalues:
+        total = results["explained_variance_"][0] / results["explained_variance_ratio_"][0]
     left, unfound = max(total - eigenvalues[:k].sum(), 0), max(total - eigenvalues.sum(), 0)
-    means, squares = (
-        np.array([k, left]),
-        np.array([k, np.sum(eigenvalues[k:] ** 2) + unfound * eigenvalues[-1]]),
-    )
+    means = np.array([k, left])
+    squares = np.array([k, np.sum(eigenvalues[k:] ** 2) + unfound * eigenvalues[-1]])
     spreads = ratio(np.sqrt(2 * squares), 3 * means)  # of the cube roots, by Wilson and Hilferty
     roots = np.cbrt(means) * (1 - spreads**2 + np.outer([0, Z_80], spreads))
     ordinary = Ordinary(np.zeros(k), np.sqrt(eigenvalues[:k]), roots, np.zeros(2), np.inf)
     if limits := results.get("limits_"):
-        return ordinary._replace(
-            roots=roots * np.cbrt(ratio(np.array(limits), np.array(ordinary.limits(0.99))))
-        )
+        stretch = ratio(np.array(limits), np.array(ordinary.limits(0.99)))
+        return ordinary._replace(roots=roots * np.cbrt(stretch))
     return ordinary
 
 

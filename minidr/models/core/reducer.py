@@ -53,9 +53,8 @@ class Reducer(Estimator):
     all_categories_: Sequence[Category] = result(())  # every answer that the fit met
     ordered_: Sequence[str] = result(())  # the columns whose categories have a declared order
     unweighted_: Sequence[Category] = result(())  # answers that only rows of weight 0 gave
-    scores_empty_rows_: bool = result(
-        False
-    )  # True in files of format 1 and 2, which gave them average scores
+    # True in files of format 1 and 2, which gave them average scores.
+    scores_empty_rows_: bool = result(False)
     fill_values_: Vector | None = result(None)  # the training means, if they fill missing values
     fill_codes_: Vector | None = result(None)  # the commonest answers, likewise
 

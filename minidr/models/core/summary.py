@@ -118,9 +118,8 @@ def _shown(table: Table) -> tuple[list[tuple[list[str], bool]], str]:
         size = None if name in UNEVEN else largest.get(name.rstrip("0123456789"))
         cells = [_formatted(cell, size) for cell in values.tolist()]
         for i, measure in enumerate(shown.get("measure", cells) if name == "value" else [name] * len(cells)):
-            if (
-                "p_value" in str(measure) and values[i] < 0.001
-            ):  # so far out, a test's assumptions no longer hold
+            # So far out, a test's assumptions no longer hold.
+            if "p_value" in str(measure) and values[i] < 0.001:
                 cells[i] = "<0.001"
         columns.append(([printable(name), *cells], values.dtype.kind in "iuf"))
     hidden = {"rows": n - height, "columns": len(table) - len(columns)}

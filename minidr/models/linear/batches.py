@@ -46,10 +46,8 @@ class Batched(Linear):
 
     def _continued(self) -> Self:
         """A blank copy that knows the model's columns and digest, and how a command read them."""
-        if any(
-            options.supplementary is not None or options.missing in ("impute", "pairwise")
-            for options in (self, vars(self).get("options_", self))
-        ):
+        both = self, vars(self).get("options_", self)  # today's options, and those of the last fit
+        if any(own.supplementary is not None or own.missing in ("impute", "pairwise") for own in both):
             raise ValueError(
                 'partial_fit and merge see each row once, so they cannot use supplementary columns, missing="impute"'
                 ' or missing="pairwise". Start a new model with missing="drop", and call describe on its scores.'

@@ -64,19 +64,15 @@ class FAMD(Linear, Mixed, Decoder):
     def learn(self, rows: Rows) -> None:
         """Find the axes of rows that have been checked, and keep the results."""
         (centre, unit), p = mixed_coding(rows), len(rows.numeric)
-        self.scaling_, self.categories_, self.shares_ = (
-            Scaling(centre[:p], unit[:p]),
-            rows.categories,
-            centre[p:],
-        )
+        self.scaling_, self.shares_ = Scaling(centre[:p], unit[:p]), centre[p:]
+        self.categories_ = rows.categories
 
         def rescaled(i: Any) -> Matrix:
             return famd.rescaled(self.scaling_.apply(rows.numbers[i]), rows.codes[i], self.shares_)
 
         if rows.has_gaps:
-            variances, V = pca_routes.from_covariance(
-                known_covariance(rows, centre, 1 / unit), Scaling(centre, unit)
-            ).axes
+            C = known_covariance(rows, centre, 1 / unit)
+            variances, V = pca_routes.from_covariance(C, Scaling(centre, unit)).axes
         else:
             Z = rows_on_demand(rescaled, (rows.n, rows.width), np.dtype(float))
             variances, V = pca_routes.solve(Z, None, solver="eigh", weights=rows.weights).axes
@@ -122,10 +118,8 @@ class FAMD(Linear, Mixed, Decoder):
         self.eigenvalues_, self.axes_ = eigenvalues, V[:, :k].copy()
         self.explained_variance_ = eigenvalues[:k]
         self.explained_variance_ratio_ = eigenvalues[:k] / eigenvalues.sum()
-        L, G = (
-            pca.loadings(eigenvalues[:k], self.axes_),
-            famd.category_coordinates(V[p:], eigenvalues, self.shares_),
-        )
+        L = pca.loadings(eigenvalues[:k], self.axes_)
+        G = famd.category_coordinates(V[p:], eigenvalues, self.shares_)
         self.loadings_, self.category_coordinates_ = L[:p], G[:, :k].copy()
         self.category_cos2_ = ratio(G[:, :k] ** 2, (G**2).sum(axis=1, keepdims=True))
         place = {name: j for j, name in enumerate(self.columns_)}

@@ -96,9 +96,8 @@ class MCA(Batched, Categorical, Decoder):
         self._keep(found, tally)
         if rows.has_gaps:
             self.counts_ = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
-        self.digest_ = (
-            tally if max(rows.n, 500) >= J else None
-        )  # a wide table's would be larger than the table
+        # A wide table's would be larger than the table.
+        self.digest_ = tally if max(rows.n, 500) >= J else None
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Add a batch of rows, with new categories or not. The result is that of one `fit` on all rows so far."""
@@ -122,12 +121,10 @@ class MCA(Batched, Categorical, Decoder):
 
     def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
         rows = self._training_rows(table, sample_weight)
-        repeating = (
-            [] if self.frequency_weights else self.columns_
-        )  # in a table of counts, no row need repeat
-        self.notes_ += check_answers(
-            rows, repeating, [name for name in repeating if is_categorical(table[name])]
-        )
+        # In a table of counts, no row need repeat.
+        repeating = [] if self.frequency_weights else self.columns_
+        declared = [name for name in repeating if is_categorical(table[name])]
+        self.notes_ += check_answers(rows, repeating, declared)
         if absent := [pair for pair in self._excluded() if pair not in rows.categories]:
             raise ValueError(
                 f"exclude names {listed(absent)}, which is not a (column, value) in the active columns."
@@ -158,33 +155,26 @@ class MCA(Batched, Categorical, Decoder):
         Y = rows.each(self._encode, self.n_components_)
         coded = [name for name, column in extra.items() if not is_measurement(column)]
         means = relate(Y, extra, weights, self._output_names(), coded, self.frequency_weights)
-        return means._replace(
-            coordinates=means.coordinates / np.sqrt(self.map_.inertias)
-        )  # the transition formula
+        # The transition formula.
+        return means._replace(coordinates=means.coordinates / np.sqrt(self.map_.inertias))
 
     def _digest_of(self, rows: Rows, table: Columns) -> Tally:
-        # In a batch, answers may not repeat yet. But too many different numbers will not become fewer.
-        sizes = Counter(name for name, level in rows.categories if isinstance(level, int | float))
-        is_first = self.digest_ is None and not self.frequency_weights
-        check_answers(
-            rows,
-            [
-                name
-                for name in sizes
-                if is_first and sizes[name] > MOST_LEVELS and not is_categorical(table[name])
-            ],
-        )
+        measured = []
+        if self.digest_ is None and not self.frequency_weights:
+            # In a batch, answers may not repeat yet. But too many different numbers will not become fewer.
+            sizes = Counter(name for name, level in rows.categories if isinstance(level, int | float))
+            measured = [
+                name for name in sizes if sizes[name] > MOST_LEVELS and not is_categorical(table[name])
+            ]
+        check_answers(rows, measured)
         return self._tally(rows, burt_in_blocks(rows.codes, rows.w, len(rows.categories)))
 
     def _tally(self, rows: Rows, B: Matrix) -> Tally:
         are_counts = self.frequency_weights or rows.weights is None
+        squares = B.diagonal() if are_counts else rows.totals(rows.w**2)
         if rows.has_gaps:  # each answer that was given stands for more rows, so it weighs more
-            squares = (
-                rows.totals(rows.w if are_counts else rows.w**2)
-                * (rows.shares() * rows.w.sum() / rows.totals(rows.w)) ** 2
-            )
-        else:
-            squares = B.diagonal() if are_counts else rows.totals(rows.w**2)
+            stands_for = rows.shares() * rows.w.sum() / rows.totals(rows.w)
+            squares = stands_for**2 * rows.totals(rows.w if are_counts else rows.w**2)
         return Tally(rows.categories, B, rows.n, squares, rows.orders)
 
     def _excluded(self) -> list[Category]:
@@ -223,9 +213,8 @@ class MCA(Batched, Categorical, Decoder):
         self.cos2_ = mca.squared_cosines(kept, Q)[active]
         self.eta2_ = mca.correlation_ratios(kept, active, question)
         squares = tally.squares / (np.trace(tally.B) / Q) ** 2  # as if the weights summed to 1
-        self.v_test_ = v_test(
-            G, chance_variances(Q * found.c, squares, mca.sum_by_question(squares, question)[question])
-        )[active]
+        chance = chance_variances(Q * found.c, squares, mca.sum_by_question(squares, question)[question])
+        self.v_test_ = v_test(G, chance)[active]
 
         self.counts_ = tally.B.diagonal() if self.frequency_weights else Q * found.c * tally.n
         self.eigenvalues_ = found.inertias
@@ -253,11 +242,8 @@ class MCA(Batched, Categorical, Decoder):
     def _own_summary(self) -> tuple[list[str], dict[str, Table]]:
         categories = category_columns(self.categories_)
         paper = categories | {"count": self._counts()}
-        for measure, values in (
-            ("", self.category_coordinates_),
-            ("contribution ", self.contributions_),
-            ("cos2 ", self.cos2_),
-        ):
+        measures = {"": self.category_coordinates_, "contribution ": self.contributions_, "cos2 ": self.cos2_}
+        for measure, values in measures.items():
             paper |= {measure + name: column for name, column in self._by_component(values).items()}
         corrected = {
             None: "",

@@ -103,9 +103,8 @@ class PCA(Batched, Rebuilder):
             )
 
         self._keep(found, k, fraction)
-        self.digest_ = (
-            found.digest if rows.n > len(self.columns_) else None
-        )  # a wide table's would be the table
+        # A wide table's would be the table.
+        self.digest_ = found.digest if rows.n > len(self.columns_) else None
 
     @afresh
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
@@ -236,9 +235,8 @@ class PCA(Batched, Rebuilder):
 
     def _digest_of(self, rows: Rows, table: Columns) -> Digest:
         self._wanted()
-        return streaming.digest(
-            table.matrix() if table.is_sparse else rows.numbers
-        )  # which refuses a sparse one
+        # Which refuses a sparse one.
+        return streaming.digest(table.matrix() if table.is_sparse else rows.numbers)
 
     def _add_digests(self, a: Digest, b: Digest) -> Digest:
         return streaming.merge(a, b)

@@ -142,14 +142,10 @@ def _solve_sparse(
         X, k or (8 if fraction < 1 else None), scale, np.ones(X.shape[0]) if weights is None else weights
     )
     asked = found.axes.V.shape[1]
-    if (
-        fraction < 1
-        and asked < min(X.shape)
-        and found.axes.variances[:asked].sum() < fraction * found.column_variances.sum()
-    ):
-        return _solve_sparse(
-            X, 2 * asked, scale, solver, fraction, weights
-        )  # twice as many, until they hold it
+    are_too_few = found.axes.variances[:asked].sum() < fraction * found.column_variances.sum()
+    if fraction < 1 and asked < min(X.shape) and are_too_few:
+        # Twice as many, until they hold it.
+        return _solve_sparse(X, 2 * asked, scale, solver, fraction, weights)
     return _judged(X, found, None)._replace(digest=None)
 
 

@@ -19,14 +19,10 @@ from ...maths.neural.training import Plan
 from ...maths.notation import Matrix, Vector
 from ..core.progress import progress
 
-EPOCHS, STEPS = (
-    15,
-    (1_000, 5_000),
-)  # a round has so many epochs, unless that makes fewer or more steps than these
-RATE, WIDTH = (
-    0.005,
-    100,
-)  # a unit sums the steps of all its weights, so beyond this many inputs the rate is less
+# A round has so many epochs, unless that makes fewer or more steps than these.
+EPOCHS, STEPS = 15, (1_000, 5_000)
+# A unit sums the steps of all its weights, so beyond this many inputs the rate is less.
+RATE, WIDTH = 0.005, 100
 NOISE_PER_ERROR, PLENTY = 0.9, 20_000  # the noise dwindles with more rows, and so many need none
 DECAY = 17  # for one row and one latent variable. More rows need less, and a surface of more dimensions needs more
 
@@ -59,9 +55,8 @@ def train(
     rate = options.learning_rate or _usual_rate(network, examples.part(slice(500)), options.n_components)
     if options.learning_rate is None:
         plan = plan._replace(rate_falls=True)
-        if (
-            options.start == "pca" and options.activation != "linear" and network.dense[4:]
-        ):  # it has hidden layers
+        has_hidden_layers = len(network.dense) > 4  # without any, each half has a shortcut and one layer
+        if options.start == "pca" and options.activation != "linear" and has_hidden_layers:
             per_error = NOISE_PER_ERROR * max(0, 1 - n / PLENTY) if denoises else 0
             decay = min(DECAY * min(options.n_components, 8) ** 2 / n, 0.1 / RATE) * _decayed(network)
             plan = plan._replace(

@@ -156,9 +156,8 @@ def relate(
             v_tests.append(groups.v_test)
             if of_groups:
                 v_tests[-1], p_values[name] = exact_tests(Y[known], codes, w[known])
-            elif (
-                known.sum() < is_scored.sum()
-            ):  # like its coordinate, a v-test starts from the mean of all the rows
+            # Like its coordinate, a v-test starts from the mean of all the rows.
+            elif known.sum() < is_scored.sum():
                 everyone = factor.rows(is_scored).codes
                 v_tests[-1] = compare_groups(Y[is_scored], everyone, w[is_scored], squares[is_scored]).v_test[
                     :-1

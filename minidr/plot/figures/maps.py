@@ -150,9 +150,8 @@ def _questions(model: HasCategories) -> list[Layer]:
         own, title, look = np.flatnonzero(columns == column), column, group_look(q)
         if is_extra := column not in model.columns_:
             title, look = f"{column} (suppl.)", look | HOLLOW
-        levels = [
-            categories[j][1] for j in own if categories[j][1] is not None
-        ]  # a missing answer comes last
+        # A missing answer comes last.
+        levels = [categories[j][1] for j in own if categories[j][1] is not None]
         is_rating = len(levels) >= 3 and not any(isinstance(level, str) for level in levels)
         n_ordered = len(levels) if is_rating or column in model.ordered_ else 0
         layers.append(Layer(title, [names[j] for j in own], G[own], look, is_extra, n_ordered))

@@ -11,12 +11,13 @@ from .sheet import Row
 
 YEAR = re.compile(r"(18|19|20)\d\d|2100")
 DASHES = re.compile(r"[-–—=]+")
+# These are never answers.
 SURVEY_HEADINGS = {
     "Open-Ended Response",
     "Start Date",
     "Response ID",
     "ResponseID",
-}  # these are never answers
+}
 SKIP_ROWS = "skip the lines above it (--skip-rows N; skip_rows=N)."
 Sample = Sequence[str]  # the first few cells of a column
 

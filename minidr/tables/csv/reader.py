@@ -52,9 +52,8 @@ def read_csv(
     """
     if skip_rows is not None and not (isinstance(skip_rows, Integral) and skip_rows >= 0):
         raise ValueError(f"--skip-rows (skip_rows=) must be a number of lines, 0 or more, not {skip_rows!r}.")
-    if decimal not in (".", ",", None) or (
-        separator is not None and len(separator.encode().strip(b'"\n')) != 1
-    ):
+    is_one_character = separator is None or len(separator.encode().strip(b'"\n')) == 1
+    if decimal not in (".", ",", None) or not is_one_character:
         raise ValueError('The decimal mark must be "." or ",", and the separator one ASCII character.')
     na = [na] if isinstance(na, str) else list(map(str, na))
     sheet, sample = find_table(_read_lines(path, encoding), separator, header, skip_rows, na)

@@ -7,9 +7,8 @@ from itertools import compress, pairwise
 
 from ..spelling import CODE, mostly_numbers
 
-EXTRA_SPACE = re.compile(
-    r'("[^"]*")| (?= )'
-)  # a space before another. A quoted cell is matched so as to keep it
+# A space before another. A quoted cell is matched so as to keep it.
+EXTRA_SPACE = re.compile(r'("[^"]*")| (?= )')
 
 
 def find_separator(lines: Sequence[str]) -> str:
