@@ -1,169 +1,175 @@
-"""Find the exercise, run the function on its cases, and say how it went in a dozen lines of ASCII."""
+"""Find the exercise, run the function on its cases, and say how it went in about a dozen lines of ASCII."""
 
 import dis
 import inspect
+import re
+import sys
 import textwrap
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
-from . import categories, networks, pca
-from .exercise import Case, Exercise, Parts
-from .judging import Unreadable, close, general_hint, is_out_of_order, nearest_answer, read, usual_mistakes
-from .running import SECONDS_FOR_ALL_CALLS, Outcome, run
+from .exercise import EXERCISES, Case, Exercise, Function
+from .judging import Unreadable, general_hint, hints_for, nearest_answer, read, wrong_parts
+from .running import Outcome, run
 
-EXERCISES = {exercise.name: exercise for topic in (pca, categories, networks) for exercise in topic.EXERCISES}
-WIDTH, MOST_LINES, MOST_NUMBERS = 100, 12, 48
+WIDTH, MOST_NUMBERS = 100, 48
+IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+ERROR_HINTS = {  # by a pattern in numpy's message
+    "core dimension|not aligned": "Write the shape under each matrix in that product. Is a transpose missing,"
+    " or extra?",
+    r"shapes \(\d+,\) \(\d+,\)": "Two vectors of different lengths cannot be paired cell by cell. For a table of all"
+    " their products, use the outer product, np.outer.",
+    "broadcast": "Write the shape under each array in that line. Which of them should line up?",
+}
 
 
-def check(function: Callable[..., Any]) -> bool:
+class QuietVerdict(int):
+    """Equal to True or False, but a notebook does not show it under the cell."""
+
+    def _ipython_display_(self) -> None:
+        """Show nothing, since `check` has printed the verdict."""
+
+
+def check(function: Function) -> bool | QuietVerdict:
     """Try your answer to one of the course's exercises, print how it went, and return whether it is right.
 
     The function's name says which exercise it is. Any right answer passes, however it is written. For a wrong
     one you see the smallest input that it failed on, what was expected and what came, and the mistake if it
-    is a usual one. Whatever the function prints is hidden, and it is stopped after a second and a half.
+    is a usual one. Whatever the function prints is hidden, and it is stopped after a second and a half, or
+    after 30 seconds if it trains a network. In a notebook, the result equals True or False but is not displayed.
 
     >>> def relu_backward(X, dY):
     ...     return dY * (X > 0)
-    >>> check(relu_backward)
+    >>> passed = check(relu_backward)
     relu_backward: right, on all 3 inputs.
-    True
     """
-    name = getattr(function, "__name__", None)
-    if not callable(function) or name not in EXERCISES:
-        say(not_an_exercise(function))
-        return False
-    exercise = EXERCISES[name]
-    outcomes = run(function, [exercise.arguments(case) for case in exercise.cases])
-    if is_unwritten(function, outcomes[0]):
-        say([f"{name}: not written yet. Fill it in when you are ready, and run this again."])
-        return False
     with np.errstate(all="ignore"):
-        for case, outcome in zip(exercise.cases, outcomes):
-            if fault := failure(function, outcome) or wrong_answer(exercise, case, outcome, outcomes):
-                say([f"{name}: not right yet.", *given(exercise, case), *fault])
-                return False
-    say([f"{name}: right, on all {len(outcomes)} inputs."])
-    return True
+        passed, lines = verdict(function)
+    print(*lines, sep="\n")
+    return QuietVerdict(passed) if "IPython" in sys.modules else passed
 
 
-def not_an_exercise(function: object) -> list[str]:
-    """Why there is nothing to check."""
+def verdict(function: Function) -> tuple[bool, list[str]]:
+    """Whether the function is right, and the lines that say so."""
     if not callable(function):
-        return ["check needs the function itself, without quotes or brackets: check(variance_along)."]
-    return paragraph(
-        "check knows an exercise by its function's name, so write it with `def` and one of these names: "
-        + ", ".join(EXERCISES)
-        + ".",
-        indent="",
-        most_lines=5,
-    )
-
-
-def is_unwritten(function: Callable[..., Any], outcome: Outcome) -> bool:
-    """Whether it raises NotImplementedError, returns `...`, or has a body that does nothing."""
-    if isinstance(outcome.error, NotImplementedError) or outcome.value is ...:
-        return True
-    if outcome.value is not None or outcome.error is not None or not inspect.isfunction(function):
-        return False
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-    return outcome.finished and all(step.opname in idle for step in dis.get_instructions(function))
-
-
-def failure(function: Callable[..., Any], outcome: Outcome) -> list[str]:
-    """What to say of a call that did not return. Nothing, if it did."""
-    if not outcome.finished:
-        return paragraph(
-            f"It was still running after {SECONDS_FOR_ALL_CALLS} seconds. Can every loop end? One that waits for"
-            " exact equality, or for numbers that keep growing, may never do so."
+        return False, ["check needs the function itself, without quotes or brackets: check(variance_along)."]
+    name = getattr(function, "__name__", "")
+    if name not in EXERCISES:
+        advice = (
+            "check knows an exercise by its function's name, so write it with `def` and one of these names: "
         )
-    if outcome.error is None:
+        return False, textwrap.wrap(f"{advice}{', '.join(EXERCISES)}.", WIDTH)
+
+    exercise = EXERCISES[name]
+    cases = [*exercise.cases, *exercise.traps.values()]
+    trial = function if exercise.returns else partial(exercise.definition, attempt=function)
+    source = inspect.unwrap(function)
+    code, names = getattr(source, "__code__", None), getattr(source, "__globals__", {})
+    outcomes = run(trial, list(map(exercise.arguments, cases)), names, exercise.seconds)
+
+    is_empty = code and all(step.opname in IDLE_INSTRUCTIONS for step in instructions(code))
+    if is_empty or isinstance(outcomes[0].error, NotImplementedError):
+        return False, [f"{name}: not written yet. Fill it in when you are ready, and run this again."]
+    leftovers = leftover_variables(code, names)
+    for case, outcome in zip(cases, outcomes):
+        if outcome.error:
+            fault = failure(outcome.error, code, leftovers)
+        elif exercise.returns:
+            fault = wrong_answer(exercise, case, outcome, outcomes, leftovers)
+        else:
+            fault = paragraphs(outcome.value)
+        if fault:
+            return False, [f"{name}: not right yet.", *given(exercise, case), *fault]
+    return True, [f"{name}: right, on all {len(cases)} inputs."]
+
+
+def instructions(code: object) -> list[dis.Instruction]:
+    """The compiled steps of a function's code, and of the functions and comprehensions inside it."""
+    if not isinstance(code, CodeType):
         return []
-    message = "".join(traceback.format_exception_only(outcome.error))
-    lines = paragraph(f"It raised {message}")
-    file = function.__code__.co_filename if inspect.isfunction(function) else None
-    frames = [frame for frame in traceback.extract_tb(outcome.error.__traceback__) if frame.filename == file]
-    if frames:
-        lines += paragraph(f"at line {frames[-1].lineno}: {frames[-1].line}", most_lines=1)
-    if "mismatch in its core dimension" in message or "not aligned" in message:
-        lines += paragraph(
-            "Write the shape under each matrix in that product. Is a transpose missing, or extra?"
-        )
-    elif "broadcast" in message:
-        lines += paragraph("Write the shape under each array in that line. Which of them should line up?")
-    return lines
+    return sum(map(instructions, code.co_consts), list(dis.get_instructions(code)))
 
 
-def wrong_answer(exercise: Exercise, case: Case, outcome: Outcome, outcomes: list[Outcome]) -> list[str]:
+def leftover_variables(code: object, names: dict[str, Any]) -> list[str]:
+    """A hint, if the code reads arrays or counts from outside itself. A lesson leaves many such lying about."""
+    outside = {step.argval for step in instructions(code) if step.opname == "LOAD_GLOBAL"}
+    found = sorted(name for name in outside if isinstance(names.get(name), np.ndarray | np.number | int))
+    hint = (
+        f"It reads {', '.join(found)} from outside the function. A global variable that is left over from the"
+        " lesson holds the lesson's data. Work out everything from the arguments."
+    )
+    return [hint] if found else []
+
+
+def failure(error: BaseException, code: CodeType | None, leftovers: list[str]) -> list[str]:
+    """What to say of a call that did not return."""
+    if isinstance(error, TimeoutError):
+        return paragraphs(str(error))
+    message = "".join(traceback.format_exception_only(error))
+    places = [
+        f"at line {frame.lineno}: {frame.line}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if code and frame.filename == code.co_filename
+    ]
+    hints = leftovers + [hint for pattern, hint in ERROR_HINTS.items() if re.search(pattern, message)]
+    return paragraphs(f"It raised {message}", *places[-1:], *hints[:1])
+
+
+def wrong_answer(
+    exercise: Exercise, case: Case, outcome: Outcome, outcomes: list[Outcome], leftovers: list[str]
+) -> list[str]:
     """What to say of the first wrong part of an answer. Nothing, if all are right."""
     try:
         got = read(exercise, outcome.value)
     except Unreadable as what:
-        return paragraph(f"It returned {what}")
-    expected = nearest_answer(exercise, case, got)
-    for part, name in enumerate(exercise.returns):
-        if close(got[part], expected[part], exercise.tolerance):
-            continue
-        if is_out_of_order(exercise, case, got):
-            hints = [f"The parts are right, but in the wrong order. Return {', '.join(exercise.returns)}."]
-        elif exercise.diagnose:
-            hints = list(filter(None, [exercise.diagnose(case, got)]))
-        else:
-            hints = usual_mistakes(exercise, readable_results(exercise, outcomes), part)
-        lines = labelled("Expected", f"{name} = {show(expected[part])}")
-        lines += labelled("Got", f"{name} = {show(got[part])}")
-        for hint in hints or [general_hint(got[part], expected[part])]:
-            lines_of_hint = paragraph(hint)
-            if len(given(exercise, case) + lines + lines_of_hint) < MOST_LINES:
-                lines += lines_of_hint
-        return lines
-    return []
-
-
-def readable_results(exercise: Exercise, outcomes: list[Outcome]) -> list[tuple[Case, Parts]]:
-    """Each case in which the function gave arrays, with those arrays."""
-    results = []
-    for case, outcome in zip(exercise.cases, outcomes):
-        with suppress(Unreadable):
-            results.append((case, read(exercise, outcome.value)))
-    return results
+        return paragraphs(f"It returned {what}")
+    wrong = wrong_parts(exercise, case, got)
+    if not wrong:
+        return []
+    part = wrong[0]
+    name, expected = exercise.part_names[part], nearest_answer(exercise, case, got)[part]
+    hints = hints_for(exercise, case, got, part, [other.value for other in outcomes])
+    return [
+        *labelled("Expected", f"{name} = {show(expected)}"),
+        *labelled("Got", f"{name} = {show(got[part])}"),
+        *paragraphs(*hints or leftovers or [general_hint(got[part], expected)]),
+    ]
 
 
 def given(exercise: Exercise, case: Case) -> list[str]:
     """The input: on one line if it fits, or else an argument to a line."""
-    arguments = [f"{name} = {value}" for name, value in zip(exercise.argument_names(), case)]
+    values = exercise.arguments(case)
+    arguments = [f"{name} = {show(value)}" for name, value in zip(exercise.argument_names, values)]
     together = labelled("Given", ", ".join(arguments))
     if len(together) == 1:
         return together
-    labels = ["Given"] + [""] * len(arguments)
-    return [line for label, text in zip(labels, arguments) for line in labelled(label, text)]
+    return [line for i, text in enumerate(arguments) for line in labelled("" if i else "Given", text)]
 
 
-def show(array: np.ndarray) -> str:
+def show(array: Any) -> str:
     """Nested lists, with enough digits to tell a near miss from a hit."""
-    if array.size > MOST_NUMBERS:
+    if np.size(array) > MOST_NUMBERS:
         return f"an array of shape {array.shape}"
-    if array.ndim == 0:
+    if np.ndim(array) == 0:
         return f"{round(float(array), 8) + 0.0:.5g}"  # adding 0.0 turns -0 into 0
-    return f"[{', '.join(show(row) for row in array[:MOST_NUMBERS])}]"
+    return f"[{', '.join(map(show, array[:MOST_NUMBERS]))}]"
 
 
 def labelled(label: str, text: str) -> list[str]:
     """At most two lines, with the label in a margin."""
-    return textwrap.wrap(
-        text, WIDTH, initial_indent=f"  {label:<10}", subsequent_indent=" " * 14, max_lines=2
-    )
+    return wrapped(text, f"  {label:<10}", " " * 14)
 
 
-def paragraph(text: str, indent: str = "  ", most_lines: int = 2) -> list[str]:
-    """Wrapped, cut short if need be, and in ASCII, which every console can print."""
+def paragraphs(*texts: str) -> list[str]:
+    """At most two lines for each text, and none for an empty one."""
+    return [line for text in texts for line in wrapped(text, "  ", "  ")]
+
+
+def wrapped(text: str, first_margin: str, margin: str) -> list[str]:
+    """Cut short if need be, and in ASCII, which every console can print."""
     plain = text[: WIDTH * 10].encode("ascii", "backslashreplace").decode()
-    return textwrap.wrap(plain, WIDTH, initial_indent=indent, subsequent_indent=indent, max_lines=most_lines)
-
-
-def say(lines: list[str]) -> None:
-    """Print the verdict."""
-    print("\n".join(lines))
+    return textwrap.wrap(plain, WIDTH, initial_indent=first_margin, subsequent_indent=margin, max_lines=2)

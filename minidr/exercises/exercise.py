@@ -1,66 +1,81 @@
-"""What an exercise is made of."""
+"""What an exercise is made of: some inputs, and a definition that knows where students go wrong.
+
+    @Exercise("centred", cases=[([[1, 2], [3, 5]],), ((4, 3),)])
+    def centre(X: Matrix, slip: Slip) -> Matrix:
+        return slip(X - X.mean(axis=0), "Each column has a mean of its own.", X - X.mean())
+
+The definition has the name and the arguments of the student's function. It gives the right answer, and on
+request the answer of a student who makes some of its mistakes. That is how the checker recognises them.
+"""
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ..maths.notation import Matrix
 
+Function = Callable[..., Any]
 Parts = list[Matrix]  # the things that a function returns, each as an array
-Case = tuple[Any, ...]  # the arguments of one call, with lists for arrays
+Case = tuple[Any, ...]  # the arguments of one call: a list is an array, and a tuple is the shape of one
+
+SMALL_NUMBERS = [-2, -1, -0.5, 0.5, 1, 2, 3]  # easy to work with on paper, and never at ReLU's corner
+EXERCISES: dict[str, "Exercise"] = {}
 
 
-class Mistake:
-    """A usual mistake: what to tell the student, and the options that make the definition commit it too."""
+class Slip:
+    """Marks the steps at which students go wrong. Mistakes are numbered in the order that a definition meets them."""
 
-    def __init__(self, hint: str, **options: Any) -> None:
-        self.hint = hint
-        self.options = options
+    def __init__(self, *mistakes: int) -> None:
+        self.mistakes = mistakes  # those to make
+        self.hints: list[str] = []  # one for each mistake that has been met
+
+    def __call__(self, right: Any, hint: str, *wrong: Any) -> Any:
+        """The right value of a step, unless one of the wrong values is a mistake to make."""
+        result = right
+        for value in wrong:
+            if len(self.hints) in self.mistakes:
+                result = value
+            self.hints.append(hint)
+        return result
 
 
-@dataclass(frozen=True)
+@dataclass
 class Exercise:
-    """A function to write. Its definition takes the same arguments, and an option for each way to go wrong."""
+    """A function to write. Use it as the decorator of its definition."""
 
-    name: str
-    returns: tuple[str, ...]  # what to call each part of the answer
-    definition: Callable[..., Any]
+    # What to call the parts of the answer, separated by commas. If there are none, no one answer is right:
+    # the definition is then given the student's function in place of `slip`, and returns what is wrong with it.
+    returns: str
+    _: KW_ONLY
     cases: Sequence[Case]  # smallest first
-    mistakes: Sequence[Mistake] = ()
-    align: Callable[[Parts, Parts], Parts] | None = (
-        None  # where many answers are right, the one nearest to theirs
+    traps: dict[str, Case] = field(default_factory=dict)  # last cases, by the one flaw that each exposes
+    signed_part: int | None = (
+        None  # the first of the parts whose columns are axes, which may point either way
     )
-    diagnose: Callable[[Case, Parts], str | None] | None = None  # for mistakes that give no one fixed answer
-    tolerance: float = 1e-5  # as a share of the largest expected number
+    diagnose: Callable[..., str] | None = (
+        None  # names mistakes by their symptoms, from the arguments and the parts
+    )
+    tolerance: float = 1e-5
+    seconds: float = 1.5  # for all the calls together
     dtype: type = float
+
+    def __call__(self, definition: Function) -> Function:
+        self.definition = definition
+        self.argument_names = list(inspect.signature(definition).parameters)[:-1]
+        self.part_names = self.returns.split(", ")
+        EXERCISES[definition.__name__] = self
+        return definition
 
     def arguments(self, case: Case) -> list[Any]:
         """Fresh arrays for each call, so that a function is free to change them."""
-        return [np.array(value, self.dtype) if isinstance(value, list) else value for value in case]
+        rng = np.random.default_rng(0)
+        values = [rng.choice(SMALL_NUMBERS, value) if isinstance(value, tuple) else value for value in case]
+        return [np.array(value, self.dtype) if np.ndim(value) else value for value in values]
 
-    def argument_names(self) -> list[str]:
-        """As the lesson's stub has them."""
-        return list(inspect.signature(self.definition).parameters)[: len(self.cases[0])]
-
-    def answer(self, case: Case, **options: Any) -> Parts:
-        """The right answer or, given a mistake's options, the answer of a student who makes it."""
-        with np.errstate(all="ignore"):
-            result = self.definition(*self.arguments(case), **options)
-        parts = result if len(self.returns) > 1 else [result]
-        return [np.asarray(part, float) for part in parts]
-
-
-def same_shape(A: Matrix, B: Matrix) -> bool:
-    """A vector may come as (k,), (1, k) or (k, 1), and a number as an array that holds one."""
-    return A.squeeze().shape == B.squeeze().shape
-
-
-def signs_towards(V: Matrix, theirs: Matrix) -> Matrix:
-    """1 or −1 for each column of V: whichever points it the same way as theirs."""
-    if not same_shape(V, theirs):
-        return np.ones(V.shape[1:])
-    agreement = (V * theirs.reshape(V.shape)).sum(axis=0)
-    return np.where(agreement < 0, -1.0, 1.0)
+    def answer(self, case: Case, slip: Slip) -> Parts:
+        """The definition's answer, with the mistakes that `slip` makes."""
+        result = self.definition(*self.arguments(case), slip)
+        return [np.asarray(part, float) for part in (result if len(self.part_names) > 1 else [result])]

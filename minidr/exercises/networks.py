@@ -1,216 +1,142 @@
-"""The exercises on networks. Each gradient is judged by finite differences, with no calculus."""
-
-from collections.abc import Callable
-from typing import Any
+"""The exercises on networks. The tests hold each gradient here against finite differences."""
 
 import numpy as np
 
+from ..maths import pca
 from ..maths.notation import Matrix, Vector
-from .exercise import Exercise, Mistake
+from .exercise import Exercise, Function, Slip
 
-NUDGE = 1e-5
-
+UPHILL = "The sign is reversed. A gradient points the way in which the loss rises."
+ROWS_ONLY = "You divide by the number of rows only. The loss is a mean over all the cells."
+SUM_OF_SQUARES = "This is the gradient of a sum of squares. The loss is their mean."
+AVERAGED = "You take a mean where a sum belongs. Any averaging over the rows is already in dY."
+WRONG_WAY_ROUND = "The test is the wrong way round. ReLU is flat where X is negative."
+GATED_BY_DY = "You test dY's sign. ReLU's derivative depends on what went in on the way forward, X."
+OUTPUT_FOR_DERIVATIVE = "You multiply by ReLU's output, not by its derivative."
+NO_CHAIN_RULE = "This is ReLU's derivative alone. The chain rule has a second factor."
+G_NOT_SQUARED = "g is not squared. v is the running average of its square."
+NEVER_FADES = "The corrections never fade. Raise 0.9 and 0.999 to the power t."
 NO_CORRECTION = "A correction is missing. m and v start at zero, so early on both are too small."
-WRONG_SLOPE = (
-    "tanh's slope is taken at the wrong place. Is your formula in terms of its input, or its output?"
+NO_ROOT = "A square root is missing. The step should not depend on the gradient's units."
+NO_FLOOR = "Where the gradient has always been zero, you divide 0 by 0. What is 1e-8 for?"
+KEPT_CORRECTED = "Return m and v as they were before correcting, or the next step corrects them twice."
+NO_TANH = "tanh's derivative is left out. On its way back to W1, the gradient passes through it."
+WRONG_PLACE = (
+    "tanh's derivative is taken at the wrong place. Is your formula in terms of its input, or its output?"
 )
-GATED_BY_DY = "You test dY's sign. ReLU's slope depends on what went in on the way forward, X."
-LOSS_MISTAKES = [
-    Mistake("A factor of 2 is missing. What is the slope of a square?", factor=0.5),
-    Mistake("You divide by the number of rows only. The loss is a mean over all the cells.", count=len),
-    Mistake("This is the gradient of a sum of squares. The loss is their mean.", count=lambda errors: 1),
-    Mistake("The sign is reversed. A gradient points the way in which the loss rises.", sign=-1),
-]
+LOST_SQUARE = "tanh's derivative has lost its square, as in lesson 10's faulty network."
+WRONG_AXIS = "Each row's probabilities must add up to 1. Sum with axis=1 and keepdims=True."
+NO_SOFTMAX = "The softmax is missing. O holds logits, and it is the probabilities that T is taken from."
+ALL_CELLS = "You divide by the number of cells. This loss is a mean over the rows."
+SUM_OVER_ROWS = "This is the gradient of a sum over the rows. The loss is their mean."
+OVERFLOW = "exp overflows or underflows here. First subtract from each row its own largest logit."
 
 
-def slopes(loss: Callable[[Matrix], float], A: Matrix) -> Matrix:
-    """Nudge each cell of A up and down, and see how far the loss moves."""
-    dA = np.zeros(A.shape)
-    for cell in np.ndindex(A.shape):
-        nudge = np.zeros(A.shape)
-        nudge[cell] = NUDGE
-        dA[cell] = (loss(A + nudge) - loss(A - nudge)) / (2 * NUDGE)
-    return dA
-
-
-def mean_square(
-    errors: Matrix, factor: float = 1, count: Callable[[Matrix], int] = np.size, sign: int = 1
-) -> float:
-    """The loss."""
-    return sign * factor * (errors**2).sum() / count(errors)
-
-
-def mse_gradient(output: Matrix, target: Matrix, **loss_options: Any) -> Matrix:
+@Exercise("gradient", cases=[([[3]], [[1]]), ([[3, 0]], [[1, 4]]), ((2, 3), (2, 3)), ((4, 2), (4, 2))])
+def mse_gradient(output: Matrix, target: Matrix, slip: Slip) -> Matrix:
     """How the mean squared error moves with each output."""
-    return slopes(lambda output: mean_square(output - target, **loss_options), output)
+    errors = slip(output - target, UPHILL, target - output)
+    factor = slip(2, "A factor of 2 is missing. What is the derivative of a square?", 1)
+    count = slip(errors.size, ROWS_ONLY, len(errors))
+    return factor * errors / slip(count, SUM_OF_SQUARES, 1)
 
 
-def dense_backward(X: Matrix, W: Matrix, dY: Matrix, average: bool = False) -> tuple[Matrix, Matrix, Vector]:
-    """The gradients of the simplest loss whose gradient with respect to Y = XW + b is dY."""
-    b = np.zeros(W.shape[1])
-    divisor = len(X) if average else 1
-
-    def loss(X: Matrix, W: Matrix, b: Vector) -> float:
-        return (dY * (X @ W + b)).sum() / divisor
-
-    dX = slopes(lambda X: loss(X, W, b), X)
-    dW = slopes(lambda W: loss(X, W, b), W)
-    db = slopes(lambda b: loss(X, W, b), b)
-    return dX, dW, db
+# X and W are never square past 1 × 1, so a wrong transpose cannot hide: it gives the wrong shape.
+@Exercise("dX, dW, db", cases=[((n, p), (p, k), (n, k)) for n, p, k in [(2, 1, 1), (1, 2, 3), (2, 3, 4)]])
+def dense_backward(X: Matrix, W: Matrix, dY: Matrix, slip: Slip) -> tuple[Matrix, Matrix, Vector]:
+    """The gradients for Y = XW + b."""
+    dY = slip(dY, AVERAGED, dY / len(dY))
+    return dY @ W.T, X.T @ dY, dY.sum(axis=0)
 
 
-def relu_backward(X: Matrix, dY: Matrix, instead: Callable[[Matrix, Matrix], Matrix] | None = None) -> Matrix:
-    """As for the dense layer. No case has a zero in X, since the slope at the corner is a matter of taste."""
-    if instead:
-        return instead(X, dY)
-    return slopes(lambda X: (dY * np.maximum(X, 0)).sum(), X)
+@Exercise("dX", cases=[([[2, -1]], [[3, 4]]), ([[2, -1]], [[-3, -4]]), ((3, 4), (3, 4))])
+def relu_backward(X: Matrix, dY: Matrix, slip: Slip) -> Matrix:
+    """The gradient for Y = max(X, 0). No case has a zero in X, where the derivative is a matter of taste."""
+    derivative = slip(X > 0, WRONG_WAY_ROUND, X < 0)
+    derivative = slip(derivative, GATED_BY_DY, dY > 0, derivative * (dY > 0))
+    derivative = slip(derivative, OUTPUT_FOR_DERIVATIVE, derivative * X)
+    return slip(dY * derivative, NO_CHAIN_RULE, derivative)
 
 
-def adam_step(
-    w: Vector,
-    g: Vector,
-    m: Vector,
-    v: Vector,
-    t: int,
-    rate: float,
-    corrected: str = "mv",
-    power: float = 0.5,
-    floor: float = 1e-8,
-    sign: int = 1,
-    keep_corrected: bool = False,
-    g_power: int = 2,
-    counts_steps: bool = True,
-) -> tuple[Vector, Vector, Vector]:
+@Exercise(
+    "w, m, v",
+    cases=[([1], [2], [0], [0], 1, 0.1), ((3,), (3,), (3,), [0.01, 0.02, 0.005], 3, 0.5)],
+    traps={NO_FLOOR: ([1, -2], [0, -3], [0, 0], [0, 0], 1, 0.1)},
+)
+def adam_step(w: Vector, g: Vector, m: Vector, v: Vector, t: int, rate: float, slip: Slip) -> list[Vector]:
     """Algorithm 1 of Kingma and Ba (2015)."""
-    t = t if counts_steps else 1
     m = 0.9 * m + 0.1 * g
-    v = 0.999 * v + 0.001 * g**g_power
-    m_hat = m / (1 - 0.9**t) if "m" in corrected else m
-    v_hat = v / (1 - 0.999**t) if "v" in corrected else v
-    w = w - sign * rate * m_hat / (v_hat**power + floor)
-    return (w, m_hat, v_hat) if keep_corrected else (w, m, v)
+    v = 0.999 * v + 0.001 * slip(g**2, G_NOT_SQUARED, g)
+    t = slip(t, NEVER_FADES, 1)
+    m_hat = slip(m / (1 - 0.9**t), NO_CORRECTION, m)
+    v_hat = slip(v / (1 - 0.999**t), NO_CORRECTION, v)
+    step = rate * m_hat / (slip(v_hat**0.5, NO_ROOT, v_hat) + 1e-8)
+    w = slip(w - step, "The step goes uphill. The gradient points the way in which the loss rises.", w + step)
+    return slip([w, m, v], KEPT_CORRECTED, [w, m_hat, v_hat])
 
 
-def autoencoder_gradients(
-    X: Matrix, W1: Matrix, W2: Matrix, slope: Callable[[Matrix], Matrix] | None = None, **loss_options: Any
-) -> tuple[Matrix, Matrix]:
-    """How the error of tanh(XW1)W2 moves with each weight. `slope` gives tanh a false slope."""
+@Exercise("dW1, dW2", cases=[([[1, 2]], [[0.5], [0.2]], [[1, -1]]), ((4, 3), (3, 2), (2, 3))])
+def autoencoder_gradients(X: Matrix, W1: Matrix, W2: Matrix, slip: Slip) -> tuple[Matrix, Matrix]:
+    """How the mean squared error of tanh(XW₁)W₂ moves with each weight."""
     A = X @ W1
+    Y = np.tanh(A)
+    dO = mse_gradient(Y @ W2, X, slip)
+    derivative = slip(1 - Y**2, NO_TANH, 1)
+    derivative = slip(derivative, WRONG_PLACE, 1 - A**2, 1 - np.tanh(Y) ** 2)
+    derivative = slip(derivative, LOST_SQUARE, 1 - Y)
+    return X.T @ (dO @ W2.T * derivative), Y.T @ dO
 
-    def loss(W1: Matrix, W2: Matrix) -> float:
-        codes = np.tanh(A) + slope(A) * (X @ W1 - A) if slope else np.tanh(X @ W1)
-        return mean_square(codes @ W2 - X, **loss_options)
 
-    return slopes(lambda W1: loss(W1, W2), W1), slopes(lambda W2: loss(W1, W2), W2)
+@Exercise(
+    "gradient",
+    cases=[([[0, 1]], [[1, 0]]), ((2, 3), np.eye(2, 3)), ((3, 3), np.eye(3))],
+    traps={OVERFLOW: ([[1000, 999], [0, 1]], np.eye(2))},
+)
+def softmax_gradient(O: Matrix, T: Matrix, slip: Slip) -> Matrix:
+    """How the mean over the rows of the cross-entropy moves with each logit."""
+    log_totals = np.logaddexp.reduce(O, axis=slip(1, WRONG_AXIS, 0, None), keepdims=True)
+    Q = slip(np.exp(O - log_totals), NO_SOFTMAX, O)
+    count = slip(len(O), ALL_CELLS, O.size)
+    return slip(Q - T, UPHILL, T - Q) / slip(count, SUM_OVER_ROWS, 1)
 
 
-EXERCISES = [
-    Exercise(
-        "mse_gradient",
-        ("gradient",),
-        mse_gradient,
-        cases=[
-            ([[3]], [[1]]),
-            ([[3, 0]], [[1, 4]]),
-            ([[1, 2, 0], [-1, 5, 3]], [[0, 4, 1], [2, 1, 3]]),
-            ([[0.5, 2], [1, -3], [4, 0], [2, 2]], [[1, 1], [0, 2], [3, -1], [2, 5]]),
-        ],
-        mistakes=LOSS_MISTAKES,
-    ),
-    Exercise(
-        "dense_backward",
-        ("dX", "dW", "db"),
-        dense_backward,
-        # X and W are never square past 1×1, so a wrong transpose cannot hide: it gives the wrong shape.
-        cases=[
-            ([[1], [2]], [[3]], [[4], [-1]]),
-            ([[1, 2]], [[1, 0, 2], [-1, 3, 1]], [[2, -1, 4]]),
-            (
-                [[1, 2, 0], [-1, 3, 2]],
-                [[1, 0, 2, 1], [-1, 3, 1, 0], [2, 1, 0, -2]],
-                [[2, -1, 4, 0], [1, 3, -2, 5]],
-            ),
-        ],
-        mistakes=[
-            Mistake(
-                "You take a mean where a sum belongs. Any averaging over the rows is already in dY.",
-                average=True,
-            )
-        ],
-    ),
-    Exercise(
-        "relu_backward",
-        ("dX",),
-        relu_backward,
-        cases=[
-            ([[2, -1]], [[3, 4]]),
-            ([[2, -1]], [[-3, -4]]),
-            ([[0.5, -2, 3], [-0.1, 4, 1]], [[2, 5, -1], [-3, 0.5, -2]]),
-        ],
-        mistakes=[
-            Mistake(
-                "The test is the wrong way round. ReLU is flat where X is negative.",
-                instead=lambda X, dY: dY * (X < 0),
-            ),
-            Mistake(GATED_BY_DY, instead=lambda X, dY: dY * (dY > 0)),
-            Mistake(GATED_BY_DY, instead=lambda X, dY: dY * (dY > 0) * (X > 0)),
-            Mistake(
-                "This is ReLU's slope alone. The chain rule has a second factor.", instead=lambda X, dY: X > 0
-            ),
-            Mistake(
-                "You multiply by ReLU's output, not by its slope.",
-                instead=lambda X, dY: dY * np.maximum(X, 0),
-            ),
-        ],
-    ),
-    Exercise(
-        "adam_step",
-        ("w", "m", "v"),
-        adam_step,
-        cases=[
-            ([1], [2], [0], [0], 1, 0.1),
-            ([1, -2], [0, -3], [0, 0], [0, 0], 1, 0.1),
-            ([1, -2, 0.5], [0.5, -3, 2], [0.2, 0.4, -0.1], [0.01, 0.02, 0.005], 3, 0.5),
-        ],
-        mistakes=[
-            Mistake(NO_CORRECTION, corrected=""),
-            Mistake(NO_CORRECTION, corrected="m"),
-            Mistake(NO_CORRECTION, corrected="v"),
-            Mistake("A square root is missing. The step should not depend on the gradient's units.", power=1),
-            Mistake("g is not squared. v is the running average of its square.", g_power=1),
-            Mistake("The corrections never fade. Raise 0.9 and 0.999 to the power t.", counts_steps=False),
-            Mistake("Where the gradient has always been zero, you divide 0 by 0. What is 1e-8 for?", floor=0),
-            Mistake("The step goes uphill. The gradient points the way in which the loss rises.", sign=-1),
-            Mistake(
-                "Return m and v as they were before correcting, or the next step corrects them twice.",
-                keep_corrected=True,
-            ),
-        ],
-    ),
-    Exercise(
-        "autoencoder_gradients",
-        ("dW1", "dW2"),
-        autoencoder_gradients,
-        cases=[
-            ([[1, 2]], [[0.5], [0.2]], [[1, -1]]),
-            (
-                [[1, 2, 0], [-1, 0.5, 2], [0, 1, 1], [2, -1, 1]],
-                [[0.5, -0.3], [0.2, 0.4], [-0.1, 0.6]],
-                [[1, -1, 0.5], [0.3, 0.8, -0.4]],
-            ),
-        ],
-        mistakes=[
-            Mistake(
-                "tanh's slope is left out. On its way back to W1, the gradient passes through it.",
-                slope=np.ones_like,
-            ),
-            Mistake(WRONG_SLOPE, slope=lambda A: 1 - A**2),
-            Mistake(WRONG_SLOPE, slope=lambda A: 1 - np.tanh(np.tanh(A)) ** 2),
-            Mistake(
-                "tanh's slope has lost its square, as in lesson 8's faulty network.",
-                slope=lambda A: 1 - np.tanh(A),
-            ),
-            *LOSS_MISTAKES,
-        ],
-    ),
-]
+def bowl(k: int, seed: int) -> Matrix:
+    """200 rows on a parabola for k = 1, or on a bowl for k = 2, with a little noise. Their mean is near 0."""
+    rng = np.random.default_rng(seed)
+    position = rng.uniform(-2, 2, (200, k))
+    height = (position**2).mean(axis=1) / 2 - 2 / 3
+    return rng.normal(np.column_stack([position, height]), 0.02)
+
+
+@Exercise("", cases=[(bowl(k, seed=0), k) for k in (1, 2)], seconds=30)
+def train_autoencoder(Z: Matrix, k: int, attempt: Function) -> str:
+    """Any network will do that passes through k numbers, and has under half of PCA's error on new rows."""
+    mean, _, V = pca.by_eigh(Z)
+    rebuild = attempt(Z, k)
+    if not callable(rebuild):
+        return "It should return a function that rebuilds rows. End with `return rebuild`, without brackets."
+    new = bowl(k, seed=1)[:150]
+    rebuilt = rebuild(new.copy())
+    if np.shape(rebuilt) != new.shape:
+        return f"Given new rows of shape {new.shape}, your function returned shape {np.shape(rebuilt)}."
+
+    pca_errors = (new - mean) @ V[:, k:]  # PCA loses what lies along the other axes
+    ratio = np.sum(np.square(rebuilt - new)) / np.sum(pca_errors**2)
+    if not ratio < 2:
+        return (
+            f"On new rows, its error is {ratio:.3g} times PCA's. If the loss grows, lower the learning rate. If it"
+            " stalls, see that every weight is updated, and that the last layer has no ReLU."
+        )
+    if ratio >= 0.5:
+        return (
+            f"On new rows, its error is {ratio:.2f} of PCA's, and should be under 0.5. Does the decoder have a hidden"
+            " layer with an activation, and the bottleneck none? If so, train for longer."
+        )
+    # Move a row a little along each column. Through k latent variables, the output can move in only k directions.
+    moves = [rebuild(row + 1e-3 * np.eye(k + 1)) - rebuild(row[None]) for row in new[:10]]
+    if np.linalg.matrix_rank(np.array(moves), tol=1e-5).min() > k:
+        return (
+            f"The output depends on more than k = {k} of a row's numbers. Everything must pass through a bottleneck"
+            " of width k. Use nothing else from the new rows, not even their mean."
+        )
+    return ""

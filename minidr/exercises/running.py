@@ -4,18 +4,19 @@ It runs in a thread, which can be put to sleep on any system. Another process wo
 still, but could not see a function that was defined in a notebook.
 """
 
-import inspect
 import io
 import os
 import sys
 import threading
+import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import FrameType
 from typing import Any, NamedTuple
 
-SECONDS_FOR_ALL_CALLS = 1.5
+from .exercise import Function
+
 SECONDS_TO_STOP = 0.1
 
 
@@ -24,19 +25,21 @@ class Outcome(NamedTuple):
 
     value: Any = None
     error: BaseException | None = None
-    finished: bool = True
 
 
-def run(function: Callable[..., Any], calls: list[list[Any]]) -> list[Outcome]:
-    """The outcome of each call in turn. If time runs out, the list ends with the unfinished one."""
+def run(function: Function, calls: list[list[Any]], names: dict[str, Any], seconds: float) -> list[Outcome]:
+    """The outcome of each call in turn. If time runs out, the list ends with a TimeoutError.
+
+    `names` are the student's global variables, by which we can tell their code from a library's.
+    """
     outcomes: list[Outcome] = []
-    students_names = getattr(inspect.unwrap(function), "__globals__", {})
-    abandoned = threading.Event()
+    deadline = time.monotonic() + seconds
 
     def before_each_step(frame: FrameType, event: str, argument: Any) -> Any:
-        if frame.f_globals is not students_names:
+        if frame.f_globals is not names:
             return None  # a library may hold a lock, so it is never stopped half-way
-        if abandoned.is_set():
+        # The thread watches the clock itself, because a loop that prints can keep others waiting for seconds.
+        if time.monotonic() > deadline:
             threading.Event().wait()  # for good: an exception could be swallowed by a bare `except:`
         frame.f_trace_opcodes = True  # `while True: pass` never reaches another line
         return before_each_step
@@ -50,17 +53,18 @@ def run(function: Callable[..., Any], calls: list[list[Any]]) -> list[Outcome]:
                 outcomes.append(Outcome(error=error))
 
     thread = threading.Thread(target=call_each, daemon=True)
-    with silence(), plain_exit(students_names):
+    with silence(), plain_exit(names):
         thread.start()
         try:
-            thread.join(SECONDS_FOR_ALL_CALLS)
-            in_time = list(outcomes)
+            thread.join(seconds)
         finally:
-            abandoned.set()
+            deadline = 0  # stop it at once, if the student has interrupted us
             thread.join(SECONDS_TO_STOP)
-    if len(in_time) < len(calls):
-        in_time.append(Outcome(finished=False))
-    return in_time
+    too_slow = TimeoutError(
+        f"It was still running after {seconds} seconds. Can every loop end? One that waits for exact equality,"
+        " or for numbers that keep growing, may never do so."
+    )
+    return [*outcomes, Outcome(error=too_slow)][: len(calls)]
 
 
 @contextmanager

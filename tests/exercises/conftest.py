@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from minidr.exercises import check
-from minidr.exercises.checker import EXERCISES
+from minidr.exercises.exercise import EXERCISES
 
 
 @pytest.fixture
@@ -14,14 +14,14 @@ def verdict(capsys):
     """Whether a function with this name and body passes, and what was printed, as one line."""
 
     def check_body(name, body, **names):
-        arguments = ", ".join(EXERCISES[name].argument_names())
+        arguments = ", ".join(EXERCISES[name].argument_names)
         names["np"] = np
         exec(f"def {name}({arguments}):\n{textwrap.indent(body, '    ')}", names)
         passed = check(names[name])
         printed = capsys.readouterr()
         lines = printed.out.splitlines()
-        assert type(passed) is bool and printed.err == "" and printed.out.isascii()
+        assert passed in (True, False) and printed.err == "" and printed.out.isascii()
         assert 1 <= len(lines) <= 12 and max(map(len, lines)) <= 100
-        return passed, " ".join(printed.out.split())
+        return bool(passed), " ".join(printed.out.split())
 
     return check_body

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from minidr import Autoencoder
 from minidr.exercises import check
-from minidr.exercises.checker import EXERCISES
+from minidr.exercises.exercise import EXERCISES
 
 SOLUTIONS = Path(__file__).parents[2] / "demos/course/solutions"
 
@@ -19,6 +20,18 @@ CA = SHARES + "U, s, Vt = np.linalg.svd((P - E) / E**0.5); U, s, V = U[:, :k], s
 MCA = SHARES.replace("N / N", "Z / Z") + "svd = lambda S: np.linalg.svd(S)[1]\n"
 ADAM = "m = .9 * m + .1 * g; v = .999 * v + .001 * g * g; M = m / (1 - .9**t); V = v / (1 - .999**t)\n"
 FORWARD = "H = np.tanh(X @ W1); D = 2 * (H @ W2 - X) / X.size\n"
+STANDARD = (
+    "Z = (X - X.mean(0)) / X.std(0, ddof=1); w, V = np.linalg.eigh(np.cov(Z.T)); w, V = w[::-1], V[:, ::-1]\n"
+)
+EIG = "w, V = np.linalg.eig(np.cov(X.T))\n"
+SOFTMAX = "E = np.exp(O - O.max(1, keepdims=True)); Q = E / E.sum(1, keepdims=True)\n"
+PLANE = "V = np.linalg.svd(Z - Z.mean(0))[2][:k].T; flat = lambda X: (X - Z.mean(0)) @ V @ V.T + Z.mean(0)\n"
+# Keep the first k columns, and get the last by regression on their squares.
+PARABOLA = (
+    "terms = lambda X: np.column_stack([X[:, :k]**2, np.ones(len(X))])\n"
+    "w = np.linalg.lstsq(terms(Z), Z[:, k], rcond=None)[0]\n"
+    "curved = lambda X: np.column_stack([X[:, :k], terms(X) @ w])\n"
+)
 
 RIGHT = [
     ("variance_along", "return v @ np.cov(X, rowvar=False) @ v / (v @ v)"),
@@ -35,11 +48,11 @@ RIGHT = [
     ("pca_by_svd", SVD + "return [s[:k]**2 / (n - 1), np.matrix(Vt[:k].T * (-1)**np.arange(k))]"),
     ("pca_by_svd", "X = X.astype('float32')\n" + SVD + "return s[:k]**2 / (n - 1), Vt.T[:, :k]"),
     ("reconstruct", "return [mean + sum(((x - mean) @ v) * v for v in V.T) for x in X]"),
-    ("power_iteration", POWER.format(RANDOM, 50) + "return v @ C @ v, -v"),
+    ("power_iteration", POWER.format(RANDOM, 300) + "return v @ C @ v, -v"),
     ("power_iteration", POWER.format(RANDOM, 1000) + "return np.linalg.norm(C @ v), list(v)"),
     (
         "power_iteration",
-        POWER.format("np.random.default_rng(1).normal(size=(len(C), 1))", 50) + "return v.T @ C @ v, v",
+        POWER.format("np.random.default_rng(1).normal(size=(len(C), 1))", 300) + "return v.T @ C @ v, v",
     ),
     (
         "power_iteration",
@@ -56,7 +69,7 @@ RIGHT = [
         "indicator_matrix",
         "return [[bool(a == c) for a, q in zip(row, codes.T) for c in set(q)] for row in codes]",
     ),
-    ("indicator_matrix", "return np.hstack([np.eye(q.max() + 1, dtype=int)[q] for q in codes.T[::-1]])"),
+    ("indicator_matrix", "return np.hstack([np.eye(q.max() + 1, dtype=int)[q] for q in codes.T])"),
     ("mca_inertias", MCA + "return svd(P / E**0.5)[1 : k + 1] ** 2"),
     ("mca_inertias", "Z = Z.T @ Z\n" + MCA + "return tuple(svd((P - E) / E**0.5)[:k])"),
     ("mse_gradient", "output -= target; output *= 2 / output.size; return output"),
@@ -69,6 +82,12 @@ RIGHT = [
         "w -= rate * (1 - .999**t)**0.5 / (1 - .9**t) * m / (v**0.5 + 1e-8); return w, m, v",
     ),
     ("autoencoder_gradients", FORWARD + "return X.T @ (D @ W2.T / np.cosh(X @ W1)**2), H.T @ D"),
+    ("loadings", STANDARD + "return -V[:, :k] * abs(w[:k])**0.5"),
+    ("loadings", STANDARD + "return [[np.corrcoef(x, Z @ v)[0, 1] for v in V.T[:k]] for x in X.T]"),
+    ("softmax_gradient", SOFTMAX + "return (Q - T) / len(O)"),
+    ("softmax_gradient", SOFTMAX + "Q[np.arange(len(O)), T.argmax(1)] -= 1; return Q / len(O)"),
+    ("train_autoencoder", PARABOLA + "return curved"),
+    ("train_autoencoder", PARABOLA + "return lambda X: curved(X.astype('float32')).astype('float32')"),
 ]
 
 # The exercise, a wrong body, and words from each hint that it should get.
@@ -109,13 +128,13 @@ WRONG = [
         "not normalised",
     ),
     ("power_iteration", "v = C[0]\nfor _ in range(1000): v = C @ v\nreturn v @ C @ v, v", "not normalised"),
-    ("power_iteration", POWER.format("np.ones(len(C))", 99) + "return v @ C @ v, v", "Start at random"),
-    ("power_iteration", POWER.format("np.eye(len(C))[0]", 99) + "return v @ C @ v, v", "Start at random"),
-    ("power_iteration", POWER.format("np.eye(len(C))[-1]", 99) + "return v @ C @ v, v", "Start at random"),
-    ("power_iteration", POWER.format(RANDOM, 99) + "return v, v @ C @ v", "wrong order"),
+    ("power_iteration", POWER.format("np.ones(len(C))", 300) + "return v @ C @ v, v", "Start at random"),
+    ("power_iteration", POWER.format("np.eye(len(C))[0]", 300) + "return v @ C @ v, v", "Start at random"),
+    ("power_iteration", POWER.format("np.eye(len(C))[-1]", 300) + "return v @ C @ v, v", "Start at random"),
+    ("power_iteration", POWER.format(RANDOM, 300) + "return v, v @ C @ v", "wrong order"),
     ("power_iteration", POWER.format("np.ones(len(C))", 3) + "return v @ C @ v, v", "Too few steps"),
     ("power_iteration", POWER.format("np.ones(len(C))", 10) + "return v @ C @ v, v", "Too few steps"),
-    ("power_iteration", POWER.format("np.ones(len(C))", 99) + "return v @ v, v", "not the eigenvalue"),
+    ("power_iteration", POWER.format("np.ones(len(C))", 300) + "return v @ v, v", "not the eigenvalue"),
     (
         "standardised_residuals",
         "E = np.outer(N.sum(1), N.sum(0)) / N.sum(); return (N - E) / E**0.5",
@@ -163,21 +182,80 @@ WRONG = [
     ("adam_step", ADAM.replace("g * g", "g") + "return w - rate * M / (V**0.5 + 1e-8), m, v", "not squared"),
     ("adam_step", ADAM.replace("**t", "") + "return w - rate * M / (V**0.5 + 1e-8), m, v", "never fade"),
     ("autoencoder_gradients", FORWARD + "return X.T @ (D @ W2.T * (1 - H)), H.T @ D", "lost its square"),
-    ("autoencoder_gradients", FORWARD + "return X.T @ D @ W2.T, H.T @ D", "slope is left out"),
+    ("autoencoder_gradients", FORWARD + "return X.T @ D @ W2.T, H.T @ D", "derivative is left out"),
     (
         "autoencoder_gradients",
         FORWARD + "return X.T @ (D @ W2.T * (1 - H**2)) / 2, H.T @ D / 2",
         "factor of 2",
     ),
+    ("variance_along", "return v @ np.cov(X) @ v / (v @ v)", "np.cov(X.T)"),
+    ("pca_by_eigh", EIGH.replace("X.T", "X") + "return w[::-1][:k], V[:, ::-1][:, :k]", "np.cov(X.T)"),
+    ("pca_by_eigh", EIG + "return w[:k], V[:, :k]", "no fixed order"),
+    ("pca_by_eigh", EIG + "return w[::-1][:k], V[:, ::-1][:, :k]", "no fixed order"),
+    ("pca_by_svd", EIGH + "return w[::-1][:k], V[:, ::-1][:, :k]", "lost to rounding"),
+    ("pca_by_svd", "U, s, _ = np.linalg.svd(np.cov(X.T)); return s[:k], U[:, :k]", "lost to rounding"),
+    ("power_iteration", POWER.format(RANDOM, 30) + "return v @ C @ v, v", "Too few steps"),
+    ("standardised_residuals", SHARES + "E = P.sum(1) * P.sum(0); return (P - E) / E**0.5", "np.outer"),
+    (
+        "ca_coordinates",
+        CA.replace("r * c.T", "r.T * c.T") + "return U * s / r**0.5, V * s / c**0.5",
+        "np.outer",
+    ),
+    ("mca_inertias", MCA + "E = P.sum(1) * P.sum(0); return svd((P - E) / E**0.5)[:k]**2", "np.outer"),
+    (
+        "indicator_matrix",
+        "return np.hstack([np.eye(q.max() + 1)[q] for q in codes.T[::-1]])",
+        "not in the order",
+    ),
+    (
+        "indicator_matrix",
+        "return np.column_stack([q == c for q in codes.T for c in dict.fromkeys(q)])",
+        "not in the order",
+    ),
+    ("loadings", STANDARD + "return V[:, :k]", "These are the weights"),
+    ("loadings", STANDARD + "return V[:, :k] * w[:k]", "by its standard deviation."),
+    ("loadings", STANDARD + "return (V * abs(w)**0.5)[:, ::-1][:, :k]", "smallest come first"),
+    ("loadings", STANDARD.replace(", ddof=1", "") + "return (V * abs(w)**0.5)[:, :k]", "same divisor"),
+    ("loadings", EIGH + "return (V * abs(w)**0.5)[:, ::-1][:, :k]", "not standardised"),
+    (
+        "loadings",
+        EIGH + "return np.corrcoef(X.T, (X @ V[:, ::-1]).T)[: len(V), len(V) :][:, :k]",
+        "not standardised",
+    ),
+    ("softmax_gradient", SOFTMAX + "return Q - T", "sum over the rows"),
+    ("softmax_gradient", SOFTMAX + "return (Q - T) / O.size", "number of cells"),
+    ("softmax_gradient", SOFTMAX + "return (T - Q) / len(O)", "sign is reversed"),
+    ("softmax_gradient", "return (O - T) / len(O)", "softmax is missing"),
+    ("softmax_gradient", "return (np.exp(O) / np.exp(O).sum() - T) / len(O)", "add up to 1"),
+    ("softmax_gradient", "E = np.exp(O); return (E / E.sum(1)[:, None] - T) / len(O)", "overflows"),
+    ("softmax_gradient", "E = np.exp(O - O.max()); return (E / E.sum(1)[:, None] - T) / len(O)", "overflows"),
+    ("train_autoencoder", PARABOLA + "return curved(Z)", "should return a function"),
+    ("train_autoencoder", PARABOLA + "return lambda X: curved(Z)", "returned shape"),
+    ("train_autoencoder", PLANE + "return flat", "1.00 of PCA's"),
+    ("train_autoencoder", "return lambda X: X * np.nan", "learning rate"),
+    ("train_autoencoder", PARABOLA + "return lambda X: np.maximum(curved(X), 0)", "learning rate"),
+    ("train_autoencoder", "return lambda X: X", "bottleneck of width k"),
+    ("train_autoencoder", PLANE + "return lambda X: (X + flat(X)) / 2", "bottleneck of width k"),
 ]
 
 
-def test_there_is_a_worked_solution_to_every_exercise_and_it_passes():
-    names = {}
-    for path in SOLUTIONS.glob("*.py"):
-        names |= runpy.run_path(str(path))
-    assert len(EXERCISES) == 14
-    assert [name for name in EXERCISES if not check(names[name])] == []
+@pytest.fixture(scope="module")
+def solutions():
+    return {
+        name: value for path in SOLUTIONS.glob("*.py") for name, value in runpy.run_path(str(path)).items()
+    }
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_there_is_a_worked_solution_to_every_exercise_and_it_passes(solutions, name):
+    assert check(solutions[name])
+
+
+@pytest.mark.slow
+def test_minidrs_own_network_passes_the_training_exercise(verdict):
+    body = "model = Autoencoder(k).fit(Z); return lambda X: model.inverse_transform(model.transform(X))"
+    passed, said = verdict("train_autoencoder", body, Autoencoder=Autoencoder)
+    assert passed, said
 
 
 @pytest.mark.parametrize(("name", "body"), RIGHT)

@@ -1,4 +1,4 @@
-"""Worked solutions for lessons 8 and 9. Try each exercise first: `check` will give you hints.
+"""Worked solutions for lessons 10 to 12. Try each exercise first: `check` will give you hints.
 
 dA is the gradient of the loss with respect to A. It has A's shape, which settles every transpose below.
 """
@@ -10,7 +10,7 @@ from minidr.exercises import check
 
 def mse_gradient(output, target):
     """The gradient of the mean of (output − target)² over all the cells."""
-    # Each output is in one term of the mean. That term's slope is 2 × its error, and its weight 1 / (n p).
+    # Each output is in one term of the mean. That term's derivative is 2 × its error, and its weight 1 / (n p).
     return 2 * (output - target) / output.size
 
 
@@ -24,7 +24,7 @@ def dense_backward(X, W, dY):
 
 def relu_backward(X, dY):
     """The gradient for Y = max(X, 0)."""
-    return dY * (X > 0)  # the slope is 1 where the input was positive, and 0 elsewhere
+    return dY * (X > 0)  # the derivative is 1 where the input was positive, and 0 elsewhere
 
 
 def adam_step(w, g, m, v, t, rate):
@@ -46,11 +46,53 @@ def autoencoder_gradients(X, W1, W2):
     # Backward, through the same steps in reverse.
     d_output = mse_gradient(output, X)
     dH, dW2, _ = dense_backward(H, W2, d_output)
-    dA = dH * (1 - H**2)  # A = X W1, and tanh's slope there is 1 − tanh(A)²
+    dA = dH * (1 - H**2)  # A = X W1, and tanh's derivative there is 1 − tanh(A)²
     _, dW1, _ = dense_backward(X, W1, dA)
     return dW1, dW2
 
 
+def softmax_gradient(O, T):
+    """The gradient of the mean over the rows of the cross-entropy, for logits O and one-hot targets T."""
+    E = np.exp(O - O.max(axis=1, keepdims=True))  # each row's largest becomes exp(0), so nothing overflows
+    Q = E / E.sum(axis=1, keepdims=True)  # the shift cancels here, and each row adds up to 1
+    return (Q - T) / len(O)
+
+
+def train_autoencoder(Z, k):
+    """Train a network of widths p, 32, k, 32, p, and return the function that rebuilds rows with it."""
+    rng = np.random.default_rng(0)
+    p, width = Z.shape[1], 32
+    weights = []
+    for inputs, outputs in [(p, width), (width, k), (k, width), (width, p)]:
+        weights += [rng.normal(0, 1 / np.sqrt(inputs), (inputs, outputs)), np.zeros(outputs)]
+    m = [np.zeros_like(w) for w in weights]
+    v = [np.zeros_like(w) for w in weights]
+
+    def forward(X):
+        W1, b1, W2, b2, W3, b3, W4, b4 = weights
+        H1 = np.maximum(X @ W1 + b1, 0)
+        Y = H1 @ W2 + b2  # the bottleneck has no activation, so a latent variable can be negative
+        H2 = np.maximum(Y @ W3 + b3, 0)
+        return H1, Y, H2, H2 @ W4 + b4  # nor has the output
+
+    for t in range(1, 1001):
+        H1, Y, H2, O = forward(Z)
+        W1, W2, W3, W4 = weights[::2]
+        # ReLU's output is positive exactly where its input was, so H can stand in for that input.
+        dH2, dW4, db4 = dense_backward(H2, W4, mse_gradient(O, Z))
+        dY, dW3, db3 = dense_backward(Y, W3, relu_backward(H2, dH2))
+        dH1, dW2, db2 = dense_backward(H1, W2, dY)
+        _, dW1, db1 = dense_backward(Z, W1, relu_backward(H1, dH1))
+        for i, g in enumerate([dW1, db1, dW2, db2, dW3, db3, dW4, db4]):
+            weights[i], m[i], v[i] = adam_step(weights[i], g, m[i], v[i], t, rate=0.01)
+
+    def rebuild(X):
+        return forward(X)[-1]
+
+    return rebuild
+
+
 if __name__ == "__main__":
-    for solution in (mse_gradient, dense_backward, relu_backward, adam_step, autoencoder_gradients):
+    pieces = (mse_gradient, dense_backward, relu_backward, adam_step)
+    for solution in (*pieces, autoencoder_gradients, softmax_gradient, train_autoencoder):
         check(solution)

@@ -1,4 +1,4 @@
-"""Worked solutions for lessons 2 to 4. Try each exercise first: `check` will give you hints."""
+"""Worked solutions for lessons 2 to 6. Try each exercise first: `check` will give you hints."""
 
 import numpy as np
 
@@ -38,17 +38,25 @@ def reconstruct(X, mean, V):
 
 def power_iteration(C):
     """The largest eigenvalue of a covariance matrix, and its unit eigenvector."""
-    # Any start will do that is not at right angles to the answer, and a random one never is.
+    # Any start will do that is not orthogonal to the answer, and a random one never is.
     v = np.random.default_rng(0).normal(size=len(C))
     for _ in range(10_000):
-        previous = v
         v = C @ v  # stretches each eigenvector's share by its eigenvalue, so the largest gains on the rest
         v = v / np.linalg.norm(v)  # or it would overflow
-        if np.linalg.norm(v - previous) < 1e-12:  # the steps needed depend on λ₂/λ₁, so wait until it settles
+        eigenvalue = v @ C @ v  # if Cv = λv and vᵀv = 1, then vᵀCv = λ
+        if np.linalg.norm(C @ v - eigenvalue * v) < 1e-10 * eigenvalue:  # the steps needed depend on λ₂/λ₁
             break
-    return v @ C @ v, v  # Cv = λv and vᵀv = 1, so vᵀCv = λ
+    return eigenvalue, v
+
+
+def loadings(X, k):
+    """The correlation of each column with each of the first k components of the standardised table."""
+    Z = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)  # n − 1 here too, so that each variance is exactly 1
+    variances, V = pca_by_svd(Z, k)
+    # Column j's covariance with component a is λₐVⱼₐ. Their standard deviations are 1 and √λₐ.
+    return V * np.sqrt(variances)  # (p, k) times (k,) multiplies each column of V by its own number
 
 
 if __name__ == "__main__":
-    for solution in (variance_along, pca_by_eigh, pca_by_svd, reconstruct, power_iteration):
+    for solution in (variance_along, pca_by_eigh, pca_by_svd, reconstruct, power_iteration, loadings):
         check(solution)
