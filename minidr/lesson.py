@@ -5,7 +5,9 @@ Such a file is in percent format, and opens like this:
     # %% [markdown]
     # # The title
     #
-    # Prose, in Markdown. Links are relative to this file.
+    # Prose, in Markdown. Links are relative to this file. Mathematics is LaTeX, such as $Y = ZV$, or:
+    #
+    # $$(a + b)^2 = a^2 + 2ab + b^2$$
 
     # %% tags=["hide"]
     from minidr.lesson import begin, panels, say, show
@@ -24,6 +26,9 @@ Such a file is in percent format, and opens like this:
 As a script, it prints its prose, its code and their output in order, and saves its figures. In a
 notebook, they appear under their cells. The tag "hide" keeps a cell's code out of the terminal and off
 the rendered page. A script shows only what is printed, so end no cell with a bare expression.
+
+A terminal gets the mathematics in Unicode, so keep to the LaTeX that `plain_formula` knows, and keep each
+formula on one line.
 """
 
 import argparse
@@ -33,6 +38,7 @@ import tempfile
 import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from html.entities import entitydefs
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -44,6 +50,24 @@ from matplotlib.animation import FuncAnimation, PillowWriter
 from .maths.notation import Matrix
 
 WIDTH = 100  # of prose in the terminal
+LATEX_IN_UNICODE = {  # replaced in this order
+    r"\\(?:left|right|frac|mathrm)\b": "",
+    r"\\text\{(.*?)\}": r"\1",
+    r"\}\{": "} / {",  # the two halves of a fraction
+    r"\\hat (\w)": "\\1\N{COMBINING CIRCUMFLEX ACCENT}",
+    r"\^\\top( (?=\w))?": "ᵀ",
+    r" ?\\qquad ?": " " * 6,
+    r"\\sqrt": "√",
+    r"\\cdot": "·",
+    r"\\leftarrow": "←",
+    r"\\partial ": "∂",
+    r"\\lVert |\\rVert": "‖",
+    "-": "−",
+}
+SMALL_LETTERS = {
+    "^": str.maketrans("0123456789−t", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵗ", "{}"),
+    "_": str.maketrans("0123aijlp", "₀₁₂₃ₐᵢⱼₗₚ", "{}"),
+}
 options = argparse.Namespace(out=Path("figures"), show=False, name="lesson")
 
 
@@ -99,6 +123,9 @@ def say(prose: str) -> None:
         display = import_module("IPython.display")
         display.display(display.Markdown(prose))
         return
+    prose = re.sub(r"\$\$(.+?)\$\$", r"    $\1$", prose)  # an equation on its own line is indented
+    prose = re.sub(r"\$(.+?)\$", lambda match: plain_formula(match[1]), prose)
+    prose = re.sub(r"!\[.*\)", "", prose)  # a picture
     prose = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", prose)  # a link's text
     prose = re.sub(r"</summary>\s*", ": ", prose)  # a terminal cannot fold an answer away
     prose = re.sub(r"</?(details|summary)>|\*\*|(?m:^> ?)", "", prose)
@@ -106,6 +133,18 @@ def say(prose: str) -> None:
     for paragraph in re.split(r"\n\s*\n", prose.strip()):
         is_laid_out = re.match(r"\s|- |[|#]|```", paragraph)  # an equation, list, table or heading
         print(paragraph if is_laid_out else textwrap.fill(paragraph, WIDTH), end="\n\n")
+
+
+def plain_formula(latex: str) -> str:
+    """A formula in Unicode, for a terminal."""
+    text = latex
+    for pattern, replacement in LATEX_IN_UNICODE.items():
+        text = re.sub(pattern, replacement, text)
+    # Any other command is a symbol that HTML knows by the same name, such as lambda, or a function such as tanh.
+    text = re.sub(r"\\([a-z]+)", lambda match: entitydefs.get(match[1], match[1]), text)
+    text = re.sub(r"([_^])(\{.*?\}|.)", lambda match: match[2].translate(SMALL_LETTERS[match[1]]), text)
+    text = re.sub(r"\{([^ {}]+)\}", r"\1", text)  # a group of one term needs no brackets
+    return text.replace("{", "(").replace("}", ")")
 
 
 def table(values: Any, rows: Iterable[Any] = (), columns: Iterable[Any] = (), form: str = ".2f") -> None:

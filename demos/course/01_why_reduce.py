@@ -1,15 +1,28 @@
 # %% [markdown]
 # # 1. Why reduce
 #
+# After this lesson you will be able to:
+#
+# - say what dimensionality reduction is, and why it can work on real data;
+# - recognise the curse of dimensionality, and multicollinearity in a regression;
+# - choose between feature selection and feature extraction.
+#
 # Every column of a table tells you something, so more columns should be better. Why would anyone want
 # fewer?
 #
 # One reason is that we can draw two columns and not twenty. This lesson finds two deeper ones, and then
 # asks what to keep.
 #
-# Throughout the course a table is a matrix X with n rows, one for each thing measured, and p columns, one
-# for each measurement. Think of a row as a point with p coordinates. *Reducing* the table means describing
-# each row by k numbers, where k is less than p.
+# Throughout the course a table is a matrix $X$ with $n$ rows and $p$ columns. A row is an *observation*:
+# one person, flower or picture. A column is a *variable*: one thing that was measured. In machine learning
+# a variable is called a *feature*.
+#
+# Think of a row as a point with $p$ coordinates. *Dimensionality reduction* means describing each row by
+# $k$ numbers, where $k$ is less than $p$. Our methods will see only the table, with no right answers to
+# learn from, so they are called *unsupervised*.
+#
+# A word in italics is a standard term, and is in the [glossary](../../docs/course/glossary.md). If vectors
+# and matrices are new to you, read [lesson 0](00_vectors_and_matrices.py) first.
 
 # %%
 from itertools import combinations
@@ -33,9 +46,9 @@ rng = np.random.default_rng(0)
 # > fraction as far away as the farthest point. Now give each point 1,000 random coordinates. Is that
 # > fraction nearer to 0.01, 0.5 or 0.9?
 #
-# Start small. Five people each throw eight dice. The distance between two people comes from Pythagoras:
-# subtract their rows, square, add up, and take the square root. Here are everyone's squared differences
-# from Ada, and then their distances from her, using the first two dice and all eight.
+# Start small. Five people each throw eight dice. The *Euclidean distance* between two people comes from
+# Pythagoras: subtract their rows, square, add up, and take the square root. Here are everyone's squared
+# differences from Ada, and then their distances from her, using the first two dice and all eight.
 
 # %%
 dice = np.array(
@@ -83,8 +96,8 @@ say(f"""With 1,000 columns the nearest point is {distances[1000].min() / distanc
 #
 # A picture of a handwritten digit is a row of 784 pixels, so it should be cursed too. To see whether it is,
 # we need something to compare it with. Shuffle each column separately. Every pixel keeps just the values
-# that it had, but loses its connection with the other pixels. We shall use this trick often: it keeps the
-# columns and destroys what lies between them.
+# that it had, but loses its connection with the other pixels. The shuffled table is a *control*: it has the
+# same variables, but no relations between them. We shall use this trick often.
 
 # %%
 digits = datasets.load("mnist").data[:500] / 255
@@ -107,35 +120,40 @@ show(ax, "digits")
 
 # %% [markdown]
 # The real digits still have near neighbours. Their pixels move together, in strokes, so 784 columns hold
-# far fewer than 784 independent things. That is the hope behind every method in this course: **when columns
-# are related, a few numbers can stand in for many.**
+# far fewer than 784 independent things. That is the hope behind every method in this course: **when
+# variables are related, a few numbers can stand in for many.**
 #
-# ## Related columns confuse a regression
+# ## Related variables confuse a regression
 #
-# The same redundancy does harm if it is left in. A *regression* finds the weights w for which Xw comes
-# closest to a target y: the errors, squared and added up, are least. That total is a *sum of squares*,
-# and numpy's `lstsq` (least squares) finds the w. Here are two columns that nearly agree, and a target
-# that is exactly their sum.
+# The same redundancy does harm if it is left in. Multiply each variable by a weight, and add up the
+# results. That is a *linear combination* of the variables, and for a vector of weights $w$ it is written
+# $Xw$.
+#
+# A *regression* finds the linear combination that comes closest to a target $y$. (Because it has a target,
+# regression is a *supervised* method.) Closest means that the errors, squared and added up, are least. That
+# total is a *sum of squares*, and numpy's `lstsq`, short for "least squares", finds the weights. Here are
+# two variables that nearly agree, and a target that is exactly their sum.
 #
 # > **Predict.** The weights are 1 and 1. If one target is mismeasured by 0.3, how far can the weights move?
 
 # %%
-twins = np.array([[1.0, 1.0], [2.0, 2.0], [3.0, 3.1], [4.0, 4.0]])
+nearly_equal = np.array([[1.0, 1.0], [2.0, 2.0], [3.0, 3.1], [4.0, 4.0]])
 targets = {"exact": [2, 4, 6.1, 8], "0.3 too high": [2, 4, 6.4, 8], "0.3 too low": [2, 4, 5.8, 8]}
 
-weights = [np.linalg.lstsq(twins, y, rcond=None)[0] for y in targets.values()]
+weights = [np.linalg.lstsq(nearly_equal, y, rcond=None)[0] for y in targets.values()]
 table([[w[0], w[1], w.sum()] for w in weights], targets, ["weight 1", "weight 2", "their sum"])
 
 # %% [markdown]
 # A small error turned a weight negative, while the sum of the weights stood still. The rows say a great
-# deal about what the two columns do together, and almost nothing about which of them does it.
+# deal about what the two variables do together, and almost nothing about which of them does it. This
+# problem is called *multicollinearity*: one variable is nearly a linear combination of the others.
 #
-# Real columns do this too. We have 11 measurements of 202 athletes. First we *standardise* them: subtract
+# Real variables do this too. We have 11 measurements of 202 athletes. First we *standardise* them: subtract
 # each column's mean and divide by its *standard deviation*, the typical distance of its values from that
-# mean, so that all are on one scale. The average product of two standardised columns is their
+# mean, so that all are on one scale. The average product of two standardised variables is their
 # *correlation*, which is 1 or −1 if they lie on a straight line and near 0 if they are unrelated.
 #
-# Now predict lean body mass from two blood measurements, in each of 200 random squads of 30 athletes.
+# Now predict lean body mass from two blood measurements, in each of 200 random samples of 30 athletes.
 
 # %%
 athletes = datasets.load("athletes").data  # a dict of columns
@@ -144,14 +162,14 @@ Z = standardised(as_matrix(athletes))  # (202, 11)
 column = dict(zip(names, Z.T))
 
 
-def weights_in_squads(first, second):
+def weights_in_samples(first, second):
     X = np.column_stack([column[first], column[second], np.ones(len(Z))])  # the ones allow a constant
-    squads = [rng.choice(len(Z), 30, replace=False) for _ in range(200)]
-    return np.array([np.linalg.lstsq(X[rows], column["lbm"][rows], rcond=None)[0] for rows in squads])
+    samples = [rng.choice(len(Z), 30, replace=False) for _ in range(200)]
+    return np.array([np.linalg.lstsq(X[rows], column["lbm"][rows], rcond=None)[0] for rows in samples])
 
 
-apart = weights_in_squads("hg", "wcc")  # haemoglobin, and the white cell count
-alike = weights_in_squads("hg", "hc")  # haemoglobin, and the share of blood that is red cells
+apart = weights_in_samples("hg", "wcc")  # haemoglobin, and the white cell count
+alike = weights_in_samples("hg", "hc")  # haemoglobin, and the share of blood that is red cells
 
 # %% tags=["hide"]
 axes = panels(1, 2, (8, 3.9), sharex=True, sharey=True)
@@ -160,22 +178,23 @@ for ax, found, other, label in zip(axes, (apart, alike), ("wcc", "hc"), ("white 
     ax.axvline(0, color=GREY, linewidth=0.6)
     ax.scatter(found[:, 0], found[:, 1], s=10, color=BLUE, alpha=0.6)
     ax.set(xlabel="weight of haemoglobin", ylabel=f"weight of {label}")
-    ax.set_title(f"The columns correlate {np.corrcoef(column['hg'], column[other])[0, 1]:.2f}")
-show(axes, "weights", "Each dot is one squad's regression")
-say(f"""Beside an unrelated column, haemoglobin's weight has a standard deviation of {apart[:, 0].std():.2f} from
-    squad to squad. Beside its near twin that grows to {alike[:, 0].std():.2f}, and in
-    {np.mean(alike[:, 0] < 0):.0%} of squads the weight is negative. Yet the *sum* of the twins' weights varies by
-    only {alike[:, :2].sum(axis=1).std():.2f}. One column in place of the two would lose little, and be steady.""")
+    ax.set_title(f"The variables correlate {np.corrcoef(column['hg'], column[other])[0, 1]:.2f}")
+show(axes, "weights", "Each dot is the regression in one sample")
+say(f"""Beside an unrelated variable, haemoglobin's weight has a standard deviation of {apart[:, 0].std():.2f} from
+    sample to sample. Beside a highly correlated one that grows to {alike[:, 0].std():.2f}, and in
+    {np.mean(alike[:, 0] < 0):.0%} of samples the weight is negative. Yet the sum of the two weights varies by
+    only {alike[:, :2].sum(axis=1).std():.2f}. One variable in place of the two would lose little, and be steady.""")
 
 # %% [markdown]
 # ## Select or extract?
 #
-# There are two ways to get one column from several. We can *select* one and discard the others. Or we can
-# *extract* a new one, a blend of them all.
+# There are two ways to get one variable from several. *Feature selection* keeps one of them and discards
+# the others. *Feature extraction* makes a new one, such as a linear combination of them all.
 #
-# To judge between them, try to rebuild the old columns from what was kept, by regression, and see what
-# share of their sum of squares comes back. Take the three measurements of red cells: their count (`rcc`),
-# their share of the blood (`hc`), and haemoglobin (`hg`).
+# To judge between them, try to rebuild the old variables from what was kept, by regression. The rebuilt
+# table is called a *reconstruction*, and we measure what share of the sum of squares it brings back. Take
+# the three measurements of red cells: their count (`rcc`), their share of the blood (`hc`), and haemoglobin
+# (`hg`).
 
 
 # %%
@@ -195,13 +214,13 @@ candidates = {
 table([[share_rebuilt(red, kept)] for kept in candidates.values()], candidates, ["rebuilt"], ".2%")
 
 # %% [markdown]
-# The plain average beats every single column, because each measurement's own quirks partly cancel in it.
-# The last line is minidr's *principal component analysis*, or PCA, which finds the best possible blend:
-# `PCA(k).fit_transform` takes a table and returns k new columns. Here it agrees with the average, since the
-# three columns are so alike.
+# The plain average beats every single variable, because the errors of the separate measurements partly
+# cancel in it. The last line is minidr's *principal component analysis*, or PCA, which finds the best
+# possible linear combination: `PCA(k).fit_transform` takes a table and returns $k$ new variables. Here it
+# agrees with the average, since the three variables are so alike.
 #
-# With all 11 columns the best blends are not so easy to guess. To be fair to selection, we try every
-# possible set of k columns and keep the winner.
+# With all 11 variables the best linear combinations are not so easy to guess. To be fair to selection, we
+# try every possible set of $k$ variables and keep the winner.
 
 # %%
 sizes = range(1, 8)
@@ -210,26 +229,26 @@ extracted = [share_rebuilt(Z, PCA(k).fit_transform(Z)) for k in sizes]
 
 # %% tags=["hide"]
 ax = panels(size=(6.4, 3.6))
-ax.plot(sizes, 100 * np.array(extracted), "o-", color=BLUE, label="k blends, extracted by PCA")
-ax.plot(sizes, 100 * np.array(selected), "s-", color=RED, label="the best k columns")
-ax.plot(sizes, 100 * np.array(sizes) / 11, ":", color=GREY, label="either, if the columns were unrelated")
+ax.plot(sizes, 100 * np.array(extracted), "o-", color=BLUE, label="k features, extracted by PCA")
+ax.plot(sizes, 100 * np.array(selected), "s-", color=RED, label="the best k variables, selected")
+ax.plot(sizes, 100 * np.array(sizes) / 11, ":", color=GREY, label="either, if the variables were unrelated")
 ax.set(xlabel="k, the numbers kept for each athlete", ylabel="share of the table rebuilt (%)", ylim=(0, 102))
 ax.legend(frameon=False, loc="lower right")
 show(ax, "select_or_extract")
-say(f"""Two blends rebuild {extracted[1]:.0%} of the table, and the best two columns {selected[1]:.0%}. Extraction
-    wins at every k, though not by much. Selection has merits of its own: a kept column still has a name and a unit,
-    and the others need never be measured again.""")
+say(f"""Two extracted features rebuild {extracted[1]:.0%} of the table, and the best two variables
+    {selected[1]:.0%}. Extraction wins at every k, though not by much. Selection has merits of its own: a kept
+    variable still has a name and a unit, and the others need never be measured again.""")
 
 # %% [markdown]
-# minidr selects columns in [`backward_selection`](../../minidr/maths/cleaning/selection.py), and extracts
+# minidr selects features in [`backward_selection`](../../minidr/maths/cleaning/selection.py), and extracts
 # them in [`by_eigh`](../../minidr/maths/pca.py). The rest of this course is about extraction: from numbers
-# (lessons 2 to 5), from counts and categories (6 and 7), and along curves (8 to 10).
+# (lessons 2 to 6), from counts and categories (7 to 9), and along curves (10 to 13).
 #
 # ## Your turn
 #
 # The dotted line in that figure is a claim that we have not tested. Put `Z = rng.permuted(Z, axis=0)` at
 # the top of the last calculation, and run it again. Decide first where the two curves will go. Does PCA
-# land exactly on the dotted line, or a little above? Lesson 5 turns on the answer.
+# land exactly on the dotted line, or a little above? Lesson 5 depends on the answer.
 #
 # ## Questions
 #
@@ -244,23 +263,24 @@ say(f"""Two blends rebuild {extracted[1]:.0%} of the table, and the best two col
 #
 # </details>
 #
-# **2.** The weights of the twin columns swung from squad to squad. Did the predictions swing as much?
+# **2.** Under multicollinearity the weights changed greatly from sample to sample. Did the predictions
+# change as much?
 #
 # <details><summary>Answer</summary>
 #
-# No. For an athlete whose two values are both about z, the prediction is about (w₁ + w₂)z, and that sum was
-# steady. The danger lies in reading the weights as effects, or in predicting for a row whose twins
-# disagree.
+# No. For an athlete whose two values are both about $z$, the prediction is about $(w_1 + w_2) z$, and that
+# sum was steady. The danger lies in reading the weights as effects, or in predicting for a row whose two
+# values disagree.
 #
 # </details>
 #
-# **3.** Could the best k columns ever rebuild more than the best k blends?
+# **3.** Could the best $k$ variables ever rebuild more than the best $k$ linear combinations?
 #
 # <details><summary>Answer</summary>
 #
-# No. A column is itself a blend, with one weight of 1 and the rest 0, so the search among blends includes
-# every selection.
+# No. A variable is itself a linear combination, with one weight of 1 and the rest 0, so the search among
+# linear combinations includes every selection.
 #
 # </details>
 #
-# Next: [2. Turn a line](02_turn_a_line.py), which finds the best blend by looking.
+# Next: [2. Turn a line](02_turn_a_line.py), which finds the best linear combination by looking.

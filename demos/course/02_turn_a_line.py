@@ -1,6 +1,12 @@
 # %% [markdown]
 # # 2. Turn a line
 #
+# After this lesson you will be able to:
+#
+# - project points onto a line, and split each into a score and a residual;
+# - explain why the line of greatest variance is also the line of least error;
+# - calculate the variance of a table along any direction.
+#
 # You have two numbers for each row, and may keep only one. Draw a line through the cloud of points, and
 # record how far along it each point lies. Which line loses least?
 
@@ -32,8 +38,8 @@ def draw_clouds():
     axes = panels(1, 3, (9, 3.3), sharey=True)
     for ax, (name, cloud) in zip(axes, clouds.items()):
         ax.scatter(*cloud.T, s=8, color=GREY)
-        ax.set(title=name, xlabel="first column", xlim=(-3.6, 3.6), ylim=(-3.6, 3.6), aspect="equal")
-    axes[0].set_ylabel("second column")
+        ax.set(title=name, xlabel="first variable", xlim=(-3.6, 3.6), ylim=(-3.6, 3.6), aspect="equal")
+    axes[0].set_ylabel("second variable")
     return axes
 
 
@@ -44,7 +50,7 @@ show(draw_clouds(), "clouds")
 #
 # Five students have marks in algebra and geometry. First we *centre* the table: subtract each column's
 # mean, so that the average student sits at the origin. Our lines will all pass through that point. The
-# centred table is called Z.
+# centred table is called $Z$.
 
 # %%
 students = ["Ada", "Ben", "Cat", "Dev", "Eve"]
@@ -53,19 +59,33 @@ Z = X - X.mean(axis=0)
 table(np.hstack([X, Z]), students, ["algebra", "geometry", "centred algebra", "centred geometry"], ".0f")
 
 # %% [markdown]
-# A line through the origin is given by a *unit vector* v, an arrow of length 1 that points along it. Each
-# point z drops onto the line at a right angle, and that splits it in two:
+# A line through the origin is given by a *unit vector* $v$, an arrow of length 1 that points along it. Each
+# point $z$ drops onto the line at a right angle, like a shadow. This is its *projection*, and it splits the
+# point into two parts.
 #
-#     score       y = z · v       how far along the line it lands: the number that we keep
-#     residual    z − y v         the step from there back to the point: what we lose
+# The *score* $y$ says how far along the line the point lands. It is the number that we keep. We get it from
+# the *dot product*, which multiplies matching entries and adds them up. So the score is a linear
+# combination of the two variables, with the entries of $v$ for weights:
 #
-# Landing a point on a line like this is called *projecting* it. Try the line through v = (0.6, 0.8), which
-# has length 1 because 0.6² + 0.8² = 1.
+# $$y = z \cdot v = z_1 v_1 + z_2 v_2$$
+#
+# The point lands at $yv$. The *residual* is the step from there back to the point, and it is what we lose.
+# It is at right angles to the line, or *orthogonal* to it:
+#
+# $$\text{residual} = z - yv$$
+#
+# Try the line through $v = (0.6, 0.8)$, which has length 1 because $0.6^2 + 0.8^2 = 1$. Eve is at
+# $z = (7, 4)$, so her score is $7 \times 0.6 + 4 \times 0.8 = 7.4$.
+#
+# In numpy, `Z @ v` takes the dot product of every row with $v$. And `np.outer(scores, v)`, the
+# *outer product*, has a row for each score, which holds that score times $v$.
+# [Lesson 0](00_vectors_and_matrices.py) has pictures of the dot product.
 
 # %%
 v = np.array([0.6, 0.8])
-scores = Z @ v
-residuals = Z - np.outer(scores, v)
+scores = Z @ v  # (5,)
+landed = np.outer(scores, v)  # (5, 2)
+residuals = Z - landed
 
 parts = np.column_stack([scores**2, (residuals**2).sum(axis=1), (Z**2).sum(axis=1)])
 table(np.column_stack([scores, parts]), students, ["score", "score²", "residual²", "distance from mean²"])
@@ -86,13 +106,20 @@ ax.legend(frameon=False, loc="lower right")
 show(ax, "projection")
 
 # %% [markdown]
-# Look at Eve's right-angled triangle, and then along her row of the table. By Pythagoras,
-# score² + residual² is her squared distance from the mean, and the same goes for everyone.
+# Look at Eve's right-angled triangle, and then along her row of the table. By Pythagoras, score² +
+# residual² is her squared distance from the mean, and the same goes for everyone.
 #
-# The number marked "kept" is the *variance* of the scores: their average squared distance from their
-# mean, which is 0 here. It measures how widely they are spread, and its square root is their standard
-# deviation. (We divide by n − 1 and not n, because points lie a little closer to their own mean than to
-# the mean of the population that they were drawn from.)
+# The number marked "kept" is the *variance* of the scores: their average squared distance from their mean,
+# which is 0 here. It measures how widely they are spread, and its square root is their standard deviation.
+#
+# $$\text{variance} = \frac{\sum_i y_i^2}{n - 1}$$
+#
+# The sign $\sum_i$ means "add up over all the rows i". We divide by $n - 1$ and not by $n$, because points
+# lie a little closer to their own mean than to the mean of the population that they were drawn from.
+# numpy's `var` and `std` do the same only if you pass `ddof=1`.
+#
+# The variance that a line keeps is called its *explained variance*. What it loses is the
+# *reconstruction error*.
 #
 # ## Turn it
 #
@@ -155,9 +182,9 @@ animate(left, "turning_line", turn_to, [best] * 10 + list(np.arange(best + 4, be
 # at every angle, and whatever one gains the other gives up. **The line of greatest variance is the line of
 # least error.**
 #
-# At 36.9°, that line runs along v = (0.8, 0.6). It is the *first principal axis*, and the scores along it
-# are the *first principal component*, PC1. The second axis stands at right angles to it, and picks up
-# what was lost. Finding these axes is principal component analysis, PCA.
+# At 36.9°, that line runs along $v = (0.8, 0.6)$. It is the *first principal axis*, and the scores along it
+# are the first *principal component*, PC1. Its explained variance is 30 out of 35, or 86%. The second axis
+# is orthogonal to it, and picks up what was lost. Finding these axes is principal component analysis, PCA.
 #
 # Here are the three clouds again, each with its best line.
 
@@ -174,11 +201,11 @@ for ax, (name, cloud) in zip(axes, clouds.items()):
     angle, centre = best_angle(cloud), cloud.mean(axis=0)
     both = kept_and_lost(cloud - centre, angle)
     ax.axline(centre, centre + direction(angle), color=BLUE, linewidth=2)
-    ax.set_title(f"{name}: keeps {both[0] / sum(both):.0%}")
+    ax.set_title(f"{name}: explains {both[0] / sum(both):.0%}")
 show(axes, "answers")
 again = ", ".join(f"{best_angle(rng.normal(size=(200, 2))):.0f}°" for _ in range(5))
 say(f"""Cloud A holds no surprise. In B the line runs *across* both groups: PCA knows nothing of groups, and the
-    gap between them is the widest spread there is. C is round, so every line keeps about half, and the winner is
+    gap between them is the widest spread there is. C is round, so every line explains about half of the variance, and the winner is
     an accident. Five more clouds, drawn just as C was, give {again}. **PCA always gives an answer, whether or not
     there is anything to find.**""")
 
@@ -188,8 +215,8 @@ say(f"""Cloud A holds no surprise. In B the line runs *across* both groups: PCA 
 # Now the petal and sepal lengths of 150 irises, both in centimetres. We turn the line by brute force, and
 # then ask minidr.
 #
-# You may have met another best line, the regression line, which predicts the second column from the first.
-# We find that too.
+# You may have met another best line, the regression line, which predicts the second variable from the
+# first. We find that too.
 
 # %%
 iris = datasets.load("iris").data
@@ -221,15 +248,23 @@ show(axes, "regression")
 
 # %% [markdown]
 # Turning and minidr agree, to within the tenth of a degree between our angles. Regression differs, because
-# it answers another question. It takes the sepal as known and counts only errors in the petal. PCA treats
-# both columns alike.
+# it answers another question. It takes the sepal as known and counts only errors in the petal. PCA is
+# unsupervised, and treats both variables alike.
 #
 # minidr projects rows onto its axes in [`scores`](../../minidr/maths/pca.py), a function of one line.
 #
+# ## Play with it
+#
+# With three variables, keeping two numbers means casting the cloud's shadow on a plane. Run `make play` in
+# the project's folder, and choose [the cloud](../../demos/play/turn_a_cloud.py). Turn it by hand, and see
+# how close you can come to PCA's explained variance.
+#
+# ![A cloud turns, and its shadow's variance changes.](../../docs/images/play_turn_a_cloud.gif)
+#
 # ## Your turn
 #
-# Nothing in this idea needs two columns, except the angle. Write the variance along any direction, in a
-# table of any width. Take care: X has not been centred, and v may have any length, though only its
+# Nothing in this idea needs just two variables, except the angle. Write the variance along any direction,
+# in a table of any width. Take care: $X$ has not been centred, and $v$ may have any length, though only its
 # direction should matter. `np.linalg.norm(v)` gives that length.
 #
 # Replace the `raise` line with your own code, and run it again. `check` tries your function on several
@@ -247,7 +282,7 @@ check(variance_along)
 # %% [markdown]
 # ## Questions
 #
-# **1.** What happens to the scores, and to their variance, if v is replaced by −v?
+# **1.** What happens to the scores, and to their variance, if $v$ is replaced by $-v$?
 #
 # <details><summary>Answer</summary>
 #
@@ -256,12 +291,12 @@ check(variance_along)
 #
 # </details>
 #
-# **2.** Why must v have length 1 when we look for the greatest variance?
+# **2.** Why must $v$ have length 1 when we look for the greatest variance?
 #
 # <details><summary>Answer</summary>
 #
-# Doubling v doubles every score and multiplies their variance by four. We could make the variance as large
-# as we liked without finding a better line.
+# Doubling $v$ doubles every score and multiplies their variance by four. We could make the variance as
+# large as we liked without finding a better line.
 #
 # </details>
 #

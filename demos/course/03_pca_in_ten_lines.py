@@ -1,9 +1,15 @@
 # %% [markdown]
 # # 3. PCA in ten lines
 #
-# In lesson 2 we found the best line by trying every angle. With eleven columns a direction needs ten
-# angles, and trying just a hundred values of each would make 100¹⁰ lines. Can we calculate the best one
-# instead?
+# After this lesson you will be able to:
+#
+# - show that the principal axes are the eigenvectors of the covariance matrix;
+# - write PCA in numpy, with `eigh` or with the SVD, and reconstruct a table from its scores;
+# - decide whether to standardise the variables first.
+#
+# In lesson 2 we found the best line by trying every angle. With eleven variables a direction needs ten
+# angles, and trying just a hundred values of each would make $100^{10}$ lines. Can we calculate the best
+# one instead?
 
 # %%
 import numpy as np
@@ -18,14 +24,16 @@ begin()
 # %% [markdown]
 # ## One matrix knows the variance in every direction
 #
-# The scores along a unit vector v are Zv, where Z is the centred table. Their variance is their sum of
-# squares over n − 1, and the brackets can be moved:
+# The scores along a unit vector $v$ are $Zv$, where $Z$ is the centred table. Their sum of squares is their
+# dot product with themselves, $(Zv)^\top (Zv)$. The small raised letter in that formula marks a
+# *transpose*, which is `.T` in numpy. Since $(Zv)^\top = v^\top Z^\top$, we can move the brackets:
 #
-#     (Zv)ᵀ(Zv) / (n − 1)  =  vᵀCv,      where  C = ZᵀZ / (n − 1)
+# $$\text{variance} = \frac{(Zv)^\top (Zv)}{n - 1} = v^\top Cv \qquad \text{where } C = \frac{Z^\top Z}{n - 1}$$
 #
-# C is the *covariance matrix*. On its diagonal is each column's variance. Off it is the average product of
-# two centred columns, their *covariance*, which is positive if they rise together. Here it is for our five
-# students.
+# C is the *covariance matrix*. On its diagonal is each variable's variance. Off the diagonal is the average
+# product of two centred variables. That is their *covariance*, and it is positive if they rise together.
+# The order of the two makes no difference, so $C$ equals its own transpose: it is *symmetric*. Here it is
+# for our five students.
 
 # %%
 students, subjects = ["Ada", "Ben", "Cat", "Dev", "Eve"], ["algebra", "geometry"]
@@ -37,11 +45,11 @@ table(Z, students, subjects, ".0f")
 table(C, subjects, subjects, ".0f")
 
 # %% [markdown]
-# Check one entry by hand: the covariance is (18 + 0 + 0 + 2 + 28) / 4 = 12.
+# Check one entry by hand: the covariance is $(18 + 0 + 0 + 2 + 28) / 4 = 12$.
 #
-# Multiplying a vector by C usually turns it as well as stretching it.
+# Multiplying a vector by $C$ usually turns it as well as stretching it.
 #
-# > **Predict.** The best line in lesson 2 was v = (0.8, 0.6). Work out Cv on paper. Which way does it
+# > **Predict.** The best line in lesson 2 was $v = (0.8, 0.6)$. Work out $Cv$ on paper. Which way does it
 # > point, and how long is it?
 
 # %% tags=["hide"]
@@ -59,19 +67,54 @@ axes[0].legend(frameon=False, loc="upper left", fontsize=9)
 show(axes, "eigenvector")
 
 # %% [markdown]
-# From either side, Cv leans towards the best line. On the best line it does not lean at all: it is just 30
-# times v. A vector that a matrix stretches without turning is an *eigenvector*, and the stretch λ (lambda)
-# is its *eigenvalue*:
+# From either side, $Cv$ leans towards the best line. On the best line it does not lean at all: it is just
+# 30 times $v$. A vector that a matrix stretches without turning is an *eigenvector*, and the stretch
+# $\lambda$ (lambda) is its *eigenvalue*:
 #
-#     Cv = λv
+# $$Cv = \lambda v$$
 #
-# This is no coincidence. Tip v by a small amount ε towards a direction u at right angles to it. Multiply
-# out (v + εu)ᵀC(v + εu), ignore the tiny ε², and the variance has changed by 2ε times u · Cv. If Cv leans
-# towards u, tipping that way gains variance, so v was not the best. At the best v, then, Cv can lean
-# nowhere. And the variance there is vᵀCv = vᵀλv = λ.
+# ## Why the best line is an eigenvector
 #
-# **The principal axes are the eigenvectors of C, and their variances are its eigenvalues.** A covariance
-# matrix of p columns always has p of them, at right angles to one another. numpy finds them with `eigh`.
+# This is no coincidence. The argument has four steps.
+#
+# **Step 1. Tip the line a little.** Take any unit vector $v$, and a unit vector $u$ that is orthogonal to
+# it. For a small number $\epsilon$ (epsilon), the vector $v + \epsilon u$ points in a slightly different
+# direction. By Pythagoras its squared length is $1 + \epsilon^2$. If $\epsilon$ is 0.001, then $\epsilon^2$
+# is a millionth, so we can ignore it. The tipped vector is still a unit vector.
+#
+# **Step 2. Find the new variance.** It is $(v + \epsilon u)^\top C(v + \epsilon u)$. Multiply out the
+# brackets, as in ordinary algebra, and there are four terms:
+#
+# $$v^\top Cv + \epsilon u^\top Cv + \epsilon v^\top Cu + \epsilon^2 u^\top Cu$$
+#
+# **Step 3. Use the symmetry.** The first term is the old variance, and the last is too small to matter.
+# Because $C$ is symmetric, the two middle terms are equal. So
+#
+# $$\text{change in variance} = 2 \epsilon (u \cdot Cv)$$
+#
+# The dot product $u \cdot Cv$ says how far $Cv$ leans towards $u$. Let us test this formula on the three
+# directions in the figure.
+
+# %%
+epsilon, changes = 0.001, {}
+for v in np.array([[1, 0], [0.8, 0.6], [0, 1]]):
+    u = np.array([-v[1], v[0]])  # orthogonal to v
+    tipped = (v + epsilon * u) / np.linalg.norm(v + epsilon * u)
+    changes[f"v = {v}"] = [tipped @ C @ tipped - v @ C @ v, 2 * epsilon * (u @ C @ v)]
+table(changes.values(), changes, ["measured change", "by the formula"], ".4f")
+
+# %% [markdown]
+# **Step 4. Ask what holds at the best line.** If $u \cdot Cv$ is positive, tipping towards $u$ gains
+# variance. If it is negative, tipping the other way does. At the best $v$ nothing can be gained, so
+# $u \cdot Cv$ is zero for every $u$ that is orthogonal to $v$. Then $Cv$ has no sideways part at all, and
+# must point along $v$. That is $Cv = \lambda v$. And because $v^\top v = 1$, the variance along this line
+# is
+#
+# $$v^\top C v = \lambda v^\top v = \lambda$$
+#
+# The same argument finds the best line among those orthogonal to the first, and so on until there are $p$
+# of them. **The principal axes are the eigenvectors of $C$, and their variances are its eigenvalues.**
+# numpy finds them with `eigh`, which is made for symmetric matrices.
 
 # %%
 values, vectors = np.linalg.eigh(C)
@@ -79,13 +122,16 @@ table([values, *vectors], ["eigenvalue", *subjects], ["vectors[:, 0]", "vectors[
 
 # %% [markdown]
 # There are the 30 that we kept and the 5 that we lost. Notice three things, each of which has spoilt many a
-# program. The *smallest* eigenvalue comes first. The eigenvectors are the *columns*. And either may come
-# with its signs reversed, which is the same line.
+# program. The **smallest** eigenvalue comes first. The eigenvectors are the **columns**. And either may
+# come with its signs reversed, which is the same line.
+#
+# (numpy also has `eig`, for matrices that are not symmetric. It does not sort its eigenvalues at all. And
+# it has `np.cov`, which expects a variable in each row, so that our $C$ is `np.cov(X.T)`.)
 #
 # ## There and back
 #
-# Keep the best axis, and each student becomes one score. To rebuild a student's marks, start at the mean
-# and walk that far along the axis.
+# Keep the best axis, and each student becomes one score. To reconstruct a student's marks, start at the
+# mean and walk that far along the axis.
 
 # %%
 v = vectors[:, -1]
@@ -97,14 +143,19 @@ table(np.column_stack([X, scores, rebuilt]), students, columns, ".1f")
 print(f"squared error / (n − 1) = {((X - rebuilt) ** 2).sum() / (len(X) - 1):.2f}")
 
 # %% [markdown]
-# The error is exactly the eigenvalue that we left out. In general the eigenvalues share out the table's
-# total variance, and dropping an axis costs its share.
+# The reconstruction error is exactly the eigenvalue that we left out. In general the eigenvalues add up to
+# the table's total variance. Each one is the explained variance of its axis, and its share of the total is
+# the *explained variance ratio*.
+#
+# To keep $k$ axes, make them the columns of a matrix $V$. Then two products take us there and back:
+#
+# $$\text{scores } Y = ZV \qquad \text{reconstruction} = \text{mean} + YV^\top$$
 #
 # ## Ten lines, on real data
 #
 # Here is the whole method, on 11 measurements of 202 athletes, keeping two axes. There is one new step: we
-# divide each column by its standard deviation, for a reason that we shall soon see. The covariances are
-# then the *correlations* of lesson 1, and we call their matrix R.
+# divide each variable by its standard deviation, for a reason that we shall soon see. The covariances are
+# then the correlations of lesson 1, and they make up the *correlation matrix*, $R$.
 
 # %%
 athletes = datasets.load("athletes")
@@ -121,8 +172,9 @@ Y = Z_A @ V  # (n, 2): the scores
 A_rebuilt = centre + spread * (Y @ V.T)  # (n, p)
 
 # %% [markdown]
-# minidr does the same, in [`by_eigh`](../../minidr/maths/pca.py), [`scores`](../../minidr/maths/pca.py) and
-# [`reconstruct`](../../minidr/maths/pca.py). It keeps its axes as rows, as scikit-learn does.
+# minidr does the same, in [`by_eigh`](../../minidr/maths/pca.py) and [`scores`](../../minidr/maths/pca.py).
+# Its `PCA` has the same methods as scikit-learn's: `fit` finds the axes, `transform` gives the scores, and
+# `inverse_transform` reconstructs the table. It keeps the axes as the rows of `components_`.
 
 # %%
 pca = PCA(2, scale="standard").fit(athletes.data)
@@ -131,7 +183,8 @@ print("same axes, up to sign:", np.allclose(abs(V.T @ pca.components_.T), np.eye
 print("same rebuilt table:   ", np.allclose(A_rebuilt, pca.inverse_transform(pca.transform(athletes.data))))
 
 # %% [markdown]
-# What do the axes mean? Each is a list of 11 weights, one for each column. Read the large ones.
+# What do the axes mean? Each component is a linear combination of the 11 variables, so read its large
+# weights. Lesson 6 does this more carefully.
 
 # %%
 labels = ["red cell count", "white cell count", "red cell share", "haemoglobin", "ferritin (iron)"]
@@ -146,9 +199,9 @@ second.set_yticks([])
 plot.scores(pca, athletes.data, color=athletes.labels["sex"], ax=cloud).get_legend().set_title("sex")
 show(cloud, "athletes")
 say(f"""PC1 is high for a large, lean athlete with plenty of red cells. PC2 is high for a heavy one with more fat.
-    Together they hold {variances[0]:.2f} + {variances[1]:.2f} of the total variance of {eigenvalues.sum():.0f}, or
+    Together they explain {variances[0]:.2f} + {variances[1]:.2f} of the total variance of {eigenvalues.sum():.0f}, or
     {variances.sum() / eigenvalues.sum():.0%}. PCA was never told who is male and who female. The sexes come apart
-    because that difference runs through many of the columns at once.""")
+    because that difference runs through many of the variables at once.""")
 
 # %% [markdown]
 # ## What units do
@@ -168,41 +221,53 @@ weights = [fit.components_[0] for fit in fits.values()]
 table(np.column_stack([spread, *weights]), labels, ["std. dev.", *fits])
 
 # %% [markdown]
-# Unscaled, PC1 is little more than the column with the widest spread: ferritin at first, and then height.
-# PCA seeks variance, and variance has units. So **standardise when the columns have different units**.
+# Unscaled, PC1 is little more than the variable with the widest spread: ferritin at first, and then height.
+# PCA seeks variance, and variance has units. So **standardise when the variables have different units**.
 # Leave them alone when they share a unit and their sizes matter, as with pixels.
 #
 # ## The same axes without C
 #
-# Any matrix can be written as a product of three, its *singular value decomposition* or SVD:
+# Any matrix can be written as a product of three, its *singular value decomposition* or SVD.
+# [Lesson 0](00_vectors_and_matrices.py) draws it as a turn, a stretch and a turn.
 #
-#     Z = U diag(σ) Vᵀ
+# $$Z = U \mathrm{diag}(\sigma) V^\top$$
 #
-# Here diag(σ) is a matrix with the numbers σ on its diagonal and zeros elsewhere. The columns of U have
-# length 1 and are at right angles to one another, so UᵀU is the identity matrix. The same goes for V. The σ
-# (sigma) are the *singular values*, and are never negative. Put that into the definition of C, and U
+# Here $\mathrm{diag}(\sigma)$ is a matrix with the numbers $\sigma$ (sigma) on its diagonal and zeros
+# elsewhere. They are the *singular values*, and are never negative. The columns of $U$ are orthogonal unit
+# vectors, so $U^\top U$ is the identity matrix, which changes nothing in a product. The same goes for $V$.
+# Put the SVD into the definition of $C$, and $U$ cancels:
+#
+# $$C = \frac{Z^\top Z}{n - 1} = \frac{V \mathrm{diag}(\sigma^2) V^\top}{n - 1}$$
+#
+# Multiply this by a column of $V$, and you get that column back, times its own $\sigma^2 / (n - 1)$. So the
+# columns of $V$ are the eigenvectors of $C$, and we have found them without ever forming $C$. The
+# eigenvalues are
+#
+# $$\lambda = \frac{\sigma^2}{n - 1}$$
+#
+# The SVD gives the scores too. Multiply both sides of its equation by $V$ on the right, and $V^\top V$
 # cancels:
 #
-#     C = ZᵀZ / (n − 1) = V diag(σ² / (n − 1)) Vᵀ
+# $$ZV = U \mathrm{diag}(\sigma)$$
 #
-# Multiply this by a column of V, and you get that column back, times its σ² / (n − 1). So the SVD of Z has
-# found C's eigenvectors and eigenvalues, without ever forming C. For the five students:
+# Here are both results for the five students.
 
 # %%
 U, sigma, Vt = np.linalg.svd(Z, full_matrices=False)  # False: only as many columns of U as are needed
 table(np.column_stack([sigma, sigma**2, Vt]), ["Vt[0]", "Vt[1]"], ["σ", "σ²", *subjects])
+print("ZV = U diag(σ):", np.allclose(Z @ Vt.T, U @ np.diag(sigma)))
 
 # %% [markdown]
-# Divide σ² by n − 1 = 4, and there are 30 and 5 again. This time the *largest* comes first, and the axes
-# are the *rows* of `Vt`.
+# Divide $\sigma^2$ by $n - 1 = 4$, and there are 30 and 5 again. This time the **largest** comes first, and
+# the axes are the **rows** of `Vt`.
 #
 # Why have two routes? On paper they are equal, but a computer keeps only about 16 digits. We can build a
-# table whose singular values we know, from 1 down to 10⁻¹⁰, and see which route gets them back.
+# table whose singular values we know, from 1 down to $10^{-10}$, and see which route gets them back.
 
 # %%
 rng = np.random.default_rng(0)
 true_sigma = 10.0 ** -np.arange(11)
-left = np.linalg.qr(rng.normal(size=(200, 11)))[0]  # qr gives unit columns at right angles
+left = np.linalg.qr(rng.normal(size=(200, 11)))[0]  # qr gives orthogonal unit columns
 right = np.linalg.qr(rng.normal(size=(11, 11)))[0]
 thin = left @ np.diag(true_sigma) @ right.T
 
@@ -222,15 +287,28 @@ say(f"""At σ = 10⁻⁸, `eigh` is off by {eigh_error[8]:.0%}, while the SVD st
     {-np.log10(svd_error[8]):.0f} digits right.""")
 
 # %% [markdown]
-# Forming ZᵀZ squares the singular values, and (10⁻⁸)² beside 1 falls off the end of 16 digits. For the
-# leading axes it makes no difference, and `eigh` is quicker on a long table. For the faintest, use
-# [`by_svd`](../../minidr/maths/pca.py). minidr's `PCA` chooses between them for you.
+# Forming $Z^\top Z$ squares the singular values. The square of $10^{-8}$ is $10^{-16}$, which is lost when
+# it is added to 1 with only 16 digits. For the leading axes it makes no difference, and `eigh` is quicker
+# on a long table. For the smallest, use [`by_svd`](../../minidr/maths/pca.py). minidr's `PCA` chooses
+# between them for you.
+#
+# ## Play with it
+#
+# Run `make play` in the project's folder, and choose [the points](../../demos/play/drag_points.py). As you
+# drag them, the covariance matrix, its eigenvalues and the axes follow. See how far a single *outlier*, a
+# point far from the others, can turn the first axis. Then stretch one unit, and switch standardising on.
+#
+# ![A point is dragged away, and the axes turn after it.](../../docs/images/play_drag_points.gif)
 #
 # ## Your turn
 #
-# Write PCA for any k, by each route, without looking back if you can. Centre the table, but do not
-# standardise it. Return the k largest variances, largest first, and their axes as the columns of a (p, k)
-# matrix.
+# Write PCA for any $k$, by each route, without looking back if you can. Centre the table, but do not
+# standardise it. Return the $k$ largest variances, largest first, and their axes as the columns of a ($p$,
+# $k$) matrix. `values[::-1]` reverses a vector, and `vectors[:, ::-1]` reverses the order of a matrix's
+# columns.
+#
+# Use only the function's arguments. This lesson has left variables such as `Z` and `C` in memory, but they
+# hold the five students.
 
 
 # %%
@@ -251,8 +329,12 @@ def pca_by_svd(X, k):
 check(pca_by_svd)
 
 # %% [markdown]
-# Now go there and back. X may hold new rows, which had no part in finding the axes, so use the mean that
-# you are given.
+# Now go there and back in one function, from the rows of $X$ to their scores, and from those to the
+# reconstruction. $X$ may hold new rows, which had no part in finding the axes, so use the mean that you are
+# given.
+#
+# (minidr has a function with the same name, [`reconstruct`](../../minidr/maths/pca.py), but that one does
+# only the second step. It starts from the scores $Y$. Yours starts from $X$.)
 
 
 # %%
@@ -279,8 +361,8 @@ check(reconstruct)
 #
 # <details><summary>Answer</summary>
 #
-# Zero. It is v₁ᵀCv₂ = λ₂ v₁ · v₂, and the axes are at right angles. So principal components are never
-# twins, and a regression on them does not trade one weight against another as in lesson 1.
+# Zero. It is $v_1^\top C v_2 = \lambda_2 (v_1 \cdot v_2)$, and the axes are orthogonal. So principal
+# components are uncorrelated, and a regression on them has none of the multicollinearity of lesson 1.
 #
 # </details>
 #
@@ -293,4 +375,4 @@ check(reconstruct)
 #
 # </details>
 #
-# Next: [4. Inside eigh](04_inside_eigh.py), which opens the one box that is still closed.
+# Next: [4. Inside eigh](04_inside_eigh.py), which explains the one line that we have taken on trust.

@@ -1,6 +1,12 @@
 # %% [markdown]
 # # 4. Inside `eigh`
 #
+# After this lesson you will be able to:
+#
+# - find the largest eigenvalue and its eigenvector by power iteration, and know when to stop;
+# - predict from the eigenvalues how many steps that will take;
+# - explain how deflation and Jacobi's method find the other eigenvectors.
+#
 # Nine of our ten lines were arithmetic. The other was `np.linalg.eigh`, and it did all the work. How can a
 # computer find an eigenvector with nothing but sums and products?
 
@@ -18,14 +24,15 @@ rng = np.random.default_rng(0)
 # %% [markdown]
 # ## Multiply, and multiply again
 #
-# In lesson 3 we saw that Cv leans from v towards the first axis. So take Cv as a better guess, shrink it
-# back to length 1, and repeat. This is *power iteration*.
+# In lesson 3 we saw that $Cv$ leans from $v$ towards the first axis. So take $Cv$ as a better guess, shrink
+# it back to length 1, and repeat. This is *power iteration*.
 #
 # > **Predict.** The five students' covariance matrix has eigenvalues 30 and 5, and its first axis is (0.8,
 # > 0.6). Starting from (0, 1), how many steps will it take to get two decimal places right: about 3, 30 or
 # > 300?
 #
-# We measure the error as a slope: how much of v lies along the second axis, for each unit along the first.
+# We measure the error as a slope: how much of $v$ lies along the second axis, for each unit along the
+# first.
 
 # %%
 C = np.array([[21, 12], [12, 14]])
@@ -39,19 +46,23 @@ for _ in range(6):
 table(steps, [f"step {t}" for t in range(6)], ["v[0]", "v[1]", "Cv[0]", "Cv[1]", "vᵀCv", "error"], ".4f")
 
 # %% [markdown]
-# The vector settles on the axis, and the variance along it, vᵀCv, settles on the eigenvalue. Now read down
-# the last column. Each error is exactly a sixth of the one before, and a sixth is 5 / 30.
+# The vector settles, or *converges*, on the axis, and the variance along it, $v^\top C v$, settles on the
+# eigenvalue. Now read down the last column. Each error is exactly a sixth of the one before, and a sixth is
+# 5 / 30.
 #
-# Here is why. Any v is a mixture of the two axes. C stretches the part along the first by λ₁ = 30, and the
-# part along the second by only λ₂ = 5:
+# Here is why. Any $v$ is a linear combination of the two axes, $v_1$ and $v_2$, with some weights $a$ and
+# $b$. $C$ stretches the part along the first axis by $\lambda_1 = 30$, and the part along the second by
+# only $\lambda_2 = 5$:
 #
-#     start             a · first  +      b · second
-#     one step       30 a · first  +    5 b · second
-#     two steps     900 a · first  +   25 b · second
+# $$v = a v_1 + b v_2$$
 #
-# Both parts grow, but the first outgrows the second. **The error shrinks by λ₂ / λ₁ at every step.** So a
-# long, thin cloud gives up its axis at once, and a nearly round one takes its time. Watch 16 starting
-# vectors under each.
+# $$Cv = 30 a v_1 + 5 b v_2$$
+#
+# $$C(Cv) = 900 a v_1 + 25 b v_2$$
+#
+# Both parts grow, but the first outgrows the second. **The error is multiplied by $\lambda_2 / \lambda_1$
+# at every step.** So power iteration converges quickly for a long, thin cloud, and slowly for a nearly
+# round one. Watch 16 starting vectors for each.
 
 # %% tags=["hide"]
 axes = panels(1, 2, (8, 4.1), sharey=True)
@@ -98,10 +109,10 @@ animate(
 # Half of the arrows end at (0.8, 0.6) and half at (−0.8, −0.6). That is where an axis gets its arbitrary
 # sign.
 #
-# ## Twenty-four columns
+# ## Twenty-four variables
 #
 # Does the rule hold in more dimensions? In 1939 Holzinger and Swineford published the marks of 301 pupils
-# on 24 tests of ability. We take the correlation matrix R of those tests, start from a random vector, and
+# on 24 tests of ability. We take the correlation matrix $R$ of those tests, start from a random vector, and
 # let `eigh` be the judge.
 
 # %%
@@ -129,14 +140,15 @@ ax.legend(frameon=False)
 show(ax, "convergence")
 say(f"""The two largest eigenvalues are {true_values[0]:.3f} and {true_values[1]:.3f}, so the rule predicts a factor
     of {ratio:.2f}. The last step's factor was {errors[-1] / errors[-2]:.2f}. The parts along
-    the 22 weaker axes die away faster still, so it is the runner-up that sets the pace.""")
+    the 22 weaker axes die away faster still, so it is the second eigenvalue that sets the speed.""")
 
 # %% [markdown]
 # ## The next axis
 #
-# Power iteration finds only the largest eigenvalue. To get the second, remove the first. Subtracting λvvᵀ
-# from the matrix sets the variance along v to zero, and leaves the other axes as they were, since they are
-# at right angles to v. This is *deflation*. For the students:
+# Power iteration finds only the largest eigenvalue. To get the second, remove the first. Subtracting
+# $\lambda vv^\top$, which is $\lambda$ times the outer product of $v$ with itself, from the matrix sets the
+# variance along $v$ to zero, and leaves the other axes as they were, since they are orthogonal to $v$. This
+# is *deflation*. For the students:
 
 # %%
 deflated = C - 30 * np.outer(first_axis, first_axis)
@@ -162,18 +174,22 @@ table(results, ["λ₁", "λ₂", "λ₃", "λ₄"], ["30 steps", "eigh", "next 
 
 # %% [markdown]
 # Thirty steps were plenty for the first, and too few where the next eigenvalue is close behind. No fixed
-# number suits every matrix. A real program goes on until Cv and λv agree.
+# number suits every matrix. A real program goes on until $Cv$ and $\lambda v$ agree.
 #
 # ## All the axes at once
 #
 # Jacobi had another idea, in 1846. Measured along its principal axes, a cloud has no covariances: its
-# matrix is *diagonal*, with the eigenvalues on the diagonal and zeros elsewhere. So turn the coordinates
-# until the covariances have gone.
+# covariance matrix is diagonal, with the eigenvalues on the diagonal and zeros elsewhere. So
+# *Jacobi's method* turns the coordinates until the covariances have gone.
 #
-# With two columns, one turn is enough. If their variances are a and b and their covariance is c, then
-# turning the coordinates by θ makes the covariance c cos 2θ − ½(a − b) sin 2θ. That is zero when
+# With two variables, one turn is enough. Let their variances be $a$ and $b$, and their covariance $c$.
+# After turning the coordinates by an angle $\theta$ (theta), the covariance is
 #
-#     tan 2θ = 2c / (a − b)
+# $$c \cos 2\theta - \frac{(a - b) \sin 2\theta}{2}$$
+#
+# and that is zero when
+#
+# $$\tan 2\theta = \frac{2c}{a - b}$$
 
 
 # %%
@@ -191,7 +207,7 @@ table(turned(C, 0, 1))
 # %% [markdown]
 # One turn, and the students' eigenvalues are on the diagonal.
 #
-# > **Predict.** With 24 columns there are 276 pairs. Turning one pair disturbs the zeros that we made in
+# > **Predict.** With 24 variables there are 276 pairs. Turning one pair disturbs the zeros that we made in
 # > others. Do we ever finish?
 #
 # At each step we turn the pair with the largest covariance.
@@ -211,16 +227,16 @@ table([left_over], ["sum of squared covariances"], [f"{t} turns" for t in moment
 axes = panels(1, 4, (9.4, 2.7), sharey=True)
 for ax, t in zip(axes, moments):
     image = ax.imshow(history[t], cmap="RdBu_r", vmin=-0.6, vmax=0.6, extent=(0.5, 24.5, 24.5, 0.5))
-    ax.set(title=f"{t} turns", xlabel="column", xticks=[1, 12, 24], yticks=[1, 12, 24])
-axes[0].set_ylabel("column")
+    ax.set(title=f"{t} turns", xlabel="variable", xticks=[1, 12, 24], yticks=[1, 12, 24])
+axes[0].set_ylabel("variable")
 ax.figure.colorbar(image, ax=axes, label="covariance", shrink=0.8, extend="max")
 show(axes, "jacobi")
 
 # %% [markdown]
-# We do, as nearly as we like. A turn shuffles the other covariances among themselves without changing
-# their sum of squares, and removes the largest altogether. So that sum loses at least 1 / 276 of itself
-# at every turn. What remains on the diagonal is the eigenvalues, and the product of all the turns holds
-# the eigenvectors.
+# We do, as nearly as we like. A turn shuffles the other covariances among themselves without changing their
+# sum of squares, and removes the largest altogether. So that sum loses at least 1 / 276 of itself at every
+# turn. What remains on the diagonal is the eigenvalues, and the product of all the turns holds the
+# eigenvectors.
 #
 # minidr can run PCA by either method, with no call to numpy's `eigh` or `svd`.
 
@@ -233,14 +249,19 @@ table(answers.values(), answers, ["λ₁", "λ₂", "λ₃", "λ₄"], ".8f")
 # %% [markdown]
 # The two are [`power_iteration`](../../minidr/maths/eigen.py) and
 # [`svd_by_jacobi`](../../minidr/maths/eigen.py). The second turns the columns of the table itself and so
-# never forms C. numpy's own `eigh` is a faster relative of these. It too changes coordinates to make zeros,
-# and then improves its answer until the rounding error is all that is left.
+# never forms $C$. numpy's own `eigh` is a faster relative of these. It too changes coordinates to make
+# zeros, and then improves its answer until the rounding error is all that is left.
 #
 # ## Your turn
 #
-# Write a power iteration that knows when to stop. After each step, estimate λ as vᵀCv, and finish once the
-# length of Cv − λv is below 10⁻¹⁰ λ. Allow it some thousands of steps. Question 1 has a hint about where to
-# start.
+# Write a power iteration that knows when to stop. After each step, estimate the eigenvalue as
+# $\lambda = v^\top C v$, and finish once
+#
+# $$\lVert Cv - \lambda v\rVert < 10^{-10} \lambda$$
+#
+# The double bars mean the length of a vector, `np.linalg.norm`. Allow some thousands of steps, because one
+# of the matrices that `check` tries is nearly round. Start from a random vector, as we did for the 24
+# tests. Question 1 says why.
 
 
 # %%
@@ -258,28 +279,28 @@ check(power_iteration)
 #
 # <details><summary>Answer</summary>
 #
-# On paper you stay there, since there is no part along the first axis to grow. Cv = λv holds, so the
-# program stops with the wrong eigenvalue. A tidy start such as (1, 0) or (1, 1) is exactly the second axis
-# of some tidy matrix. A random start almost never is.
+# On paper you stay there, since there is no part along the first axis to grow. The test $Cv = \lambda v$
+# holds, so the program stops with the wrong eigenvalue. A tidy start such as (1, 0) or (1, 1) is exactly
+# the second axis of some tidy matrix. A random start almost never is.
 #
 # </details>
 #
-# **2.** What happens if λ₁ = λ₂?
+# **2.** What happens if $\lambda_1 = \lambda_2$?
 #
 # <details><summary>Answer</summary>
 #
-# The two parts grow equally, so v settles on whichever mixture of them it began with. That is a correct
-# answer: every direction in their plane has the same variance, as in the round cloud of lesson 2. The plane
-# is well defined, but the axes within it are not.
+# The two parts grow equally, so $v$ settles on whichever linear combination of them it began with. That is
+# a correct answer: every direction in their plane has the same variance, as in the round cloud of lesson 2.
+# The plane is well defined, but the axes within it are not.
 #
 # </details>
 #
-# **3.** A table has a million columns, so C would have 10¹² entries. Can you still find PC1?
+# **3.** A table has a million variables, so $C$ would have $10^{12}$ entries. Can you still find PC1?
 #
 # <details><summary>Answer</summary>
 #
-# Yes. Power iteration needs only the product Cv, which is Zᵀ(Zv) / (n − 1). That takes two passes over the
-# table, and C is never formed. Methods for very large tables start from this idea.
+# Yes. Power iteration needs only the product $Cv$, which is $Z^\top (Zv) / (n - 1)$. That takes two passes
+# over the table, and $C$ is never formed. Methods for very large tables start from this idea.
 #
 # </details>
 #

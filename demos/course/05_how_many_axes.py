@@ -1,7 +1,13 @@
 # %% [markdown]
 # # 5. How many axes
 #
-# PCA returns as many axes as there are columns, in order of size, whether or not any of them means
+# After this lesson you will be able to:
+#
+# - choose the number of components by parallel analysis or by cross-validation;
+# - use the bootstrap to see whether an axis would come back in another sample;
+# - split a table into training and test rows without data leakage.
+#
+# PCA returns as many axes as there are variables, in order of size, whether or not any of them means
 # anything. How many should you keep? And would you find the same ones in another sample?
 #
 # There are several popular rules, and they disagree. We shall judge them in the only way that we can: on
@@ -20,11 +26,11 @@ rng = np.random.default_rng(0)
 # %% [markdown]
 # ## What nothing looks like
 #
-# Standardised columns each have variance 1. If they are unrelated, the cloud is round, and every eigenvalue
-# should be 1.
+# Standardised variables each have variance 1. If they are unrelated, the cloud is round, and every
+# eigenvalue should be 1.
 #
-# > **Predict.** Throw three dice six times, to make a table with 6 rows and 3 unrelated columns. How much
-# > of its variance will PC1 hold: a third, a half or more?
+# > **Predict.** Throw three dice six times, to make a table with 6 rows and 3 unrelated variables. How much
+# > of its variance will PC1 explain: a third, a half or more?
 
 
 # %%
@@ -39,22 +45,23 @@ table(np.corrcoef(dice, rowvar=False), colours, colours)
 table([eigenvalues(dice), eigenvalues(dice) / 3], ["eigenvalue", "share"], ["PC1", "PC2", "PC3"])
 
 shares = [eigenvalues(rng.normal(size=(6, 3)))[0] / 3 for _ in range(1000)]
-print(f"In 1,000 more random tables of this size, PC1 typically holds {np.median(shares):.0%}.")
+print(f"In 1,000 more random tables of this size, PC1 typically explains {np.median(shares):.0%}.")
 
 # %% [markdown]
-# Our first throws were something of a fluke, but even a typical table gives PC1 far more than a third. The
-# dice are unrelated, yet in a sample their correlations are never quite zero. PCA hunts for the direction
-# in which those accidents add up, and puts it first. **A large eigenvalue is evidence only if it is larger
+# Our first throws were unusually lucky, but even a typical table gives PC1 far more than a third. The dice
+# are unrelated, yet in a sample their correlations are never quite zero. PCA hunts for the direction in
+# which those accidents add up, and puts it first. **A large eigenvalue is evidence only if it is larger
 # than chance would give.**
 #
 # ## Four rules
 #
-# - **The scree plot.** Draw the eigenvalues, and keep those that stand above the gentle slope of rubble
-#   at the foot.
-# - **95%.** Keep enough axes to hold 95% of the variance.
-# - **Kaiser's rule.** Keep the eigenvalues above 1, since those axes hold more than one column does.
-# - **Parallel analysis.** Shuffle each column, as in lesson 1, to see what chance gives. Keep axes for as
-#   long as each beats its counterpart in 95% of the shuffled tables.
+# - The *scree plot* draws the eigenvalues in order. Keep those before the "elbow", where a steep fall gives
+#   way to a gentle slope.
+# - The 95% rule keeps enough axes to explain 95% of the variance.
+# - *Kaiser's rule* keeps the eigenvalues above 1, since those axes explain more variance than one variable
+#   has.
+# - *Parallel analysis* shuffles each column, as in lesson 1, to see what chance gives. It keeps axes for as
+#   long as each eigenvalue beats the one of the same rank in 95% of the shuffled tables.
 
 
 # %%
@@ -71,8 +78,9 @@ def three_rules(X):
 
 
 # %% [markdown]
-# We try them on three tables of 24 columns. In the first we plant three hidden quantities, make each column
-# a mixture of them, and add noise. The second is noise alone. The third is real: the 24 tests of lesson 4.
+# We try them on three tables of 24 variables. In the first we plant three *latent variables*: quantities
+# that are not in the table, but lie behind it. Each column is a linear combination of those three, plus
+# noise. The second is noise alone. The third is real: the 24 tests of lesson 4.
 #
 # > **Predict.** How many axes will each rule find in pure noise?
 
@@ -99,9 +107,9 @@ axes[1].legend(frameon=False, reverse=True)
 show(axes, "scree")
 
 # %% [markdown]
-# The planted table has a clear cliff, and the noise has none. The real table has a cliff after one axis
-# and a step after four, so two readers could disagree. minidr's parallel analysis counts as ours does, in
-# [`count_above`](../../minidr/maths/analysis/parallel.py), and reaches the same verdicts.
+# The planted table has a clear elbow, and the noise has none. The real table has a steep fall after one
+# axis and a small step after four, so two readers could disagree. minidr's parallel analysis counts as ours
+# does, in [`count_above`](../../minidr/maths/analysis/parallel.py), and reaches the same verdicts.
 #
 # One table of each kind might be luck, so here are 40 more.
 
@@ -113,21 +121,22 @@ for k, found in trials.items():
     table(rows, ["typical answer", "% right"], ["95%", "Kaiser", "parallel"], ".0f")
 
 # %% [markdown]
-# Of these three, only parallel analysis can say "none". It is not infallible: in the long run, a
-# threshold at 95% lets noise through about one time in twenty, and 40 tables measure that only roughly.
-# Kaiser's rule forgets that chance lifts about half of the eigenvalues above 1. The 95% rule answers a
-# different question: how many axes it takes to *store* the table, noise and all.
+# Of these three, only parallel analysis can say "none". It is not infallible: in the long run, a threshold
+# at 95% lets noise through about one time in twenty, and 40 tables measure that only roughly. Kaiser's rule
+# forgets that chance lifts about half of the eigenvalues above 1. The 95% rule answers a different
+# question: how many axes it takes to **store** the table, noise and all.
 #
 # ## Ask the data to predict
 #
 # There is another way to think of it. A real axis should help to predict data that PCA has not seen, and an
-# accidental one should not. Testing on data that were held out of the fit is called *cross-validation*.
+# accidental one should not. So split the rows in two. We fit on the *training set*, and measure the error
+# on the *test set*, whose rows were held out of the fit. One such split is called *hold-out validation*.
 #
-# The obvious plan is to fit on some rows and rebuild the others. It fails. To rebuild a row we first
-# compute its scores *from that row*, so every extra axis lets more of the answer through, and 24 axes copy
-# it perfectly.
+# The obvious plan is to measure the reconstruction error of the test rows. It fails. To reconstruct a row
+# we first compute its scores **from that row**, so every extra axis lets more of the answer through, and 24
+# axes copy it perfectly.
 #
-# Instead, hide a cell. Choose the scores that best rebuild the row's *other* cells, which is a small
+# Instead, hide a cell. Choose the scores that best reconstruct the row's **other** cells, which is a small
 # regression, and see what they give for the hidden one. Now noise cannot help to predict itself.
 
 
@@ -149,7 +158,7 @@ errors, choices = {}, []
 for name, X in tables.items():
     errors[name] = np.array([held_out_errors(X, k) for k in range(9)])  # whole rows, then hidden cells
     choices.append([errors[name][:, 1].argmin(), cross_validate_components(X).n_components])
-table(choices, tables, ["best k, by hand", "by minidr"])
+table(choices, tables, ["best k, by our hold-out", "by minidr's cross-validation"])
 
 # %% tags=["hide"]
 axes = panels(1, 3, (9.6, 3.3), sharey=True)
@@ -160,13 +169,17 @@ for ax, (name, error) in zip(axes, errors.items()):
     ax.set(title=name, xlabel="axes kept, k")
 axes[0].set_ylabel("held-out squared error")
 axes[0].legend(frameon=False)
-show(axes, "cross_validation")
+show(axes, "hold_out")
 
 # %% [markdown]
 # On whole rows the error only falls, even for noise. On hidden cells it turns upward once the real axes run
-# out. minidr's [`hidden_cell_errors`](../../minidr/maths/analysis/validation.py) gets the same errors
-# without the loop, and is given each fifth of the rows in turn. Two quite different arguments, shuffling
-# and predicting, have now given the same three answers.
+# out.
+#
+# One split uses only half of the rows for testing, and its result depends on which half. *Cross-validation*
+# cuts the rows into several parts, called folds. It holds out each fold in turn, and averages the errors.
+# minidr's `cross_validate_components` does that with five folds, and its
+# [`hidden_cell_errors`](../../minidr/maths/analysis/validation.py) needs no loop over the columns. Two
+# quite different arguments, shuffling and predicting, have now given the same three answers.
 #
 # ## Would the axes hold in another sample?
 #
@@ -208,21 +221,22 @@ say(f"""PC1 hardly moves. PC4 typically swings by {np.median(swing):.0f}°, and 
 # %% [markdown]
 # This is the round cloud of lesson 2 again. **An axis is only as steady as the gap between its eigenvalue
 # and the nearest other.** Where two are close, interpret their plane, and do not give each a name. minidr's
-# *stability* is our typical cosine², except that [`pair_axes`](../../minidr/maths/analysis/bootstrap.py)
+# `stability` is our typical cosine², except that [`pair_axes`](../../minidr/maths/analysis/bootstrap.py)
 # first matches up any axes that have swapped places. Its `bootstrap` also says how far each eigenvalue
 # might move.
 #
-# ## A leak
+# ## Data leakage
 #
-# Held-out rows are a fair test only if they had no part in *any* step of the fit. Reducing is such a step,
-# and it is easy to forget.
+# Held-out rows are a fair test only if they had no part in **any** step of the fit. Dimensionality
+# reduction is such a step, and it is easy to forget. Letting the test rows influence the fit is called
+# *data leakage*.
 #
 # Here are 60 patients, half of them ill, with 2,000 measurements each. All the measurements are noise. We
 # reduce them to ten numbers, and diagnose each held-out patient by which group's mean is nearer. In the
 # long run, no honest method can be right more than half of the time.
 #
-# > **Predict.** We reduce *before* setting the test patients aside. Which of these will seem to work:
-# > selecting the ten columns that differ most between ill and well, or standardising and taking ten
+# > **Predict.** We reduce **before** setting the test patients aside. Which of these will seem to work:
+# > selecting the ten features that differ most between ill and well, or standardising and taking ten
 # > principal components?
 
 # %%
@@ -255,11 +269,12 @@ print(f"diagnosed correctly, on average over {len(studies)} studies")
 table(leaks, ["select by illness", "scale, then PCA"], ["fitted on everyone", "on training rows"], ".0%")
 
 # %% [markdown]
-# Among 2,000 columns of noise, a few will separate any 60 people by luck. Selecting on everyone picks
-# columns that are lucky for the test patients too, and a fine result appears out of nothing.
+# Among 2,000 features of noise, a few will separate any 60 people by luck. Selecting on everyone picks
+# features that are lucky for the test patients too, and a fine result appears out of nothing.
 #
-# Scaling and PCA never see who is ill, so they cannot leak the diagnosis. They do leak something, though:
-# the axes bend towards the test rows, which then look better rebuilt than new rows would.
+# Scaling and PCA are unsupervised. They never see who is ill, so they cannot leak the diagnosis. They do
+# leak something, though: the axes bend towards the test rows, which then look better rebuilt than new rows
+# would.
 
 # %%
 X = studies[0]
@@ -267,7 +282,7 @@ for name, rows in {"fitted on everyone": everyone, "on training rows": train}.it
     pca = PCA(10, scale="standard").fit(X[rows])
     lost = np.sum((X[test] - pca.inverse_transform(pca.transform(X[test]))) ** 2)
     total = np.sum((X[test] - pca.mean_) ** 2)
-    print(f"{name:<19} the ten axes hold {1 - lost / total:.1%} of the test rows' variance")
+    print(f"{name:<19} the ten axes explain {1 - lost / total:.1%} of the test rows' variance")
 
 # %% [markdown]
 # The cure is the same for both. **Split first. Fit every step on the training rows, and only apply it to
@@ -275,9 +290,9 @@ for name, rows in {"fitted on everyone": everyone, "on training rows": train}.it
 #
 # ## Your turn
 #
-# Find where parallel analysis breaks. In `planted`, lower the size of the signal from 0.45 until it
-# usually misses an axis. Then see how many rows, n, it takes to get that axis back. When the rule is
-# wrong, does it more often find too many or too few?
+# Find where parallel analysis breaks. In `planted`, lower the size of the signal from 0.45 until it usually
+# misses an axis. Then see how many rows, $n$, it takes to get that axis back. When the rule is wrong, does
+# it more often find too many or too few?
 #
 # ## Questions
 #
@@ -290,13 +305,13 @@ for name, rows in {"fitted on everyone": everyone, "on training rows": train}.it
 #
 # </details>
 #
-# **2.** Two columns, out of 24, are unrelated to everything else, and parallel analysis keeps no axis for
+# **2.** Two variables, out of 24, are unrelated to everything else, and parallel analysis keeps no axis for
 # them. Are they unimportant?
 #
 # <details><summary>Answer</summary>
 #
-# Not necessarily. These rules find what columns *share*. A column that stands alone looks just like noise
-# to them, even if it is the one that you most need.
+# Not necessarily. These rules find what variables **share**. A variable that stands alone looks just like
+# noise to them, even if it is the one that you most need.
 #
 # </details>
 #
@@ -309,4 +324,4 @@ for name, rows in {"fitted on everyone": everyone, "on training rows": train}.it
 #
 # </details>
 #
-# Next: [6. Correspondence analysis by hand](06_ca_by_hand.py), where the table holds counts.
+# Next: [6. Reading a PCA](06_reading_a_pca.py), which says what the four axes of the 24 tests mean.

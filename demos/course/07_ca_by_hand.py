@@ -1,17 +1,25 @@
 # %% [markdown]
-# # 6. Correspondence analysis by hand
+# # 7. Correspondence analysis by hand
+#
+# After this lesson you will be able to:
+#
+# - turn a contingency table into profiles, masses and standardised residuals;
+# - explain why its inertia is the chi-square statistic divided by the number of people;
+# - calculate a correspondence analysis map, and read it.
 #
 # Not every table holds measurements. This one holds counts: 200 people, sorted by where they live and how
-# they get to work. Which places are alike, and what makes them so?
+# they get to work. Each of those is a *categorical variable*, whose values are names and not numbers. A
+# table that counts every combination of two such variables is a *contingency table*. Which places are
+# alike, and what makes them so?
 #
 # *Correspondence analysis*, or CA, answers with a map. It is PCA with two changes, and we shall find the
-# need for each. It is also the engine of the next lesson. We call the table N, and in this lesson n
-# counts its people, not its rows.
+# need for each. The next lesson is built on it. We call the table $N$, and in this lesson $n$ counts its
+# people, not its rows.
 
 # %%
 import numpy as np
 
-from minidr import CA, plot
+from minidr import CA
 from minidr.exercises import check
 from minidr.lesson import begin, panels, say, show, table
 from minidr.plot.colors import BLUE, GREY, ON_LIGHT, RED
@@ -40,8 +48,8 @@ table([np.linalg.norm(N - N[4], axis=1)], ["distance from the Village"], places,
 
 # %% [markdown]
 # So divide each row by its total. The result is the row's *profile*. We shall not throw the sizes away: a
-# row's share of all the people is its *mass*, r, and a heavier row will have more say in where the axes go.
-# The columns have masses too, c, and these are also the profile of the whole town.
+# row's share of all the people is its *mass*, $r$, and a heavier row will have more influence on where the
+# axes go. The columns have masses too, $c$, and these are also the profile of the whole town.
 
 # %%
 profiles = N / N.sum(axis=1, keepdims=True)
@@ -60,18 +68,18 @@ show(ax, "profiles")
 # %% [markdown]
 # ## A rare column's differences count for more
 #
-# That was the first change. The second is to the ruler. Ten more cyclists in every hundred would double the
-# town's cycling, while ten more drivers would add only a quarter to its driving. Pythagoras would call
-# those changes equal, and the common columns would drown the rare ones.
+# That was the first change. The second is to the way that we measure distance. Ten more cyclists in every
+# hundred would double the town's cycling, while ten more drivers would add only a quarter to its driving.
+# Pythagoras would call those changes equal, and the common columns would hide the rare ones.
 #
-# In lesson 3 we met such a problem by dividing each column by its standard deviation. The chance variation
-# of a count grows as the square root of its size, so here we divide each column by √c. The result is the
-# *chi-square distance* between two profiles a and b:
+# In lesson 3 we met such a problem by dividing each variable by its standard deviation. The chance
+# variation of a count grows as the square root of its size, so here we divide each column by $\sqrt{c}$.
+# The result is the *chi-square distance* between two profiles $a$ and $b$:
 #
-#     distance² = Σⱼ (aⱼ − bⱼ)² / cⱼ
+# $$\text{distance}^2 = \sum_j \frac{(a_j - b_j)^2}{c_j}$$
 #
 # Here is each place's squared distance from the town's profile, term by term. For the Centre and walking it
-# is (0.5 − 0.2)² / 0.2 = 0.45.
+# is $(0.5 - 0.2)^2 / 0.2 = 0.45$.
 
 # %%
 terms = (profiles - c) ** 2 / c
@@ -87,13 +95,15 @@ print(f"their average, weighted by mass: {inertia:.4f}")
 #
 # ## The same number, from another side
 #
-# Suppose that where you live had nothing to do with how you travel. The rows and columns would be
+# Suppose that where you live had nothing to do with how you travel. The two variables would be
 # *independent*, and every place would have the town's profile. The Centre has 0.2 of the people and 0.2 of
-# people walk, so we would expect 200 × 0.2 × 0.2 = 8 walkers there. There are 20.
+# people walk, so we would expect $200 \times 0.2 \times 0.2 = 8$ walkers there. There are 20. To get every
+# expected count, we need every $r$ times every $c$. That is the outer product, `np.outer(r, c)`.
 #
-# A *residual* was what a line left unexplained. Here it is what independence leaves, a cell's surprise:
-# observed less expected, over the square root of expected. The sum of their squares is Pearson's χ²
-# (chi-square), the usual measure of how far a table is from independence.
+# A residual was what a line left unexplained. Here it is what independence leaves unexplained: the observed
+# count less the expected one, over the square root of the expected one. The sum of their squares is
+# Pearson's *chi-square statistic*, $\chi^2$, the usual measure of how far a contingency table is from
+# independence.
 
 # %%
 expected = n * np.outer(r, c)
@@ -105,18 +115,24 @@ table(residuals, places, ways)
 print(f"χ² = {chi2:.2f}, and χ² / n = {chi2 / n:.4f}")
 
 # %% [markdown]
-# **The inertia is χ² / n.** The spread of the profiles and the departure from independence are one thing.
-# So if we divide the residuals by √n, we have a matrix whose squares add up to the inertia, just as the
-# squares of Z / √(n − 1) add up to the variance in PCA. These are the *standardised residuals*, S. In terms
-# of the shares P = N / n,
+# **The inertia is $\chi^2 / n$.** The spread of the profiles and the departure from independence are one
+# thing. So if we divide the residuals by $\sqrt{n}$, we have a matrix whose squares add up to the inertia,
+# just as the squares of $Z / \sqrt{n - 1}$ add up to the variance in PCA. These are the
+# *standardised residuals*, $S$. In terms of the shares $P = N / n$, whose row sums are $r$ and whose column
+# sums are $c$,
 #
-#     Sᵢⱼ = (Pᵢⱼ − rᵢcⱼ) / √(rᵢcⱼ)  =  √rᵢ × (profileᵢⱼ − cⱼ) / √cⱼ
+# $$S_{ij} = \frac{P_{ij} - r_i c_j}{\sqrt{r_i c_j}}$$
+#
+# The same thing can be written with the profiles:
+#
+# $$S_{ij} = \sqrt{r_i} \times \frac{\text{profile}_{ij} - c_j}{\sqrt{c_j}}$$
 #
 # Read the second form from the inside out: centre the profiles, rescale the columns, and weight the rows.
 #
 # ## The map
 #
-# Now do as in lesson 3, and take the SVD, S = U diag(σ) Vᵀ. Each axis holds an inertia of λ = σ².
+# Now do as in lesson 3, and take the SVD, $S = U \mathrm{diag}(\sigma) V^\top$. Each axis explains an
+# inertia of $\lambda = \sigma^2$.
 
 # %%
 S = residuals / np.sqrt(n)
@@ -126,11 +142,17 @@ table([sigma**2, sigma**2 / inertia], ["inertia", "share"], ["axis 1", "axis 2",
 # %% [markdown]
 # The fourth axis is empty, because a profile adds up to 1, so three of its numbers fix the last.
 #
-# In PCA the scores are ZV, which equals U diag(σ). Here each row of S was multiplied by √r to give it its
-# say, so we divide that out again. Rows and columns play the same part in S, so the columns get places on
-# the map in the same way. These are the *principal coordinates*, of row i and column j on axis a:
+# Next we need the scores. As in lesson 3, multiply both sides of the SVD by $V$. Since $V^\top V$ is the
+# identity matrix, it cancels:
 #
-#     Fᵢₐ = Uᵢₐ σₐ / √rᵢ          Gⱼₐ = Vⱼₐ σₐ / √cⱼ
+# $$SV = U \mathrm{diag}(\sigma) V^\top V = U \mathrm{diag}(\sigma)$$
+#
+# So row $i$ has the score $U_{ia} \sigma_a$ on axis $a$. But each row of $S$ was multiplied by $\sqrt{r_i}$
+# to give it its weight, and a place's position should not depend on its size. So we divide that out again.
+# Rows and columns play the same part in $S$, so the columns get positions in the same way. These are the
+# *principal coordinates*, $F$ for the rows and $G$ for the columns:
+#
+# $$F_{ia} = \frac{U_{ia} \sigma_a}{\sqrt{r_i}} \qquad G_{ja} = \frac{V_{ja} \sigma_a}{\sqrt{c_j}}$$
 
 # %%
 F = np.array([[U[i, a] * sigma[a] / np.sqrt(r[i]) for a in range(3)] for i in range(5)])
@@ -142,20 +164,32 @@ print(f"Centre to Campus, by the chi-square distance: {apart:.4f}")
 print(f"by Pythagoras, on all three axes:             {np.linalg.norm(F[0] - F[1]):.4f}")
 print(f"by Pythagoras, on the first two:              {np.linalg.norm(F[0, :2] - F[1, :2]):.4f}")
 
+
 # %% tags=["hide"]
+def draw_map(ax, F, G, shares):
+    ax.axhline(0, color=GREY, linewidth=0.6)
+    ax.axvline(0, color=GREY, linewidth=0.6)
+    ax.scatter(*F[:, :2].T, s=50, color=BLUE, label="rows (F)")
+    ax.scatter(*G[:, :2].T, s=50, color=RED, marker="^", label="columns (G)")
+    ax.set(xlabel=f"axis 1 ({shares[0]:.0%})", ylabel=f"axis 2 ({shares[1]:.0%})")
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.margins(0.15)
+    ax.locator_params(nbins=5)
+
+
 ax = panels(size=(6.6, 5.2))
-ax.axhline(0, color=GREY, linewidth=0.6)
-ax.axvline(0, color=GREY, linewidth=0.6)
-ax.scatter(*F[:, :2].T, s=60, color=BLUE, label="places (F)")
-ax.scatter(*G[:, :2].T, s=60, color=RED, marker="^", label="ways to travel (G)")
+draw_map(ax, F, G, sigma**2 / inertia)
 for name, point in zip([*places[:3], "Suburb and Village"], F):
-    ax.annotate(name, point[:2], xytext=(0, -16), textcoords="offset points", ha="center", color=BLUE)
+    ax.annotate(
+        name,
+        point[:2],
+        xytext=(0, -24 if " " in name else -16),
+        textcoords="offset points",
+        ha="center",
+        color=BLUE,
+    )
 for name, point in zip(ways, G):
     ax.annotate(name, point[:2], xytext=(0, 8), textcoords="offset points", ha="center", color=RED)
-shares = sigma**2 / inertia
-ax.set(xlabel=f"axis 1 ({shares[0]:.0%})", ylabel=f"axis 2 ({shares[1]:.0%})", aspect="equal")
-ax.margins(0.2, 0.12)
-ax.locator_params(nbins=5)
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 show(ax, "map")
 
@@ -166,13 +200,15 @@ show(ax, "map")
 # - Two places that are close have similar profiles. The Suburb and the Village coincide, as they should.
 #   But a flat map can shorten distances. The Centre and the Campus are twice as far apart as they look,
 #   because they differ on the third axis.
-# - A place and a way to travel that lie *in the same direction from the origin* tend to occur together
+# - A place and a way to travel that lie **in the same direction from the origin** tend to occur together
 #   more often than independence predicts. The distance between a dot and a triangle is not a chi-square
 #   distance, and should not be read as one.
 #
 # That last rule has an exact form, the *transition formula*. Each place lies at the average of the
-# triangles, weighted by its own profile, and then stretched by 1 / σ. The Estate is pulled towards the bus
-# by all its passengers.
+# triangles, weighted by its own profile, and then stretched by $1 / \sigma$. The Estate is pulled towards
+# the bus by all its passengers. The same holds with rows and columns exchanged.
+#
+# $$F_{ia} = \frac{\sum_j \text{profile}_{ij} G_{ja}}{\sigma_a}$$
 
 # %%
 print("F = profiles @ G / σ:", np.allclose(F, profiles @ G / sigma[:3]))
@@ -180,8 +216,8 @@ print("F = profiles @ G / σ:", np.allclose(F, profiles @ G / sigma[:3]))
 # %% [markdown]
 # ## Hair and eyes in Caithness
 #
-# Here is a real table, which Fisher analysed in 1940: the hair and eye colours of people in the far north
-# of Scotland. (The counts are those of `caith`, in the R package MASS.)
+# Here is a real contingency table, which Fisher analysed in 1940: the hair and eye colours of people in the
+# far north of Scotland. (The counts are those of `caith`, in the R package MASS.)
 #
 # > **Predict.** CA is not told that colours have an order. Will it find one?
 
@@ -212,26 +248,54 @@ fakes = rng.multinomial(counts.sum(), chance.ravel() / counts.sum(), size=1000).
 fake_inertias = ((fakes - chance) ** 2 / chance).sum(axis=(1, 2)) / counts.sum()
 
 # %% tags=["hide"]
-axes = panels(1, 2, (10, 4.4))
-for ax, cells, title in zip(axes, (counts, fakes[0]), ("Caithness", "Independent, by construction")):
+axes = panels(1, 2, (11, 4.4))
+shifts = [  # for the labels that would otherwise meet a line or another label
+    {
+        "fair hair": (-14, -16),
+        "red hair": (0, 14),
+        "medium hair": (-44, -3),
+        "dark hair": (-6, -18),
+        "blue eyes": (22, -16),
+        "light eyes": (-36, -3),
+        "medium eyes": (46, 0),
+        "dark eyes": (36, -3),
+    },
+    {"medium eyes": (-20, 8), "light eyes": (-20, -16), "medium hair": (-44, -3), "dark eyes": (34, -3)},
+]
+titles = ["Caithness", "Independent, by construction"]
+for ax, cells, title, moved in zip(axes, (counts, fakes[0]), titles, shifts):
     named = {"hair": [f"{colour} hair" for colour in hair]} | {f"{e} eyes": x for e, x in zip(eyes, cells.T)}
     model = CA().fit(named)
-    plot.category_map(model, ax=ax).get_legend().remove()
-    ax.locator_params(nbins=6)
+    draw_map(ax, model.row_coordinates_, model.column_coordinates_, model.explained_variance_ratio_)
+    for names, points, color, height in [
+        (named["hair"], model.row_coordinates_, BLUE, -15),
+        (list(named)[1:], model.column_coordinates_, RED, 8),
+    ]:
+        for name, point in zip(names, points):
+            shift = moved.get(name, (0, height))
+            ax.annotate(name, point[:2], xytext=shift, textcoords="offset points", ha="center", color=color)
     ax.set_title(f"{title}: inertia {model.eigenvalues_.sum():.4f}")
 show(axes, "caithness")
-say(f"""On the left, axis 1 puts both hair and eyes in order from light to dark, and holds
-    {by_hand[0] / by_hand.sum():.0%} of the inertia. But the map on the right looks just as ready to be explained,
-    and its two axes hold {model.explained_variance_ratio_[:2].sum():.0%}. Only the numbers along its edges give it
+say(f"""On the left, axis 1 puts both hair and eyes in order from light to dark, and explains
+    {by_hand[0] / by_hand.sum():.0%} of the inertia. But the map on the right looks just as easy to interpret,
+    and its two axes explain {model.explained_variance_ratio_[:2].sum():.0%}. Only the numbers along its edges give it
     away. The real inertia is {by_hand.sum():.3f}, and the largest among our 1,000 independent tables is
     {fake_inertias.max():.3f}.
 
     **Percentages say how the inertia is shared, not whether there is any to speak of.**""")
 
 # %% [markdown]
+# ## Play with it
+#
+# Run `make play` in the project's folder, and choose [the counts](../../demos/play/change_counts.py). Raise
+# and lower the cells of a small contingency table, and watch the residuals, the inertia and the map. Try to
+# give two rows the same profile.
+#
+# ![A count rises, and the points of the map move.](../../docs/images/play_change_counts.gif)
+#
 # ## Your turn
 #
-# Write S from the formula in shares, for a table of any size.
+# Write $S$ from the formula in shares, for a table of any size.
 
 
 # %%
@@ -244,7 +308,7 @@ check(standardised_residuals)
 
 # %% [markdown]
 # Then use it to write the whole of CA. You can do without our loops: `r[:, None]` is a column, and dividing
-# a matrix by it divides each row by its own number.
+# a matrix by it divides each row by its own number. Remember that `svd` returns the transpose of $V$.
 
 
 # %%
@@ -258,12 +322,13 @@ check(ca_coordinates)
 # %% [markdown]
 # ## Questions
 #
-# **1.** Multiply every count by 10. What happens to the map, to the inertia and to χ²?
+# **1.** Multiply every count by 10. What happens to the map, to the inertia and to $\chi^2$?
 #
 # <details><summary>Answer</summary>
 #
-# The shares P are unchanged, so the map and the inertia are too. χ² is n times the inertia, and grows
-# tenfold. Inertia measures how strong the pattern is, and χ² how much evidence there is for it.
+# The shares $P$ are unchanged, so the map and the inertia are too. But $\chi^2$ is $n$ times the inertia,
+# and grows tenfold. Inertia measures how strong the pattern is, and $\chi^2$ how much evidence there is for
+# it.
 #
 # </details>
 #
@@ -272,8 +337,8 @@ check(ca_coordinates)
 # <details><summary>Answer</summary>
 #
 # No. Two masses at one point act as their sum at that point, and the column masses stay as they were. The
-# same holds for two columns with the same profile, thanks to the division by c. So the map does not depend
-# on how finely you split categories that behave alike.
+# same holds for two columns with the same profile, thanks to the division by $c$. So the map does not
+# depend on how finely you split categories that behave alike.
 #
 # </details>
 #
@@ -286,4 +351,4 @@ check(ca_coordinates)
 #
 # </details>
 #
-# Next: [7. Multiple correspondence analysis](07_mca.py), for more than two questions at once.
+# Next: [8. Multiple correspondence analysis](08_mca.py), for more than two categorical variables at once.

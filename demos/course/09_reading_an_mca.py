@@ -1,0 +1,333 @@
+# %% [markdown]
+# # 9. Reading an MCA
+#
+# After this lesson you will be able to:
+#
+# - name an axis of an MCA from the contributions of its categories;
+# - test that name with supplementary variables;
+# - recognise a horseshoe, and tell real clusters from those that k-means makes up.
+#
+# Lesson 8 made a map of eight people, and we could check it by eye. A real survey gives dozens of axes, and
+# a map crowded with categories. Which of them should you read, and what may you conclude?
+
+# %%
+import numpy as np
+
+from minidr import MCA, PCA, bootstrap, cluster, datasets, describe
+from minidr.lesson import begin, panels, say, show, table
+from minidr.plot.colors import BLUE, GREY, ON_LIGHT, RED
+
+begin()
+rng = np.random.default_rng(0)
+
+# %% [markdown]
+# ## How 300 people take their tea
+#
+# Here is a real survey, of 18 questions on when, where and how people drink tea, and what they buy. The
+# first step is to count the real axes. As in lesson 5, we use parallel analysis: we shuffle each question's
+# answers to see what chance would give.
+
+# %%
+tea = datasets.load("tea")
+mca = MCA(3).fit(tea.data)
+
+
+def shuffled(answers):
+    return {question: rng.permutation(column) for question, column in answers.items()}
+
+
+chance = np.quantile([MCA().fit(shuffled(tea.data)).eigenvalues_ for _ in range(100)], 0.95, axis=0)
+rows = [mca.eigenvalues_[:5], chance[:5]]
+table(rows, ["the survey", "shuffled (95%)"], [f"axis {a}" for a in range(1, 6)], ".4f")
+
+# %% tags=["hide"]
+ax = panels(size=(6.4, 3.5))
+positions = np.arange(1, len(chance) + 1)
+ax.plot(positions, mca.eigenvalues_, "o-", color=BLUE, markersize=4, linewidth=1, label="the survey")
+ax.plot(positions, chance, color=RED, label="shuffled (95%)")
+ax.axhline(1 / 18, color=GREY, linestyle=":", label="1 / Q, the average")
+ax.set(xlabel="axis", ylabel="inertia", ylim=(0, None))
+ax.legend(frameon=False)
+show(ax, "scree")
+corrected = MCA(3, correction="greenacre").fit(tea.data).explained_variance_ratio_.sum()
+say(f"""Three axes are clearly above chance, so we shall read three. The fourth is level with the shuffled tables.
+    The three explain only {mca.explained_variance_ratio_.sum():.0%} of the inertia, for the reason that lesson 8
+    gave. *Greenacre's correction*, `MCA(correction="greenacre")`, does not count the Burt table's diagonal blocks,
+    and credits them with {corrected:.0%}.""")
+
+# %% [markdown]
+# ## Naming an axis
+#
+# > **Predict.** Is the category that lies farthest out on an axis the one that does most to shape it?
+#
+# An axis's inertia is a sum over the categories, of each one's mass times its squared coordinate. A
+# category's *contribution* is its share of that sum:
+#
+# $$\lambda_a = \sum_j c_j G_{ja}^2 \qquad \text{contribution}_{ja} = \frac{c_j G_{ja}^2}{\lambda_a}$$
+#
+# So a large contribution takes both mass and distance. Here it is for the four categories that lie farthest
+# out on axis 1.
+
+# %%
+counts = np.array([np.sum(tea.data[question] == answer) for question, answer in mca.categories_])
+c = counts / counts.sum()  # the masses, (J,)
+G = mca.category_coordinates_  # (J, 3)
+
+parts = c[:, None] * G**2
+inertias = parts.sum(axis=0)
+contributions = parts / inertias
+
+farthest = np.argsort(-abs(G[:, 0]))[:4]
+rows = [[counts[j], G[j, 0], 100 * contributions[j, 0]] for j in farthest]
+table(rows, [": ".join(mca.categories_[j]) for j in farthest], ["people", "coordinate", "contribution (%)"])
+print("the parts add up to the inertias:", np.allclose(inertias, mca.explained_variance_))
+print("minidr's contributions agree:    ", np.allclose(contributions, mca.contributions_))
+
+# %% [markdown]
+# The farthest category was chosen by just nine people, and supplies little of the axis. **Name an axis from
+# its largest contributions, and not from its farthest points.** If all 45 categories contributed equally,
+# each would give 2.2%, so look at those well above that. Then use the signs of their coordinates to see
+# which end each belongs to.
+#
+# minidr's [`contributions`](../../minidr/maths/ca.py) is the same formula. `mca.summary()` lists each
+# category's count, coordinates and contributions in its table "Categories". It also gives cos², which says
+# how well an axis shows a category, as it did for a variable in lesson 6.
+
+# %% tags=["hide"]
+in_words = {
+    "chain store": "supermarket",
+    "chain store+tea shop": "supermarket and tea shop",
+    "tea bag+unpackaged": "bags and loose",
+    "tea bag": "bags",
+    "unpackaged": "loose",
+    "resto": "in restaurants",
+    "tearoom": "in tearooms",
+    "pub": "in pubs",
+    "Not.friends": "not with friends",
+    "p_upscale": "expensive",
+    "p_branded": "a big brand",
+    "black": "black tea",
+    "Not.home": "not at home",
+    "breakfast": "at breakfast",
+    "Not.breakfast": "not at breakfast",
+    "No.sugar": "no sugar",
+}
+labels = [in_words.get(answer, answer) for _, answer in mca.categories_]
+axes = panels(1, 3, (11, 3.4), sharex=True)
+for a, ax in enumerate(axes):
+    top = np.argsort(-mca.contributions_[:, a])[:8]
+    for side, color, sign in [("positive side", BLUE, 1), ("negative side", RED, -1)]:
+        is_here = sign * mca.category_coordinates_[top, a] > 0
+        ax.barh(np.flatnonzero(is_here), 100 * mca.contributions_[top[is_here], a], color=color, label=side)
+    ax.set_yticks(range(8), [labels[j] for j in top])
+    ax.set(title=f"Axis {a + 1}", xlabel="contribution (%)", ylim=(7.6, -0.6))
+axes[2].legend(frameon=False, loc="lower right")
+show(axes, "contributions")
+
+ax = panels(size=(8.4, 6))
+ax.axhline(0, color=GREY, linewidth=0.6)
+ax.axvline(0, color=GREY, linewidth=0.6)
+ax.scatter(*mca.transform(tea.data)[:, :2].T, s=7, color="#bbbbbb", label="people")
+ax.scatter(*G[:, :2].T, s=14, color=RED, marker="^", alpha=0.45, label="other categories")
+leading = np.argsort(-parts[:, :2].sum(axis=1))[:10]
+ax.scatter(*G[leading, :2].T, s=55, color=RED, marker="^", label="the ten that contribute most")
+offsets = {
+    "supermarket": (-72, 2),
+    "bags": (-30, -12),
+    "not with friends": (-88, -3),
+    "bags and loose": (3, -16),
+}
+for j in leading:
+    offset = offsets.get(labels[j], (7, -1))
+    ax.annotate(labels[j], G[j, :2], xytext=offset, textcoords="offset points")
+ax.set(xlabel="axis 1", ylabel="axis 2", aspect="equal", xlim=(-1.7, 2.5))
+ax.legend(frameon=False, loc="upper right")
+show(ax, "tea_map")
+
+# %% [markdown]
+# Axis 1 sets people who drink tea in tearooms and restaurants, and buy it in every kind of shop and form,
+# against those with a tea bag from the supermarket. Call it **how much tea is part of one's life**. Axis 2
+# is made by loose, expensive tea from a specialist. Call it **expert taste**. Axis 3 sets black tea at
+# breakfast, without sugar, against sweet Earl Grey at other times. Call it **traditional or sweet**.
+#
+# Real axes can still be unsteady, so we ask the bootstrap of lesson 5 how much each would move.
+
+# %%
+stability = bootstrap(mca, tea.data).stability
+table([stability], ["stability"], ["axis 1", "axis 2", "axis 3"])
+
+# %% [markdown]
+# Axis 3 is the least steady, because its inertia is close to that of the noise. Its name is the one to hold
+# most lightly.
+#
+# ## Supplementary variables
+#
+# A name is a guess, and a good guess predicts something. The survey also asked things that we kept out of
+# the analysis. If our names are right, frequent drinkers should be high on axis 1. As in lesson 6, a
+# question that is kept out is a supplementary variable. We place each of its categories at the average of
+# its people, without letting it move the axes.
+#
+# Is that average farther from 0 than a random group of the same size would be? The *v-test* is the distance
+# in units of a random group's typical distance, so that values beyond ±2 are unusual.
+
+# %%
+scores = mca.transform(tea.data)
+extra = describe(scores, {name: tea.labels[name] for name in ("frequency", "age_group")})
+table(
+    extra.v_test,
+    [f"{name} {value}" for name, value in extra.categories],
+    ["axis 1", "axis 2", "axis 3"],
+    ".1f",
+)
+
+is_keen = tea.labels["frequency"] == "+2/day"  # more than two cups a day
+random_groups = [scores[rng.permutation(is_keen), 0].mean() for _ in range(2000)]
+print(f"+2/day on axis 1, by drawing random groups: {scores[is_keen, 0].mean() / np.std(random_groups):.1f}")
+
+# %% [markdown]
+# The name survives: the keenest drinkers are high on axis 1, and those who have one a day, or one or two a
+# week, are low. It is no perfect fit, since those who have three to six a week sit in the middle. And we
+# learn two new things. The youngest are the least likely to have expert taste. And axis 3 separates the
+# generations, with people under 35 at its sweet end. Age had no part in the fit, so that is more evidence
+# that the third axis is real.
+#
+# ## The horseshoe
+#
+# One pattern appears so often that you should know it by sight. We make up a survey in which a single
+# latent variable, say anxiety, lies behind all the answers. Each of six questions is a rating from 1 to 5,
+# which is that one variable plus some noise.
+#
+# > **Predict.** There is only one thing to find. How many axes will stand above chance?
+
+# %%
+anxiety = rng.normal(size=500)
+limits = [-1.2, -0.4, 0.4, 1.2]  # between one rating and the next
+ratings = {f"question {q}": 1 + np.digitize(anxiety + rng.normal(0, 0.4, 500), limits) for q in range(1, 7)}
+
+ordered = MCA(2).fit(ratings)
+F = ordered.transform(ratings)
+by_chance = np.quantile([MCA().fit(shuffled(ratings)).eigenvalues_ for _ in range(20)], 0.95, axis=0)
+rows = [ordered.eigenvalues_[:5], by_chance[:5]]
+table(rows, ["the ratings", "shuffled (95%)"], [f"axis {a}" for a in range(1, 6)])
+
+links = [abs(np.corrcoef(F[:, 0], anxiety)[0, 1]), abs(np.corrcoef(F[:, 1], F[:, 0] ** 2)[0, 1])]
+print(f"axis 1 correlates with anxiety:              {links[0]:.2f}")
+print(f"axis 2 correlates with the square of axis 1: {links[1]:.2f}")
+
+# %% tags=["hide"]
+axes = panels(1, 2, (9.6, 3.9), sharex=True, sharey=True)
+for ax, answers, title in zip(axes, (ratings, shuffled(ratings)), ("One latent variable", "Shuffled")):
+    model = MCA(2).fit(answers)
+    ax.scatter(*model.transform(answers).T, s=7, color="#bbbbbb", label="people")
+    for rating in range(1, 6):
+        points = model.category_coordinates_[[value == rating for _, value in model.categories_]]
+        ax.scatter(*points.T, s=34, color=ON_LIGHT[rating - 1], marker="^", label=f"rating {rating}")
+    ax.set(title=title, xlabel="axis 1", aspect="equal")
+axes[0].set_ylabel("axis 2")
+axes[1].legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+show(axes, "horseshoe")
+
+# %% [markdown]
+# Axis 1 puts the ratings in order, although MCA was never told that they have one. Axis 2 is far above
+# chance too, but it is nearly the square of axis 1. It sets both extremes against the middle. Axes 3 and 4
+# are further bends of the same curve. The shape on the left is the *horseshoe effect*, also called the
+# Guttman effect.
+#
+# It appears because MCA does not know that a 1 is farther from a 5 than from a 3. All different answers are
+# equally different to it, so the two ends of the scale bend towards each other. **A horseshoe is a sign of
+# one ordered variable, and not of two.** Read the position along the curve, and do not give axis 2 a name
+# of its own.
+#
+# ## Are there kinds of tea drinker?
+#
+# Scores are ordinary numbers, so we can look for groups in them, which is called *clustering*. The usual
+# tool is *k-means*. Choose some centres, give each person to the nearest, move each centre to the mean of
+# its people, and repeat.
+#
+# > **Predict.** We ask k-means for three groups in the survey's map, in the irises of lesson 2, and in a
+# > **shuffled** survey, which has none. What will it do with that one?
+
+
+# %%
+def k_means(Y, n_groups):
+    """Return the sum of squared distances from the centres, and each row's group."""
+    centres = Y[rng.choice(len(Y), n_groups, replace=False)]
+    for _ in range(30):
+        nearest = np.linalg.norm(Y[:, None] - centres, axis=2).argmin(axis=1)
+        centres = np.array([Y[nearest == group].mean(axis=0) for group in range(n_groups)])
+    return ((Y - centres[nearest]) ** 2).sum(), nearest
+
+
+maps = {
+    "the survey": scores[:, :2],
+    "the survey, shuffled": MCA(2).fit_transform(shuffled(tea.data)),
+    "irises, by PCA": PCA(2).fit_transform(datasets.load("iris").data),
+}
+groups, findings = {}, {}
+for name, Y in maps.items():
+    tries = [k_means(Y, 3) for _ in range(10)]  # a poor start can get stuck, so keep the tightest of ten
+    within, groups[name] = min(tries, key=lambda result: result[0])
+    findings[name] = [1 - within / (Y**2).sum(), cluster(Y, 3).explained, cluster(Y).n_clusters]
+table(findings.values(), findings, ["variance between 3 groups", "by minidr", "groups with gaps"], ".1%")
+
+# %% tags=["hide"]
+axes = panels(1, 3, (10, 3.6))
+for ax, (name, Y) in zip(axes, maps.items()):
+    for group, marker in enumerate("o^s"):
+        ax.scatter(*Y[groups[name] == group].T, s=10, color=ON_LIGHT[group], marker=marker)
+    ax.set(title=name, xlabel="axis 1")
+    ax.set_aspect("equal", adjustable="datalim")
+axes[0].set_ylabel("axis 2")
+show(axes, "groups")
+
+# %% [markdown]
+# It finds three, of course, and they even account for over half of the variance. minidr's loop,
+# [`lloyd`](../../minidr/maths/analysis/kmeans.py), agrees. **k-means cuts up any cloud that you give it.**
+#
+# The better question is whether there are gaps between the pieces. When minidr's `cluster` is given no
+# number, it counts only groups with thinly filled space between them, as in the last column. The irises
+# have two such groups. The tea drinkers are all one: they differ by degrees, along axes that are real.
+# Three segments may still be a handy way to talk about them, but we made those, and did not discover them.
+#
+# ## Your turn
+#
+# The survey also asked what people think of tea. Use `describe`, as above, with `"sex"`, `"relaxing"` and
+# `"sophisticated"` from `tea.labels`. Predict first which axis each will go with.
+#
+# Then write a paragraph about this MCA, with the one in lesson 6 as a pattern. Give the numbers of people,
+# questions and categories. Say how many axes you kept and why, which categories contribute most to each,
+# and what the supplementary variables add. For a survey of your own, start from
+# `MCA(3).fit(read_csv("my_survey.csv"))`, with both names imported from `minidr`.
+#
+# ## Questions
+#
+# **1.** Nine people do not drink tea at home, and that category has the second largest contribution to
+# axis 3. Should that worry you?
+#
+# <details><summary>Answer</summary>
+#
+# A little. A rare category lies far out, so a few people can turn an axis. Fit again with
+# `MCA(3, exclude=[("home", "Not.home")])`, and see whether the other contributions stay as they were.
+#
+# </details>
+#
+# **2.** Why is a large v-test no evidence if the variable was active?
+#
+# <details><summary>Answer</summary>
+#
+# The axes were chosen to separate the categories of the active variables. Some of those will lie far from 0
+# even in a shuffled survey. Only a variable that had no part in the fit can test it.
+#
+# </details>
+#
+# **3.** You test 40 supplementary categories on three axes, and find six v-tests just beyond ±2. What have
+# you learnt?
+#
+# <details><summary>Answer</summary>
+#
+# Nothing. About one v-test in twenty passes ±2 by chance, and you made 120 of them. Trust the ones that you
+# predicted, and those that are far beyond 2.
+#
+# </details>
+#
+# Next: [10. Backpropagation](10_backpropagation.py), the first step towards axes that bend.

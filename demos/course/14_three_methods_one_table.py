@@ -1,0 +1,305 @@
+# %% [markdown]
+# # 14. Three methods, one table
+#
+# After this lesson you will be able to:
+#
+# - compare PCA, MCA and an autoencoder on the same data, and interpret a network's latent variables;
+# - explain why PCA and MCA are one projection with different weights;
+# - say when factor analysis, a sum score, t-SNE or UMAP would suit your question better.
+#
+# You have written three methods. Given the same table, do they find the same things?
+
+# %%
+import numpy as np
+
+from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, ScaleScore, datasets, plot
+from minidr.lesson import as_matrix, begin, panels, say, show, table
+from minidr.maths.space import Space
+
+begin()
+rng = np.random.default_rng(0)
+
+# %% [markdown]
+# ## The table
+#
+# People rated ten statements about themselves, from 1 for "very inaccurate" to 6 for "very accurate". Five
+# statements were written to measure extraversion, and five to measure neuroticism, which is a tendency to
+# negative feelings. Ratings can be treated as numbers or as categories, so all three methods can take them.
+#
+# We fit on 2,000 people who answered everything, and hold out the rest.
+
+# %%
+statements = {
+    "E1": "don't talk a lot",
+    "E2": "find others hard to approach",
+    "E3": "captivate people",
+    "E4": "make friends easily",
+    "E5": "take charge",
+    "N1": "get angry easily",
+    "N2": "get irritated easily",
+    "N3": "have mood swings",
+    "N4": "often feel blue",
+    "N5": "panic easily",
+}
+bfi = datasets.load("bfi").data
+everyone = as_matrix({item: bfi[item] for item in statements})
+everyone = rng.permutation(everyone[~np.isnan(everyone).any(axis=1)]).astype(int)
+X, held_out = everyone[:2000], everyone[2000:]
+
+pca = PCA(2, scale="standard").fit(X)
+mca = MCA(3).fit(X)
+network = Autoencoder(2, scale="standard").fit(X)
+scores = {"PCA": pca.transform(X), "MCA": mca.transform(X), "autoencoder": network.transform(X)}
+
+# %% [markdown]
+# > **Predict.** The statements were written to measure two traits. Will all three maps show those two?
+
+# %% tags=["hide"]
+colourings = {
+    "mean rating of the\nneuroticism statements": X[:, 5:].mean(axis=1),
+    "number of extreme\nanswers (1 or 6)": np.isin(X, [1, 6]).sum(axis=1),
+}
+prefixes = {"PCA": "PC", "MCA": "axis ", "autoencoder": "latent variable "}
+axes = panels(2, 3, (10.5, 6.2))
+for row, (label, values) in zip(axes, colourings.items()):
+    for ax, (name, Y) in zip(row, scores.items()):
+        dots = ax.scatter(*Y[:, :2].T, c=values, s=4)
+        ax.set(title=name, xlabel=f"{prefixes[name]}1", ylabel=f"{prefixes[name]}2")
+        ax.set_aspect("equal", adjustable="datalim")
+    ax.figure.colorbar(dots, ax=row, label=label)
+show(axes, "maps")
+
+# %% [markdown]
+# ## What does each axis measure?
+#
+# An autoencoder has no axes to read weights from. But we can correlate any score with the original
+# variables, as we did for the loadings in lesson 6. That gives all three methods a common language.
+
+
+# %%
+def correlations(A, B):
+    """The correlation of each column of A with each column of B."""
+    return np.corrcoef(A.T, B.T)[: A.shape[1], A.shape[1] :]
+
+
+all_scores = np.hstack(list(scores.values()))  # (2000, 7)
+names = ["PC1", "PC2", "MCA 1", "MCA 2", "MCA 3", "latent 1", "latent 2"]
+with_variables = correlations(X, all_scores)
+
+# %% tags=["hide"]
+ax = panels(size=(8.4, 4.8))
+plot.heatmap(with_variables, list(statements.values()), names, limit=1, ax=ax)
+show(ax, "correlations")
+
+# %% [markdown]
+# PC1 sets being withdrawn and troubled against being outgoing and calm. PC2 sets being withdrawn and calm
+# against being outgoing and troubled. So the two traits lie along the diagonals of PCA's map.
+#
+# MCA's axis 2 is the surprise: it has almost no correlation with any rating. Let us correlate the scores
+# with the principal components, and with the number of extreme answers that each person gave.
+
+# %%
+n_extreme = np.isin(X, [1, 6]).sum(axis=1)
+links = correlations(np.column_stack([scores["PCA"], n_extreme]), all_scores)
+table(links, ["PC1", "PC2", "extreme answers"], names)
+
+# %% [markdown]
+# MCA's axes 1 and 3 are PC1 and PC2 again, although MCA was never told that the ratings have an order.
+# Between them it has put the horseshoe of lesson 9, which sets the ends of the scale against its middle.
+# PCA cannot see that, because to PCA a 1 and a 6 are opposites.
+#
+# The network's latent variables are close to the two components. It started as PCA, though, so that is no
+# independent confirmation. From a random start its latent space could be turned, flipped or bent in any
+# way, as in lesson 11.
+#
+# Has its bending found anything? Apply the test of lesson 13.
+
+
+# %%
+def error_ratio(train, test):
+    errors = [
+        model.fit(train).reconstruction_error(test).mean()
+        for model in (Autoencoder(2, scale="standard"), PCA(2, scale="standard"))
+    ]
+    return errors[0] / errors[1]
+
+
+normal = rng.multivariate_normal(X.mean(axis=0), np.cov(X.T), len(everyone))
+rounded = normal.round().clip(1, 6)
+ratios = {
+    "the survey": error_ratio(X, held_out),
+    "normal control": error_ratio(normal[:2000], normal[2000:]),
+    "the control, rounded to 1 to 6": error_ratio(rounded[:2000], rounded[2000:]),
+}
+table([[ratio] for ratio in ratios.values()], ratios, ["the network's error / PCA's"])
+
+# %% [markdown]
+# RATIOS
+#
+# ## PCA and MCA are one projection
+#
+# It is no accident that MCA found PCA's axes. Both methods take the same three steps:
+#
+# - write the table as numbers, $T$;
+# - subtract a centre from each column, and multiply it by a weight, called its *metric*;
+# - project the rows onto the leading eigenvectors $V$ of the resulting table's covariance matrix.
+#
+# $$Z = (T - \text{centre}) \times \text{metric} \qquad Y = ZV$$
+#
+# They differ only in what they put in:
+#
+# | Method | T                      | Centre              | Metric                              |
+# |--------|------------------------|---------------------|-------------------------------------|
+# | PCA    | the numbers            | their means         | 1, or 1 / standard deviation        |
+# | CA     | the rows' profiles     | the average profile | 1 / √mass                           |
+# | MCA    | the indicator matrix   | each answer's share | 1 / √(Q × share), for Q questions   |
+# | FAMD   | numbers and indicators | means and shares    | 1 / standard deviation, or 1 / √share |
+#
+# (CA also weights each row by its mass.) minidr writes this once, as a
+# [`Space`](../../minidr/maths/space.py). Here one function gives the scores of both PCA and MCA.
+
+
+# %%
+def project(T, metric, k):
+    centre = T.mean(axis=0)
+    Z = (T - centre) * metric
+    variances, V = np.linalg.eigh(Z.T @ Z / len(Z))
+    space = Space(centre, metric, V[:, ::-1][:, :k], variances[::-1][:k], variances.sum())
+    Y, residuals = space.place(T)  # Y = ZV
+    return Y
+
+
+indicators = np.column_stack([X[:, q] == rating for q in range(10) for rating in range(1, 7)])
+by_hand = {
+    "PCA": project(X, 1 / X.std(axis=0, ddof=1), k=2),
+    "MCA": project(indicators, 1 / np.sqrt(10 * indicators.mean(axis=0)), k=3),
+}
+for name, Y in by_hand.items():
+    print(f"{name}: the same scores as minidr's, up to sign: {np.allclose(abs(Y), abs(scores[name]))}")
+
+# %% [markdown]
+# The autoencoder keeps the same plan: it goes from a row to $k$ numbers and back. It replaces the two
+# products, $ZV$ and $YV^\top$, by non-linear functions. It gains flexibility, and loses the formula, the
+# order of the axes and the single right answer.
+#
+# ## When another method suits better
+#
+# Our three methods all ask how to describe the rows with few numbers. Sometimes that is not your question.
+#
+# **To measure traits that you believe cause the answers, use factor analysis.** PCA tries to reconstruct
+# all of each variable, including its noise. *Factor analysis* gives each variable a noise of its own, and
+# explains only the correlations between them. Its axes, the factors, are then turned until each variable
+# loads mainly on one. This is called *rotation*.
+
+# %%
+efa = EFA(2).fit(X)  # exploratory factor analysis
+table(np.hstack([pca.loadings_, efa.loadings_]), statements.values(), ["PC1", "PC2", "factor 1", "factor 2"])
+
+# %% [markdown]
+# The two traits now have one factor each. Rotation has turned the axes onto the diagonals of PCA's map.
+#
+# **To give each person a score on a known scale, use a sum score.** A *sum score* just adds up or averages
+# the ratings, after reversing any that are worded the other way round. It needs no fitting, and means the
+# same in every study.
+
+# %%
+sum_score = ScaleScore().fit_transform(X[:, 5:])  # the five neuroticism statements
+first_component = PCA(1, scale="standard").fit_transform(X[:, 5:])
+print(
+    f"correlation of the sum score with PC1 of the same five: {correlations(sum_score, first_component)[0, 0]:.4f}"
+)
+
+# %% [markdown]
+# When the variables all measure one thing about equally well, PCA adds almost nothing to their plain
+# average.
+#
+# **To look for clusters among many variables, use t-SNE or UMAP.** *t-SNE* and *UMAP* draw a map on which
+# each row stays beside its nearest neighbours. They give up everything else: their axes have no meaning,
+# and nor have the sizes of the clusters or the gaps between them.
+#
+# > **Predict.** They separate handwritten digits far better than PCA does. What will they show for our
+# > survey, and for a shuffled copy of it?
+
+# %%
+mnist = datasets.load("mnist")
+tables = {"digits": mnist.data[:600] / 255, "the survey": X[:600], "shuffled": rng.permuted(X[:600], axis=0)}
+methods = {"PCA": PCA(2), "t-SNE": TSNE(2), "UMAP": UMAP(2)}
+maps = {}
+for name, rows in tables.items():
+    for method, model in methods.items():
+        maps[name, method] = model.fit_transform(rows)
+
+# %% tags=["hide"]
+axes = panels(3, 3, (9.6, 8.4))
+for ax, ((name, method), Y) in zip(axes.flat, maps.items()):
+    if name == "digits":
+        dots = ax.scatter(*Y.T, c=mnist.labels["digit"][:600], cmap="tab10", vmin=-0.5, vmax=9.5, s=6)
+    else:
+        ax.scatter(*Y.T, color="#777777", s=6)
+    ax.set(title=f"{name}, by {method}", xlabel="axis 1", ylabel="axis 2", xticks=[], yticks=[])
+    ax.set_aspect("equal", adjustable="datalim")
+ax.figure.colorbar(dots, ax=axes[0], ticks=range(10), label="digit")
+show(axes, "neighbours")
+
+# %% [markdown]
+# The digits do come in kinds, and the two maps gather each kind together. People differ by degrees, so
+# there is nothing to gather. The survey's maps have small clumps and gaps, but so have those of the
+# shuffled copy. On such a table PCA tells you more, because you can read its axes.
+#
+# | Your question                                     | Start with      |
+# |---------------------------------------------------|-----------------|
+# | What are the main ways in which the rows differ?  | PCA             |
+# | The same, for categories or for a mixed table?    | MCA, or FAMD    |
+# | How can I compress or denoise many rows?          | An autoencoder  |
+# | Which traits lie behind these questions?          | Factor analysis |
+# | What is each person's score on this scale?        | A sum score     |
+# | Do the rows fall into clusters?                   | t-SNE or UMAP   |
+#
+# ## Your turn
+#
+# The same survey has five statements on agreeableness, `A1` to `A5`, and five on conscientiousness, `C1` to
+# `C5`. Put those in `statements`, and run the lesson again. Does MCA still spend an axis on extreme
+# answers? Then take the file that you analysed in lesson 6, and see whether an autoencoder beats its
+# control there.
+#
+# ## Questions
+#
+# **1.** A colleague reports that an autoencoder has 30% less error than PCA on a table of four variables,
+# and concludes that the data are non-linear. What do you ask for?
+#
+# <details><summary>Answer</summary>
+#
+# Ask whether the error was measured on held-out rows, and what the same network gains on a normal control
+# of the same size. With so few variables, it can gain that much on pure noise.
+#
+# </details>
+#
+# **2.** Every question in a survey has just two answers. How do MCA and standardised PCA of the 0s and 1s
+# compare?
+#
+# <details><summary>Answer</summary>
+#
+# They give the same map, apart from its scale. A question's two indicator columns hold the same information
+# as one number, and MCA's metric standardises it. With two answers there is no middle, and so no horseshoe.
+#
+# </details>
+#
+# **3.** Two clusters are far apart on a t-SNE map, and two others are close. Are the first two more
+# different?
+#
+# <details><summary>Answer</summary>
+#
+# You cannot tell. t-SNE keeps only near neighbours together. Measure the distances in the original
+# variables, or on PCA's scores.
+#
+# </details>
+#
+# ## Where to go from here
+#
+# You have written PCA, MCA and an autoencoder, and seen each find a pattern where there was none. The habit
+# to keep is the one that caught them: run the same method on shuffled, random or held-out data, and
+# compare.
+#
+# The [reading guide](../../docs/reading-guide.md) leads through minidr's source, most of which you will now
+# recognise. The [case studies](../../docs/gallery.md) take these methods, and others, to larger questions.
+# And [choosing a method](../../docs/choosing.md) is the place to start with a table of your own.
