@@ -15,7 +15,7 @@ from nbconvert.preprocessors import ExecutePreprocessor
 from PIL import Image  # installed with matplotlib
 from traitlets.config import Config
 
-# nbconvert's own Markdown page, but with GIFs, fenced output, and no echo of what `check` returns.
+# nbconvert's own Markdown page, but with GIFs and fenced output.
 TEMPLATE = """
 {% extends "markdown/index.md.j2" %}
 {% block input %}
@@ -28,7 +28,6 @@ TEMPLATE = """
 {{ output.text.rstrip() }}
 ```
 {% endblock stream %}
-{% block execute_result %}{% endblock execute_result %}
 {% block display_data %}
 {% if "name" in output.metadata %}
 ![Figure: {{ output.metadata.name[:-4] | replace("_", " ") }}]({{ output.metadata.path }})
@@ -64,7 +63,7 @@ def render(lesson, folder):
 def signposts(lesson):
     """The links at the top of a page."""
     place = LESSONS.index(lesson)
-    links = ["[The course](README.md)"]
+    links = ["[The course](README.md)", "[Glossary](glossary.md)"]
     if place > 0:
         links.append(f"[Previous lesson]({LESSONS[place - 1].stem}.md)")
     if lesson != LESSONS[-1]:
@@ -89,7 +88,7 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=Path(__file__).parent / "course")
     args = parser.parse_args()
     (args.out / "images").mkdir(parents=True, exist_ok=True)
-    for number, lesson in enumerate(LESSONS, start=1):
+    for number, lesson in enumerate(LESSONS):
         if number in args.numbers or not args.numbers:
             print(lesson.name)
             render(lesson, args.out)

@@ -13,6 +13,8 @@ CASE_STUDIES = sorted(DEMOS.glob("[a-z]*.py"))
 def as_notebook(script, suffix):
     """The script's cells, with its links to lessons changed to end in `suffix`."""
     text = re.sub(r"(\]\((?:course/)?\d\d_\w+)\.py", rf"\1{suffix}", script.read_text("utf-8"))
+    if suffix == ".ipynb":  # JupyterLab would leave no space between an answer and the next question
+        text = text.replace("<details>", '<details style="margin: -0.6em 0 2em">')
     notebook = jupytext.reads(text, "py:percent")
     notebook.metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     for cell in notebook.cells:

@@ -173,7 +173,7 @@ def draw_map(ax, F, G, shares):
     ax.scatter(*G[:, :2].T, s=50, color=RED, marker="^", label="columns (G)")
     ax.set(xlabel=f"axis 1 ({shares[0]:.0%})", ylabel=f"axis 2 ({shares[1]:.0%})")
     ax.set_aspect("equal", adjustable="datalim")
-    ax.margins(0.15)
+    ax.margins(0.24, 0.15)
     ax.locator_params(nbins=5)
 
 

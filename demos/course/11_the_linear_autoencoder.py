@@ -211,7 +211,7 @@ table(findings.values(), findings, columns)
 W1, W2, _ = runs["start 1"]
 A = np.array([[3.0, 1.0], [-2.0, 5.0]])
 print(f"loss as trained   {np.mean((Z @ W1 @ W2 - Z) ** 2):.6f}")
-print(f"loss, moved by A   {np.mean((Z @ (W1 @ A) @ (np.linalg.inv(A) @ W2) - Z) ** 2):.6f}")
+print(f"loss, moved by A  {np.mean((Z @ (W1 @ A) @ (np.linalg.inv(A) @ W2) - Z) ** 2):.6f}")
 
 # %% [markdown]
 # So one latent variable of an autoencoder has no fixed meaning, and nor have distances in its latent space.
@@ -229,11 +229,12 @@ print(f"from PC1: {degrees(recovered[0], V[:, 0]):.2f}°, from PC2: {degrees(rec
 # layers of lesson 10, and [`one_step`](../../minidr/maths/neural/training.py) is the loop's body. Normally
 # it saves time by taking each step on a small random sample of the rows, a *mini-batch*, and calls one pass
 # through them all an *epoch*. Here we give it all the rows at once, with none set aside for validation. It
-# starts at random and has no layers besides the two matrices, so it should agree with us.
+# starts at random, has no layers besides the two matrices, and is given our learning rate, so it should
+# agree with us.
 
 # %%
 network = Autoencoder(
-    2, hidden=[], start="random", validation_fraction=0, batch_size=len(Z), epochs=3000
+    2, hidden=[], start="random", validation_fraction=0, batch_size=len(Z), epochs=2000, learning_rate=0.01
 ).fit(Z)
 errors = {
     "our 25 lines": runs["start 1"][2][-1],

@@ -191,7 +191,7 @@ print(f"by the backward pass {calculated:.6f}, by a finite difference {measured:
 # Each array of weights needs its own two running averages for Adam. Then training is one loop.
 #
 # > **Predict.** On the held-out points, will the network's error be about half of PCA's, a tenth, or a
-# > hundredth?
+# > hundredth? And what if we train it on pure noise?
 
 
 # %%
@@ -205,7 +205,7 @@ def train(Z, k, loss_gradient, steps=1000, rate=0.01):
     return weights
 
 
-noise = rng.multivariate_normal([0, 0], np.cov(seen.T), 400)  # a control: the same covariances, and no curve
+noise = rng.normal(size=(400, 2))  # a round cloud, with no curve to find
 splits = {"arch": (seen, unseen), "noise": (noise[:200], noise[200:])}
 
 networks, errors = {}, {}
@@ -217,7 +217,7 @@ for name, (training_rows, test_rows) in splits.items():
 table(errors.values(), errors, ["PCA's error", "the network's", "ratio"], ".4f")
 
 # %% tags=["hide"]
-axes = panels(1, 2, (9.4, 4), sharex=True, sharey=True)
+axes = panels(1, 2, (8.4, 4.8), sharex=True, sharey=True)
 for ax, (name, (training_rows, test_rows)) in zip(axes, splits.items()):
     line = PCA(1).fit(training_rows)
     ax.scatter(*test_rows.T, s=12, color="#aaaaaa", label="held-out points")
@@ -234,7 +234,7 @@ show(axes, "arch")
 say(f"""Your network has beaten PCA. On the arch its error is {errors["arch"][2]:.1%} of PCA's, and what remains is
     about the size of the noise that we added.
 
-    But look at the control. There is no curve in it, and the network still has only {errors["noise"][2]:.0%} of
+    But look at the noise. There is no curve in it, and the network still has only {errors["noise"][2]:.0%} of
     PCA's error, on points that it has never seen. A winding line passes nearer to every part of a cloud than a
     straight one does. **A lower error than PCA's does not show that the data are curved.** Lesson 13 comes back to
     this.""")

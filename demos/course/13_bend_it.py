@@ -206,14 +206,14 @@ say(f"""Judged on the left, the network has cut PCA's error by {1 - curves[0.0][
 # below 1 is a gain.
 #
 # Held-out rows protect us from overfitting, but lesson 12 showed that they are not enough. So each table
-# also gets a control. This has the same size, means and covariances, but is drawn at random from a normal
-# distribution. It is one oval cloud, with no curve in it, and PCA does just as well on it as on the real
-# table.
+# also gets controls. A control has the same size, means and covariances as the table, but is drawn at
+# random from a normal distribution. It is one oval cloud, with no curve in it, and PCA does just as well on
+# it as on the real table. To test the test, we add two tables that are pure noise themselves.
 #
-# > **Predict.** Which control will let the network gain most: the one with 2 variables, 24 or 196?
+# > **Predict.** Which will show the larger gain over PCA: handwritten digits, or two columns of pure noise?
 
 # %%
-pixels = datasets.load("mnist").data / 255
+pixels = datasets.load("mnist").data[:3000] / 255
 digits = pixels.reshape(-1, 14, 2, 14, 2).mean(axis=(2, 4)).reshape(-1, 196)  # half the size, for speed
 
 
@@ -228,12 +228,19 @@ def control_for(X):
     return rng.multivariate_normal(X.mean(axis=0), np.cov(X.T), len(X), method="eigh")
 
 
+tables = {  # each with its k
+    "noise, 2 variables": (rng.normal(size=(2000, 2)), 1),
+    "noise, 4 variables": (rng.normal(size=(2000, 4)), 2),
+    "spiral": (spiral, 1),
+    "24 tests": (tests, 2),
+    "digits": (digits, 2),
+}
 ratios = {}
-for name, X, k in [("spiral", spiral, 1), ("24 tests", tests, 2), ("digits", digits, 2)]:
+for name, (X, k) in tables.items():
     model = Autoencoder(k)
-    on_controls = [error_ratio(control_for(X), model) for _ in range(3)]
+    on_controls = [error_ratio(control_for(X), model) for _ in range(2)]  # two, to see how much they vary
     ratios[name] = [error_ratio(X, model), *on_controls]
-table(ratios.values(), ratios, ["real table", "control 1", "control 2", "control 3"])
+table(ratios.values(), ratios, ["the table", "control 1", "control 2"])
 
 # %% tags=["hide"]
 sample, two_axes = digits[1::2][:12], PCA(2).fit(digits[::2])
@@ -244,14 +251,15 @@ plot.images(
 )
 show(ax, "digits", "Digits reconstructed from two numbers")
 gains = {name: 1 - np.array(row) for name, row in ratios.items()}
-say(f"""With two variables, the network gains up to {gains["spiral"][1:].max():.0%} on **pure noise**. A winding line
-    comes near to every part of a flat cloud, as a crumpled sheet comes near to every part of a box. With many
-    variables there is too much room to fill in this way, and the gain on the controls is small or none.
+say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 variables"][0]:.0%}. That is more than
+    its {gains["digits"][0]:.0%} on the digits. On four columns of noise it still gains
+    {gains["noise, 4 variables"][0]:.0%}. A winding line comes near to every part of a round cloud, as a crumpled
+    sheet comes near to every part of a box. How much that gains depends on the number of variables, the number of
+    rows and the shape of the cloud. So no fixed gain is large enough to be evidence.
 
-    So no fixed gain is large enough to be evidence. On the digits, a gain of {gains["digits"][0]:.0%} is real,
-    because their controls give at most {gains["digits"][1:].max():.0%}. With two variables, the same gain would
-    mean nothing. The spiral passes only because its gain is {gains["spiral"][0]:.0%}. The 24 tests show no useful
-    gain, so PCA is the better description of them.""")
+    Now read along each row. The noise tables gain about as much as their controls, so the comparison rightly finds
+    nothing in them. The spiral and the digits gain far more than their controls do, so their gains are real. The 24
+    tests show no gain worth having, and PCA is the better description of them.""")
 
 # %% [markdown]
 # **A lower error than PCA's is not evidence of a curve. The gain must clearly beat the gain on a control,
@@ -275,7 +283,7 @@ say(f"""With two variables, the network gains up to {gains["spiral"][1:].max():.
 # ## Your turn
 #
 # A manifold can be found only if there are enough rows to show it. Call
-# `error_ratio(digits[:n], Autoencoder(2))` with $n = 2000$, then 400, and then 100. Do the same for
+# `error_ratio(digits[:n], Autoencoder(2))` with $n = 1000$, then 400, and then 100. Do the same for
 # `control_for(digits[:n])`. Write down your guess first: at what size does the gain stop beating the
 # control's?
 #

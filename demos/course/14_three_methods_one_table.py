@@ -12,7 +12,7 @@
 # %%
 import numpy as np
 
-from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, ScaleScore, datasets, plot
+from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, ScaleScore, datasets, parallel_analysis, plot
 from minidr.lesson import as_matrix, begin, panels, say, show, table
 from minidr.maths.space import Space
 
@@ -26,7 +26,8 @@ rng = np.random.default_rng(0)
 # statements were written to measure extraversion, and five to measure neuroticism, which is a tendency to
 # negative feelings. Ratings can be treated as numbers or as categories, so all three methods can take them.
 #
-# We fit on 2,000 people who answered everything, and hold out the rest.
+# We fit on 2,000 people who answered everything, and hold out the rest. Parallel analysis says how many
+# components to keep. We give MCA one axis more, for a reason that you will soon see.
 
 # %%
 statements = {
@@ -45,6 +46,8 @@ bfi = datasets.load("bfi").data
 everyone = as_matrix({item: bfi[item] for item in statements})
 everyone = rng.permutation(everyone[~np.isnan(everyone).any(axis=1)]).astype(int)
 X, held_out = everyone[:2000], everyone[2000:]
+
+print("real components:", parallel_analysis(X).n_components)
 
 pca = PCA(2, scale="standard").fit(X)
 mca = MCA(3).fit(X)
@@ -103,10 +106,17 @@ n_extreme = np.isin(X, [1, 6]).sum(axis=1)
 links = correlations(np.column_stack([scores["PCA"], n_extreme]), all_scores)
 table(links, ["PC1", "PC2", "extreme answers"], names)
 
+shuffled = rng.permuted(X, axis=0)
+by_chance = correlations(PCA(2, scale="standard").fit_transform(shuffled), MCA(3).fit_transform(shuffled))
+print(
+    f"After shuffling, the largest correlation between PCA's and MCA's scores is {abs(by_chance).max():.2f}."
+)
+
 # %% [markdown]
-# MCA's axes 1 and 3 are PC1 and PC2 again, although MCA was never told that the ratings have an order.
-# Between them it has put the horseshoe of lesson 9, which sets the ends of the scale against its middle.
-# PCA cannot see that, because to PCA a 1 and a 6 are opposites.
+# MCA's axes 1 and 3 are PC1 and PC2 again, apart from their signs, although MCA was never told that the
+# ratings have an order. On shuffled answers the two methods do not agree like this. Between those two axes,
+# MCA has put the horseshoe of lesson 9, which sets the ends of the scale against its middle. PCA cannot see
+# that, because to PCA a 1 and a 6 are opposites.
 #
 # The network's latent variables are close to the two components. It started as PCA, though, so that is no
 # independent confirmation. From a random start its latent space could be turned, flipped or bent in any
@@ -125,20 +135,19 @@ def error_ratio(train, test):
 
 
 normal = rng.multivariate_normal(X.mean(axis=0), np.cov(X.T), len(everyone))
-rounded = normal.round().clip(1, 6)
 ratios = {
     "the survey": error_ratio(X, held_out),
     "normal control": error_ratio(normal[:2000], normal[2000:]),
-    "the control, rounded to 1 to 6": error_ratio(rounded[:2000], rounded[2000:]),
 }
 table([[ratio] for ratio in ratios.values()], ratios, ["the network's error / PCA's"])
 
 # %% [markdown]
-# RATIOS
+# Both ratios are within a few per cent of 1. The network's map has an interesting outline, but it
+# reconstructs new people hardly any better than PCA's plane does. For this table, report the PCA.
 #
 # ## PCA and MCA are one projection
 #
-# It is no accident that MCA found PCA's axes. Both methods take the same three steps:
+# PCA and MCA are close relatives. Both take the same three steps:
 #
 # - write the table as numbers, $T$;
 # - subtract a centre from each column, and multiply it by a weight, called its *metric*;
@@ -222,7 +231,7 @@ print(
 
 # %%
 mnist = datasets.load("mnist")
-tables = {"digits": mnist.data[:600] / 255, "the survey": X[:600], "shuffled": rng.permuted(X[:600], axis=0)}
+tables = {"digits": mnist.data[:600] / 255, "the survey": X[:600], "shuffled": shuffled[:600]}
 methods = {"PCA": PCA(2), "t-SNE": TSNE(2), "UMAP": UMAP(2)}
 maps = {}
 for name, rows in tables.items():
@@ -242,7 +251,7 @@ ax.figure.colorbar(dots, ax=axes[0], ticks=range(10), label="digit")
 show(axes, "neighbours")
 
 # %% [markdown]
-# The digits do come in kinds, and the two maps gather each kind together. People differ by degrees, so
+# The digits do come in kinds, and the two maps gather most kinds together. People differ by degrees, so
 # there is nothing to gather. The survey's maps have small clumps and gaps, but so have those of the
 # shuffled copy. On such a table PCA tells you more, because you can read its axes.
 #
@@ -258,13 +267,13 @@ show(axes, "neighbours")
 # ## Your turn
 #
 # The same survey has five statements on agreeableness, `A1` to `A5`, and five on conscientiousness, `C1` to
-# `C5`. Put those in `statements`, and run the lesson again. Does MCA still spend an axis on extreme
-# answers? Then take the file that you analysed in lesson 6, and see whether an autoencoder beats its
-# control there.
+# `C5`. Put those ten in `statements`, with any labels that you like, and run the lesson again as far as the
+# two tables of correlations. Does MCA still spend an axis on extreme answers? Then take the file that you
+# analysed in lesson 6, and see whether an autoencoder beats its control there.
 #
 # ## Questions
 #
-# **1.** A colleague reports that an autoencoder has 30% less error than PCA on a table of four variables,
+# **1.** A colleague reports that an autoencoder has 20% less error than PCA on a table of four variables,
 # and concludes that the data are non-linear. What do you ask for?
 #
 # <details><summary>Answer</summary>

@@ -104,7 +104,7 @@ def bowl(k: int, seed: int) -> Matrix:
     """200 rows on a parabola for k = 1, or on a bowl for k = 2, with a little noise. Their mean is near 0."""
     rng = np.random.default_rng(seed)
     position = rng.uniform(-2, 2, (200, k))
-    height = (position**2).mean(axis=1) / 2 - 2 / 3
+    height = (position**2).mean(axis=1) / 4 - 1 / 3
     return rng.normal(np.column_stack([position, height]), 0.02)
 
 
@@ -130,7 +130,7 @@ def train_autoencoder(Z: Matrix, k: int, attempt: Function) -> str:
     if ratio >= 0.5:
         return (
             f"On new rows, its error is {ratio:.2f} of PCA's, and should be under 0.5. Does the decoder have a hidden"
-            " layer with an activation, and the bottleneck none? If so, train for longer."
+            " layer with an activation, and the bottleneck none? If so, train for longer, or try another seed."
         )
     # Move a row a little along each column. Through k latent variables, the output can move in only k directions.
     moves = [rebuild(row + 1e-3 * np.eye(k + 1)) - rebuild(row[None]) for row in new[:10]]

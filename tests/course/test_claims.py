@@ -9,6 +9,7 @@ from matplotlib import pyplot as plt
 from pytest import approx
 
 import minidr.lesson
+from minidr.exercises import check
 
 from . import LESSONS
 
@@ -19,7 +20,14 @@ def run(monkeypatch):
     monkeypatch.setattr(minidr.lesson, "begin", lambda: None)
     monkeypatch.setattr(minidr.lesson, "show", lambda *_: plt.close("all"))
     monkeypatch.setattr(minidr.lesson, "animate", lambda *_, **__: plt.close("all"))
-    return lambda number: SimpleNamespace(**runpy.run_path(str(LESSONS[number - 1])))
+    return lambda number: SimpleNamespace(**runpy.run_path(str(LESSONS[number])))
+
+
+def test_vectors_and_matrices(run):
+    it = run(0)
+    assert it.directions @ it.z == approx([3, 5, 0, -4])
+    assert it.stages["turn, by U"] == approx(it.A)
+    assert it.stages["stretch, by diag(σ)"] @ it.Vt.T == approx(np.diag(it.sigma))
 
 
 def test_why_reduce(run):
@@ -42,6 +50,8 @@ def test_pca_in_ten_lines(run):
     assert [it.labels[abs(w).argmax()] for w in it.weights[:2]] == ["ferritin (iron)", "height"]
     lean, fat = it.labels.index("lean mass"), it.labels.index("body fat %")
     assert it.pca.components_[0, lean] > 0 and it.pca.components_[1, fat] > 0
+    measured, by_formula = np.transpose(list(it.changes.values()))
+    assert measured == approx(by_formula, abs=30 * it.epsilon**2)  # the terms in ε² are at most λ₁ε²
     assert it.eigh_error[8] > 1e4 * it.svd_error[8]
 
 
@@ -53,6 +63,7 @@ def test_inside_eigh(run):
     assert all(answer == approx(it.true_values[:4], abs=1e-9) for answer in it.answers.values())
 
 
+@pytest.mark.slow
 def test_how_many_axes(run):
     it = run(5)
     assert [answers[2:] for answers in it.answers.values()] == [[3, 3], [0, 0], [4, 4]]
@@ -64,8 +75,26 @@ def test_how_many_axes(run):
     assert leaky > 0.75 and honest == approx([0.5] * 3, abs=0.06)
 
 
-def test_ca_by_hand(run):
+def test_reading_a_pca(run):
     it = run(6)
+    L = it.pca.loadings_
+    spatial, verbal, speed, memory = L[:4], L[4:9], L[9:13], L[13:19]
+    assert it.k == 4 and list(it.three_ways.values()) == approx([it.three_ways["correlation"]] * 3)
+    assert L[:, 0].min() > 0
+    assert verbal[:, 1].min() > 0 > max(speed[:, 1].max(), memory[:, 1].max())
+    assert speed[:, 2].min() > 0 > spatial[:, 2].max() and memory[:, 3].min() > 0 > speed[:, 3].max()
+    assert it.stability[:2].min() > it.stability[2:].max()
+    angles, _, _, correlations = np.transpose(list(it.pairs.values()))
+    assert angles.max() < 10 and correlations[0] > 0.6 and abs(correlations[1]) < 0.15
+    assert it.means["grade 8"][0] > it.means["grade 7"][0]
+    assert (
+        abs(it.false_loadings[it.largest]).min() > 0.3 and it.parallel_analysis(it.shuffled).n_components == 0
+    )
+    assert np.ptp(it.raw[:7, 0]) < 0.1 and np.ptp(it.logged[:7, 0]) > 2  # from the mouse to the goat
+
+
+def test_ca_by_hand(run):
+    it = run(7)
     assert it.inertia == approx(it.chi2 / it.n)
     assert it.F[3] == approx(it.F[4])
     assert it.by_hand == approx(it.by_minidr)
@@ -73,20 +102,36 @@ def test_ca_by_hand(run):
 
 
 def test_mca(run):
-    it = run(7)
+    it = run(8)
     assert all(abs(scores) == approx(abs(it.F[:, 0])) for scores in it.by_mca)
     assert it.burt.inertias == approx(it.inertias[:5] ** 2)
-    assert np.all(it.mca.eigenvalues_[:2] > 1.3 * it.chance[:2])
+    assert it.echo.eigenvalues_ == approx([1] * 5)
+    assert it.rows["with age, by hand"] == approx(it.rows["minidr's FAMD"])
+
+
+@pytest.mark.slow
+def test_reading_an_mca(run):
+    it = run(9)
+    assert np.all(it.mca.eigenvalues_[:3] > 1.05 * it.chance[:3])
+    assert it.mca.eigenvalues_[3] == approx(it.chance[3], rel=0.02)
+    assert it.contributions == approx(it.mca.contributions_)
+    assert (
+        it.counts[it.farthest[0]] == 9
+        and it.contributions[it.farthest[0], 0] < it.contributions[:, 0].max() / 4
+    )
+    assert [it.labels[j] for j in np.argsort(-it.contributions[:, 2])[:2]] == ["black tea", "not at home"]
+    assert it.G[it.labels.index("sugar"), 2] > 0 and it.stability.argmin() == 2
     v_tests = {value: v for (_, value), v in zip(it.extra.categories, it.extra.v_test)}
     assert v_tests["+2/day"][0] > 2 and v_tests["1/day"][0] < -2 and v_tests["15-24"][1] < -2
-    assert it.rows["with age, by hand"] == approx(it.rows["minidr's FAMD"])
+    assert sorted(age for age in set(it.tea.labels["age_group"]) if v_tests[age][2] > 2) == ["15-24", "25-34"]
+    assert np.sum(it.ordered.eigenvalues_[:5] > it.by_chance[:5]) == 4 and min(it.links) > 0.9
     ours, minidrs, n_groups = np.transpose(list(it.findings.values()))
     assert ours == approx(minidrs, abs=0.005) and ours[1] > 0.5
     assert n_groups.tolist() == [1, 1, 2]
 
 
 def test_backpropagation(run):
-    it = run(8)
+    it = run(10)
     before, after, first_gap, last_gap = it.trials["faulty"]
     assert after < before / 10 and first_gap > 0.01 and last_gap < 1e-8
     assert max(it.trials["right"][2:]) < 1e-8
@@ -98,8 +143,9 @@ def test_backpropagation(run):
     assert it.steeper["Adam"] == approx(it.paths["Adam"], abs=1e-6)
 
 
+@pytest.mark.slow
 def test_the_linear_autoencoder(run):
-    it = run(9)
+    it = run(11)
     assert list(it.errors.values()) == approx([it.pca_loss] * 3, abs=1e-4)
     assert it.lowest >= it.pca_loss - 1e-12
     for name in it.runs:
@@ -107,14 +153,47 @@ def test_the_linear_autoencoder(run):
         assert tilt < 1 and from_pc1 > 5
 
 
+@pytest.mark.slow
+def test_train_your_own_network(run):
+    it = run(12)
+    assert it.output.tolist() == it.points.tolist()
+    assert it.calculated == approx(it.measured, rel=1e-6)
+    assert it.errors["arch"][1] < 0.05**2 and it.errors["arch"][2] < 0.03
+    assert it.errors["noise"][2] < 0.9
+    assert it.q - it.t == approx(it.differences, abs=1e-8)
+    assert all(network < mca for mca, network in it.wrong.values())
+
+    def train_autoencoder(Z, k):  # the short answer that the lesson suggests
+        weights = it.train(Z, k, it.mse_gradient)
+        return lambda X: it.forward(weights, X)[-1]
+
+    assert check(train_autoencoder)
+
+
+@pytest.mark.slow
 def test_bend_it(run):
-    it = run(10)
-    codes, _, loss = it.film[1000]
-    assert loss < it.line_loss / 50 and abs(np.corrcoef(codes, range(200))[0, 1]) > 0.9
+    it = run(13)
+    latent, _, loss = it.film[1000]
+    assert loss < it.line_loss / 50 and abs(np.corrcoef(latent, range(200))[0, 1]) > 0.9
     assert it.n_torn > 0
     plain, restrained = it.curves.values()
     assert plain[-1, 0] < it.plane_losses[0]
     assert it.plane_losses[1] < plain[:, 1].min() and restrained[-1, 1] < plain[-1, 1]
-    ratios = {name: bent / straight for name, (straight, bent, _) in it.verdicts.items()}
-    assert ratios["spiral"] < 0.1 and ratios["digits"] < 0.8
-    assert ratios["24 tests"] == approx(1, abs=1e-3) and ratios["control"] == approx(1, abs=0.05)
+    gains = {name: gain[0] for name, gain in it.gains.items()}
+    leads = {name: gain[0] - gain[1:].max() for name, gain in it.gains.items()}
+    assert gains["noise, 2 variables"] > gains["digits"] and gains["noise, 4 variables"] > 0.1
+    assert [name for name, lead in leads.items() if lead > 0.1] == ["spiral", "digits"]
+    assert gains["spiral"] > 0.9 and leads["digits"] > 0.2 and gains["24 tests"] < 0.02
+
+
+@pytest.mark.slow
+def test_three_methods_one_table(run):
+    it = run(14)
+    links = dict(zip(it.names, abs(it.links.T)))  # with PC1, PC2 and the number of extreme answers
+    assert min(links["MCA 1"][0], links["MCA 3"][1], links["MCA 2"][2]) > 0.9
+    assert abs(it.by_chance).max() < 0.6 and abs(it.with_variables[:, 3]).max() < 0.15
+    assert min(links["latent 1"][0], links["latent 2"][1]) > 0.8
+    assert list(it.ratios.values()) == approx([1, 1], abs=0.05)
+    assert all(abs(Y) == approx(abs(it.scores[name])) for name, Y in it.by_hand.items())
+    assert abs(it.efa.loadings_).argmax(axis=1).tolist() == [1] * 5 + [0] * 5
+    assert it.correlations(it.sum_score, it.first_component)[0, 0] > 0.99

@@ -4,7 +4,10 @@ import ast
 import re
 
 import pytest
+from matplotlib.mathtext import MathTextParser
 from PIL import Image
+
+from minidr.lesson import plain_formula
 
 from . import LESSONS, ROOT
 
@@ -14,6 +17,63 @@ lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.s
 def definitions(path):
     nodes = ast.parse(path.read_text("utf-8")).body
     return {node.name: node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+
+
+def formulas(lesson):
+    return re.findall(r"\$\$?(.+?)\$\$?", lesson.read_text("utf-8"))
+
+
+@lessons
+def test_a_lesson_opens_with_its_number_and_its_aims_and_leads_to_the_next(lesson):
+    text, number = lesson.read_text("utf-8"), LESSONS.index(lesson)
+    assert re.match(
+        rf"# %% \[markdown]\n# # {number}\. .*\n#\n# After this lesson you will be able to:", text
+    )
+    following = [later.name for later in LESSONS[number + 1 : number + 2]]
+    assert re.findall(r"# Next:[\s#]+\[.*]\((.*?)\)", text) == following
+
+
+@lessons
+def test_every_formula_can_be_read_in_a_terminal_and_survives_markdown(lesson):
+    assert all(line.count("$") % 2 == 0 for line in lesson.read_text("utf-8").splitlines())
+    for formula in formulas(lesson):
+        assert not re.search(r"\\[^a-zA-Z]|\*", formula), (
+            "Markdown would take this for an escape, or for emphasis"
+        )
+        plain = plain_formula(formula)
+        leftovers = set(re.findall(r"\\([a-zA-Z]+)", formula)) & set(re.findall("[a-zA-Z]+", plain))
+        assert leftovers <= {"cos", "sin", "tan", "tanh", "exp", "log", "max"}, plain
+        assert not re.search(r"[\\_^{}]", plain), plain
+        for small in re.findall(r"[_^](?:\{.*?\}|\w)", formula):
+            assert not any(letter.isascii() for letter in plain_formula(small)), (
+                f"Unicode cannot show {small}"
+            )
+
+
+@pytest.mark.slow
+@lessons
+def test_every_formula_is_valid_latex(lesson):
+    for formula in formulas(lesson):
+        # matplotlib knows these two symbols by other names.
+        formula = re.sub(r"\\[lr]Vert", r"\\Vert", formula).replace(r"\le ", r"\leq ")
+        assert MathTextParser("path").parse(f"${formula}$").width > 0
+
+
+def test_the_glossary_has_the_terms_in_italics_and_names_a_lesson_that_explains_each():
+    def singular(term):
+        return term.lower().removeprefix("first ").removesuffix("s")
+
+    glossary = (ROOT / "docs/course/glossary.md").read_text("utf-8")
+    listed = {
+        (singular(term), page) for term, page in re.findall(r"(?m)^\| (.+?) \|.*\]\((\w+)\.md\)", glossary)
+    }
+    taught = {
+        (singular(term), lesson.stem)
+        for lesson in LESSONS
+        for term in re.findall(r"(?<![*\w(\[])\*([a-zA-Z][\w '²-]*\w)\*(?!\*)", lesson.read_text("utf-8"))
+    }
+    assert listed <= taught
+    assert dict(taught).keys() == dict(listed).keys()
 
 
 @lessons
@@ -32,7 +92,7 @@ def test_every_solution_has_a_stub_with_its_signature_and_a_check():
             stubs[name] = ast.unparse(stub.args)
     for path in ROOT.glob("demos/course/solutions/*.py"):
         solutions |= {name: ast.unparse(node.args) for name, node in definitions(path).items()}
-    assert len(stubs) == 14
+    assert len(stubs) == 17
     assert stubs == solutions
 
 

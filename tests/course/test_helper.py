@@ -53,12 +53,14 @@ def test_a_script_prints_prose_code_and_output_once_each_and_in_order(tmp_path):
         assert film.n_frames == 3
 
 
+@pytest.mark.slow
 def test_an_error_names_its_line_and_fails_the_script(tmp_path):
     run = python(tmp_path, "source/tiny.py", script=SCRIPT.replace("6 * 7", "6 / 0"))
     assert run.returncode == 1
     assert 'tiny.py", line 14' in run.stderr
 
 
+@pytest.mark.slow
 def test_cells_sent_to_a_console_run_once_and_ignore_its_flags(tmp_path):
     code = "exec(open('source/tiny.py', encoding='utf-8').read())"
     printed = python(tmp_path, "-c", code, "--port", "1", check=True).stdout
@@ -72,6 +74,11 @@ def test_cells_sent_to_a_console_run_once_and_ignore_its_flags(tmp_path):
         ("One\n    sentence.", "One sentence."),
         ("<details><summary>Answer</summary>\n\nNo.\n\n</details>", "Answer: No."),
         ("- one\n- two", "- one\n- two"),
+        ("See it.\n\n![A film.](film.gif)", "See it."),
+        (r"So $Cv = \lambda_1 v$, and $x^{-10}$.", "So Cv = λ₁ v, and x⁻¹⁰."),
+        (r"$$C = \frac{Z^\top Z}{n - 1}$$", "C = ZᵀZ / (n − 1)"),
+        (r"$$\frac{P_{ij} - r_i c_j}{\sqrt{r_i c_j}}$$", "(Pᵢⱼ − rᵢ cⱼ) / (√(rᵢ cⱼ))"),
+        (r"$$w \leftarrow \frac{\hat m}{\sqrt{\hat v} + 10^{-8}}$$", "w ← m̂ / (√v̂ + 10⁻⁸)"),
     ],
 )
 def test_markdown_reads_well_in_a_terminal(prose, expected, capsys):

@@ -12,9 +12,10 @@ pytest.importorskip("jupytext")
 pytest.importorskip("nbconvert")
 
 
-@pytest.mark.parametrize("number", [3, 4, 7])
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [3, 4, 6])
 def test_a_notebook_runs_and_shows_each_picture_once(number, tmp_path):
-    lesson = LESSONS[number - 1]
+    lesson = LESSONS[number]
     subprocess.run([sys.executable, ROOT / "docs/make_course.py", "--out", tmp_path, str(number)], check=True)
     page = (tmp_path / f"{lesson.stem}.md").read_text("utf-8")
 
@@ -24,4 +25,5 @@ def test_a_notebook_runs_and_shows_each_picture_once(number, tmp_path):
     assert sorted(shown) == sorted((tmp_path / "images").iterdir())
     assert all(path.read_bytes().startswith((b"\x89PNG", b"GIF8")) for path in shown)
     assert "not written yet" in page
+    assert not re.search(r"(?m)^\s*(False|0)$", page)  # what `check` returns is not shown
     assert str(ROOT) not in page
