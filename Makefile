@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo demos notebooks theorems test test-deep lint bench docs extras
+.PHONY: demo demos play notebooks theorems test test-deep lint bench docs extras
 
 demo: .venv/with-test
 	$(BIN)/python demos/lab.py
 
 demos: .venv/with-test
 	for lesson in demos/course/[0-9]*.py demos/[a-z]*.py; do $(BIN)/python $$lesson || exit 1; done
+
+play: .venv/with-play
+	@$(BIN)/python demos/play $(ONLY)
 
 notebooks: .venv/with-notebooks
 	$(BIN)/python docs/make_notebooks.py
@@ -35,6 +38,7 @@ bench: .venv/with-bench
 docs: .venv/with-notebooks
 	$(BIN)/python docs/make_course.py
 	$(BIN)/python docs/make_gallery.py
+	$(BIN)/python docs/make_play.py
 	$(BIN)/python docs/make_api.py
 
 # With these installed, `make test` also tests against scikit-learn, SciPy, data frames, Dask and Jupyter.
