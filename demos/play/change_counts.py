@@ -75,7 +75,7 @@ class ChangeCounts(Demo):
         self.map.axhline(0, color="0.85", linewidth=0.8)
         self.map.axvline(0, color="0.85", linewidth=0.8)
         self.map.locator_params(nbins=4)
-        self.leaders = self.line(self.map, color="0.8", linewidth=0.6)
+        self.leaders = self.line(self.map, color="0.6", linewidth=0.6)
         self.row_marks = self.line(self.map, "o", color=BLUE)
         self.column_marks = self.line(self.map, "^", color=RED)
         self.labels = [
@@ -137,7 +137,7 @@ class ChangeCounts(Demo):
         places = label_places(self.points, reach=self.map.get_xlim()[1])
         self.row_marks.set_data(self.points[: len(ROWS)].T)
         self.column_marks.set_data(self.points[len(ROWS) :].T)
-        self.leaders.set_data(segments(self.points, places))
+        self.leaders.set_data(segments(self.points, 0.3 * self.points + 0.7 * places))
         for label, name, place in zip(self.labels, ROWS + COLUMNS, places):
             label.set(text="" if np.isnan(place[0]) else name, position=np.nan_to_num(place))
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from demo import BLUE, GREEN, GREY, RED, Demo, inside, number, segments, zoom_to_fit
-from matplotlib.widgets import CheckButtons
 
 from minidr.maths import pca
 
@@ -50,11 +49,8 @@ class DragPoints(Demo):
         self.message = self.readout(445, 20, color=RED)
 
         self.stretch = self.slider("Stretch x by", 135, 44, 195, STRETCHES, start=1)
-        box = self.moving(self.panel(30, 10, 150, 26, frame_on=False))
-        self.standardise = self.widgets["Standardise"] = CheckButtons(box, ["Standardise"], useblit=False)
-        self.standardise.set_frame_props({"sizes": [130]})
-        self.standardise.set_check_props({"sizes": [70]})
-        self.standardise.on_clicked(lambda label: self.refresh())
+        self.button("Standardise", 55, 10, 160, self.switch_standardising)
+        self.switch_label = self.moving(self.widgets["Standardise"].label)
         self.button("Remove all", 255, 10, 120, self.remove_all)
 
     def table(self, top, title, rows, columns):
@@ -68,8 +64,10 @@ class DragPoints(Demo):
     def reset(self):
         self.X = np.column_stack([START_X, START_Y])
         self.chosen = None  # the row of X that the mouse holds
-        if self.standardise.get_status()[0]:
-            self.standardise.set_active(0)  # toggles the first box
+        self.standardise = False
+
+    def switch_standardising(self):
+        self.standardise = not self.standardise
 
     def remove_all(self):
         self.X = np.empty((0, 2))
@@ -94,12 +92,13 @@ class DragPoints(Demo):
             self.X[self.chosen] = inside(ax, point)
 
     def update(self):
+        self.switch_label.set_text("Standardise: on" if self.standardise else "Standardise: off")
         self.points.set_data(self.X.T)
         if len(self.X) < 2 or np.ptp(self.X, axis=0).max() < 1e-9:
             self.show_nothing()
             return
 
-        Z = prepare(self.X, self.stretch(), self.standardise.get_status()[0])
+        Z = prepare(self.X, self.stretch(), self.standardise)
         mean, variances, V = pca.by_eigh(Z)
         V = V * np.where(V[[0, 1], [0, 1]] < 0, -1, 1)  # signs are arbitrary: point PC1 right and PC2 up
         L = pca.loadings(variances, V)

@@ -64,8 +64,8 @@ class DrawACurve(Demo):
         chart.minorticks_off()
         self.pca_level = self.line(chart, "--", color="black", linewidth=1, label="PCA, held out")
         chart.legend(loc="upper right", frameon=False, fontsize=9)
-        self.training_history = self.line(chart, color=BLUE)
-        self.held_out_history = self.line(chart, color=GREEN)
+        self.training_history = self.line(chart, color=BLUE, linewidth=2.5)
+        self.held_out_history = self.line(chart, color=GREEN, linewidth=1.2)
 
         self.text(790, 232, "training", color=BLUE, ha="right")
         self.text(880, 232, "held out", color=GREEN, ha="right")

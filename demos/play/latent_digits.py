@@ -81,7 +81,7 @@ class LatentDigits(Demo):
         for ax, method in zip(self.maps, self.methods):
             self.draw_map(ax, method.encode(self.X))
         ring = {"color": "black", "markersize": 16, "markerfacecolor": "none", "markeredgewidth": 2.5}
-        self.rings = [self.line(ax, "o", **ring) for ax in self.maps]
+        self.rings = [self.line(ax, "o", clip_on=False, **ring) for ax in self.maps]
         self.images = [self.image(310, "Decoder's digit"), self.image(110, "PCA's digit")]
         self.text(
             65,

@@ -36,9 +36,8 @@ class Mouse:
         self.release()
 
     def push(self, name):
-        """Click a button, or a check box."""
-        ax = self.demo.widgets[name].ax
-        self.click(ax, (ax.transAxes - ax.transData).transform((0.15, 0.5)))
+        """Click a button."""
+        self.click(self.demo.widgets[name].ax, (0.8, 0.3))
 
     def slide(self, name, stop):
         """Drag a slider from its middle to this stop, counted from 0."""

@@ -36,7 +36,9 @@ class Canvas(FigureCanvasWebAggCore):
         height, width, _ = pixels.shape
         picture = Image.frombuffer("RGBX", (width, height), pixels, "raw", "RGBX", 0, 1)
         file = io.BytesIO()
-        picture.save(file, "jpeg", quality=95, subsampling=0)
+        picture.save(
+            file, "jpeg", quality=95, subsampling="4:4:4" if self.device_pixel_ratio < 2 else "4:2:0"
+        )
         return file.getvalue()
 
     def handle_dblclick(self, event):
