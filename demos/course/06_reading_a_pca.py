@@ -291,8 +291,8 @@ check(loadings)
 # ## Your own file
 #
 # Now do it all on a table of your own. Save it as a CSV file, with one observation in each row and the
-# variables' names in the first line. Then change the first three lines below. Until you do, they read the
-# athletes of lesson 3.
+# variables' names in the first line. Put it in this notebook's folder, or give its whole path. Then change
+# the first three lines below. Until you do, they read the athletes of lesson 3.
 
 # %%
 path = folder / "athletes.csv"  # yours might be "my_data.csv"
