@@ -15,7 +15,7 @@ from nbconvert.preprocessors import ExecutePreprocessor
 from PIL import Image  # installed with matplotlib
 from traitlets.config import Config
 
-# nbconvert's own Markdown page, but with GIFs and fenced output.
+# nbconvert's own Markdown page, but with GIFs and fenced output. A progress line that was erased is left out.
 TEMPLATE = """
 {% extends "markdown/index.md.j2" %}
 {% block input %}
@@ -24,9 +24,11 @@ TEMPLATE = """
 ```
 {% endblock input %}
 {% block stream %}
+{% if output.text.strip() %}
 ```text
 {{ output.text.rstrip() }}
 ```
+{% endif %}
 {% endblock stream %}
 {% block display_data %}
 {% if "name" in output.metadata %}

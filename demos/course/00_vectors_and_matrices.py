@@ -65,7 +65,7 @@ def arrow(ax, tip, color, width=0.07):
     ax.arrow(0, 0, *tip, color=color, width=width, head_width=4 * width, length_includes_head=True, zorder=3)
 
 
-axes = panels(1, 4, (10, 3.5), sharey=True)
+axes = panels(1, 4, (10, 3.8), sharey=True)
 for ax, v in zip(axes, directions):
     shadow = (z @ v) * v
     ax.axline((0, 0), v, color=GREY, linewidth=0.8)

@@ -177,8 +177,9 @@ def draw_map(ax, F, G, shares):
     ax.locator_params(nbins=5)
 
 
-ax = panels(size=(6.6, 5.2))
+ax = panels(size=(7.8, 5))
 draw_map(ax, F, G, sigma**2 / inertia)
+ax.update_datalim([(-1, -0.95), (1, 0.95)])  # room for the labels
 for name, point in zip([*places[:3], "Suburb and Village"], F):
     ax.annotate(
         name,
@@ -260,7 +261,7 @@ shifts = [  # for the labels that would otherwise meet a line or another label
         "medium eyes": (46, 0),
         "dark eyes": (36, -3),
     },
-    {"medium eyes": (-20, 8), "light eyes": (-20, -16), "medium hair": (-44, -3), "dark eyes": (34, -3)},
+    {"medium eyes": (-20, -15), "light eyes": (-16, 10), "medium hair": (-44, -3), "dark eyes": (34, -3)},
 ]
 titles = ["Caithness", "Independent, by construction"]
 for ax, cells, title, moved in zip(axes, (counts, fakes[0]), titles, shifts):

@@ -133,7 +133,8 @@ leading = np.argsort(-parts[:, :2].sum(axis=1))[:10]
 ax.scatter(*G[leading, :2].T, s=55, color=RED, marker="^", label="the ten that contribute most")
 offsets = {
     "supermarket": (-72, 2),
-    "bags": (-30, -12),
+    "bags": (-14, -20),
+    "tea shop": (-50, -3),
     "not with friends": (-88, -3),
     "bags and loose": (3, -16),
 }

@@ -226,7 +226,7 @@ print(f"from PC1: {degrees(recovered[0], V[:, 0]):.2f}°, from PC2: {degrees(rec
 # ## minidr's autoencoder
 #
 # minidr's `Autoencoder` runs this loop on a [network](../../minidr/maths/neural/autoencoder.py) made of the
-# layers of lesson 10, and [`one_step`](../../minidr/maths/neural/training.py) is the loop's body. Normally
+# layers of lesson 10, and [`one_step`](../../minidr/maths/neural/training.py) shows the loop's body. Normally
 # it saves time by taking each step on a small random sample of the rows, a *mini-batch*, and calls one pass
 # through them all an *epoch*. Here we give it all the rows at once, with none set aside for validation. It
 # starts at random, has no layers besides the two matrices, and is given our learning rate, so it should
