@@ -256,8 +256,8 @@ show(axes, "regression")
 # ## Play with it
 #
 # With three variables, keeping two numbers means casting the cloud's shadow on a plane. Run `make play` in
-# the project's folder, and choose [the cloud](../../demos/play/turn_a_cloud.py). Turn it by hand, and see
-# how close you can come to PCA's explained variance.
+# the project's folder, and choose [Turn a cloud](../../demos/play/turn_a_cloud.py). Turn it by hand, and
+# see how close you can come to PCA's explained variance.
 #
 # ![A cloud turns, and its shadow's variance changes.](../../docs/images/play_turn_a_cloud.gif)
 #

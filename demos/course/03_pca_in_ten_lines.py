@@ -294,9 +294,9 @@ say(f"""At σ = 10⁻⁸, `eigh` is off by {eigh_error[8]:.0%}, while the SVD st
 #
 # ## Play with it
 #
-# Run `make play` in the project's folder, and choose [the points](../../demos/play/drag_points.py). As you
-# drag them, the covariance matrix, its eigenvalues and the axes follow. See how far a single *outlier*, a
-# point far from the others, can turn the first axis. Then stretch one unit, and switch standardising on.
+# Run `make play` in the project's folder, and choose [Drag the points](../../demos/play/drag_points.py). As
+# you drag them, the covariance matrix, its eigenvalues and the axes follow. See how far a single *outlier*,
+# a point far from the others, can turn the first axis. Then stretch one unit, and switch standardising on.
 #
 # ![A point is dragged away, and the axes turn after it.](../../docs/images/play_drag_points.gif)
 #

@@ -288,9 +288,9 @@ say(f"""On the left, axis 1 puts both hair and eyes in order from light to dark,
 # %% [markdown]
 # ## Play with it
 #
-# Run `make play` in the project's folder, and choose [the counts](../../demos/play/change_counts.py). Raise
-# and lower the cells of a small contingency table, and watch the residuals, the inertia and the map. Try to
-# give two rows the same profile.
+# Run `make play` in the project's folder, and choose
+# [Change the counts](../../demos/play/change_counts.py). Raise and lower the cells of a small contingency
+# table, and watch the residuals, the inertia and the map. Try to give two rows the same profile.
 #
 # ![A count rises, and the points of the map move.](../../docs/images/play_change_counts.gif)
 #

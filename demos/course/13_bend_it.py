@@ -269,14 +269,14 @@ say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 var
 #
 # ## Play with it
 #
-# Run `make play` in the project's folder. In [the first network demo](../../demos/play/draw_a_curve.py) you
-# draw a curve, and an autoencoder learns it while you watch. Set the width, the noise and the learning
-# rate, and try to make it tear, and then overfit.
+# Run `make play` in the project's folder. In [Draw a curve](../../demos/play/draw_a_curve.py), an
+# autoencoder learns your drawing while you watch. Set the width, the noise and the learning rate, and try
+# to make it tear, and then overfit.
 #
 # ![An autoencoder settles on a curve drawn by hand.](../../docs/images/play_draw_a_curve.gif)
 #
-# In [the second](../../demos/play/latent_digits.py) you move through a latent space of digits, and see what
-# the decoder draws at each point, beside what PCA draws.
+# In [Explore a latent space](../../demos/play/latent_digits.py) you move through a latent space of digits,
+# and see what the decoder draws at each point, beside what PCA draws.
 #
 # ![The decoded digit changes across the latent space.](../../docs/images/play_latent_digits.gif)
 #
