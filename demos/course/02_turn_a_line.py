@@ -205,9 +205,9 @@ for ax, (name, cloud) in zip(axes, clouds.items()):
 show(axes, "answers")
 again = ", ".join(f"{best_angle(rng.normal(size=(200, 2))):.0f}°" for _ in range(5))
 say(f"""Cloud A holds no surprise. In B the line runs **across** both groups: PCA knows nothing of groups, and the
-    gap between them is the widest spread there is. C is round, so every line explains about half of the variance, and the winner is
-    an accident. Five more clouds, drawn just as C was, give {again}. **PCA always gives an answer, whether or not
-    there is anything to find.**""")
+    gap between them is the widest spread there is. C is round, so every line explains about half of the variance,
+    and the winner is an accident. Five more clouds, drawn just as C was, give {again}. **PCA always gives an answer,
+    whether or not there is anything to find.**""")
 
 # %% [markdown]
 # ## Real flowers

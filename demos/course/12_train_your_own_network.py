@@ -384,7 +384,7 @@ print(centre(np.array([[10.0, 10.0]])))
 
 # %%
 def train_autoencoder(Z, k):
-    """Train on Z, (n, p), with k latent variables. Return a function from any rows, (m, p), to their reconstruction."""
+    """Train on Z, (n, p), with k latent variables. Return a function that reconstructs any rows, (m, p)."""
     raise NotImplementedError
 
 

@@ -13,7 +13,7 @@
 import numpy as np
 
 from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, ScaleScore, datasets, parallel_analysis, plot
-from minidr.lesson import as_matrix, begin, panels, say, show, table
+from minidr.lesson import as_matrix, begin, panels, show, table
 from minidr.maths.space import Space
 
 begin()

@@ -20,7 +20,7 @@ def test_a_notebook_runs_and_shows_each_picture_once(number, tmp_path):
     page = (tmp_path / f"{lesson.stem}.md").read_text("utf-8")
 
     drawn = re.findall(r'(?m)^(?:show|animate)\(\s*\w+,\s+"(\w+)"', lesson.read_text("utf-8"))
-    shown = [tmp_path / path for path in re.findall(r"!\[.*\]\((.*)\)", page)]
+    shown = [tmp_path / path for path in re.findall(r"!\[.*\]\((images/.*)\)", page)]
     assert [path.stem for path in shown] == [f"{number:02}_{name}" for name in drawn]
     assert sorted(shown) == sorted((tmp_path / "images").iterdir())
     assert all(path.read_bytes().startswith((b"\x89PNG", b"GIF8")) for path in shown)
