@@ -1,6 +1,5 @@
 """The FeatureFilter. The mathematics is in maths/cleaning/selection.py."""
 
-from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any, Self
 
@@ -24,11 +23,13 @@ MAX_COLUMNS = 10_000  # their correlation matrix is then 800 MB
 
 @estimator
 class FeatureFilter(ColumnEstimator):
-    """Drop weak columns: those that are mostly missing, nearly constant, or predictable from the others.
+    """Drop uninformative columns: those that are mostly missing, nearly constant, or predictable from the others.
 
-    A correlation that rests on so few rows that it could be chance drops nothing.
+    A correlation is ignored if it comes from so few rows that it could be due to chance.
 
-    Results: kept_, a list of names, and dropped_, a dict from each other name to the reason.
+    Results:
+        kept_: the names of the columns that were kept.
+        dropped_: a dict that gives the reason for each column that was dropped.
 
     >>> table = {"cm": [150, 160, 180], "m": [1.5, 1.6, 1.8], "planet": ["Earth"] * 3, "age": [50, 20, 30]}
     >>> FeatureFilter().fit(table).dropped_
@@ -37,18 +38,18 @@ class FeatureFilter(ColumnEstimator):
 
     n_components: int | None = option(
         None,
-        "Go on dropping the numeric column that the others predict best, until this many columns are left.",
+        "Keep dropping the numeric column that the others predict best, until this many columns are left.",
         above=0,
     )
     _: KW_ONLY
     max_missing: float = option(
-        0.5, "Drop a column with more than this share of cells missing.", at_least=0, at_most=1
+        0.5, "Drop a column if more than this share of its values are missing.", at_least=0, at_most=1
     )
     max_constant: float = option(
-        0.99, "Drop a column if one value makes up this share of it.", above=0, at_most=1
+        0.99, "Drop a column if one value makes up at least this share of it.", above=0, at_most=1
     )
     max_correlation: float = option(
-        0.95, "Drop a column that correlates more with an earlier one.", above=0, at_most=1
+        0.95, "Drop a column whose correlation with an earlier one is stronger than this.", above=0, at_most=1
     )
 
     kept_: list[str] = result()
@@ -66,8 +67,7 @@ class FeatureFilter(ColumnEstimator):
                 " groups."
             )
 
-        faults = {name: self._fault(table[name]) for name in self.columns_}
-        self.dropped_ = {name: reason for name, reason in faults.items() if reason}
+        self.dropped_ = {name: fault for name in self.columns_ if (fault := self._fault(table[name]))}
         self._drop_redundant(table)
         self.kept_ = [name for name in self.columns_ if name not in self.dropped_]
         if not self.kept_:
@@ -77,7 +77,7 @@ class FeatureFilter(ColumnEstimator):
         self.n_components_ = len(self.kept_)
         if self.n_components is not None and self.n_components_ != self.n_components:
             is_short = self.n_components_ < self.n_components
-            why = "no more passed the thresholds" if is_short else "only numeric ones are ranked"
+            why = "no others passed the thresholds" if is_short else "only numeric columns are ranked"
             self.notes_.append(f"Kept {self.n_components_} columns, not {self.n_components}: {why}.")
         return self
 
@@ -96,7 +96,7 @@ class FeatureFilter(ColumnEstimator):
         if not names:
             return
         X = _measurements(table, names)
-        shared = _shared_rows(find_gaps(X, names), *X.shape)
+        shared = _shared_rows(X, names)
         R = pairwise_correlation(X, X)
         is_evident = selection.is_evidence(R, shared, len(X))
 
@@ -114,15 +114,12 @@ class FeatureFilter(ColumnEstimator):
         for j, r2 in selection.backward_selection(R[np.ix_(left, left)], excess):
             self.dropped_[names[left[j]]] = f"the other columns explain {r2:.0%} of it"
 
-    def _kept(self) -> Sequence[str]:
+    def _kept(self) -> list[str]:
         return self.kept_
 
     def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        dropped = {
-            "column": np.array(list(self.dropped_), object),
-            "reason": np.array(list(self.dropped_.values()), object),
-        }
-        tables = {"Dropped": dropped} if self.dropped_ else {}
+        columns, reasons = np.array([list(self.dropped_), list(self.dropped_.values())], object)
+        tables = {"Dropped": {"column": columns, "reason": reasons}} if self.dropped_ else {}
         return [f"Kept {len(self.kept_)} columns and dropped {len(self.dropped_)}."], tables
 
 
@@ -148,9 +145,9 @@ def _measurements(table: Columns, names: list[str]) -> Matrix:
     return X
 
 
-def _shared_rows(gaps: Matrix | None, n: int, p: int) -> Matrix:
+def _shared_rows(X: Matrix, names: list[str]) -> Matrix:
     """For each pair of columns, how many rows have both."""
-    if gaps is None:
-        return np.broadcast_to(n, (p, p))
+    if (gaps := find_gaps(X, names)) is None:
+        return np.broadcast_to(len(X), (len(names), len(names)))
     has_value = (~gaps).astype(np.float32)
     return has_value.T @ has_value

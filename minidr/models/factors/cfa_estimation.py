@@ -12,7 +12,8 @@ from ..statistics.correlations import is_invertible
 from .cfa_syntax import Term
 
 CURE = (
-    "Give each factor three indicators, or two and a correlated factor, and fix one loading or its variance."
+    "Give each factor three indicators, or two if it correlates with another factor. Also fix one of its"
+    " loadings, or its variance."
 )
 
 
@@ -23,7 +24,7 @@ def estimate(model: cfa.Model, terms: list[Term], S: Matrix) -> Minimum:
             f"The model is not identified: it has {unknowns} free parameters, but the data have only "
             f"{facts} variances and covariances. {CURE}"
         )
-    found = cfa_search.search(model, S, _start(model, terms, S))
+    found = _search(model, terms, S)
     require_settled(model, terms, found.at.curvature, found.converged)
     return found
 
@@ -43,14 +44,14 @@ def estimate_with_gaps(
 
 
 def _rival_minimum(model: cfa.Model, terms: list[Term], X: Matrix, S: Matrix) -> Minimum | None:
-    """The minimum for S that lies nearest to the complete rows' fit. The known cells may prefer it to the lowest."""
+    """The minimum for S that lies nearest to the complete rows' fit. The known values may prefer it to the lowest."""
     complete = X[~np.isnan(X).any(axis=1)]
     if len(complete) <= model.p or not np.ptp(complete, axis=0).all():
         return None
     C = np.cov(complete.T)
     if not is_invertible(correlation(C)):
         return None
-    theirs = cfa_search.search(model, C, _start(model, terms, C))
+    theirs = _search(model, terms, C)
     return cfa.estimate(model, S, theirs.x, steps=50) if theirs.converged else None
 
 
@@ -65,15 +66,17 @@ def require_settled(model: cfa.Model, terms: list[Term], H: Matrix, converged: b
     loose = listed(columns_where(flattest > 0.2 * flattest.max(), names))
     if not converged:
         raise ValueError(
-            f"The fit did not converge; least settled are {loose}. The model may not suit the data,"
-            " or be barely identified. Drop weak indicators or factors, or try EFA."
+            f"The fit did not converge. The least certain terms are {loose}. The model may not suit the data,"
+            " or may be barely identified. Drop weak indicators or factors, or try EFA."
         )
     if curvatures[0] < 1e-9:
-        raise ValueError(f"The model is not identified: the data cannot tell the values of {loose}. {CURE}")
+        raise ValueError(
+            f"The model is not identified: the data cannot determine the values of {loose}. {CURE}"
+        )
 
 
-def _start(model: cfa.Model, terms: list[Term], S: Matrix) -> Vector:
-    """A written start(…) is only a hint, so it is passed over if it implies an impossible covariance matrix."""
+def _search(model: cfa.Model, terms: list[Term], S: Matrix) -> Minimum:
+    """Minimise the misfit. A written start(…) is only a hint, which is ignored if it implies an impossible Σ."""
     start = cfa_start.start(model, S)
     if start is None:
         raise ValueError(
@@ -83,4 +86,4 @@ def _start(model: cfa.Model, terms: list[Term], S: Matrix) -> Vector:
     for term, parameter in zip(terms, model.K):
         if not np.isnan(term.start):
             hinted[parameter == 1] = term.start
-    return start if cfa.misfit(model, S, hinted) is None else hinted
+    return cfa_search.search(model, S, start if cfa.misfit(model, S, hinted) is None else hinted)

@@ -9,14 +9,17 @@ from ...maths.maps import affinities, umap
 from ...maths.notation import Matrix, ratio
 from ..core.options import estimator, option, result
 from ..core.progress import progress
+from ..core.rows import Rows
 from .neighbor_maps import NeighborMap
 
 
 @estimator
 class UMAP(NeighborMap):
-    """A UMAP map, whose graph of neighbours matches the data's. `transform` places new rows on it.
+    """A UMAP map, which keeps the data's graph of nearest neighbours. `transform` places new rows on it.
 
-    Results: embedding_ (n, k); a_ and b_, which shape the curve that `min_dist` asks for.
+    Results:
+        embedding_ (n, k): the positions of the training rows.
+        a_, b_: the parameters of the map's similarity curve, which follow from `min_dist`.
 
     >>> from minidr import datasets
     >>> UMAP().fit_transform(datasets.load("iris").data).shape
@@ -26,19 +29,22 @@ class UMAP(NeighborMap):
     n_components: int = option(2, "How many dimensions the map has.", above=0, at_most=1000)
     _: KW_ONLY
     n_neighbors: int = option(
-        15, "How many rows, itself included, make up a row's neighbourhood.", at_least=2
+        15, "The size of each row's neighbourhood, including the row itself.", at_least=2
     )
     min_dist: float = option(0.1, "How close neighbours may come on the map.", at_least=0, at_most=1)
-    metric: Literal["euclidean", "cosine"] = option("euclidean", '"cosine" compares rows by direction alone.')
-    negative_sample_rate: int = option(10, "How many random rows push each row at each step.", above=0)
-    max_iter: int = option(500, "How many steps to take.", above=0)
+    metric: Literal["euclidean", "cosine"] = option(
+        "euclidean", '"cosine" compares rows only by their direction.'
+    )
+    negative_sample_rate: int = option(10, "How many random rows repel each row at each step.", above=0)
+    max_iter: int = option(500, "The number of gradient steps.", above=0)
 
     a_: float = result()
     b_: float = result()
 
     _prefix = "UMAP"
 
-    def _points(self, Z: Matrix) -> Matrix:
+    def _points(self, rows: Rows) -> Matrix:
+        Z = super()._points(rows)
         return ratio(Z, np.linalg.norm(Z, axis=1, keepdims=True)) if self.options_.metric == "cosine" else Z
 
     def _neighborhood(self, n: int) -> int:
@@ -58,13 +64,7 @@ class UMAP(NeighborMap):
         curve = umap.fit_curve(float(self.min_dist))
         self.a_, self.b_ = curve
         return umap.embed(
-            graph,
-            start,
-            curve,
-            int(self.max_iter),
-            int(self.negative_sample_rate),
-            rng,
-            progress("UMAP step"),
+            graph, start, curve, self.n_iter_, int(self.negative_sample_rate), rng, progress("UMAP step")
         )
 
     def _measures(self) -> dict[str, float]:
