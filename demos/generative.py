@@ -2,8 +2,8 @@
 # # Generative models: drawing digits, and repairing them
 #
 # A decoder turns a code into a picture, so it can draw new ones if we know which codes to give it. This
-# study builds on the autoencoders of [lesson 9](course/09_the_linear_autoencoder.py) and
-# [lesson 10](course/10_bend_it.py).
+# study builds on the autoencoders of [lesson 11](course/11_the_linear_autoencoder.py) and
+# [lesson 13](course/13_bend_it.py).
 
 # %%
 import numpy as np

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # PCA against an autoencoder: a fair contest on a small table
 #
-# [Lesson 10](course/10_bend_it.py) shows that a network can follow a curve that PCA cannot. Most real tables
+# [Lesson 13](course/13_bend_it.py) shows that a network can follow a curve that PCA cannot. Most real tables
 # are small and only slightly bent. Is a network worth having there, and how sure can we be?
 
 # %%
