@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo demos play notebooks theorems test test-deep lint bench docs extras
+.PHONY: demo demos play notebooks theorems test test-slow test-deep lint bench docs extras
 
 demo: .venv/with-test
 	$(BIN)/python demos/lab.py
@@ -22,7 +22,10 @@ theorems: .venv/with-test
 	@$(BIN)/python -m pytest -q --sentences tests/properties
 
 test: .venv/with-test
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -m "not slow"
+
+test-slow: .venv/with-test
+	$(BIN)/python -m pytest -q -m slow
 
 test-deep: .venv/with-test
 	$(BIN)/python -m pytest -q --hypothesis-profile=deep

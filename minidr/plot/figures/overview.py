@@ -50,8 +50,8 @@ def overview(
 
     panels = _panels_of_fit(model, intervals)
     has_plane = model.n_components_ > 1
-    is_mixed = isinstance(model, FAMD) and model.numeric_columns_ and model.categories_
-    if is_mixed and has_plane and not intervals:
+    shows_plane = has_plane and not intervals
+    if isinstance(model, FAMD) and model.numeric_columns_ and model.categories_ and shows_plane:
         panels += [
             partial(associations, model, top=20),
             partial(biplot, model, X, color, labels=labels, top=25),
