@@ -36,6 +36,7 @@ class DragPoints(Demo):
         self.seen = self.panel(445, 115, 320, 320, "What PCA sees, after centring and scaling")
         self.seen.set(xlabel="x", ylabel="y")
         self.residuals = self.line(self.seen, color=GREY, linewidth=0.8, label="residuals")
+        self.first_line = self.line(self.seen, color=RED, linewidth=0.6)
         self.first_axis = self.line(self.seen, color=RED, linewidth=2.5, label="PC1")
         self.second_axis = self.line(self.seen, color=GREEN, linewidth=2.5, label="PC2")
         self.prepared = self.line(self.seen, "o", color=BLUE, markersize=4)
@@ -107,6 +108,9 @@ class DragPoints(Demo):
         zoom_to_fit(self.seen, 1.05 * Z, least=3)
         self.prepared.set_data(Z.T)
         self.residuals.set_data(segments(Z, on_first_axis))
+        self.first_line.set_data(
+            np.outer(V[:, 0], [-2, 2]) * self.seen.get_xlim()[1]
+        )  # right across the panel
         self.first_axis.set_data(np.outer(L[:, 0], [-2, 2]))  # two standard deviations each way
         self.second_axis.set_data(np.outer(L[:, 1], [-2, 2]))
         shares = [f"{share:z.0%}" for share in variances / variances.sum()]
@@ -117,7 +121,7 @@ class DragPoints(Demo):
         self.message.set_text("")
 
     def show_nothing(self):
-        for line in (self.prepared, self.residuals, self.first_axis, self.second_axis):
+        for line in (self.prepared, self.residuals, self.first_line, self.first_axis, self.second_axis):
             line.set_data([], [])
         for cell in (*self.covariances, *self.eigenvalues, *self.loadings, self.residual_variance):
             cell.set_text("–")
