@@ -8,6 +8,7 @@ import minidr
 from minidr import datasets, exercises, plot
 from minidr.models.core.estimator import Estimator
 from minidr.models.core.options import ESTIMATORS, REQUIRED, in_words, options_of
+from minidr.models.core.reducer import WAYS
 
 PAGE = Path(__file__).with_name("api.md")
 MARK = "<!-- make_api.py writes the rest from the docstrings. -->\n"
@@ -24,38 +25,60 @@ def call(name, function):
 
 
 def prose(thing):
-    """A docstring up to its example, with each indented line as an item of a list."""
+    """A docstring up to its example. An indented line is an item of a list, and a deeper one continues it."""
     text = re.split(r"\n\n(?:>>>|Options:)", inspect.getdoc(thing))[0]
-    return re.sub(r"(?m)^    ", "- ", re.sub(r"(?<![`\w])([a-z]\w*_)(?![`\w])", r"`\1`", text))
+    text = re.sub(r"\n {8}", " ", re.sub(r"(?<![`\w])([a-z]\w*_)(?![`\w])", r"`\1`", text))
+    return re.sub(r"(?m)^    ", "- ", text)
 
 
 def function_entry(name, function):
     return f"**`{call(name, function)}`**\n\n{prose(function)}"
 
 
-def estimator_entry(cls):
-    rows = [
-        f"| `{o.name}` | {in_words(o.type)} | {'required' if o.default is REQUIRED else repr(o.default)} |"
-        f" {o.metadata['help']} |"
-        for o in options_of(cls)
-    ]
-    own = [
+def own_methods(cls):
+    return [
         (name, f)
         for name, f in inspect.getmembers(cls, inspect.isfunction)
         if name[0] != "_"
         and name not in FOR_ANALYSES
         and (name not in SHARED or call("", f) != call("", getattr(Estimator, name)))
     ]
-    methods = "\n".join(f"- `{call(name, f)}`: {' '.join(prose(f).split())}" for name, f in own)
-    table = "\n".join(["| Option | Takes | Default | Meaning |", "|---|---|---|---|", *rows])
-    return "\n\n".join(filter(None, [f"### {cls.__name__}", prose(cls), table, methods]))
+
+
+def estimator_entry(cls, first_said):
+    """`first_said` holds each text so far, with its estimator, so that a repeat can be a link."""
+
+    def once(text):
+        name = first_said.setdefault(text, cls.__name__)
+        return text if name == cls.__name__ or len(text) < 40 else f"As in [{name}](#{name.lower()})."
+
+    rows = ["| Option | Takes | Default | Meaning |", "|---|---|---|---|"]
+    for option in options_of(cls):
+        default = "required" if option.default is REQUIRED else repr(option.default)
+        meaning = (
+            "[Missing values](#missing-values)."
+            if option.name == "missing"
+            else once(option.metadata["help"])
+        )
+        rows.append(f"| `{option.name}` | {in_words(option.type)} | {default} | {meaning} |")
+    methods = [f"- `{call(name, f)}`: {once(' '.join(prose(f).split()))}" for name, f in own_methods(cls)]
+    return "\n\n".join(filter(None, [f"### {cls.__name__}", prose(cls), "\n".join(rows), "\n".join(methods)]))
 
 
 def page():
     functions = [(name, f) for name in minidr.__all__ if inspect.isfunction(f := getattr(minidr, name))]
     functions += [("datasets.load", datasets.load), ("datasets.names", datasets.names)]
     functions += [("exercises.check", exercises.check)]
-    parts = ["## Estimators", *(estimator_entry(ESTIMATORS[name]) for name in sorted(ESTIMATORS))]
+    ways, first_said = "\n".join(f'- `"{way}"` {meaning}.' for way, meaning in WAYS.items()), {}
+    parts = [
+        "## Missing values",
+        "By default, a missing value is an error. The option `missing` has these choices:",
+        ways,
+    ]
+    parts += [
+        "## Estimators",
+        *(estimator_entry(ESTIMATORS[name], first_said) for name in sorted(ESTIMATORS)),
+    ]
     parts += ["## Functions", *(function_entry(*pair) for pair in functions)]
     parts += [
         "## Plots",

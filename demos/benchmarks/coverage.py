@@ -27,7 +27,13 @@ def share_inside(intervals, truth):
     return np.mean((intervals[..., 0] <= truth) & (truth <= intervals[..., 1]))
 
 
-def coverage(model, names):
+def with_missing(table, share, rng):
+    """The table with this share of its values missing at random."""
+    blanks = {"f": np.nan, "U": np.array(None)}
+    return {name: np.where(rng.random(len(x)) < share, blanks[x.dtype.kind], x) for name, x in table.items()}
+
+
+def coverage(model, names, share_missing):
     """Of the variances, and of the loadings or coordinates. The truth is a fit to a million rows."""
     rng = np.random.default_rng(0)
 
@@ -38,7 +44,7 @@ def coverage(model, names):
     truth = copy.copy(model).fit(draw(1_000_000))
     shares = []
     for _ in range(N_SAMPLES):
-        table = draw(N_ROWS)
+        table = with_missing(draw(N_ROWS), share_missing, rng)
         found = bootstrap(model.fit(table), table)
         signs = np.sign(np.sum(values(model) * values(truth), axis=0))
         shares.append(
@@ -58,5 +64,6 @@ if __name__ == "__main__":
         (FAMD(2), numbers[::2] + answers[1::2]),
         (EFA(2), numbers),
     ):
-        variances, loadings = coverage(model, names)
-        print(f"| `{type(model).__name__}` | {variances:.0%} | {loadings:.0%} |", flush=True)
+        model.set_params(missing="pairwise")
+        shares = [f"{share:.0%}" for missing in (0, 0.1) for share in coverage(model, names, missing)]
+        print(f"| `{type(model).__name__}` | {' | '.join(shares)} |", flush=True)

@@ -17,9 +17,7 @@ from ..tables.columns import Columns
 from ..tables.index import aligned
 from ..tables.split import train_test_split
 
-MOST_JUDGED = (
-    2_000  # the test rows used for trustworthiness, whose cost grows with the square of their number
-)
+MOST_JUDGED = 2_000  # test rows. The cost of trustworthiness grows with the square of their number
 
 
 def trustworthiness(X: Any, embedding: Any, n_neighbors: int = 5) -> float:

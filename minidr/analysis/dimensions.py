@@ -58,7 +58,7 @@ def parallel_analysis(
     If a column holds text or declared categories, the eigenvalues are those of FAMD, or of MCA if all do.
     With `n_rows`, X is the covariance or correlation matrix of that many rows, which are taken to be normal.
     `kind="factors"` first puts one factor's communalities on the diagonal, as psych's `fa.parallel` does.
-    Missing cells are handled pair by pair. `n_draws` is 100, or as few as 20 for a large table, unless it is
+    Missing values are handled pair by pair. `n_draws` is 100, or as few as 20 for a large table, unless it is
     given. `plot.scree(model, parallel=advice)` draws the result.
 
     >>> from minidr import datasets
@@ -103,7 +103,7 @@ def kmo(X: Any, *, n_rows: int | None = None) -> Adequacy:
 def bartlett(X: Any, *, n_rows: int | None = None) -> ChiSquareTest:
     """Bartlett's test that no two columns correlate. Factoring makes sense only if it is rejected.
 
-    Where cells are missing, each correlation counts only for the rows behind it.
+    With missing values, each correlation uses its own number of rows.
     """
     sample = _read_source(X, n_rows)
     R, n = sample.R, int(sample.pair_counts.max())
@@ -122,7 +122,7 @@ def cross_validate_components(
 
     `values` holds that error with 1, 2, … components, as a share of the error of guessing each column's mean.
     Components are kept for as long as each clearly lowers it, so `n_components` may be 0.
-    Missing cells hold their column's mean, and are not judged.
+    Missing values are replaced by their column's mean, and are not counted in the error.
 
     >>> rng = np.random.default_rng(0)
     >>> X = rng.standard_normal((200, 3)) @ rng.standard_normal((3, 12)) + 0.5 * rng.standard_normal((200, 12))

@@ -123,7 +123,7 @@ def note_missing(args: Namespace, X: Table, way: str) -> None:
         names = listed(name for name in X if not is_known(X[name]).all())
         note(
             args,
-            f"{rows.sum():,} of {len(rows):,} rows have missing cells, in {names}. --missing {way} {WAYS[way]}.",
+            f"{rows.sum():,} of {len(rows):,} rows have missing values, in {names}. --missing {way} {WAYS[way]}.",
         )
 
 

@@ -127,7 +127,7 @@ def _groups(page: Page, found: Findings) -> None:
         page.say(f"The numeric columns fall into clusters, but these mostly repeat {quoted(found.restated)}.")
         return
     page.say(
-        "These come from k-means on the numeric columns’ principal components. The rows thin out between them."
+        "These come from k-means on the numeric columns’ principal components. Few rows lie between them."
     )
     for table in found.groups.tables().values():
         page.table(table)

@@ -110,13 +110,18 @@ def _allows(kind: Any, limits: dict[str, float], value: Any) -> bool:
 
 
 def in_words(kind: Any) -> str:
-    origin = get_origin(kind)
+    """A type, as in "a list of whole numbers or None"."""
+    *others, last = _alternatives(kind)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _alternatives(kind: Any) -> list[str]:
+    origin, parts = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
-        return " or ".join(map(in_words, get_args(kind)))
+        return [words for part in parts for words in _alternatives(part)]
     if origin is Literal:
-        return " or ".join(map(repr, get_args(kind)))
+        return list(map(repr, parts))
     if origin is Sequence:
-        return "a list" if get_args(kind)[0] is Any else f"a list, each item {in_words(get_args(kind)[0])}"
-    return {int: "a whole number", float: "a number", bool: "True or False", str: "text", NoneType: "None"}[
-        kind
-    ]
+        return [{Any: "a list", int: "a list of whole numbers", float: "a list of numbers"}[parts[0]]]
+    names = {int: "a whole number", float: "a number", bool: "True or False", str: "text", NoneType: "None"}
+    return [names[kind]]

@@ -23,7 +23,7 @@ from .weights import require_some_weight
 # What each value of the option `missing` does.
 WAYS = {
     "drop": "fits on the complete rows, and gives the others NaN scores",
-    "impute": "fills in the training mean, or the commonest answer",
+    "impute": "fills in the training mean, or the most frequent answer",
     "category": "treats a missing answer as one more category, and fills numbers with their mean",
     "pairwise": "takes each pair of columns over the rows that have both, and scores a row from its known values",
     "fiml": "uses every known value, by full information maximum likelihood",
@@ -129,7 +129,7 @@ class Categorical(Reducer):
     _: KW_ONLY
     unknown: Literal["error", "ignore"] = option(
         "error",
-        'For an answer not seen in the fit, "ignore" stands in the average answer to its question. '
+        'For an answer not seen in the fit, "ignore" uses the average answer to its question. '
         "Unlike other options, this takes effect without a new fit.",
     )
 

@@ -41,7 +41,7 @@ def _require_comparable(a: CFA, b: CFA) -> None:
         model.require_fit()
         if model.has_gaps_ and model.options_.missing == "impute":
             raise ValueError(
-                "The test cannot be trusted when means fill the gaps left by missing values."
+                "The test cannot be trusted when missing values are replaced by means."
                 ' Fit with missing="fiml".'
             )
     if a.options_.robust != b.options_.robust:

@@ -8,9 +8,8 @@ from ..statistics.correlations import Sample, require_invertible
 
 MAX_COLUMNS = 100
 MAX_CELLS = 2_000_000
-MAX_PAIRS_OF_GAPS = (
-    2_000_000  # a row with m missing values has m² pairs, and a pattern that recurs counts once
-)
+# A row with m missing values has m² pairs, and a pattern that recurs counts once.
+MAX_PAIRS_OF_GAPS = 2_000_000
 CURE = "Use fewer rows or columns, or another value for the option missing."
 
 

@@ -28,7 +28,7 @@ class Linear(Diagnosable):
 
     _: KW_ONLY
     supplementary: Sequence[Any] | str | None = option(
-        None, "Columns to relate to the axes without shaping them."
+        None, "Columns that are related to the axes, but not used in the fit."
     )
 
     eigenvalues_: Vector = result()
@@ -39,7 +39,7 @@ class Linear(Diagnosable):
 
     @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn from the rows of X. Weights say how much each row counts beside the others."""
+        """Learn from the rows of X. Each weight says how much its row counts, relative to the others."""
         table = self._read(X)
         extra = {} if self.supplementary is None else self._set_aside(table)
         rows = self._checked_rows(table, sample_weight)

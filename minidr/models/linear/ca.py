@@ -46,7 +46,8 @@ class CA(Linear):
     n_components: int | None = option(None, "How many axes, or None for all.", above=0)
     _: KW_ONLY
     supplementary: Sequence[Any] | str | None = option(
-        None, "Further columns of counts, or groups of rows, to place on the map without shaping it."
+        None,
+        "Further columns of counts, or groups of rows, which are placed on the map but not used in the fit.",
     )
 
     row_names_: list[str] = result()

@@ -28,7 +28,7 @@ MAX_WORK = 5e11  # rows × columns of Z × the smaller of the two
 
 @estimator
 class FAMD(Linear, Mixed, Decoder):
-    """Factor analysis of mixed data: one map of numeric and categorical columns, in which each has an equal say.
+    """Factor analysis of mixed data: one map of numeric and categorical columns, in which each has the same weight.
 
     Text, truth values and declared categories are categorical. Numbers are standardised.
 

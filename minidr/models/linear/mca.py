@@ -56,7 +56,7 @@ class MCA(Batched, Categorical, Decoder):
         "auto",
         '"svd" factors the indicator matrix. "eigh" gets the same from the Burt table, as "auto" does for many rows.',
     )
-    exclude: Sequence[Any] | None = option(None, "(column, value) pairs that should not shape the map.")
+    exclude: Sequence[Any] | None = option(None, "(column, value) pairs that should not affect the axes.")
     correction: Literal["benzecri", "greenacre"] | None = option(
         None, "Correct the percentages of variance, which plain MCA understates."
     )
@@ -65,7 +65,7 @@ class MCA(Batched, Categorical, Decoder):
     )  # type: ignore[assignment]
     frequency_weights: bool = option(
         False,
-        "Take weights as counts of identical rows, which makes v-tests stronger. Otherwise they only weigh.",
+        "Take weights as counts of identical rows, which makes v-tests stronger. Otherwise only their ratios matter.",
     )
 
     categories_: list[Category] = result()

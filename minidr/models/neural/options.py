@@ -22,11 +22,13 @@ class NetworkOptions(Mixed):
         above=0,
     )
     activation: Activation = option("relu", "The hidden layers' activation.")
-    dropout: float = option(0.0, "The share of hidden units silenced at each step.", at_least=0, below=1)
+    dropout: float = option(
+        0.0, "The share of hidden units that are set to 0 at each step.", at_least=0, below=1
+    )
     noise: float | None = option(
         None,
         "Add normal noise of this many typical standard deviations to the inputs, and learn to remove it."
-        " None adds none, except as learning_rate=None does.",
+        " None leaves it to learning_rate.",
         at_least=0,
     )
     loss: Literal["mse", "mae", "huber", "bce", "cosine"] = option(
@@ -61,7 +63,7 @@ class NetworkOptions(Mixed):
     )
     patience: int | None = option(
         None,
-        "Stop after so many epochs without progress, and keep the best. None waits 15, or 1,000"
+        "Stop after this many epochs without progress, and keep the best. None waits 15, or 1,000"
         " steps if that is longer.",
         above=0,
     )

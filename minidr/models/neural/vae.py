@@ -27,7 +27,10 @@ class VAE(NetworkEstimator):
 
     _: KW_ONLY
     beta: float = option(
-        1.0, "The weight of the KL term. Above 1 gives a tidier latent space and blurrier rows.", at_least=0
+        1.0,
+        "The weight of the KL term. A larger one keeps the latent space closer to normal, and"
+        " rebuilds rows less exactly.",
+        at_least=0,
     )
 
     def sample(self, n: int = 1, random_state: int | None = 0) -> Matrix:
