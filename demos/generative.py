@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Generative models: drawing digits, and repairing them
 #
-# A decoder turns a code into a picture, so it can draw new ones if we know which codes to give it. This
-# study builds on the autoencoders of [lesson 11](course/11_the_linear_autoencoder.py) and
-# [lesson 13](course/13_bend_it.py).
+# A decoder turns a code, which is a point in the latent space, into a picture. So it can draw new ones, if we
+# know which codes to give it. This study builds on the autoencoders of
+# [lesson 11](course/11_the_linear_autoencoder.py) and [lesson 13](course/13_bend_it.py).
 
 # %%
 import numpy as np
@@ -105,13 +105,13 @@ say(f"""Both average about {2 * mu:g}, as they should. But here the second needs
 # ## 4. Removing noise
 #
 # A short code has no room for noise, so any reducer should remove some. A *denoising* autoencoder is trained
-# to: it is given spoiled rows, and marked against the clean ones.
+# to: it is given spoiled rows, and compared with the clean ones.
 
 # %%
 noisy = held_out + 1.5 * np.sqrt(train.var(axis=0).mean()) * rng.standard_normal(held_out.shape)
 models = {
     "PCA": PCA(30),
-    "plain": Autoencoder(30, epochs=12),
+    "plain": Autoencoder(30, noise=0, epochs=12),
     "denoising": Autoencoder(30, noise=1.5, epochs=12),
 }
 cleaned = {name: model.fit(train).inverse_transform(model.transform(noisy)) for name, model in models.items()}

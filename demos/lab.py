@@ -66,14 +66,14 @@ ratings["N1, shuffled"] = rng.permutation(ratings["N1"])
 traits = MCA(2, supplementary=["N1", "N1, shuffled"], missing="drop").fit(ratings)
 real, shuffled = (traits.supplementary_.eta2[name].sum() for name in ("N1", "N1, shuffled"))
 say(f"""Ratings can be mapped too, once `median_split` has made them high or low. In a personality survey, two
-    axes explain {real:.0%} of "gets angry easily", an item that had no say in them. Shuffle its answers among
+    axes explain {real:.0%} of "gets angry easily", an item that was not used to make them. Shuffle its answers among
     the people, and they explain {shuffled:.1%}.""")
 
 # %% [markdown]
 # ## 3. An autoencoder on the same tests
 #
-# An autoencoder is a neural network that squeezes each row into a short *code*, and learns to rebuild the
-# row from it. This one has settings that you might copy from a tutorial.
+# An autoencoder is a neural network that squeezes each row into a few *latent variables*, also called
+# its *code*, and learns to rebuild the row from them. This one has settings that you might copy from a tutorial.
 
 
 # %%
@@ -122,10 +122,10 @@ for ax, (name, Y) in zip(axes.flat, codes.items()):
     plot.embedding({"Code1": Y[:, 0], "Code2": Y[:, 1]}, ax=ax).set_title(name)
 show(axes, "verdict", "The shape of the codes depends on the training")
 
-first, _, with_dropout, without, longest, _, linear = rows.values()
+first, _, _, without, longest, _, linear = rows.values()
 say(f"""It fails both tests. On held-out pupils it has {first[1] / linear[1]:.1f} times PCA's error, and Gaussian data
-    give it a band as well. Its codes use only {first[2]} directions, for two reasons: longer training raises that
-    to {with_dropout[2]}, and removing dropout as well raises it to {without[2]}.
+    give it a band as well. Its codes use only {first[2]} of their 6 directions. Longer training
+    without dropout raises that to {without[2]}.
 
     But a band is no sign of too little training, either. The longest run has over-fitted: it beats PCA on the rows
     that it knows ({longest[0]:.2f} against {linear[0]:.2f}), and loses on new ones ({longest[1]:.2f} against

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Missing values: what to do before reducing
 #
-# PCA needs every cell, and real tables have gaps. We can drop rows or guess cells. To learn which is safer,
-# we hide values that we know, and see what each remedy makes of them.
+# Real tables have missing values, or gaps. We can drop rows, guess cells (*imputation*), or use only the known
+# values. To learn which is safest, we hide values that we know, and see what each remedy makes of them.
 
 # %%
 import numpy as np
@@ -49,9 +49,9 @@ filled = {name: [imputer.fit_transform(gappy) for gappy in trials] for name, imp
 whole = PCA(3).fit(truth)
 
 
-def judge(tables):
+def judge(tables, missing="drop"):
     """The mean rows, variance of PC1, and widest angle between three components and the true three."""
-    models = [PCA(3, missing="drop").fit(X) for X in tables]
+    models = [PCA(3, missing=missing).fit(X) for X in tables]
     cosines = [np.linalg.svd(model.components_ @ whole.components_.T)[1].min() for model in models]
     angle = np.degrees(np.arccos(np.minimum(cosines, 1))).mean()
     return [
@@ -63,6 +63,7 @@ def judge(tables):
 
 is_hidden = np.isnan(trials)  # (trials, n, p)
 rows = {"nothing hidden": [*judge([truth]), ""], "drop rows": [*judge(trials), ""]}
+rows["pairwise"] = [*judge(trials, "pairwise"), ""]
 axes = panels(1, 3, (11, 4), sharex=True, sharey=True)
 for ax, (name, tables) in zip(axes, filled.items()):
     rows[name] = [*judge(tables), np.sqrt(np.mean((tables - truth)[is_hidden] ** 2))]
@@ -73,7 +74,8 @@ say(f"With {is_hidden.mean():.0%} of the cells hidden, on average over {len(tria
 table(rows.values(), rows, ["rows", "PC1's variance", "angle to the true axes", "error of a guess"])
 show(axes, "guesses", "The guesses in one trial")
 say("""A mean ignores the rest of the row, so it weakens the correlations and shrinks the components. The other
-    two use the very redundancy that makes the table worth reducing.""")
+    two imputers use the redundancy that makes the table worth reducing. If you want only the PCA, you need not
+    guess at all: `missing="pairwise"` takes each covariance from the rows that have both values.""")
 
 # %% [markdown]
 # ## 3. Why is it missing?

@@ -5,15 +5,12 @@
 # are small and only slightly bent. Is a network worth having there, and how sure can we be?
 
 # %%
-import warnings
-
 import numpy as np
 
-from minidr import PCA, Autoencoder, Note, compare, datasets, plot
+from minidr import PCA, Autoencoder, compare, datasets, plot
 from minidr.lesson import as_matrix, begin, panels, say, show, table
 from minidr.plot.colors import RED
 
-warnings.simplefilter("ignore", Note)  # the text says when a network has stayed as PCA
 begin()
 
 # %% [markdown]
@@ -44,13 +41,13 @@ table(rows, [f"k = {k}" for k in pcas], ["PCA's error", "network's error", "netw
 sex = {"sex": athletes.labels["sex"]}
 show(plot.embeddings({"PCA": pcas[2], "The small network": networks[2]}, sex, X=X), "scores")
 say(f"""The network wins {np.sum(errors[:, 1] < errors[:, 0])} times out of {len(errors)}. But it has
-    {networks[2].n_parameters_} weights at k = 2, for only {len(X)} athletes, and it is being marked on the rows
+    {networks[2].n_parameters_} weights at k = 2, for only {len(X)} athletes, and it is being judged on the rows
     that it learnt from.""")
 
 # %% [markdown]
 # ## 2. Rows that neither has seen
 #
-# minidr's `compare` fits every model on the same rows, and marks it on the rest. The rest are few here, so
+# minidr's `compare` fits every model on the same rows, and judges it on the rest. The rest are few here, so
 # one split may be luck. We make several.
 
 # %%
@@ -63,10 +60,8 @@ sizes = [1, 2, 3, 5]
 splits = [compare(models, X, n_components=sizes, random_state=seed) for seed in range(5)]
 
 # %% tags=["hide"]
-held_out = {
-    name: np.array([s["error"][s["model"] == name] for s in splits]) for name in models
-}  # (splits, sizes)
-ratios = held_out["small network"] / held_out["PCA"]
+held_out = {name: np.array([s["error"][s["model"] == name] for s in splits]) for name in models}
+ratios = held_out["small network"] / held_out["PCA"]  # (splits, sizes)
 say("The small network's held-out error, as a multiple of PCA's:")
 names = [f"split {i + 1}" for i in range(len(splits))]
 table([*ratios, ratios.mean(axis=0)], [*names, "mean"], [f"k = {k}" for k in sizes])
@@ -80,14 +75,16 @@ say(f"""With one number for each athlete, the network wins {wins[0]} of the {len
     it wins {wins[-1]}. The splits share rows, so they are not separate trials, but a gain that changes sign
     between them is not one to report.
 
-    minidr's default network has {default.mean():.2f} times PCA's error on average. It starts as PCA,
-    and moves only for a gain that its validation rows bear out. With so few rows, that caution costs it the
-    gain at k = 1, and spares it the losses.""")
+    minidr's default network starts as PCA, and uses denoising and weight decay against over-fitting. This is its
+    mean held-out error, as a multiple of PCA's:""")
+table([default.mean(axis=0)], ["default network"], [f"k = {k}" for k in sizes])
+say("""A lower error does not prove that the data are curved. A bent surface comes closer to every part of a
+    cloud, even a cloud of pure noise. [Lesson 13](course/13_bend_it.py) has the test for that.""")
 
 # %% [markdown]
 # ## 3. What did it find?
 #
-# With k = 1, everything that a model can rebuild lies on one path. Decode a range of codes, and draw that
+# With k = 1, everything that a model can rebuild lies on one path. Decode a range of latent values, and draw that
 # path on PCA's plane.
 
 # %%
@@ -102,5 +99,5 @@ ax.axhline(0, color="black", linestyle="--", linewidth=1)
 show(ax, "path", "One number for each athlete: PCA's line (dashed) and the network's curve")
 say(f"""The curve runs through the women and then through the men, and so reaches part of what a second
     straight axis would hold. Even on the training rows, its error of {errors[0, 1]:.4f} is well above the
-    {errors[1, 0]:.4f} of two components. On this table a network clearly pays only if you can afford just one
-    number. Otherwise add a component, which takes no tuning and has loadings to read.""")
+    {errors[1, 0]:.4f} of two components. So on this table, a network is worth having if the number of dimensions is
+    fixed. Otherwise add a component, which needs no training and is easier to interpret.""")

@@ -10,6 +10,7 @@ from minidr import VAE, Autoencoder, datasets
 
 from .data import matrix, pictures
 from .harness import Job
+from .recipe import jobs as recipe_jobs
 
 
 def stack(widths, dropout):
@@ -63,6 +64,8 @@ def jobs():
         lambda: torch_fit(Z[:240], [24, 16, 12, 6], 1000, 240, 0.2),
         errors_on(Z[240:]),
     )
+
+    yield from recipe_jobs()
 
     train, test = np.split(pictures()[0], [55_000])
     goal = torch_fit(train, [784, 256, 64, 16], 10, 256)(test)

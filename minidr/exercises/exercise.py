@@ -52,12 +52,10 @@ class Exercise:
     _: KW_ONLY
     cases: Sequence[Case]  # smallest first
     traps: dict[str, Case] = field(default_factory=dict)  # last cases, by the one flaw that each exposes
-    signed_part: int | None = (
-        None  # the first of the parts whose columns are axes, which may point either way
-    )
-    diagnose: Callable[..., str] | None = (
-        None  # names mistakes by their symptoms, from the arguments and the parts
-    )
+    # The first of the parts whose columns are axes, which may point either way.
+    signed_part: int | None = None
+    # Names mistakes by their symptoms, from the arguments and the parts.
+    diagnose: Callable[..., str] | None = None
     tolerance: float = 1e-5
     seconds: float = 1.5  # for all the calls together
     dtype: type = float

@@ -95,7 +95,7 @@ def test_missing_cells_are_handled_and_said(run, gaps, way, unscored):
         "in.csv",
     )
     assert (
-        f"{gaps} of 150 rows have missing cells" in (err := run("pca in.csv --scores s.csv").err)
+        f"{gaps} of 150 rows have missing values" in (err := run("pca in.csv --scores s.csv").err)
         and way in err
     )
     assert np.isnan(read_csv("s.csv")["PC1"]).tolist() == [True] * unscored + [False] * (150 - unscored)

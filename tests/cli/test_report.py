@@ -35,7 +35,7 @@ def test_a_mixed_table_gets_every_section_and_its_text_stays_text(run):
         "an identifier",
         "a duplicate of “wt”",
         "constant",
-        "4 of 202 rows have missing cells",
+        "4 of 202 rows have missing values",
         "(FAMD)",
         "Dim1 (",
     ):

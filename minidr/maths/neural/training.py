@@ -31,9 +31,8 @@ class Plan(NamedTuple):
     epochs: int
     batch_size: int
     noise: float = 0.0  # the standard deviation of the noise on the inputs, in the first epoch
-    noise_per_error: float = (
-        0.0  # if not 0, the noise then follows the root of the last epoch's loss, and so fades
-    )
+    # If not 0, the noise then follows the root of the last epoch's loss, and so fades.
+    noise_per_error: float = 0.0
     weight_decay: Vector | float = 0.0
     rate_falls: bool = False
 

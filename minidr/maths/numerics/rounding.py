@@ -29,9 +29,8 @@ class Decomposition(NamedTuple):
     column_variances: Vector  # of Z
     axes: Axes
     route: str
-    digest: Any = (
-        None  # lets more rows be added later (large/streaming.py), where the route leaves one behind
-    )
+    # Lets more rows be added later (large/streaming.py), where the route leaves one behind.
+    digest: Any = None
 
 
 def svd_floor(n: int, p: int) -> float:

@@ -135,8 +135,8 @@ class CA(Linear):
     def _take_row_names(self, table: Columns) -> list[str]:
         """The rows' names. If the first column holds them, it is taken out of those that are analysed."""
         first, index, numbers = self.columns_[0], table.row_names(), [str(i + 1) for i in range(table.n_rows)]
-        column = to_array(table[first])
-        if not (table.is_named and len(self.columns_) > 1 and names_rows(first, column)):
+        may_hold_names = table.is_named and len(self.columns_) > 1
+        if not (may_hold_names and names_rows(first, column := to_array(table[first]))):
             return index or numbers
         if is_numeric(column):
             if index or len(self.columns_) == 2:

@@ -144,7 +144,7 @@ def test_a_constant_column_is_harmless(name, scale):
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        (PCA(scale="zscore"), "scale must be 'standard' or 'minmax' or None, not 'zscore'"),
+        (PCA(scale="zscore"), "scale must be 'standard', 'minmax' or None, not 'zscore'"),
         (PCA(-1), "n_components must be"),
         (PCA(True), "n_components must be"),
         (PCA(2.5), "whole number, or a fraction"),

@@ -170,7 +170,7 @@ def test_no_p_value_is_given_from_filled_means_or_polychoric_correlations():
         assert np.isnan([model.fit_indices_["p_value"], *model.compare_factors()["p_value"]]).all()
     strict = CFA(THREE_FACTORS, missing="impute").fit(gappy)
     assert np.isnan([strict.fit_indices_["p_value"], *strict.parameters_["p_value"]]).all()
-    with pytest.raises(ValueError, match="means fill the gaps"):
+    with pytest.raises(ValueError, match="replaced by means"):
         likelihood_ratio_test(strict, strict)
     assert EFA(4, missing="impute").fit(TESTS).fit_indices_["p_value"] > 0  # nothing was filled
 
