@@ -12,6 +12,10 @@
 #
 # Here and in every lesson, a word in italics is a standard term. The
 # [glossary](../../docs/course/glossary.md) lists them all.
+#
+# In a notebook, press Shift+Enter to run a cell, and run the cells in order from the top. A cell that shows
+# only one grey line and three dots holds the code for a figure or a result. Run it too, but you need not
+# read it.
 
 # %%
 import numpy as np
@@ -24,8 +28,9 @@ begin()
 # %% [markdown]
 # ## A vector is an arrow
 #
-# A *vector* is a list of numbers. Draw $z = (3, 4)$ as an arrow from the origin that goes 3 to the right
-# and 4 up. Pythagoras gives its length, which is also called its *norm*:
+# A *vector* is a list of numbers. Draw $z = (3, 4)$ as an arrow from the *origin*, the point $(0, 0)$, that
+# goes 3 to the right and 4 up. Its entries are written $z_1$ and $z_2$, which are `z[0]` and `z[1]` in
+# numpy. Pythagoras' theorem gives its length, which is also called its *norm*:
 #
 # $$\lVert z\rVert = \sqrt{z_1^2 + z_2^2}$$
 #
@@ -49,14 +54,15 @@ print("linear combination:", 3 * right + 4 * up)
 #
 # $$z \cdot v = \sum_j z_j v_j$$
 #
-# Let $v$ be a unit vector, and draw the line along it. Shine a light straight down onto that line. **The
-# dot product $z \cdot v$ is the length of the shadow that $z$ casts.** It is negative if the shadow points
-# backwards.
+# Let $v$ be a unit vector, and draw the line along it. Shine a light onto that line, at a right angle to
+# it. **The dot product $z \cdot v$ is the length of the shadow that $z$ casts.** It is negative if the
+# shadow points backwards.
 #
 # > **Predict.** For which direction $v$ is the shadow of $z = (3, 4)$ longest? For which does it vanish?
 
 # %%
 directions = np.array([[1, 0], [0.6, 0.8], [0.8, -0.6], [0, -1]])  # four unit vectors
+# `[... for v in directions]` makes a row for each v, and `*v` puts the entries of v into that row.
 table([[*v, z @ v] for v in directions], columns=["v[0]", "v[1]", "z @ v"])  # `table` only prints
 
 
@@ -94,9 +100,9 @@ show(axes, "shadows", "The shadow of z, in blue, on the line along v")
 #
 # ## A matrix is a movement
 #
-# A *matrix* is a table of numbers. Its shape is (rows, columns). To multiply a matrix $A$ by a vector $v$,
-# take the dot product of each row with $v$. The result, $Av$, is a new vector, so the matrix has moved the
-# point $v$ to somewhere else.
+# A *matrix* is a table of numbers. Its shape is (rows, columns). The entry in row $i$ and column $j$ of a
+# matrix $A$ is written $A_{ij}$. To multiply a matrix $A$ by a vector $v$, take the dot product of each row
+# with $v$. The result, $Av$, is a new vector, so the matrix has moved the point $v$ to somewhere else.
 #
 # There is a second way to read the same product. $Av$ is a linear combination of the columns of $A$, with
 # the entries of $v$ for weights. So the first column is where $(1, 0)$ goes, and the second is where
@@ -142,9 +148,10 @@ axes[0].set_ylabel("second entry")
 show(axes, "movements", "The blue arrow is the first column, and the green arrow is the second")
 
 # %% [markdown]
-# The *identity matrix*, $I$, leaves everything where it is. A *diagonal matrix* has zeros everywhere except
-# on its diagonal, and stretches each coordinate by its own factor. We write it as
-# $\mathrm{diag}(1.5, 0.5)$. The third matrix turns the plane, and the fourth slides it sideways.
+# The *identity matrix*, $I$, leaves everything where it is. In numpy it is `np.eye`. A *diagonal matrix*
+# has zeros everywhere except on its diagonal, which runs from the top left to the bottom right. It
+# stretches each coordinate by its own factor. We write it as $\mathrm{diag}(1.5, 0.5)$. The third matrix
+# turns the plane, and the fourth, a shear, slides the top to the right and the bottom to the left.
 #
 # The product $AB$ of two matrices is one movement after the other: first $B$, and then $A$. Its entry in
 # row $i$ and column $j$ is the dot product of row $i$ of $A$ with column $j$ of $B$. For that to work, the
@@ -178,8 +185,8 @@ table(np.column_stack([X, y, np.outer(y, v)]), columns=["x₁", "x₂", "X @ v",
 # with `[:, None]` or `keepdims=True`.
 
 # %%
-print(X - X.mean(axis=0), "each column less its mean\n")  # (3, 2) − (2,)
-print(X / X.sum(axis=1)[:, None], "each row over its sum")  # (3, 2) / (3, 1)
+print(X - X.mean(axis=0), "each column minus its mean\n")  # (3, 2) − (2,)
+print(X / X.sum(axis=1)[:, None], "each row divided by its sum")  # (3, 2) / (3, 1)
 
 # %% [markdown]
 # ## Transposes, symmetry and right angles
@@ -201,10 +208,10 @@ print(X / X.sum(axis=1)[:, None], "each row over its sum")  # (3, 2) / (3, 1)
 
 # %%
 C, u = X.T @ X, np.array([2.0, -1.0])
-print("C is symmetric:      ", np.allclose(C, C.T))  # allclose means equal, apart from rounding
-print("uᵀCv equals vᵀCu:    ", np.allclose(u @ C @ v, v @ C @ u))
-print("a turn is orthogonal:", np.allclose(turn.T @ turn, np.eye(2)))
-print("a shear is too:      ", np.allclose(A.T @ A, np.eye(2)))
+print("C is symmetric:       ", np.allclose(C, C.T))  # allclose means equal, apart from rounding
+print("uᵀCv equals vᵀCu:     ", np.allclose(u @ C @ v, v @ C @ u))
+print("a turn is orthogonal: ", np.allclose(turn.T @ turn, np.eye(2)))
+print("a shear is orthogonal:", np.allclose(A.T @ A, np.eye(2)))
 
 # %% [markdown]
 # ## Turn, stretch, turn
@@ -215,13 +222,13 @@ print("a shear is too:      ", np.allclose(A.T @ A, np.eye(2)))
 #
 # $$A = U \mathrm{diag}(\sigma) V^\top$$
 #
-# U and $V$ are orthogonal matrices. The stretch factors $\sigma$ (sigma) are the *singular values*. They
+# $U$ and $V$ are orthogonal matrices. The stretch factors $\sigma$ (sigma) are the *singular values*. They
 # are never negative, and the largest comes first. Read the product from right to left.
 
 # %%
 U, sigma, Vt = np.linalg.svd(A)  # numpy returns the transpose of V
 print("singular values:", sigma)
-print("their product is the shear:", np.allclose(A, U @ np.diag(sigma) @ Vt))
+print("U diag(σ) Vᵀ equals A:", np.allclose(A, U @ np.diag(sigma) @ Vt))
 
 # %% tags=["hide"]
 stages = {

@@ -23,6 +23,10 @@
 #
 # A word in italics is a standard term, and is in the [glossary](../../docs/course/glossary.md). If vectors
 # and matrices are new to you, read [lesson 0](00_vectors_and_matrices.py) first.
+#
+# In a notebook, press Shift+Enter to run a cell, and run the cells in order from the top. A cell that shows
+# only one grey line and three dots holds the code for a figure or a result. Run it too, but you need not
+# read it.
 
 # %%
 from itertools import combinations
@@ -34,7 +38,7 @@ from minidr.lesson import as_matrix, begin, panels, say, show, standardised, tab
 from minidr.plot.colors import BLUE, GREY, RED
 
 begin()
-rng = np.random.default_rng(0)
+rng = np.random.default_rng(0)  # makes random numbers, and the same ones on every run
 
 # %% [markdown]
 # ## With many columns, everything is equally far away
@@ -70,8 +74,9 @@ table(np.column_stack([by_two, by_eight]), others, ["two dice", "eight dice"])
 
 # %% [markdown]
 # On two dice Ben is plainly Ada's neighbour. On eight, everybody has had some small differences and some
-# large ones, and the totals have evened out. But we chose those throws, so try it on points that nobody
-# chose.
+# large ones, and the totals have evened out. But we chose those throws, so try it on 500 random points.
+# Each panel of the figure counts the points at each distance from the first point, with the farthest
+# distance set to 1.
 
 
 # %%
@@ -89,15 +94,16 @@ for ax, (p, d) in zip(axes, distances.items()):
 axes[0].set_ylabel("points")
 show(axes, "distances")
 say(f"""With 1,000 columns the nearest point is {distances[1000].min() / distances[1000].max():.0%} as far away as
-    the farthest. "Nearest" has almost lost its meaning. This is one face of the *curse of dimensionality*.""")
+    the farthest. "Nearest" has almost lost its meaning. This is one part of the *curse of dimensionality*.""")
 
 # %% [markdown]
 # ## Real tables have fewer dimensions than columns
 #
-# A picture of a handwritten digit is a row of 784 pixels, so it should be cursed too. To see whether it is,
-# we need something to compare it with. Shuffle each column separately. Every pixel keeps just the values
-# that it had, but loses its connection with the other pixels. The shuffled table is a *control*: it has the
-# same variables, but no relations between them. We shall use this trick often.
+# A picture of a handwritten digit is a row of 784 pixels, so it should have the same problem. To see
+# whether it is, we need something to compare it with. Shuffle each column separately, which means putting
+# its values in a random order. `rng.permuted` does that. Every pixel keeps just the values that it had, but
+# loses its connection with the other pixels. The shuffled table is a *control*: it has the same variables,
+# but no relations between them. We shall use this trick often.
 
 # %%
 digits = datasets.load("mnist").data[:500] / 255
@@ -131,8 +137,9 @@ show(ax, "digits")
 #
 # A *regression* finds the linear combination that comes closest to a target $y$. (Because it has a target,
 # regression is a *supervised* method.) Closest means that the errors, squared and added up, are least. That
-# total is a *sum of squares*, and numpy's `lstsq`, short for "least squares", finds the weights. Here are
-# two variables that nearly agree, and a target that is exactly their sum.
+# total is a *sum of squares*, and numpy's `lstsq`, short for "least squares", finds the weights. They are
+# the first of its results, so we take `[0]`. Here are two variables that nearly agree, and a target that is
+# exactly their sum.
 #
 # > **Predict.** The weights are 1 and 1. If one target is mismeasured by 0.3, how far can the weights move?
 
@@ -153,7 +160,8 @@ table([[w[0], w[1], w.sum()] for w in weights], targets, ["weight 1", "weight 2"
 # mean, so that all are on one scale. The average product of two standardised variables is their
 # *correlation*, which is 1 or −1 if they lie on a straight line and near 0 if they are unrelated.
 #
-# Now predict lean body mass from two blood measurements, in each of 200 random samples of 30 athletes.
+# Now predict lean body mass, which is the body's weight without its fat, from two blood measurements, in
+# each of 200 random samples of 30 athletes.
 
 # %%
 athletes = datasets.load("athletes").data  # a dict of columns
@@ -192,9 +200,9 @@ say(f"""Beside an unrelated variable, haemoglobin's weight has a standard deviat
 # the others. *Feature extraction* makes a new one, such as a linear combination of them all.
 #
 # To judge between them, try to rebuild the old variables from what was kept, by regression. The rebuilt
-# table is called a *reconstruction*, and we measure what share of the sum of squares it brings back. Take
-# the three measurements of red cells: their count (`rcc`), their share of the blood (`hc`), and haemoglobin
-# (`hg`).
+# table is called a *reconstruction*, and we measure what share, or fraction, of the table's sum of squares
+# it brings back: 1 minus the errors' sum of squares divided by the table's. Take the three measurements of
+# red cells: their count (`rcc`), their share of the blood (`hc`), and haemoglobin (`hg`).
 
 
 # %%
@@ -247,8 +255,9 @@ say(f"""Two extracted features rebuild {extracted[1]:.0%} of the table, and the 
 # ## Your turn
 #
 # The dotted line in that figure is a claim that we have not tested. Put `Z = rng.permuted(Z, axis=0)` at
-# the top of the last calculation, and run it again. Decide first where the two curves will go. Does PCA
-# land exactly on the dotted line, or a little above? Lesson 5 depends on the answer.
+# the top of the cell that starts with `sizes`. Run that cell and the figure's cell again. Decide first
+# where the two curves will go. Does PCA land exactly on the dotted line, or a little above? Lesson 5
+# depends on the answer.
 #
 # ## Questions
 #

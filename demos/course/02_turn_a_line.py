@@ -7,8 +7,9 @@
 # - explain why the line of greatest variance is also the line of least error;
 # - calculate the variance of a table along any direction.
 #
-# You have two numbers for each row, and may keep only one. Draw a line through the cloud of points, and
-# record how far along it each point lies. Which line loses least?
+# You have two numbers for each row, and may keep only one. Draw each row as a point. We call all the points
+# together a cloud. Draw a line through the cloud, and record how far along it each point lies. Which line
+# loses least?
 
 # %%
 import numpy as np
@@ -48,9 +49,9 @@ show(draw_clouds(), "clouds")
 # %% [markdown]
 # ## Five students, one line
 #
-# Five students have marks in algebra and geometry. First we *centre* the table: subtract each column's
-# mean, so that the average student sits at the origin. Our lines will all pass through that point. The
-# centred table is called $Z$.
+# Five students have marks, or exam results, in algebra and geometry. First we *centre* the table: subtract
+# each column's mean, so that the average student sits at the origin. Our lines will all pass through that
+# point. The centred table is called $Z$.
 
 # %%
 students = ["Ada", "Ben", "Cat", "Dev", "Eve"]
@@ -115,8 +116,9 @@ show(ax, "projection")
 # $$\text{variance} = \frac{\sum_i y_i^2}{n - 1}$$
 #
 # The sign $\sum_i$ means "add up over all the rows i". We divide by $n - 1$ and not by $n$, because points
-# lie a little closer to their own mean than to the mean of the population that they were drawn from.
-# numpy's `var` and `std` do the same only if you pass `ddof=1`.
+# lie a little closer to their own mean than to the mean of the population, the larger group that they were
+# chosen from. Dividing by $n$ would make the variance a little too small. numpy's `var` and `std` do the
+# same only if you pass `ddof=1`.
 #
 # The variance that a line keeps is called its *explained variance*. What it loses is the
 # *reconstruction error*.
@@ -212,11 +214,12 @@ say(f"""Cloud A holds no surprise. In B the line runs **across** both groups: PC
 # %% [markdown]
 # ## Real flowers
 #
-# Now the petal and sepal lengths of 150 irises, both in centimetres. We turn the line by brute force, and
-# then ask minidr.
+# Now take 150 iris flowers, and the lengths of two of their parts, the petal and the sepal, in centimetres.
+# We try every angle, and then ask minidr. `PCA(1).fit` finds one axis, and keeps its unit vector in
+# `components_[0]`.
 #
 # You may have met another best line, the regression line, which predicts the second variable from the
-# first. We find that too.
+# first. `np.polyfit` finds its slope, and we turn that into a unit vector too.
 
 # %%
 iris = datasets.load("iris").data
@@ -265,10 +268,10 @@ show(axes, "regression")
 #
 # Nothing in this idea needs just two variables, except the angle. Write the variance along any direction,
 # in a table of any width. Take care: $X$ has not been centred, and $v$ may have any length, though only its
-# direction should matter. `np.linalg.norm(v)` gives that length.
+# direction should matter. `np.linalg.norm(v)` gives that length. Divide by $n - 1$, as we did above.
 #
-# Replace the `raise` line with your own code, and run it again. `check` tries your function on several
-# tables, and says what went wrong if anything did.
+# Replace the `raise` line with your own code, which must `return` the answer, and run the cell again.
+# `check` tries your function on several tables, and says what went wrong if anything did.
 
 
 # %%

@@ -30,10 +30,10 @@ begin()
 #
 # $$\text{variance} = \frac{(Zv)^\top (Zv)}{n - 1} = v^\top Cv \qquad \text{where } C = \frac{Z^\top Z}{n - 1}$$
 #
-# C is the *covariance matrix*. On its diagonal is each variable's variance. Off the diagonal is the average
-# product of two centred variables. That is their *covariance*, and it is positive if they rise together.
-# The order of the two makes no difference, so $C$ equals its own transpose: it is *symmetric*. Here it is
-# for our five students.
+# In numpy, $v^\top Cv$ is `v @ C @ v`. We call $C$ the *covariance matrix*. On its diagonal is each variable's
+# variance. Off the diagonal is the average product of two centred variables. That is their *covariance*,
+# and it is positive if they rise together. The order of the two makes no difference, so $C$ equals its own
+# transpose: it is *symmetric*. Here it is for our five students.
 
 # %%
 students, subjects = ["Ada", "Ben", "Cat", "Dev", "Eve"], ["algebra", "geometry"]
@@ -77,10 +77,10 @@ show(axes, "eigenvector")
 #
 # This is no coincidence. The argument has four steps.
 #
-# **Step 1. Tip the line a little.** Take any unit vector $v$, and a unit vector $u$ that is orthogonal to
-# it. For a small number $\epsilon$ (epsilon), the vector $v + \epsilon u$ points in a slightly different
-# direction. By Pythagoras its squared length is $1 + \epsilon^2$. If $\epsilon$ is 0.001, then $\epsilon^2$
-# is a millionth, so we can ignore it. The tipped vector is still a unit vector.
+# **Step 1. Tip the line, which means turning it a little.** Take any unit vector $v$, and a unit vector $u$
+# that is orthogonal to it. For a small number $\epsilon$ (epsilon), the vector $v + \epsilon u$ points in a
+# slightly different direction. By Pythagoras its squared length is $1 + \epsilon^2$. If $\epsilon$ is
+# 0.001, then $\epsilon^2$ is a millionth, so we can ignore it. The tipped vector is still a unit vector.
 #
 # **Step 2. Find the new variance.** It is $(v + \epsilon u)^\top C(v + \epsilon u)$. Multiply out the
 # brackets, as in ordinary algebra, and there are four terms:
@@ -121,9 +121,9 @@ values, vectors = np.linalg.eigh(C)
 table([values, *vectors], ["eigenvalue", *subjects], ["vectors[:, 0]", "vectors[:, 1]"])
 
 # %% [markdown]
-# There are the 30 that we kept and the 5 that we lost. Notice three things, each of which has spoilt many a
-# program. The **smallest** eigenvalue comes first. The eigenvectors are the **columns**. And either may
-# come with its signs reversed, which is the same line.
+# There are the 30 that we kept and the 5 that we lost. Notice three things, each of which is a common cause
+# of mistakes. The **smallest** eigenvalue comes first. The eigenvectors are the **columns**. And each
+# eigenvector may come with its signs reversed, which is the same line.
 #
 # (numpy also has `eig`, for matrices that are not symmetric. It does not sort its eigenvalues at all. And
 # it has `np.cov`, which expects a variable in each row, so that our $C$ is `np.cov(X.T)`.)
@@ -210,7 +210,7 @@ say(f"""PC1 is high for a large, lean athlete with plenty of red cells. PC2 is h
 # > place of centimetres. They are the same athletes. Does PC1 change?
 
 # %%
-in_mm = athletes.data | {"ht": 10 * athletes.data["ht"]}
+in_mm = athletes.data | {"ht": 10 * athletes.data["ht"]}  # a copy of the dict, with "ht" replaced
 fits = {
     "raw, cm": PCA(1).fit(athletes.data),
     "raw, mm": PCA(1).fit(in_mm),
@@ -235,12 +235,17 @@ table(np.column_stack([spread, *weights]), labels, ["std. dev.", *fits])
 # Here $\mathrm{diag}(\sigma)$ is a matrix with the numbers $\sigma$ (sigma) on its diagonal and zeros
 # elsewhere. They are the *singular values*, and are never negative. The columns of $U$ are orthogonal unit
 # vectors, so $U^\top U$ is the identity matrix, which changes nothing in a product. The same goes for $V$.
-# Put the SVD into the definition of $C$, and $U$ cancels:
+# Transposing a product reverses its order, so $Z^\top = V \mathrm{diag}(\sigma) U^\top$. In $Z^\top Z$,
+# then, $U^\top$ stands next to $U$, and they cancel:
 #
 # $$C = \frac{Z^\top Z}{n - 1} = \frac{V \mathrm{diag}(\sigma^2) V^\top}{n - 1}$$
 #
-# Multiply this by a column of $V$, and you get that column back, times its own $\sigma^2 / (n - 1)$. So the
-# columns of $V$ are the eigenvectors of $C$, and we have found them without ever forming $C$. The
+# Multiply this by the first column of $V$, working from right to left. $V^\top$ turns that column into
+# $(1, 0, 0)$ and so on, because the columns are orthogonal unit vectors. The diagonal matrix multiplies
+# that by $\sigma_1^2$, and $V$ turns it back. So you get the column back, times $\sigma_1^2 / (n - 1)$, and
+# the other columns behave in the same way.
+#
+# So the columns of $V$ are the eigenvectors of $C$, and we have found them without ever forming $C$. The
 # eigenvalues are
 #
 # $$\lambda = \frac{\sigma^2}{n - 1}$$
@@ -262,7 +267,8 @@ print("ZV = U diag(σ):", np.allclose(Z @ Vt.T, U @ np.diag(sigma)))
 # the axes are the **rows** of `Vt`.
 #
 # Why have two routes? On paper they are equal, but a computer keeps only about 16 digits. We can build a
-# table whose singular values we know, from 1 down to $10^{-10}$, and see which route gets them back.
+# table whose singular values we know, from 1 down to $10^{-10}$, and see which route gets them back. Each
+# mark on the figure's axes is a power of ten, so that very small numbers can be told apart.
 
 # %%
 rng = np.random.default_rng(0)
@@ -305,7 +311,8 @@ say(f"""At σ = 10⁻⁸, `eigh` is off by {eigh_error[8]:.0%}, while the SVD st
 # Write PCA for any $k$, by each route, without looking back if you can. Centre the table, but do not
 # standardise it. Return the $k$ largest variances, largest first, and their axes as the columns of a ($p$,
 # $k$) matrix. `values[::-1]` reverses a vector, and `vectors[:, ::-1]` reverses the order of a matrix's
-# columns.
+# columns. After that, `[:k]` keeps the first $k$ values, and `[:, :k]` the first $k$ columns. End with
+# `return variances, V`.
 #
 # Use only the function's arguments. This lesson has left variables such as `Z` and `C` in memory, but they
 # hold the five students.

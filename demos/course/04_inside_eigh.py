@@ -113,7 +113,11 @@ animate(
 #
 # Does the rule hold in more dimensions? In 1939 Holzinger and Swineford published the marks of 301 pupils
 # on 24 tests of ability. We take the correlation matrix $R$ of those tests, start from a random vector, and
-# let `eigh` be the judge.
+# compare each step with the answer from `eigh`.
+#
+# `np.corrcoef` calculates $R$, and `rowvar=False` tells it that the variables are the columns. `rng.normal`
+# draws random numbers from the *normal distribution*, the bell-shaped curve. Unless we ask for others,
+# their mean is 0 and their standard deviation is 1.
 
 # %%
 tests = as_matrix(datasets.load("holzinger_swineford").data)
@@ -145,8 +149,8 @@ say(f"""The two largest eigenvalues are {true_values[0]:.3f} and {true_values[1]
 # %% [markdown]
 # ## The next axis
 #
-# Power iteration finds only the largest eigenvalue. To get the second, remove the first. Subtracting
-# $\lambda vv^\top$, which is $\lambda$ times the outer product of $v$ with itself, from the matrix sets the
+# Power iteration finds only the largest eigenvalue. To get the second, remove the first. Subtract
+# $\lambda vv^\top$ from the matrix, where $vv^\top$ is the outer product of $v$ with itself. That sets the
 # variance along $v$ to zero, and leaves the other axes as they were, since they are orthogonal to $v$. This
 # is *deflation*. For the students:
 
@@ -182,8 +186,10 @@ table(results, ["λ₁", "λ₂", "λ₃", "λ₄"], ["30 steps", "eigh", "next 
 # covariance matrix is diagonal, with the eigenvalues on the diagonal and zeros elsewhere. So
 # *Jacobi's method* turns the coordinates until the covariances have gone.
 #
-# With two variables, one turn is enough. Let their variances be $a$ and $b$, and their covariance $c$.
-# After turning the coordinates by an angle $\theta$ (theta), the covariance is
+# With two variables, one turn is enough. Let their variances be $a$ and $b$, and their covariance $c$. Turn
+# the coordinates by an angle $\theta$ (theta), so that the new directions are
+# $v = (\cos \theta, \sin \theta)$ and $u = (-\sin \theta, \cos \theta)$. The new covariance is $u^\top Cv$.
+# With some trigonometry, which you need not check, that is
 #
 # $$c \cos 2\theta - \frac{(a - b) \sin 2\theta}{2}$$
 #
@@ -259,9 +265,9 @@ table(answers.values(), answers, ["λ₁", "λ₂", "λ₃", "λ₄"], ".8f")
 #
 # $$\lVert Cv - \lambda v\rVert < 10^{-10} \lambda$$
 #
-# The double bars mean the length of a vector, `np.linalg.norm`. Allow some thousands of steps, because one
-# of the matrices that `check` tries is nearly round. Start from a random vector, as we did for the 24
-# tests. Question 1 says why.
+# The double bars mean the length of a vector, `np.linalg.norm`. In Python, $10^{-10}$ is written `1e-10`.
+# Allow some thousands of steps, because one of the matrices that `check` tries is nearly round. Start from
+# a random vector of the right size, `rng.normal(size=len(C))`. Question 1 says why it should be random.
 
 
 # %%

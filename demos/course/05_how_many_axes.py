@@ -27,7 +27,10 @@ rng = np.random.default_rng(0)
 # ## What nothing looks like
 #
 # Standardised variables each have variance 1. If they are unrelated, the cloud is round, and every
-# eigenvalue should be 1.
+# eigenvalue should be 1. Such a table is pure *noise*: random variation, with no pattern in it.
+#
+# When we call a result typical, we mean the *median*, the middle value when all the results are put in
+# order.
 #
 # > **Predict.** Throw three dice six times, to make a table with 6 rows and 3 unrelated variables. How much
 # > of its variance will PC1 explain: a third, a half or more?
@@ -40,7 +43,7 @@ def eigenvalues(X):
 
 
 dice, colours = rng.integers(1, 7, size=(6, 3)), ["red", "green", "blue"]
-table(dice.T, colours, [f"throw {i}" for i in range(1, 7)])
+table(dice.T, colours, [f"throw {i}" for i in range(1, 7)])  # transposed, to save room
 table(np.corrcoef(dice, rowvar=False), colours, colours)
 table([eigenvalues(dice), eigenvalues(dice) / 3], ["eigenvalue", "share"], ["PC1", "PC2", "PC3"])
 
@@ -61,7 +64,8 @@ print(f"In 1,000 more random tables of this size, PC1 typically explains {np.med
 # - *Kaiser's rule* keeps the eigenvalues above 1, since those axes explain more variance than one variable
 #   has.
 # - *Parallel analysis* shuffles each column, as in lesson 1, to see what chance gives. It keeps axes for as
-#   long as each eigenvalue beats the one of the same rank in 95% of the shuffled tables.
+#   long as each eigenvalue is larger than the one in the same position in 95% of the shuffled tables.
+#   `np.quantile(values, 0.95)` gives the number that 95% of the values lie below.
 
 
 # %%
@@ -78,9 +82,10 @@ def three_rules(X):
 
 
 # %% [markdown]
-# We try them on three tables of 24 variables. In the first we plant three *latent variables*: quantities
-# that are not in the table, but lie behind it. Each column is a linear combination of those three, plus
-# noise. The second is noise alone. The third is real: the 24 tests of lesson 4.
+# We try them on three tables of 24 variables. In the first we plant, or hide on purpose, three
+# *latent variables*: quantities that are not in the table, but lie behind it. Each column is a linear
+# combination of those three, plus noise. The second is noise alone. The third is real: the 24 tests of
+# lesson 4.
 #
 # > **Predict.** How many axes will each rule find in pure noise?
 
@@ -138,6 +143,9 @@ for k, found in trials.items():
 #
 # Instead, hide a cell. Choose the scores that best reconstruct the row's **other** cells, which is a small
 # regression, and see what they give for the hidden one. Now noise cannot help to predict itself.
+#
+# In the code, `others` is an array of True and False, and `V[others]` keeps the rows of $V$ where it is
+# True. A row of data is rebuilt as $V$ times its scores, so the regression finds the scores as its weights.
 
 
 # %%
@@ -240,13 +248,13 @@ say(f"""PC1 hardly moves. PC4 typically swings by {np.median(swing):.0f}°, and 
 # > principal components?
 
 # %%
-is_ill = np.arange(60) % 2 == 0
+is_ill = np.arange(60) % 2 == 0  # True for every second patient. ~is_ill swaps True and False
 train, test, everyone = slice(0, 40), slice(40, 60), slice(0, 60)
 
 
 def select(X, rows):
     gap = X[rows][is_ill[rows]].mean(axis=0) - X[rows][~is_ill[rows]].mean(axis=0)
-    return X[:, np.argsort(-abs(gap))[:10]]
+    return X[:, np.argsort(-abs(gap))[:10]]  # argsort gives the positions, here of the largest gaps first
 
 
 def scale_and_extract(X, rows):
@@ -290,9 +298,10 @@ for name, rows in {"fitted on everyone": everyone, "on training rows": train}.it
 #
 # ## Your turn
 #
-# Find where parallel analysis breaks. In `planted`, lower the size of the signal from 0.45 until it usually
-# misses an axis. Then see how many rows, $n$, it takes to get that axis back. When the rule is wrong, does
-# it more often find too many or too few?
+# Find where parallel analysis breaks. In `planted`, the number 0.45 sets how strongly the latent variables
+# affect the columns. Lower it, run that cell again, and then run the cell that makes `trials`. Go on until
+# the typical answer of parallel analysis is below 3. Then raise `n=150` in `planted`, to see how many rows
+# it takes to get the lost axis back. When the rule is wrong, does it more often find too many or too few?
 #
 # ## Questions
 #

@@ -96,7 +96,9 @@ show(axes, "loadings")  # in a script of your own, use matplotlib's plt.show()
 
 # %% [markdown]
 # To name a component, read its largest loadings at both ends. Ask what the variables at one end share, and
-# what sets them apart from those at the other end.
+# what sets them apart from those at the other end. Below, verbal means to do with words, and spatial means
+# to do with shapes. A component "sets A against B" when A has large loadings of one sign, and B has large
+# loadings of the other.
 #
 # - **PC1 is general ability.** Every loading is positive. Whenever all the variables are positively
 #   correlated, PC1 is such a weighted average of them.
@@ -118,9 +120,9 @@ show(axes, "loadings")  # in a script of your own, use matplotlib's plt.show()
 #
 # A squared loading is the share of a variable's variance that one component explains. Over all 24
 # components these shares add up to 1, so no arrow can leave the circle. The share is also called *cos²*,
-# because it is the squared cosine of the angle between the variable and the component. Add up the two that
-# belong to a map, and you have the squared length of the arrow, which says how well the map shows that
-# variable.
+# because it is the squared cosine of the angle between the variable and the component, when we treat each
+# as a vector with one entry for every pupil. Add up the two that belong to a map, and you have the squared
+# length of the arrow, which says how well the map shows that variable.
 
 # %%
 left, right = panels(1, 2, (11.5, 5.9))  # two panels in one figure
@@ -185,7 +187,9 @@ print(describe(Y[:, :2], {"grade": pupils["grade"], "school": pupils["school"]})
 # %% [markdown]
 # The prediction holds. We also learn that the two schools differ mainly on PC2. minidr's `describe` lists
 # only the relations that are too strong to be chance, and calls the components Dim1 and Dim2. "Eta squared"
-# is the share of a component's variance that lies between the groups. Lesson 9 explains the v-test.
+# is the share of a component's variance that comes from the differences between the groups' means. The
+# *p-value* is the probability that chance alone would give a relation at least this strong, so a small one
+# is evidence of a real relation. Lesson 9 explains the v-test.
 #
 # ## Could we have named noise?
 #
@@ -244,8 +248,9 @@ show(axes, "logarithms")
 
 # %% [markdown]
 # As measured, PC1 says only whether an animal is an elephant. Standardising changes a variable's unit, but
-# not its shape. A logarithm turns equal ratios into equal steps, so that ten times heavier is the same
-# distance for a mouse as for a horse. PC1 then measures size for all twelve.
+# not its shape. A *logarithm*, `np.log`, turns equal ratios into equal steps. For 1, 10 and 100 it gives 0,
+# 2.3 and 4.6. So ten times heavier is the same distance for a mouse as for a horse. PC1 then measures size
+# for all twelve.
 #
 # **Take logarithms of positive variables whose large values are many times their small ones**, such as
 # weights, incomes and concentrations.
@@ -292,7 +297,8 @@ check(loadings)
 #
 # Now do it all on a table of your own. Save it as a CSV file, with one observation in each row and the
 # variables' names in the first line. Put it in this notebook's folder, or give its whole path. Then change
-# the first three lines below. Until you do, they read the athletes of lesson 3.
+# all of the first three lines below, and write `[]` for a list that you do not need. Until you do, they
+# read the athletes of lesson 3.
 
 # %%
 path = folder / "athletes.csv"  # yours might be "my_data.csv"

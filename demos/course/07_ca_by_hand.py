@@ -7,10 +7,10 @@
 # - explain why its inertia is the chi-square statistic divided by the number of people;
 # - calculate a correspondence analysis map, and read it.
 #
-# Not every table holds measurements. This one holds counts: 200 people, sorted by where they live and how
-# they get to work. Each of those is a *categorical variable*, whose values are names and not numbers. A
-# table that counts every combination of two such variables is a *contingency table*. Which places are
-# alike, and what makes them so?
+# Not every table holds measurements. This one holds counts: 200 people, sorted by which of five parts of a
+# town they live in, and by how they get to work. Each of those is a *categorical variable*, whose values
+# are names and not numbers. A table that counts every combination of two such variables is a
+# *contingency table*. Which places are alike, and what makes them so?
 #
 # *Correspondence analysis*, or CA, answers with a map. It is PCA with two changes, and we shall find the
 # need for each. The next lesson is built on it. We call the table $N$, and in this lesson $n$ counts its
@@ -72,9 +72,10 @@ show(ax, "profiles")
 # hundred would double the town's cycling, while ten more drivers would add only a quarter to its driving.
 # Pythagoras would call those changes equal, and the common columns would hide the rare ones.
 #
-# In lesson 3 we met such a problem by dividing each variable by its standard deviation. The chance
-# variation of a count grows as the square root of its size, so here we divide each column by $\sqrt{c}$.
-# The result is the *chi-square distance* between two profiles $a$ and $b$:
+# In lesson 3 we met such a problem by dividing each variable by its standard deviation. By chance alone, a
+# count of about 100 varies by about 10 between samples, and a count of about 4 by about 2. The variation is
+# the square root of the size, so here we divide each column by $\sqrt{c}$. The result is the
+# *chi-square distance* between two profiles $a$ and $b$:
 #
 # $$\text{distance}^2 = \sum_j \frac{(a_j - b_j)^2}{c_j}$$
 #
@@ -101,7 +102,7 @@ print(f"their average, weighted by mass: {inertia:.4f}")
 # expected count, we need every $r$ times every $c$. That is the outer product, `np.outer(r, c)`.
 #
 # A residual was what a line left unexplained. Here it is what independence leaves unexplained: the observed
-# count less the expected one, over the square root of the expected one. The sum of their squares is
+# count minus the expected one, divided by the square root of the expected one. The sum of their squares is
 # Pearson's *chi-square statistic*, $\chi^2$, the usual measure of how far a contingency table is from
 # independence.
 
@@ -123,7 +124,7 @@ print(f"χ² = {chi2:.2f}, and χ² / n = {chi2 / n:.4f}")
 #
 # $$S_{ij} = \frac{P_{ij} - r_i c_j}{\sqrt{r_i c_j}}$$
 #
-# The same thing can be written with the profiles:
+# Since $P_{ij} = r_i \times \text{profile}_{ij}$, the same thing can be written with the profiles:
 #
 # $$S_{ij} = \sqrt{r_i} \times \frac{\text{profile}_{ij} - c_j}{\sqrt{c_j}}$$
 #
@@ -279,11 +280,11 @@ for ax, cells, title, moved in zip(axes, (counts, fakes[0]), titles, shifts):
 show(axes, "caithness")
 say(f"""On the left, axis 1 puts both hair and eyes in order from light to dark, and explains
     {by_hand[0] / by_hand.sum():.0%} of the inertia. But the map on the right looks just as easy to interpret,
-    and its two axes explain {model.explained_variance_ratio_[:2].sum():.0%}. Only the numbers along its edges give it
-    away. The real inertia is {by_hand.sum():.3f}, and the largest among our 1,000 independent tables is
+    and its two axes explain {model.explained_variance_ratio_[:2].sum():.0%}. Only the numbers on its axes show the
+    difference. The real inertia is {by_hand.sum():.3f}, and the largest among our 1,000 independent tables is
     {fake_inertias.max():.3f}.
 
-    **Percentages say how the inertia is shared, not whether there is any to speak of.**""")
+    **Percentages say how the inertia is shared, not whether there is more of it than chance gives.**""")
 
 # %% [markdown]
 # ## Play with it
@@ -296,7 +297,8 @@ say(f"""On the left, axis 1 puts both hair and eyes in order from light to dark,
 #
 # ## Your turn
 #
-# Write $S$ from the formula in shares, for a table of any size.
+# Write $S$ from the formula in shares, for a table of any size. Work out $n$, $P$, $r$ and $c$ inside your
+# function. Remember that $n$ is the total of all the counts, and not the number of rows.
 
 
 # %%
@@ -309,7 +311,8 @@ check(standardised_residuals)
 
 # %% [markdown]
 # Then use it to write the whole of CA. You can do without our loops: `r[:, None]` is a column, and dividing
-# a matrix by it divides each row by its own number. Remember that `svd` returns the transpose of $V$.
+# a matrix by it divides each row by its own number. Remember that `svd` returns the transpose of $V$. Keep
+# only the first $k$ axes.
 
 
 # %%

@@ -77,7 +77,8 @@ table([*Z, Z.sum(axis=0)], [*people, "total"], names)
 # *Multiple correspondence analysis*, or MCA, **is the correspondence analysis of the indicator matrix.**
 #
 # The masses are simple here. Every person has $r = 1 / n$. A category's mass $c$ is the share of people who
-# chose it, divided by $Q$.
+# chose it, divided by $Q$. And since each row adds up to $Q$, the profiles are $Z / Q$. The code puts these
+# into the second formula for $S$ in lesson 7.
 
 # %%
 c = Z.mean(axis=0) / Q
@@ -110,8 +111,9 @@ ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 show(ax, "small_map")
 
 # %% [markdown]
-# Now both analysts get our answer, give or take its sign. minidr's [`indicator`](../../minidr/maths/mca.py)
-# builds $Z$, and its [`by_svd`](../../minidr/maths/mca.py) is a single call to CA.
+# Now both analysts get our answer, except perhaps for its sign. minidr's
+# [`indicator`](../../minidr/maths/mca.py) builds $Z$, and its [`by_svd`](../../minidr/maths/mca.py) is a
+# single call to CA.
 #
 # The transition formula of lesson 7 tells us how to read the map. Apart from the stretch of $1 / \sigma$,
 # **each person lies at the average of their answers, and each category at the average of the people who
@@ -148,7 +150,8 @@ print("the same map, with each axis shrunk by its σ:", np.allclose(abs(burt.G[:
 #
 # Look at the blocks along the diagonal of $B$, where a question meets itself. They say that nobody who
 # drinks tea drinks coffee. That is no discovery, but MCA counts it as inertia. In fact the total inertia is
-# the same, whatever people answer:
+# the same, whatever people answer. If a share $s$ of the people chose a category, the squares in its column
+# of $S$ add up to $(1 - s) / Q$. There are $J$ categories, and their shares add up to $Q$, so
 #
 # $$\text{total inertia} = \frac{J}{Q} - 1$$
 #
@@ -181,8 +184,9 @@ print(f"our eight people: total inertia {inertias.sum():.3f}, and J / Q − 1 = 
 #
 # Suppose that age, in years, should help to shape the axes. PCA cannot take the words, and MCA would treat
 # 39 and 40 as unrelated categories. But the two methods are closer than they look. MCA is PCA of the
-# indicator columns, each centred and divided by the square root of its share. So put those columns beside
-# the standardised numbers, and run one PCA. This is *factor analysis of mixed data*, or FAMD.
+# indicator columns, each centred and divided by the square root of the share of people who chose it. So put
+# those columns beside the standardised numbers, and run one PCA. This is *factor analysis of mixed data*,
+# or FAMD.
 #
 # This scaling is fair to both kinds. A numeric variable can add at most 1 to the variance of any one axis,
 # and so can a categorical one, however many categories it has. Let us give our eight people ages.
@@ -213,9 +217,10 @@ table(rows.values(), rows, ["axis 1", "axis 2", "axis 3"], ".4f")
 #
 # ## Your turn
 #
-# Answers often arrive as whole numbers that start from 0 in each question. Write their one-hot encoding.
-# Put the first question's categories first, in the order 0, 1, 2 and so on, and then the second question's.
-# A question whose largest number is 2 has three categories.
+# Answers often arrive as whole numbers that start from 0 in each question. `codes` holds such numbers, with
+# a row for each person and a column for each question. Write their one-hot encoding. Put the first
+# question's categories first, in the order 0, 1, 2 and so on, and then the second question's. A question
+# whose largest number is 2 has three categories.
 #
 # Take one question at a time. `codes[:, q] == 2` is the column for answer 2 to question $q$, and
 # `np.column_stack` joins a list of columns into a matrix.

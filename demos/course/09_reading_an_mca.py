@@ -53,7 +53,7 @@ corrected = MCA(3, correction="greenacre").fit(tea.data).explained_variance_rati
 say(f"""Three axes are clearly above chance, so we shall read three. The fourth is level with the shuffled tables.
     The three explain only {mca.explained_variance_ratio_.sum():.0%} of the inertia, for the reason that lesson 8
     gave. *Greenacre's correction*, `MCA(correction="greenacre")`, does not count the Burt table's diagonal blocks,
-    and credits them with {corrected:.0%}.""")
+    and gives the same three axes {corrected:.0%}.""")
 
 # %% [markdown]
 # ## Naming an axis
@@ -148,8 +148,9 @@ show(ax, "tea_map")
 # %% [markdown]
 # Axis 1 sets people who drink tea in tearooms and restaurants, and buy it in every kind of shop and form,
 # against those with a tea bag from the supermarket. Call it **how much tea is part of one's life**. Axis 2
-# is made by loose, expensive tea from a specialist. Call it **expert taste**. Axis 3 sets black tea at
-# breakfast, without sugar, against sweet Earl Grey at other times. Call it **traditional or sweet**.
+# is made by expensive tea from a tea shop, sold loose and not in bags. Call it **expert taste**. Axis 3
+# sets black tea at breakfast, without sugar, against Earl Grey, a flavoured tea, with sugar and at other
+# times. Call it **traditional or sweet**.
 #
 # Real axes can still be unsteady, so we ask the bootstrap of lesson 5 how much each would move.
 
@@ -158,8 +159,8 @@ stability = bootstrap(mca, tea.data).stability
 table([stability], ["stability"], ["axis 1", "axis 2", "axis 3"])
 
 # %% [markdown]
-# Axis 3 is the least steady, because its inertia is close to that of the noise. Its name is the one to hold
-# most lightly.
+# Axis 3 is the least steady, because its inertia is close to that of the noise. So we are least sure of its
+# name.
 #
 # ## Supplementary variables
 #
@@ -168,8 +169,9 @@ table([stability], ["stability"], ["axis 1", "axis 2", "axis 3"])
 # question that is kept out is a supplementary variable. We place each of its categories at the average of
 # its people, without letting it move the axes.
 #
-# Is that average farther from 0 than a random group of the same size would be? The *v-test* is the distance
-# in units of a random group's typical distance, so that values beyond ±2 are unusual.
+# Is that average farther from 0 than a random group of the same size would be? The *v-test* is the group's
+# mean score, divided by the standard deviation of the mean scores of such random groups. Values beyond ±2
+# are unusual.
 
 # %%
 scores = mca.transform(tea.data)
@@ -186,11 +188,11 @@ random_groups = [scores[rng.permutation(is_keen), 0].mean() for _ in range(2000)
 print(f"+2/day on axis 1, by drawing random groups: {scores[is_keen, 0].mean() / np.std(random_groups):.1f}")
 
 # %% [markdown]
-# The name survives: the keenest drinkers are high on axis 1, and those who have one a day, or one or two a
-# week, are low. It is no perfect fit, since those who have three to six a week sit in the middle. And we
-# learn two new things. The youngest are the least likely to have expert taste. And axis 3 separates the
-# generations, with people under 35 at its sweet end. Age had no part in the fit, so that is more evidence
-# that the third axis is real.
+# The name passes the test: those who drink more than two cups a day are high on axis 1, and those who have
+# one a day, or one or two a week, are low. It is no perfect fit, since those who have three to six a week
+# sit in the middle. And we learn two new things. The youngest are the least likely to have expert taste.
+# And axis 3 separates the generations, with people under 35 at its sweet end. Age had no part in the fit,
+# so that is more evidence that the third axis is real.
 #
 # ## The horseshoe
 #
@@ -231,7 +233,7 @@ show(axes, "horseshoe")
 # %% [markdown]
 # Axis 1 puts the ratings in order, although MCA was never told that they have one. Axis 2 is far above
 # chance too, but it is nearly the square of axis 1. It sets both extremes against the middle. Axes 3 and 4
-# are further bends of the same curve. The shape on the left is the *horseshoe effect*, also called the
+# are further bends of the same curve. The U shape on the left is the *horseshoe effect*, also called the
 # Guttman effect.
 #
 # It appears because MCA does not know that a 1 is farther from a 5 than from a 3. All different answers are
@@ -254,6 +256,7 @@ def k_means(Y, n_groups):
     """Return the sum of squared distances from the centres, and each row's group."""
     centres = Y[rng.choice(len(Y), n_groups, replace=False)]
     for _ in range(30):
+        # Y[:, None] - centres has the shape (rows, groups, 2): every row minus every centre.
         nearest = np.linalg.norm(Y[:, None] - centres, axis=2).argmin(axis=1)
         centres = np.array([Y[nearest == group].mean(axis=0) for group in range(n_groups)])
     return ((Y - centres[nearest]) ** 2).sum(), nearest
@@ -282,18 +285,20 @@ axes[0].set_ylabel("axis 2")
 show(axes, "groups")
 
 # %% [markdown]
-# It finds three, of course, and they even account for over half of the variance. minidr's loop,
+# It finds three, of course, and they even account for over half of the variance. (That share is 1 minus the
+# sum of squared distances from the groups' centres, divided by the total sum of squares.) minidr's loop,
 # [`lloyd`](../../minidr/maths/analysis/kmeans.py), agrees. **k-means cuts up any cloud that you give it.**
 #
 # The better question is whether there are gaps between the pieces. When minidr's `cluster` is given no
 # number, it counts only groups with thinly filled space between them, as in the last column. The irises
 # have two such groups. The tea drinkers are all one: they differ by degrees, along axes that are real.
-# Three segments may still be a handy way to talk about them, but we made those, and did not discover them.
+# Three groups may still be a useful way to talk about them, but we made those, and did not discover them.
 #
 # ## Your turn
 #
 # The survey also asked what people think of tea. Use `describe`, as above, with `"sex"`, `"relaxing"` and
-# `"sophisticated"` from `tea.labels`. Predict first which axis each will go with.
+# `"sophisticated"` from `tea.labels`. Predict first which axis each will go with. Print the table of
+# `v_test`, as we did. Printing the result of `describe` itself lists only the strongest relations.
 #
 # Then write a paragraph about this MCA, with the one in lesson 6 as a pattern. Give the numbers of people,
 # questions and categories. Say how many axes you kept and why, which categories contribute most to each,

@@ -41,18 +41,22 @@ begin()
 #
 # The *derivative* of one quantity with respect to another says how many times as much the first changes,
 # when the second changes a little. It is the slope of their graph. We need only two. The derivative of $xw$
-# with respect to $w$ is $x$. And the derivative of a square, $e^2$, with respect to $e$ is $2e$.
+# with respect to $w$ is $x$. And the derivative of the square of any number $u$, with respect to $u$, is
+# $2u$.
 #
 # Now follow the small change in $w$. It moves $y$ by $x = 2$ times as much. And moving $y$ changes the loss
 # by $2(y - t) = -6$ times as much as that. Derivatives along a path multiply, which is the *chain rule*. So
-# the loss changes by $-12$ for each unit of $w$. With $L$ for the loss, books write the rule as
+# the loss changes by $-12$ for each unit of $w$. Books write $L$ for the loss, and
+# $\partial L / \partial w$ for the derivative of $L$ with respect to $w$. The rule is then
 #
 # $$\frac{\partial L}{\partial w} = \frac{\partial y}{\partial w} \times \frac{\partial L}{\partial y}$$
 #
 # We shall always want the derivative of the loss, so we use shorter names: $dy$ for its derivative with
-# respect to $y$, $dw$ for its derivative with respect to $w$, and so on. And we need never take one on
-# trust. Change the weight by a small amount $h$ in each direction, and measure the loss. That is a
-# *finite difference*.
+# respect to $y$, $dw$ for its derivative with respect to $w$, and so on. Each is a single name, and does
+# not mean $d$ times something.
+#
+# We can always check a derivative. Measure the loss at $w + h$ and at $w - h$, for a small number $h$, and
+# divide the difference by $2h$. That is a *finite difference*.
 
 # %%
 x, w, t = 2.0, 1.0, 5.0
@@ -86,7 +90,7 @@ table(steps, [f"step {step}" for step in range(6)], ["w", "loss", "dw"], ".4f")
 #
 # $$Y = XW + b$$
 #
-# X has the shape ($n$, $p$), $W$ has ($p$, $k$), $b$ has ($k$,), and $Y$ has ($n$, $k$). The loss is now
+# $X$ has the shape ($n$, $p$), $W$ has ($p$, $k$), $b$ has ($k$,), and $Y$ has ($n$, $k$). The loss is now
 # the mean of $(Y - T)^2$ over all the cells, where $T$ holds the targets. This is the *mean squared error*,
 # or MSE. Each cell's derivative is $2(y - t)$ as before, divided by the number of cells:
 #
@@ -157,7 +161,7 @@ for name, A, dA in [("dW", W, dW), ("db", b, db), ("dX", X, dX)]:
 #
 # Two dense layers in a row are no better than one, since $(XW_1)W_2 = X(W_1 W_2)$ is still linear. So
 # between them goes an *activation function*: a non-linear function, applied to each cell by itself. We
-# shall use two. The first is *tanh*, a smooth step:
+# shall use two. The first is *tanh*, a smooth step from −1 to 1, which is `np.tanh` in numpy:
 #
 # $$y = \tanh x \qquad \text{with derivative } 1 - y^2$$
 #
@@ -236,7 +240,8 @@ ax.axis("off")
 show(ax, "backward_pass")
 
 # %% [markdown]
-# Let us follow that diagram with one number at each stage, and no biases.
+# Let us follow that diagram with one number at each stage, and no biases. Here `h` is the hidden unit's
+# value, $H$ in the diagram, and no longer the small change.
 
 # %%
 x, t = 2.0, 1.0
@@ -263,9 +268,12 @@ table([gradient, measured], ["backward pass", "finite differences"], ["first wei
 #
 # minidr's layers do what we have just done. [`Dense`](../../minidr/maths/neural/layers.py) and
 # [`Tanh`](../../minidr/maths/neural/layers.py) each have a `forward` and a `backward`, and a
-# [`Chain`](../../minidr/maths/neural/layers.py) calls them in order. (Save reading them until you have done
-# the exercises.) We shall train a chain to predict the width of an iris's petal from its other three
-# measurements. And we shall train a second, in which somebody has forgotten a square.
+# [`Chain`](../../minidr/maths/neural/layers.py) calls them in order. (They contain the answers to the
+# exercises, so read them afterwards.) We shall train a chain to predict the width of an iris's petal from
+# its other three measurements. And we shall train a second, in which somebody has forgotten a square. In
+# the code, `class FaultyTanh(Tanh)` makes a layer that is like `Tanh` except for its `backward`, and
+# `self.Y` is the output that the layer kept from the forward pass. A result such as `5.2e-11` means
+# $5.2 \times 10^{-11}$.
 #
 # > **Predict.** With the wrong derivative for tanh, will the loss rise, stall or fall?
 
@@ -316,8 +324,9 @@ table(trials.values(), trials, ["loss before", "loss after", "error in first dW"
 # ## A narrow valley
 #
 # Knowing the gradient is half the job. The other half is how far to step, and the rule for that is called
-# an *optimiser*. The hard case is a valley, steep across and gentle along. This one is 100 times as sharply
-# curved in $w_2$ as in $w_1$:
+# an *optimiser*. Think of the loss as the height of a landscape, and of the weights as your position in it.
+# The hard case is a valley, steep across and gentle along. This one is 100 times as sharply curved in $w_2$
+# as in $w_1$:
 #
 # $$\text{loss} = \frac{w_1^2 + 100 w_2^2}{2} \qquad \text{with gradient } g = (w_1, 100 w_2)$$
 #
@@ -330,13 +339,14 @@ table(trials.values(), trials, ["loss before", "loss after", "error in first dW"
 #
 # $$m \leftarrow \mu m + g \qquad w \leftarrow w - \text{rate} \times m$$
 #
-# *Adam* takes three steps, each of which works on every weight separately. First it updates a running
+# *Adam* makes each update in three parts, and treats every weight separately. First it updates a running
 # average $m$ of the gradient, and another, $v$, of its square:
 #
 # $$m \leftarrow 0.9 m + 0.1 g \qquad v \leftarrow 0.999 v + 0.001 g^2$$
 #
-# Both averages start at zero, so they are too small at first. The second step corrects for that. Here $t$
-# is not a target: it counts the updates, starting from 1, and we raise 0.9 and 0.999 to the power $t$.
+# Both averages start at zero, so they are too small at first. The second part corrects for that, and the
+# corrected averages are written with a hat, as $\hat m$ and $\hat v$. Here $t$ is not a target: it counts
+# the updates, starting from 1, and we raise 0.9 and 0.999 to the power $t$.
 #
 # $$\hat m = \frac{m}{1 - 0.9^t} \qquad \hat v = \frac{v}{1 - 0.999^t}$$
 #
@@ -411,9 +421,9 @@ animate(axes, "optimisers", walk_to, [*range(20), *range(20, 60, 2)] + [60] * 8,
 
 # %% [markdown]
 # Each grey ring joins points of equal loss, and the cross marks the bottom. Plain descent zigzags, and then
-# crawls. Both cures get to the bottom, and here momentum does it better. Adam's virtue is another: it needs
-# less tuning, because the size of its steps does not depend on the size of the gradient. Make the valley
-# 1,000 times as steep, and keep the same rates.
+# crawls. Both cures get to the bottom, and here momentum does it better. Adam has a different advantage.
+# Its learning rate is easier to choose, because the size of its steps does not depend on the size of the
+# gradient. Make the valley 1,000 times as steep, and keep the same rates.
 
 # %%
 steeper = {name: descend(name, rate, steepness=1000) for name, rate in rates.items()}
@@ -433,7 +443,8 @@ table(after_five, rates, ["as before", "1,000 times as steep"], ".3g")
 # must be ($p$, $k$), and it is made from $X$, which is ($n$, $p$), and $dY$, which is ($n$, $k$).
 #
 # An array's number of cells is its `.size`. And `X > 0` is an array of True and False, which count as 1 and
-# 0 in a product.
+# 0 in a product. Put it in brackets there, because Python multiplies before it compares. In `adam_step`,
+# `g` is the gradient, and `w`, `g`, `m` and `v` all have the same shape.
 
 
 # %%

@@ -16,8 +16,8 @@
 # *latent space*.
 #
 # The simplest autoencoder has one matrix for each half, and no activation function. $Z$ is the centred
-# table, ($n$, $p$). The latent vectors are the rows of $Y$, ($n$, $k$), and the output $O$, ($n$, $p$), is
-# the reconstruction:
+# table, ($n$, $p$). The encoder's weights are $W_1$, ($p$, $k$), and the decoder's are $W_2$, ($k$, $p$).
+# The latent vectors are the rows of $Y$, ($n$, $k$), and the output $O$, ($n$, $p$), is the reconstruction:
 #
 # $$Y = ZW_1 \qquad O = YW_2 \qquad \text{loss} = \text{mean of } (O - Z)^2$$
 
@@ -126,9 +126,10 @@ print("the decoder's direction:", W2[0] / np.linalg.norm(W2))
 print(f"the loss: {losses[-1]:.4f}")
 
 # %% [markdown]
-# There is the line of lesson 2, (0.8, 0.6), give or take its sign. The loss matches too. PCA lost a
+# There is the line of lesson 2, (0.8, 0.6), except perhaps for its sign. The loss matches too. PCA lost a
 # variance of 5, which is a sum of squares of $5 \times (n - 1) = 20$, and over ten cells that is a mean of
-# 2.
+# 2. From here on, the reconstruction error is such a mean over the cells. minidr's `reconstruction_error`
+# gives it for each row.
 #
 # ## The same error
 #
@@ -152,7 +153,7 @@ ax.set(xlabel="step", ylabel="loss", ylim=(0, None))
 ax.legend(frameon=False)
 show(ax, "losses")
 lowest = min(min(losses) for _, _, losses in runs.values())
-say(f"""Every run comes down to PCA's error, {pca_loss:.6f}, and none gets through it: the lowest loss at any step
+say(f"""Every run comes down to PCA's error, {pca_loss:.6f}, and none goes below it: the lowest loss at any step
     was {lowest:.6f}. None can. Every output is a linear combination of the two rows of W₂, so all the outputs
     lie in one plane, and PCA's plane is the closest there is.""")
 
@@ -226,11 +227,11 @@ print(f"from PC1: {degrees(recovered[0], V[:, 0]):.2f}°, from PC2: {degrees(rec
 # ## minidr's autoencoder
 #
 # minidr's `Autoencoder` runs this loop on a [network](../../minidr/maths/neural/autoencoder.py) made of the
-# layers of lesson 10, and [`one_step`](../../minidr/maths/neural/training.py) shows the loop's body. Normally
-# it saves time by taking each step on a small random sample of the rows, a *mini-batch*, and calls one pass
-# through them all an *epoch*. Here we give it all the rows at once, with none set aside for validation. It
-# starts at random, has no layers besides the two matrices, and is given our learning rate, so it should
-# agree with us.
+# layers of lesson 10, and [`one_step`](../../minidr/maths/neural/training.py) shows the loop's body.
+# Normally it saves time by taking each step on a small random sample of the rows, a *mini-batch*, and calls
+# one pass through them all an *epoch*. Here we give it all the rows at once, with none held out. It starts
+# at random, has no layers besides the two matrices, and is given our learning rate, so it should agree with
+# us.
 
 # %%
 network = Autoencoder(
@@ -245,13 +246,14 @@ table([[error] for error in errors.values()], errors, ["loss"], ".4f")
 
 # %% [markdown]
 # We have found a slow way to do PCA, with worse axes. What we have gained is freedom. The SVD can only ever
-# give a flat subspace, but this loop will train anything that we can differentiate.
+# give a flat subspace, but this loop will train anything whose gradient we can calculate.
 #
 # ## Your turn
 #
-# Take the first step towards a curve: put a tanh after the encoder, so that $Y = \tanh(XW_1)$. Work out the
-# gradients. There is one more stage in the backward pass. Before $dY$ reaches the encoder, multiply each of
-# its cells by the derivative of tanh, which is $1 - Y^2$.
+# Take the first step towards a curve: put a tanh after the encoder, so that $Y = \tanh(XW_1)$. The table is
+# called $X$ here, so it takes the place of $Z$ in the formulas above. Work out the gradients. There is one
+# more stage in the backward pass. Before $dY$ reaches the encoder, multiply each of its cells by the
+# derivative of tanh, which is $1 - Y^2$.
 
 
 # %%

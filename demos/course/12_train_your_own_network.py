@@ -24,7 +24,8 @@ rng = np.random.default_rng(0)
 # %% [markdown]
 # ## One bend, by hand
 #
-# Five points lie on a V. The best straight line runs across it, and loses all of the height.
+# Five points lie in the shape of the letter V. The best straight line runs across it, and loses all of the
+# height.
 #
 # Now give the decoder a hidden layer between the bottleneck and the output, with ReLU for its activation
 # function. Two hidden units are enough here, and we can set their weights by hand. One is active when the
@@ -88,7 +89,8 @@ for piece in (mse_gradient, dense_backward, relu_backward, adam_step):
 # %% [markdown]
 # ## Join them
 #
-# The encoder and the decoder each get one hidden layer. That makes four dense layers in all.
+# The encoder and the decoder each get one hidden layer. That makes four dense layers in all. The figure
+# draws only six of the 32 units in each hidden layer.
 
 # %% tags=["hide"]
 ax = panels(size=(8.6, 4))
@@ -244,8 +246,9 @@ say(f"""Your network has beaten PCA. On the arch its error is {errors["arch"][2]
 #
 # Squared error suits numbers. For a categorical variable we would like the network to give a probability
 # for each category. So it gets one output for each, as in the one-hot encoding of lesson 8. These raw
-# outputs can be any numbers, and are called *logits*. The *softmax* makes them positive, and then makes
-# them add up to 1:
+# outputs can be any numbers, and are called *logits*. The *softmax* makes them positive with the
+# exponential function, `np.exp`, which raises the number 2.718… to the power of its input. Then it divides
+# by the sum, so that the logits $o$ become probabilities $q$ that add up to 1:
 #
 # $$q_j = \frac{\exp(o_j)}{\sum_l \exp(o_l)}$$
 #
@@ -255,10 +258,14 @@ say(f"""Your network has beaten PCA. On the arch its error is {errors["arch"][2]
 #
 # $$\text{loss} = -\sum_j t_j \log q_j = \log \left(\sum_l \exp(o_l)\right) - \sum_j t_j o_j$$
 #
-# The second form comes from putting the softmax into the first, and it is easy to differentiate. The
-# derivative of $\log s$ is $1 / s$, and the derivative of $\exp$ is $\exp$ itself. So by the chain rule,
-# the first term's derivative with respect to $o_j$ is $\exp(o_j)$ divided by the sum. That is just $q_j$.
-# The second term's derivative is $t_j$. **The gradient is the probabilities less the target:**
+# The second form comes from putting the softmax into the first. The logarithm undoes $\exp$, and turns a
+# division into a subtraction, so $\log q_j$ is $o_j$ minus the logarithm of the sum. We also use the fact
+# that the $t_j$ add up to 1.
+#
+# The derivatives of the second form are easy to find. The derivative of $\log s$ is $1 / s$, and the
+# derivative of $\exp$ is $\exp$ itself. So by the chain rule, the first term's derivative with respect to
+# $o_j$ is $\exp(o_j)$ divided by the sum. That is just $q_j$. The second term's derivative is $t_j$. **The
+# gradient is the probabilities minus the target:**
 #
 # $$do_j = q_j - t_j$$
 #
@@ -344,6 +351,7 @@ table(wrong.values(), wrong, ["MCA", "your network"], ".0%")
 #
 # Every row needs its own maximum and its own sum. `O.max(axis=1, keepdims=True)` has the shape ($n$, 1), so
 # it can be subtracted from $O$. The same options work for `sum`. `check` will try some very large logits.
+# Our `softmax` above handles only one row, so do not call it on the whole table.
 
 
 # %%
@@ -374,12 +382,13 @@ centre = learn_the_mean(points)
 print(centre(np.array([[10.0, 10.0]])))
 
 # %% [markdown]
-# `check` gives you 200 centred rows on a parabola, with $k = 1$, and then on a bowl, with $k = 2$. On new
-# rows, your error must be under half of PCA's. You have 30 seconds, and this lesson's width, steps and
-# learning rate are enough.
+# `check` gives you 200 centred rows on a U-shaped curve, with $k = 1$, and then on a surface shaped like a
+# bowl, with $k = 2$. On new rows, your error must be under half of PCA's. You have 30 seconds, and this
+# lesson's width, steps and learning rate are enough.
 #
-# It takes four lines if you call our `train` and `forward`. Do that first. Then write it again from your
-# own four functions alone, without looking back.
+# It takes four lines if you call our `train` and `forward`. Give `train` the function `mse_gradient`,
+# without brackets. `forward` returns six arrays, and the reconstruction is the last, `[-1]`. Do that first.
+# Then write it again from your own four functions alone, without looking back.
 
 
 # %%

@@ -187,7 +187,7 @@ axes[0].legend(frameon=False)
 show(axes, "overfitting")
 say(f"""Judged on the left, the network has cut PCA's error by {1 - curves[0.0][-1, 0] / plane_losses[0]:.0%}.
     Judged on the right, it has added {curves[0.0][-1, 1] / plane_losses[1] - 1:.0%}. Its surface has twisted to pass
-    near each training pupil, luck and all, and the twists are no use for anyone else. This is *overfitting*.
+    near each training pupil, noise included, and the twists are no use for anyone else. This is *overfitting*.
 
     Dropout prevents most of it. So would *early stopping*: keep the weights from the step at which the held-out
     loss was lowest, here step {curves[0.0][:, 1].argmin()}. But even that lowest loss, {curves[0.0][:, 1].min():.3f},
@@ -203,12 +203,13 @@ say(f"""Judged on the left, the network has cut PCA's error by {1 - curves[0.0][
 # *weight decay*. [`regularisation.py`](../../minidr/maths/neural/regularisation.py) explains both.
 #
 # We give it the spiral, the tests, and handwritten digits, and divide its held-out error by PCA's. A ratio
-# below 1 is a gain.
+# below 1 is a gain: a ratio of 0.7 is a gain of 30%.
 #
 # Held-out rows protect us from overfitting, but lesson 12 showed that they are not enough. So each table
 # also gets controls. A control has the same size, means and covariances as the table, but is drawn at
 # random from a normal distribution. It is one oval cloud, with no curve in it, and PCA does just as well on
-# it as on the real table. To test the test, we add two tables that are pure noise themselves.
+# it as on the real table. We do not shuffle here, because shuffling would also remove the correlations that
+# PCA uses. To check that this comparison works, we add two tables that are pure noise themselves.
 #
 # > **Predict.** Which will show the larger gain over PCA: handwritten digits, or two columns of pure noise?
 
@@ -284,8 +285,8 @@ say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 var
 #
 # A manifold can be found only if there are enough rows to show it. Call
 # `error_ratio(digits[:n], Autoencoder(2))` with $n = 1000$, then 400, and then 100. Do the same for
-# `control_for(digits[:n])`. Write down your guess first: at what size does the gain stop beating the
-# control's?
+# `control_for(digits[:n])`. Write down your guess first: at what size does the gain disappear? A ratio
+# above 1 is no gain, even if the control's ratio is higher still.
 #
 # ## Questions
 #
@@ -305,8 +306,8 @@ say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 var
 #
 # <details><summary>Answer</summary>
 #
-# A curve with enough corners can visit every row in turn, like a dot-to-dot puzzle. The latent value is
-# then just a row's number, and the table has been stored in the weights. Nothing has been reduced.
+# A curve with enough corners can visit every row in turn, like a line that joins numbered dots. The latent
+# value is then just a row's number, and the table has been stored in the weights. Nothing has been reduced.
 #
 # </details>
 #

@@ -23,8 +23,10 @@ rng = np.random.default_rng(0)
 # ## The table
 #
 # People rated ten statements about themselves, from 1 for "very inaccurate" to 6 for "very accurate". Five
-# statements were written to measure extraversion, and five to measure neuroticism, which is a tendency to
-# negative feelings. Ratings can be treated as numbers or as categories, so all three methods can take them.
+# statements were written to measure extraversion, which is a liking for company, and five to measure
+# neuroticism, which is a tendency to negative feelings. (In the statements, to captivate is to charm, to
+# take charge is to lead, and to feel blue is to feel sad.) Ratings can be treated as numbers or as
+# categories, so all three methods can take them.
 #
 # We fit on 2,000 people who answered everything, and hold out the rest. Parallel analysis says how many
 # components to keep. We give MCA one axis more, for a reason that you will soon see.
@@ -73,6 +75,10 @@ for row, (label, values) in zip(axes, colourings.items()):
 show(axes, "maps")
 
 # %% [markdown]
+# In the top row, neuroticism rises from the left of each map to the right, so all three have found that
+# trait. In the bottom row, MCA's second axis follows the number of extreme answers, which is neither of the
+# two traits. The colours alone cannot tell us where extraversion has gone.
+#
 # ## What does each axis measure?
 #
 # An autoencoder has no axes to read weights from. But we can correlate any score with the original
@@ -95,8 +101,8 @@ plot.heatmap(with_variables, list(statements.values()), names, limit=1, ax=ax)
 show(ax, "correlations")
 
 # %% [markdown]
-# PC1 sets being withdrawn and troubled against being outgoing and calm. PC2 sets being withdrawn and calm
-# against being outgoing and troubled. So the two traits lie along the diagonals of PCA's map.
+# PC1 sets being quiet and easily upset against being sociable and calm. PC2 sets being quiet and calm
+# against being sociable and easily upset. So the two traits lie along the diagonals of PCA's map.
 #
 # MCA's axis 2 is the surprise: it has almost no correlation with any rating. Let us correlate the scores
 # with the principal components, and with the number of extreme answers that each person gave.
@@ -268,8 +274,13 @@ show(axes, "neighbours")
 #
 # The same survey has five statements on agreeableness, `A1` to `A5`, and five on conscientiousness, `C1` to
 # `C5`. Put those ten in `statements`, with any labels that you like, and run the lesson again as far as the
-# two tables of correlations. Does MCA still spend an axis on extreme answers? Then take the file that you
-# analysed in lesson 6, and see whether an autoencoder beats its control there.
+# table with the row "extreme answers". Does MCA still spend an axis on extreme answers?
+#
+# Then see whether an autoencoder beats its control on the file that you analysed in lesson 6. Copy the
+# lines that make `active` there, and import `read_csv` from `minidr`. `M = as_matrix(active)` gives an
+# array, and `M = M[~np.isnan(M).any(axis=1)]` leaves out the rows that have a missing value. Call this
+# lesson's `error_ratio(M[::2], M[1::2])`. Then do the same for a control, made from `M` as we made `normal`
+# from `X`, with `len(M)` rows.
 #
 # ## Questions
 #
