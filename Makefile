@@ -16,7 +16,7 @@ notebooks: .venv/with-notebooks
 	$(BIN)/python docs/make_notebooks.py
 	@echo "The notebooks are in demos/course/ and demos/. Open them in VS Code, with .venv as the kernel, or run:"
 	@echo "    $(BIN)/python -m pip install jupyterlab"
-	@echo "    $(BIN)/jupyter lab demos/course/01_why_reduce.ipynb --notebook-dir ."
+	@echo "    $(BIN)/jupyter lab demos/course/00_vectors_and_matrices.ipynb --notebook-dir ."
 
 theorems: .venv/with-test
 	@$(BIN)/python -m pytest -q --sentences tests/properties

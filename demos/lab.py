@@ -170,7 +170,7 @@ say(f"""The best saving is {gains[2].max():.1%} on the planted bend, and {gains[
 # ## Where to go next
 #
 # - **Take the course.** Write all three methods yourself, and have them checked. Start with
-#   [demos/course/01_why_reduce.py](course/01_why_reduce.py).
+#   [demos/course/00_vectors_and_matrices.py](course/00_vectors_and_matrices.py).
 # - **Read the source.** PCA is on the first screen of [minidr/maths/pca.py](../minidr/maths/pca.py), and
 #   [docs/reading-guide.md](../docs/reading-guide.md) leads on from there.
 # - **Analyse your own table.** Run `.venv/bin/minidr report your_table.csv -o report.html`.

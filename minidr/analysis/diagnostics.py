@@ -131,7 +131,7 @@ def diagnose(
     given = row_names(True if labels is None else labels, X, len(Y))
     masses = masses * w / (counted.w.mean() if counted.n else 1)
     return Diagnosis(
-        names=[] if given is None else [level_name(level_of(name)) for name in given.tolist()],
+        names=[] if given is None else _as_text(given),
         scores=np.asarray(model.transform(X)),
         cos2=row_cosines(along, Y, residual),
         contributions=row_contributions(Y @ turn, masses, space.variances @ turn**2),
@@ -153,3 +153,8 @@ def _limits(model: Diagnosable, rows: Rows, level: float) -> tuple[Ordinary, Lim
         ordinary = Ordinary(0 * sd, sd, np.zeros((2, 2)), np.full(2, np.inf), 1)
     t2, residual = ordinary.limits(level)
     return ordinary, Limits(t2, max(residual, model.rounding_))
+
+
+def _as_text(names: Vector) -> list[str]:
+    levels = names.tolist() if names.dtype.kind == "i" else map(level_of, names.tolist())
+    return list(map(level_name, levels))

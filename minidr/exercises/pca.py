@@ -25,6 +25,7 @@ SMALLEST_FIRST = (
 UNSORTED = "np.linalg.eig gives its eigenvalues in no fixed order. Sort them, or use eigh, which does."
 ROWS_FOR_COLUMNS = (
     "Rows and columns are mixed up. Each axis is a column: eigh gives them so, but svd gives rows."
+    " To reverse the columns, write V[:, ::-1]; V[::-1] reverses the rows."
 )
 SCALED = "The columns were scaled as well as centred. This exercise leaves them in their own units."
 NOT_SQUARED = "A singular value is a length, and a variance is in squared units. Yours are not squared."
@@ -61,9 +62,8 @@ def leading_axes(Z: Matrix, k: int, slip: Slip) -> tuple[Vector, Matrix]:
     kept = slip(kept, UNSORTED, ranks_from_eig[:k], ranks_from_eig[::-1][:k])
     V = Vt.T
     flipped = V[::-1, ::-1]  # eigh's matrix, with its rows reversed in place of its columns
-    return sigma[kept], slip(
-        V[:, kept], ROWS_FOR_COLUMNS, Vt[:k], V[:k], Vt[:, :k], flipped[:k], flipped[:, :k]
-    )
+    axes = slip(V[:, kept], ROWS_FOR_COLUMNS, Vt[:k], V[:k], Vt[:, :k], flipped[:k], flipped[:, :k])
+    return sigma[kept], axes
 
 
 @Exercise("variance", cases=[([[1, 2], [3, 7]], [1, 0]), (TALL, [3, 4]), (LARGER, (3,))])

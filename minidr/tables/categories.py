@@ -115,17 +115,15 @@ def _encode_by_library(column: Any) -> tuple[list[Any], Vector] | None:
         column = getattr(column, "array", column)
         return [None, *column.categories], np.add(column.codes, 1, dtype=np.intp)
     if library == "pandas":
-        codes, values = column.factorize()
+        codes, values = getattr(column, "array", column).factorize()
         return [None, *values.to_numpy()], codes + 1
     if library == "pyarrow":
         encoded = _one_chunk(column if is_categorical(column) else column.dictionary_encode())
-        return [None, *to_array(encoded.dictionary)], encoded.indices.cast("int64").fill_null(
-            -1
-        ).to_numpy() + 1
+        codes = encoded.indices.cast("int64").fill_null(-1).to_numpy()
+        return [None, *to_array(encoded.dictionary)], codes + 1
     if library == "polars" and not column.dtype.is_numeric() and len(values := column.drop_nulls().unique()):
-        return [None, *values], column.replace_strict(
-            values, np.arange(len(values)) + 1, default=0
-        ).to_numpy()
+        codes = column.replace_strict(values, np.arange(len(values)) + 1, default=0)
+        return [None, *values], codes.to_numpy()
     return None
 
 

@@ -5,6 +5,7 @@ pandas, polars and pyarrow are recognised by the modules of their classes. They 
 
 from collections.abc import Iterable
 from datetime import date
+from functools import cache
 from numbers import Number
 from typing import Any
 
@@ -24,7 +25,12 @@ class GroupNumbers(np.ndarray):
 
 def library_of(value: Any) -> str:
     """The package that defines the value's class. A subclass of a data frame counts as that data frame."""
-    packages = [cls.__module__.partition(".")[0] for cls in type(value).__mro__]
+    return _library(type(value))  # type: ignore[arg-type]
+
+
+@cache
+def _library(kind: type) -> str:
+    packages = [cls.__module__.partition(".")[0] for cls in kind.__mro__]
     return next((name for name in packages if name in ("pandas", "polars", "pyarrow", "scipy")), packages[0])
 
 

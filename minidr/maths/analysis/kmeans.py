@@ -20,8 +20,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..large.blocks import blocks
 from ..notation import Matrix, Vector, ratio
-from .distances import estimates, mend, squared_lengths
+from .distances import estimates, rounding_error, squared_lengths
 
 
 class Groups(NamedTuple):
@@ -32,7 +33,8 @@ class Groups(NamedTuple):
 
 def kmeans(Y: Matrix, k: int, starts: int, rng: np.random.Generator) -> Groups:
     """Run each start until it has nearly settled, and the best of them to the end."""
-    tries = (lloyd(Y, spread_centres(Y, k, rng), tolerance=1e-4) for _ in range(starts))
+    Y = np.asfortranarray(Y)  # a narrow table is quicker to read column by column
+    tries = (lloyd(Y, spread_centres(Y, k, rng), tolerance=1e-3) for _ in range(starts))
     best = min(tries, key=lambda groups: groups.within)
     return lloyd(Y, best.centres)
 
@@ -49,22 +51,28 @@ def lloyd(Y: Matrix, centres: Matrix, tolerance: float = 0, steps: int = 300) ->
 
 
 def assign(Y: Matrix, centres: Matrix) -> Groups:
-    """Each row joins its nearest centre."""
-    labels = np.empty(len(Y), np.intp)
-    for rows, D, error in estimates(Y, centres):
-        mend(D, Y[rows], centres, below=1000 * error)
-        labels[rows] = D.argmin(axis=1)
-    residuals = Y - centres.take(labels, axis=0)
-    return Groups(labels, centres, float(np.vdot(residuals, residuals)))
+    """Each row joins its nearest centre. ‖y − c‖² is least where y·c − ‖c‖²/2 is greatest."""
+    labels, half_squares = np.empty(len(Y), np.intp), squared_lengths(centres) / 2
+    for rows in blocks(len(Y), len(centres), cells=2**18):
+        labels[rows] = (Y[rows] @ centres.T - half_squares).argmax(axis=1)
+    squared = squared_lengths(Y - centres.T.take(labels, axis=1).T)
+    # Rounding could have chosen between centres that are very close to a row (distances.py), so measure those.
+    doubtful = np.flatnonzero((squared > 0) & (squared < (1000 * rounding_error(centres))[labels]))
+    for part in blocks(len(doubtful), centres.size):
+        i = doubtful[part]
+        D = ((Y[i, None] - centres) ** 2).sum(axis=2)
+        labels[i], squared[i] = D.argmin(axis=1), D.min(axis=1)
+    return Groups(labels, centres, float(squared.sum()))
 
 
 def means(Y: Matrix, groups: Groups) -> Matrix:
     """Each group's mean. The centre of an empty group moves to the row that is served worst."""
     labels, centres, _ = groups
     sizes = np.bincount(labels, minlength=len(centres))
-    sums = np.column_stack([np.bincount(labels, column, len(centres)) for column in Y.T])
+    sums = np.array([np.bincount(labels, column, len(centres)) for column in Y.T]).T
     moved = sums / np.maximum(sizes, 1)[:, None]
-    if empty := list(np.flatnonzero(sizes == 0)):
+    if not sizes.all():
+        empty = np.flatnonzero(sizes == 0)
         worst_first = np.argsort(-squared_lengths(Y - centres[labels]))
         moved[empty] = Y[worst_first[: len(empty)]]
     return moved

@@ -24,13 +24,12 @@ from ..notation import Matrix, Vector
 def hidden_cell_errors(Z: Matrix, V: Matrix) -> Iterator[float]:
     """The sum of squared errors in the held-out rows Z, with 0, 1, 2, … of the axes V. A NaN cell is not judged."""
     known = ~np.isnan(Z)
-    Z = residuals = np.where(known, Z, 0)
-    leverage = np.zeros(Z.shape[1])
-    yield float(np.sum(residuals**2))
-    for v, y in zip(V.T, (residuals @ V).T):
-        residuals -= np.outer(y, v)
+    Z, leverage = np.where(known, Z, 0), np.zeros(Z.shape[1])
+    yield float(np.sum(Z**2))
+    for v in V.T:
+        Z -= np.outer(Z @ v, v)  # what the axes so far leave
         leverage += v**2
-        sums = np.sum(residuals**2, axis=0, where=known)
+        sums = np.sum(Z**2, axis=0, where=known)
         yield float(sums @ (1 / np.maximum(1 - leverage, 1e-12) ** 2))
 
 

@@ -106,4 +106,7 @@ def _blurred(Y: Matrix, rng: np.random.Generator) -> Matrix:
 def _spacing(Y: Matrix, m: int) -> Vector:
     """Each row's distance from its m-th nearest neighbour. The row itself comes first, at place 0."""
     m = min(m, len(Y) - 1)
-    return np.sqrt(np.concatenate([np.partition(D, m, axis=1)[:, m] for _, D, _ in estimates(Y, Y)]).clip(0))
+    squared = np.empty(len(Y))
+    for rows, D, _ in estimates(Y, Y):
+        squared[rows] = np.partition(D, m, axis=1)[:, m]
+    return np.sqrt(squared.clip(0))

@@ -41,11 +41,12 @@ class Centred:
 
     def __init__(self, X: Sparse, m: Vector, a: Vector, b: Vector) -> None:
         self.X, self.m = without_offsets(X, m)
+        self.by_columns = self.X  # see `leading_axes`
         self.a, self.b, self.shape = a[:, None], b[:, None], X.shape
 
     def times(self, B: Matrix) -> Matrix:
         B = np.ascontiguousarray(self.b * B)
-        return self.a * (self.X @ B - self.m @ B)
+        return self.a * (self.by_columns @ B - self.m @ B)
 
     def transposed_times(self, U: Matrix) -> Matrix:
         U = self.a * U
@@ -87,6 +88,7 @@ def leading_axes(Z: Centred, k: int | None) -> Axes:
             f"So many axes of a sparse {n:,} × {p:,} matrix would be as large as a dense table."
             f" Pass a whole number for n_components, of at most {most}."
         )
+    Z.by_columns = Z.X.tocsc()  # XB is twice as quick from this layout, and many products follow
     if n >= p:
         return _leading(lambda B: Z.transposed_times(Z.times(B)), p, n, k)
     squares, U = _leading(lambda B: Z.times(Z.transposed_times(B)), n, p, k)

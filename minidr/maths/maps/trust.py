@@ -12,11 +12,12 @@ Venna and Kaski (2001), Neighborhood preservation in nonlinear projection method
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.distances import estimates, mend
+from ..analysis.distances import estimates, mend, positions
 from ..notation import Matrix, Vector
 from .neighbors import TIE
 
@@ -24,50 +25,51 @@ PRECISION = 1e-9  # no squared distance is out by more than this share of itself
 
 
 class Distances(NamedTuple):
-    """From one row to all the others."""
+    """From a block of rows to all the rows."""
 
-    squared: Vector
-    error: float  # of those that were only estimated
+    squared: Matrix
+    error: Vector  # for each row of the block, of the distances that were only estimated
 
-    def slack(self, squared: Vector) -> Vector:
-        """How far from these values another may be, and still tie with them."""
-        return np.minimum(self.error, PRECISION * squared) + (TIE - 1) * squared
+    def ties(self, i: Vector | slice, squared: Vector) -> tuple[Vector, Vector]:
+        """The least and the greatest distances from the rows i that tie with these."""
+        slack = np.minimum(self.error[i], PRECISION * squared) + (TIE - 1) * squared
+        return squared - slack, squared + slack
 
 
 def trustworthiness(X: Matrix, Y: Matrix, m: int, every: int = 1) -> float:
     """T for the map Y of the data X. It takes time n², so for a huge map judge only `every` so many rows."""
-    n = len(X)
-    penalties = []
-    for in_data, on_map in zip(_distances_from_rows(X, every), _distances_from_rows(Y, every)):
-        neighbors, shares = _neighbors_with_ties(on_map, m)
-        penalties.append(shares @ _excess_ranks(in_data, neighbors, m))
-    return float(1 - 2 * np.mean(penalties) / (m * (2 * n - 3 * m - 1)))
+    n, penalty = len(X), 0.0
+    for in_data, on_map in zip(_distances(X, every), _distances(Y, every)):
+        i, j, shares = _neighbors_with_ties(on_map, m)
+        penalty += shares @ _excess_ranks(in_data, i, j, m)
+    return float(1 - 2 * penalty / (len(X[::every]) * m * (2 * n - 3 * m - 1)))
 
 
-def _distances_from_rows(X: Matrix, every: int) -> Iterator[Distances]:
+def _distances(X: Matrix, every: int) -> Iterator[Distances]:
     judged = X[::every]
     for rows, D, error in estimates(judged, X):
-        mend(D, judged[rows], X, below=error / PRECISION)
         np.fill_diagonal(D[:, ::every][:, rows], np.inf)
-        yield from map(Distances, D, error)
+        mend(D, judged[rows], X, below=error / PRECISION)
+        yield Distances(D, error)
 
 
-def _neighbors_with_ties(distances: Distances, m: int) -> tuple[Vector, Vector]:
-    """The m nearest rows and any that tie with the last, with each one's share of a place."""
-    last = np.partition(distances.squared, m - 1)[m - 1]
-    slack = distances.slack(last)
-    neighbors = np.flatnonzero(distances.squared <= last + slack)
-    is_tied = distances.squared[neighbors] >= last - slack
-    places_left = m - np.count_nonzero(~is_tied)
-    return neighbors, np.where(is_tied, places_left / np.count_nonzero(is_tied), 1.0)
+def _neighbors_with_ties(distances: Distances, m: int) -> tuple[Vector, Vector, Vector]:
+    """The pairs (i, j) in which j is among i's m nearest, or ties with the last; and each one's share of a place."""
+    low, high = distances.ties(slice(None), np.partition(distances.squared, m - 1, axis=1)[:, m - 1])
+    i, j = positions(distances.squared <= high[:, None])
+    is_tied = distances.squared[i, j] >= low[i]
+    places_left = m - np.bincount(i, ~is_tied)
+    return i, j, np.where(is_tied, (places_left / np.bincount(i, is_tied))[i], 1.0)
 
 
-def _excess_ranks(distances: Distances, rows: Vector, m: int) -> Vector:
-    """max(0, r − m) for each of these rows."""
-    theirs = distances.squared[rows]
-    slack = distances.slack(theirs)
-    is_in_reach = distances.squared <= (theirs + slack).max()  # rows beyond that change no rank
-    ladder = np.sort(distances.squared[is_in_reach])
-    best_rank = ladder.searchsorted(theirs - slack, "left") + 1
-    worst_rank = ladder.searchsorted(theirs + slack, "right")
+def _excess_ranks(distances: Distances, i: Vector, j: Vector, m: int) -> Vector:
+    """max(0, r(i, j) − m) for each pair. The pairs are in the order of i."""
+    low, high = distances.ties(i, distances.squared[i, j])
+    starts = np.searchsorted(i, np.arange(len(distances.squared) + 1))
+    reaches = np.maximum.reduceat(high, starts[:-1])  # rows beyond these change no rank
+    best_rank, worst_rank = np.empty((2, len(i)))
+    for squared, reach, (a, b) in zip(distances.squared, reaches, pairwise(starts.tolist())):
+        ladder = np.sort(squared.compress(squared <= reach))
+        best_rank[a:b] = ladder.searchsorted(low[a:b], "left") + 1
+        worst_rank[a:b] = ladder.searchsorted(high[a:b], "right")
     return np.where(best_rank <= m, 0, (best_rank + worst_rank) / 2 - m)
