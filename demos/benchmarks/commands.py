@@ -21,6 +21,7 @@ COMMANDS = {  # what is timed, and any further words that it needs
     "transform": "",
     "pca --plot": "p.png",
     "pca -k cv": "",
+    "pca --log": "v0 v1",
     "pca --weights": "v0",
     "pca --diagnostics": "-k 2",
     "pca --bootstrap": "-k 2",

@@ -194,10 +194,12 @@ class Rows(NamedTuple):
 
     # Results for each row.
 
-    def each(self, compute: Callable[["Rows"], Matrix], width: int, cells: int = 2**19) -> Matrix:
+    def each(
+        self, compute: Callable[["Rows"], Matrix], width: int, cells: int = 2**19, dtype: type = float
+    ) -> Matrix:
         """`width` results for each row of the table, a block of rows at a time. A row that was left out has NaN."""
         shape = self.n_table, width
-        results = np.empty(shape) if self.places is None else np.full(shape, np.nan)
+        results = np.empty(shape, dtype) if self.places is None else np.full(shape, np.nan, dtype)
         for part in blocks(self.n, self.width, cells=cells):
             results[part if self.places is None else self.places[part]] = compute(self._part(part))
         return results

@@ -57,11 +57,11 @@ class Network(NetworkOptions, Diagnosable, Rebuilder):
 
         def filled(block: Rows) -> Matrix:
             T, guesses = self._coded(block), self._decode(self._encode(block))
-            return np.where(
-                np.isnan(T), guesses if self.extremes_ is None else guesses.clip(*self.extremes_), T
-            )
+            if self.extremes_ is not None:
+                guesses = guesses.clip(*self.extremes_)
+            return self._as_columns(np.where(np.isnan(T), guesses, T))
 
-        return self._as_columns(rows.each(filled, rows.width))
+        return rows.each(filled, len(self.columns_), dtype=object if self.all_categories_ else float)
 
     # What `diagnose` and the plots ask for.
 

@@ -95,12 +95,8 @@ def _mixed_statistic(rows: Rows) -> tuple[Matrix, Callable[[Matrix], Vector]]:
         if rows.has_gaps:
             C = known_covariance(mixed, centre, 1 / unit)
         else:
-            C = (
-                mean_and_covariance(mixed.coded(), rows.weights)[1]
-                / np.outer(unit, unit)
-                * (rows.n - 1)
-                / rows.n
-            )
+            C = mean_and_covariance(mixed.coded(), rows.weights)[1] / np.outer(unit, unit)
+            C *= (rows.n - 1) / rows.n
         return np.linalg.eigvalsh(C if p else C / len(rows.categorical))[::-1]
 
     return cells, spectrum

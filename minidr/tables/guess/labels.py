@@ -107,7 +107,9 @@ def _are_dates(name: str, values: Vector) -> bool:
 
 def is_measurement(column: Any) -> bool:
     """Whether a column holds measured numbers, and not a few codes for categories."""
-    return is_numeric(column) and _measures(factorize(column).counts())
+    if not is_numeric(column):
+        return False
+    return len(np.unique(_finite(column))) > MOST_LEVELS or _measures(factorize(column).counts())
 
 
 def why_not_categories(name: str, counts: Counts, is_declared: bool = False) -> str | None:
