@@ -1,5 +1,7 @@
 """Seeded property tests: 25 examples each, or fifty times as many with --hypothesis-profile=deep."""
 
+import gc
+
 import matplotlib
 from hypothesis import HealthCheck, Phase, settings
 
@@ -31,3 +33,7 @@ def pytest_configure(config):
     config.pluginmanager.register(Counterexamples())
     if config.getoption("sentences"):
         config.pluginmanager.register(Sentences())
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full garbage collection would walk through all the collected tests

@@ -181,6 +181,7 @@ def test_one_cloud_is_one_cluster(run):
     assert "no clear groups" in run("pca in.csv -k cv --clusters").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["efa -k 2", "cfa --model 'f =~ A2 + A3 + A4 + A5'"])
 def test_factors_of_a_matrix_are_those_of_its_rows(run, command):
     items = {name: load("bfi").data[name] for name in ["A2", "A3", "A4", "A5", "N1", "N2", "N3"]}

@@ -48,6 +48,7 @@ def test_every_command_fits_plots_saves_and_scores_new_rows(run, command):
     assert read_csv("t.csv")["id"].tolist() == list(range(500, 505))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in ("ca", "transform", "report")])
 def test_the_examples_in_the_help_run(run, name):
     assert " rows and " in run(f"{name} {EXAMPLES[name]}").out

@@ -83,6 +83,7 @@ def test_the_summary_names_rows_groups_and_the_group_column_and_no_sentence_is_r
     assert len(sentences) == len(set(sentences))
 
 
+@pytest.mark.slow
 def test_the_report_takes_logarithms_supplementary_columns_and_a_way_with_gaps(run):
     athletes = load("athletes")
     table = athletes.data | athletes.labels | {"ferr": np.exp(athletes.data["ferr"] / 30)}

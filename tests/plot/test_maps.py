@@ -19,6 +19,7 @@ def test_there_is_room_for_every_category_of_the_tea_survey():
     assert len(shown_labels(ax)) == 59 and remark(ax) == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(10, 8.5), (7, 6), (4, 4)])
 def test_a_crowded_map_labels_the_furthest_categories_and_says_so(size):
     ax = plot.category_map(mca)
@@ -57,6 +58,7 @@ def test_a_biplots_labels_leave_its_points_in_sight():
     assert len(boxes) == 24 and sum(box.count_contains(points) for box in boxes) <= 0.01 * len(points)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "draw",
     [

@@ -30,6 +30,7 @@ def test_associations_are_squared_correlations_and_correlation_ratios():
     assert set(shown_labels(plot.associations(MCA().fit(ANSWERS)))) == set(ANSWERS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "k", "titles"),
     [

@@ -77,6 +77,7 @@ def test_a_model_sent_to_a_stream_is_whole(tmp_path):
     assert load(tmp_path / "model").transform([[0, 1]]) == model.transform([[0, 1]])
 
 
+@pytest.mark.slow
 @needs_streams
 @pytest.mark.parametrize(
     "command, start", [("pca iris --scores", b"species,PC1"), ("pca iris --plot", b"\x89PNG")]

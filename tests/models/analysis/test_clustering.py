@@ -42,6 +42,7 @@ def test_planted_groups_are_found(sizes, p):
     assert found.n_clusters == len(sizes) and np.mean(found.labels == group) > 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cloud", CLOUDS)
 def test_one_cloud_is_one_group(cloud):
     rng = np.random.default_rng(0)
@@ -49,6 +50,7 @@ def test_one_cloud_is_one_group(cloud):
     assert counts.count(1) >= 9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "model"), [("athletes", PCA(3, scale="standard")), ("tea", MCA(2))])
 def test_the_scores_of_a_shuffled_table_are_one_group(name, model):
     rng = np.random.default_rng(0)

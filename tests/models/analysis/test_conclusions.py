@@ -40,6 +40,7 @@ def test_a_rule_that_keeps_nothing_does_not_say_that_the_columns_are_unrelated()
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [PCA(1, rotation="varimax"), PCA(2, rotation="varimax")], ids=repr)
 def test_rotation_does_not_make_noise_stable(model):
     tables = np.random.default_rng(0).standard_normal((15, 200, 3))

@@ -50,6 +50,7 @@ def test_one_column_of_labels_asks_what_characterises_each_group():
         describe(SCORES[:, 0], ATHLETES.data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shares", [[0.9, 0.08, 0.02], [1 / 60] * 60], ids=["rare", "many"])
 def test_skewed_scores_are_seldom_linked_to_unrelated_categories(shares):
     rng = np.random.default_rng(0)

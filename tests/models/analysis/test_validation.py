@@ -65,6 +65,7 @@ def test_pairing_undoes_any_flips_and_swaps():
     close(cosine, [1, -1, -1])
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_about_as_often_as_they_say():
     rng, variances = np.random.default_rng(0), np.array([9, 4, 1, 0.8, 0.6])
     L = orthonormal(rng, 5, 5) * np.sqrt(variances)
@@ -93,6 +94,7 @@ def test_tied_axes_are_unstable_even_if_only_one_of_them_is_kept():
     assert "mix PC2 and PC3" in str(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "table", "rows"),
     [

@@ -66,6 +66,7 @@ def test_equal_weights_change_nothing():
     assert EFA().fit(X, sample_weight=np.full(300, 7.5)).fit_indices_ == EFA().fit(X).fit_indices_
 
 
+@pytest.mark.slow
 def test_unequal_weights_raise_no_more_false_alarms():
     rng, rejected, found = np.random.default_rng(0), 0, 0
     for seed in range(80):

@@ -48,6 +48,7 @@ def test_of_two_clusters_the_factor_takes_the_one_that_leaves_less_unexplained(m
     close(EFA(1, method=method).fit(with_covariance(R, 100)).communalities_, [0] * 3 + [0.25] * 10, 1e-5)
 
 
+@pytest.mark.slow
 def test_oblimin_leaves_the_minimum_that_is_nearest_to_its_input():
     numbers = {name: x for name, x in load("athletes").data.items() if x.dtype.kind in "if"}
     A = PCA(9, scale="standard").fit(numbers).loadings_
@@ -64,6 +65,7 @@ def test_varimax_settles_when_some_factors_are_faint():
     close(slopes, slopes.T, 1e-7)
 
 
+@pytest.mark.slow
 def test_varimax_with_rival_optima_does_not_depend_on_how_its_input_was_turned():
     A = PCA(7, scale="standard", missing="drop").fit(load("bfi").data).loadings_
     rng = np.random.default_rng(0)
@@ -116,6 +118,7 @@ NOISE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", NOISE)
 def test_parallel_analysis_seldom_finds_anything_in_noise(noise):
     rng = np.random.default_rng(0)
@@ -123,6 +126,7 @@ def test_parallel_analysis_seldom_finds_anything_in_noise(noise):
     assert sum(advice.n_components > 0 for advice in found) <= 10
 
 
+@pytest.mark.slow
 def test_nor_in_polychoric_correlations_of_noise():
     rng = np.random.default_rng(0)
     tables = (rng.random((150, 6)) < 0.25 for _ in range(30))
@@ -139,6 +143,7 @@ def test_nor_where_means_fill_whole_blocks_of_gaps():
     assert EFA(missing="impute").fit(with_gaps(two_factors(rng), rng)).n_components_ == 2
 
 
+@pytest.mark.slow
 def test_with_gaps_a_true_model_is_seldom_rejected_and_a_false_one_is():
     rng = np.random.default_rng(0)
     tables = [with_gaps(two_factors(rng), rng) for _ in range(100)]

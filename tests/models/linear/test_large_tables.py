@@ -107,6 +107,7 @@ def test_one_float32_batch_is_enough_to_blur_the_rank():
     assert PCA().partial_fit(X[:20]).partial_fit(X[20:].astype(np.float32)).n_components_ == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options", [{}, {"solver": "svd"}, {"solver": "randomized"}, {"missing": "drop"}, {"missing": "impute"}]
 )

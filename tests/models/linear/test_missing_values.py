@@ -72,6 +72,7 @@ def test_columns_that_share_no_rows_are_named():
         PCA(missing="pairwise").fit(table)
 
 
+@pytest.mark.slow
 def test_pairwise_intervals_hold_the_true_variance_and_filled_ones_are_refused():
     rng, held = np.random.default_rng(0), 0
     for _ in range(25):

@@ -39,6 +39,7 @@ def test_neighbours_are_the_true_ones(kind):
         close(found.squared_distance / np.sort(D)[:, :10], np.ones((len(D), 10)))
 
 
+@pytest.mark.slow
 @kinds
 @pytest.mark.parametrize("model", [TSNE(), UMAP()], ids=repr)
 def test_maps_keep_the_true_neighbours_of_old_rows_and_new(kind, model):

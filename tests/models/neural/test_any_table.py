@@ -24,6 +24,7 @@ def test_by_default_it_learns_and_is_never_much_worse_than_pca(name, most):
     assert np.mean(ratios) < most
 
 
+@pytest.mark.slow
 def test_the_summary_says_when_it_is_no_better_and_never_claims_a_curve():
     rng = np.random.default_rng(0)
     flat = rng.standard_normal((300, 2)) @ rng.standard_normal((2, 12)) + rng.standard_normal((300, 12))
@@ -88,6 +89,7 @@ def test_codes_can_be_declared_and_new_answers_are_refused_or_ignored():
     assert np.isfinite(model.set_params(unknown="ignore").transform(new)).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("estimator", [Autoencoder, VAE])
 def test_rows_off_a_curve_are_found_and_their_column_is_named(estimator):
     rng = np.random.default_rng(0)

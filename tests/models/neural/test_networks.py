@@ -24,11 +24,13 @@ def error_ratio(network, X, n):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", [1e-5, 1e5])
 def test_the_default_network_follows_a_smooth_curve_in_any_units(unit):
     assert error_ratio(Autoencoder(1), unit * (CURVE + 20), 500) < 0.1
 
 
+@pytest.mark.slow
 def test_the_default_network_beats_pca_on_digits():
     assert error_ratio(Autoencoder(10), load("mnist").data, 4000) < 0.75
 
@@ -68,6 +70,7 @@ def test_a_diverging_fit_raises(estimator):
         estimator(1, optimizer="sgd", learning_rate=50).fit(CURVE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", ["mae", "huber", "bce", "cosine"])
 @pytest.mark.parametrize("start", ["pca", "random"])
 def test_every_loss_learns_the_curve(loss, start):
@@ -99,6 +102,7 @@ def test_a_denoising_network_cleans_better_than_a_plain_one():
     assert errors[1] < 0.6 * errors[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("estimator", [Autoencoder, VAE])
 def test_a_masked_loss_trains_on_incomplete_rows_and_fills_them(estimator):
     truth = np.column_stack([CURVE, np.exp(t), np.abs(t)])

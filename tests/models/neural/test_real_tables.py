@@ -21,6 +21,7 @@ def test_one_huge_spread_does_not_drown_the_second_code(estimator, huge, is_turn
     assert model.transform(X).std(axis=0).min() > 0.5 and model.n_directions_used_ == 2
 
 
+@pytest.mark.slow
 def test_cross_entropy_on_measurements_keeps_both_codes():
     bce, mse = (VAE(2, loss=loss, scale="minmax").fit(IRIS) for loss in ("bce", "mse"))
     assert bce.transform(IRIS).std(axis=0).min() > 0.5

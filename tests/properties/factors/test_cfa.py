@@ -29,6 +29,7 @@ def sample(rng, n=400):
     return rng.multivariate_normal(np.zeros(8), planted(rng, r=0.4)[2], n)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", MODELS)
 @given(rng=rngs)
 def test_cfa_gradient_and_curvature_match_finite_differences(text, rng):

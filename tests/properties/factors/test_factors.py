@@ -202,7 +202,7 @@ def test_alpha_is_spearman_browns_formula_for_parallel_items(rng):
 def test_item_statistics_equal_leaving_each_item_out(rng):
     X = sample(rng, 40) * np.arange(1, 9)
     model = ScaleScore().fit(X)
-    close(model.alpha_if_dropped_, [ScaleScore().fit(np.delete(X, j, axis=1)).alpha_ for j in range(8)])
+    close(model.alpha_if_dropped_, [reliability.alpha(np.cov(np.delete(X, j, axis=1).T)) for j in range(8)])
     close(model.item_rest_correlations_, [np.corrcoef(x, X.sum(axis=1) - x)[0, 1] for x in X.T])
 
 

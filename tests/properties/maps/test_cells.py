@@ -26,6 +26,7 @@ def table(kind, n=5000):
     return rng.integers(7, size=(n, 5)) / 7  # ratings, with many ties
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("m", [5, 40])
 @pytest.mark.parametrize("kind", ["images", "clusters", "duplicates", "ratings"])
 def test_nearly_all_the_true_neighbours_are_found(kind, m):
@@ -60,6 +61,7 @@ def test_a_row_whose_cells_hold_too_few_searches_them_all():
     assert nearest_by_cells(cells, X, 2).rows.tolist() == [[1, 2], [0, 2], [1, 0], [2, 1]]
 
 
+@pytest.mark.slow
 def test_maps_by_cells_are_as_trustworthy_as_those_by_the_exact_search(monkeypatch):
     X = table("images")[:2000]
 
@@ -71,6 +73,7 @@ def test_maps_by_cells_are_as_trustworthy_as_those_by_the_exact_search(monkeypat
     assert mean_trust() > exact - 0.002
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [TSNE(perplexity=5, max_iter=20), UMAP(max_iter=20)], ids=repr)
 def test_a_map_by_cells_repeats_and_survives_saving(model, monkeypatch, tmp_path):
     X = table("images")[:2000]

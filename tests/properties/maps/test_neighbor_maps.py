@@ -122,6 +122,7 @@ def test_repulsion_on_a_grid_is_close_to_the_exact_sum(spread, tolerance):
     assert abs(quick.W / exact.W - 1) < 0.005
 
 
+@pytest.mark.slow
 def test_a_huge_map_gets_a_coarser_grid_and_three_dimensions_the_exact_sum():
     rng = np.random.default_rng(0)
     Y = np.vstack([rng.standard_normal((1100, 2)) * 3, rng.standard_normal((1100, 2)) * 3 + 600])
@@ -176,6 +177,7 @@ def digits():
     return PCA(50).fit_transform(load("mnist").data[:1000] / 255)
 
 
+@pytest.mark.slow
 def test_tsne_of_digits_is_within_two_percent_of_opentsnes_kl(digits):
     model = TSNE().fit(digits)
     close(model.kl_divergence_, dense_kl(dense(joint(digits, 30)), model.embedding_), 1e-4)

@@ -83,6 +83,7 @@ def test_a_linear_autoencoder_finds_the_subspace_of_pca_and_never_beats_its_erro
         assert model.reconstruction_error(X).mean() >= linear.reconstruction_error(X).mean() - 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["pca", "random"])
 @few
 @given(rng=rngs, unit=st.sampled_from([1e-6, 1, 1e6]))
@@ -94,6 +95,7 @@ def test_on_linear_data_in_any_units_a_network_ties_pca_from_either_start(start,
     assert error <= (1.02 if start == "pca" else 1.1) * pca_error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["pca", "random"])
 @few
 @given(rng=rngs, unit=st.sampled_from([1e-6, 1, 1e6]))
