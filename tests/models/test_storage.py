@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from minidr import EFA, MCA, PCA, Autoencoder, Imputer, load, save
+from minidr import EFA, MCA, PCA, Autoencoder, Imputer, diagnose, load, save
 from minidr.models.core.options import results_of
 
 from ..helpers import close, rows_of, with_covariance
@@ -76,12 +76,22 @@ def test_version_1_files_still_open_whole(name):
     assert str(model.summary()).startswith(name)
 
 
+@pytest.mark.parametrize("version", ["v2", "v3"])
 @pytest.mark.parametrize("name", CASES)
-def test_version_2_files_still_open_whole(name):
-    folder = SAVED.with_name("v2")
+def test_later_files_still_open_whole(name, version):
+    folder = SAVED.with_name(version)
     model, expected = load(folder / f"{name}.npz"), json.loads((folder / "scores.json").read_text())[name]
     close(model.transform(rows_of(table_for(name), slice(5))), expected, 1e-6)
     assert str(model.summary()).startswith(name)
+
+
+@pytest.mark.parametrize("name", ["pairwise_FAMD", "masked_mixed_Autoencoder"])
+def test_version_3_files_keep_their_scores_and_limits_with_categories_and_missing_values(name):
+    folder = SAVED.with_name("v3")
+    expected = json.loads((folder / "scores.json").read_text())[name]
+    found = diagnose(load(folder / f"{name}.npz"), rows_of(with_gap("FAMD"), slice(5)))
+    close(found.scores, expected["scores"], 1e-6)
+    close(found.limits.residual, expected["limit"], 1e-6)
 
 
 def test_bad_files_get_a_clear_error(tmp_path):

@@ -115,3 +115,9 @@ def test_contributions_sum_to_one_down_an_axis_and_cos2_across_the_axes(N):
     close(ca.contributions(ca.by_svd(N)).sum(axis=0), 1)
     close(model.contributions_.sum(axis=0), 1)
     close(model.cos2_[is_off_centre].sum(axis=1), 1)
+
+
+def test_the_columns_are_centred_despite_rounding_and_an_empty_one_stays_at_the_origin():
+    c, error = np.array([0.5, 0.5, 0]), 1e-4
+    V_sigma = np.sqrt(c)[:, None] * (np.array([[0.3], [-0.3], [0]]) + error)
+    close(ca.column_map(np.array([0.3]), V_sigma, c).G, [[0.3], [-0.3], [0]])

@@ -59,3 +59,36 @@ def test_pca_by_hand_equals_pca_by_numpy(svd, X):
     close(mean, X.mean(axis=0))
     close(variances, pca.by_svd(X).variances)
     close(V * variances @ V.T, np.cov(X.T))
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1, 1e100])
+def test_power_iteration_separates_eigenvalues_that_are_a_millionth_apart_in_any_units(unit):
+    value, v = eigen.power_iteration(unit * np.diag([1 - 1e-6, 1, 0.5]))
+    close([value / unit, *np.abs(v)], [1, 0, 1, 0], 1e-5)
+
+
+def test_power_iteration_gives_the_same_vector_every_time_even_in_a_tie():
+    close(eigen.power_iteration(np.eye(3))[1], eigen.power_iteration(np.eye(3))[1], 0)
+    close(eigen.svd_by_power(np.eye(3))[1], eigen.svd_by_power(np.eye(3))[1], 0)
+
+
+@pytest.mark.parametrize("svd", [eigen.svd_by_power, eigen.svd_by_jacobi])
+@pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
+def test_an_axis_a_billion_times_fainter_than_the_first_is_found_in_any_units(svd, unit):
+    rng, lengths = np.random.default_rng(0), np.array([1, 0.5, 1e-9])
+    U, V = np.linalg.qr(rng.standard_normal((2, 3, 3)))[0]
+    sigma, found = svd(unit * U * lengths @ V.T)
+    close(sigma / unit / lengths, np.ones(3), 1e-5)
+    close(found.T @ found, np.eye(3), 1e-10)
+
+
+def test_jacobi_goes_on_while_any_pair_is_skew_and_not_only_the_last():
+    Z = np.diag([1.0, 2, 3, 4, 5])
+    Z[:3, :3] += [[0, 3, 2], [1, 0, 4], [2, 1, 0]]  # the last round of a sweep pairs no two of these columns
+    close(eigen.svd_by_jacobi(Z)[0], np.linalg.svd(Z)[1])
+
+
+def test_deflation_finds_every_axis_of_a_tie():
+    sigma, V = eigen.svd_by_power(np.diag([2.0, 2, 2, 1]))
+    close(sigma, [2, 2, 2, 1])
+    close(V.T @ V, np.eye(4))

@@ -216,3 +216,15 @@ def test_for_two_questions_the_adjusted_inertias_are_those_of_their_cross_table(
     cross_table = Z[:, question == 0].T @ Z[:, question == 1]
     adjusted = mca.adjusted_inertias(mca.by_svd(Z, np.ones(len(A))).inertias, Q=2)
     close(adjusted[adjusted > 0], ca.by_svd(cross_table).inertias)
+
+
+@given(st.integers(2, 6))
+def test_copies_of_one_question_have_an_adjusted_inertia_of_1(Q):
+    codes = np.arange(6)[:, None] % 2 + 2 * np.arange(Q)
+    close(mca.adjusted_inertias(mca.by_svd(mca.indicator(codes, 2 * Q), np.ones(6)).inertias, Q), [1])
+
+
+@pytest.mark.parametrize("rounding", [-2e-16, 0, 4e-16])
+def test_an_answer_that_everyone_gives_belongs_to_no_axis_whatever_the_rounding(rounding):
+    G, shares = np.array([[1.0], [-1], [1e-9]]), np.array([0.5, 0.5, 1 + rounding])
+    close(mca.squared_cosines(ca.ColumnMap(np.array([0.5]), G, shares / 2), 2), [[1], [1], [0]], 0)

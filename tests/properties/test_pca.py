@@ -185,3 +185,7 @@ def test_each_axis_points_the_way_of_its_largest_weight(X):
 def test_a_fraction_keeps_the_fewest_axes_that_reach_it(X, percent):
     held = 100 * PCA(percent / 100).fit(X).explained_variance_ / total_variance(X)
     assert held[:-1].sum() < percent <= held.sum() + 1e-9
+
+
+def test_components_that_hold_exactly_the_fraction_are_enough():
+    assert pca.components_for_fraction(np.array([0.7, 0.1, 0.1, 0.1]), total=1.0, fraction=0.8) == 2

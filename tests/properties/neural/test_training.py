@@ -113,6 +113,8 @@ def test_steps_use_dropout_and_validation_does_not():
     close(early_stopping.mean_loss(network, Z[:1], Z[:1]), calm, 1e-6)
     in_training = training.one_epoch(network, Adam(network.weights, 0.0), Z, Z, 8, np.random.default_rng(0))
     assert abs(in_training - calm) > 1e-3
+    one_step = training.one_step(network, Adam(network.weights, 0.0), Z, Z, np.random.default_rng(0))
+    assert abs(one_step.mean() - calm) > 1e-3
 
 
 def test_dropout_keeps_the_mean_in_training_and_does_nothing_otherwise():
@@ -132,3 +134,38 @@ def test_the_kl_term_is_the_mean_log_ratio_of_the_two_densities(rng):
     close([Y.mean(axis=0), Y.var(axis=0)], [mu, np.exp(log_variance)], 0.03, size=1)
     log_ratio = (Y**2 - (Y - mu) ** 2 / np.exp(log_variance) - log_variance).sum(axis=1) / 2
     close(kl, log_ratio.mean(), 0.04, size=1)
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1e3])
+def test_a_pca_start_gives_a_very_faint_axis_a_unit_of_its_own_and_keeps_the_others_in_proportion(unit):
+    sd = unit * np.array([3, 0.1, 1e-5, 0])
+    encode, decode = pca_start.pca_maps(Components(np.zeros(4), sd**2, np.eye(4)))
+    typical = np.sqrt(np.mean(sd**2))
+    close(sd @ encode.W, [sd[0] / typical, sd[1] / typical, 1, 0])
+    close(encode.W @ decode.W, np.eye(4))
+
+
+def test_the_noise_that_a_vae_allows_never_hides_a_kept_axis():
+    variances = np.array([3, 0.02, 0])
+    s2 = vae.noise_variance(variances, pca_error=0)
+    close(s2, 0.02 / 100)
+    _, decode = vae.pca_maps(Components(np.zeros(3), variances, np.eye(3)), s2)
+    close(decode.W.diagonal() ** 2, [3 - s2, 0.02 - s2, 0])
+
+
+def test_if_patience_cannot_run_out_the_last_weights_are_kept():
+    network, Z = new_network(2, 1), np.zeros((4, 2))
+
+    def worsening():
+        for epoch in (1, 2, 3):
+            network.dense[-1].b[:] = epoch
+            yield 0.0
+
+    assert early_stopping.keep_best(network, worsening(), Z, Z, patience=3).best_epoch == 3
+    close(network.dense[-1].b, [3, 3])
+
+
+def test_by_default_a_random_start_keeps_the_size_of_a_layers_inputs():
+    network = new_network(400, 100)
+    autoencoder.start_at_random(network, np.random.default_rng(0))
+    close((network.dense[0].W ** 2).sum(axis=0).mean(), 1, 0.02)
