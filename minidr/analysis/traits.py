@@ -91,24 +91,24 @@ def _traits(links: list[Link], table: Table, w: Vector, is_member: Vector) -> It
 
 
 def restating_columns(labels: Vector, table: Table) -> list[str]:
-    """One or two categorical columns that halve the errors in guessing a row's group. Otherwise, an empty list."""
+    """One or two categorical columns that halve the entropy of the groups (Theil's U). Otherwise, an empty list."""
     has_group = labels >= 0
     groups = labels[has_group]
     codes = {name: factorize(x[has_group]).codes for name, x in table.items() if not is_measurement(x)}
 
-    def errors(names: list[str]) -> int:
-        """Guess the commonest group for each combination of answers. A guess costs 1, or rare answers would win."""
+    def entropy(names: list[str]) -> float:
+        """Of the groups, given these answers. As in AIC, each fitted share costs 1, or rare answers would win."""
         combination = np.zeros(len(groups), int)
         for name in names:
             combination = combination * (codes[name].max() + 1) + codes[name]
         counts = np.zeros((combination.max() + 1, groups.max() + 1))
         np.add.at(counts, (combination, groups), 1)
-        right = counts.max(axis=1)
-        return len(groups) - right.sum() + np.count_nonzero(right)
+        shares = counts[combination, groups] / counts.sum(axis=1)[combination]  # of each row's own group
+        return float(np.count_nonzero(counts) - np.log(shares).sum())
 
     chosen: list[str] = []
     while codes and len(chosen) < 2:
-        chosen.append(min(codes, key=lambda name: errors([*chosen, name])))
-        if errors(chosen) < errors([]) / 2:
+        chosen.append(min(codes, key=lambda name: entropy([*chosen, name])))
+        if entropy(chosen) < entropy([]) / 2:
             return chosen
     return []

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from minidr.analysis.traits import restating_columns
 from minidr.report.findings import Study, analyse
 from minidr.report.summary import summarise
 
@@ -97,3 +98,10 @@ def test_rows_that_make_an_axis_by_themselves_are_named():
     X = blocks(np.random.default_rng(0), [4], 60)
     X[[6, 7]] = 12
     assert "2 unusual rows: “7” and “8”" in told(table(X))
+
+
+def test_groups_that_only_subdivide_a_columns_categories_repeat_it_but_noise_repeats_nothing():
+    labels = np.arange(600) % 12
+    region = np.array(list("abcdef"), object)[labels // 2]  # it accounts for log 6 of the entropy, log 12
+    assert restating_columns(labels, {"region": region}) == ["region"]
+    assert restating_columns(labels, {"noise": np.random.default_rng(0).permutation(region)}) == []

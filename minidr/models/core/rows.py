@@ -199,7 +199,7 @@ class Rows(NamedTuple):
     ) -> Matrix:
         """`width` results for each row of the table, a block of rows at a time. A row that was left out has NaN."""
         shape = self.n_table, width
-        results = np.empty(shape, dtype) if self.places is None else np.full(shape, np.nan, dtype)
+        results: Matrix = np.empty(shape, dtype) if self.places is None else np.full(shape, np.nan, dtype)
         for part in blocks(self.n, self.width, cells=cells):
             results[part if self.places is None else self.places[part]] = compute(self._part(part))
         return results
