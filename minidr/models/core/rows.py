@@ -76,9 +76,9 @@ class Rows(NamedTuple):
         """
         most = min(most, max(200, 5_000_000 // (len(self.numeric) + len(self.categories))))
         chosen = (
-            np.arange(self.n)
-            if self.n <= most
-            else np.random.default_rng(0).choice(self.n, most, replace=False)
+            np.random.default_rng(0).choice(self.n, most, replace=False)
+            if self.n > most
+            else np.arange(self.n)
         )
         return self._part(chosen)._replace(n_table=len(chosen), places=None)
 
@@ -125,12 +125,16 @@ class Rows(NamedTuple):
         if not self.has_gaps and self.weights is None:
             mean, sd = mean_and_sd(self.numbers)
             return Scaling(mean, sd * np.sqrt((self.n - 1) / (self.n - ddof)))
-        mean = self.means()
-        D = self.X - mean
-        is_known = ~np.isnan(D)
-        counts = is_known.sum(axis=0)
-        variances = ratio(self.w @ np.where(is_known, D, 0) ** 2, self.w @ is_known)
-        return Scaling(mean, np.sqrt(variances * ratio(counts, counts - ddof)))
+        mean, sums = self.means(), np.zeros((3, len(self.numeric)))
+        for part in self.parts():
+            is_known = ~np.isnan(part.X)
+            sums += (
+                part.w @ np.where(is_known, part.X - mean, 0) ** 2,
+                part.w @ is_known,
+                is_known.sum(axis=0),
+            )
+        squares, weight, counts = sums
+        return Scaling(mean, np.sqrt(ratio(squares, weight) * ratio(counts, counts - ddof)))
 
     def totals(self, weights: Vector | None) -> Vector:
         """Each category's sum of these weights, or without any, its number of rows."""

@@ -79,7 +79,7 @@ def _read_lines(path: FilePath, encoding: str) -> list[str]:
     try:
         with open(path, encoding=encoding) as file:
             start = file.buffer.peek()  # type: ignore[attr-defined]
-            content = file.read(size or MAX_BYTES + 1) if size <= MAX_BYTES else ""
+            content = file.read(-1 if size else MAX_BYTES + 1) if size <= MAX_BYTES else ""
     except UnicodeError:
         raise _not_text(path, start, encoding) from None
     except LookupError:

@@ -108,7 +108,7 @@ def _without_escapes(lines: list[str], between: str) -> list[str]:
 
     If the file is valid CSV already, then a backslash is an ordinary character.
     """
-    if not any('\\"' in line for line in lines):
+    if not any("\\" in line for line in lines):
         return lines
     content = "\n".join(lines)
     if re.fullmatch(rf'(?:(?:"(?:""|[^"])*+"|[^"{between}\n]*+)(?:[{between}\n]|\Z))*+', content):
