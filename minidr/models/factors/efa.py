@@ -219,7 +219,8 @@ class EFA(Rebuilder):
                 )
         found = self._extract(k)
         n_real = int(np.sum((found.L**2).sum(axis=0) > 1e-6))
-        if n_real == 0:
+        # Without any correlation, a factor that loads on one column would fit too, and would mean nothing.
+        if n_real == 0 or np.abs(np.triu(self.correlation_, 1)).max() < 1e-6:
             raise ValueError("The columns do not correlate at all, so there is no factor to find.")
         return found._replace(L=found.L[:, : self._count(k, n_real)])
 
