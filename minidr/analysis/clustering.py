@@ -8,6 +8,7 @@ from ..maths.analysis import kmeans, valleys
 from ..maths.analysis.distances import middle
 from ..maths.notation import Matrix, Vector, ratio
 from ..models.core.checks import require_rows
+from ..models.core.options import check_value
 from ..models.core.rows import read_rows
 from ..models.core.summary import Summary, displayed
 from ..tables.cells import GroupNumbers
@@ -77,7 +78,14 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     rows = read_rows(table).usable("drop", needs_values=False)
     Y = rows.X.astype(float)
     require_rows(len(Y), 1, ", with no NaN scores")
-    _check_count(n_clusters, Y)
+    check_value("n_clusters", n_clusters, int | None, at_least=1, at_most=MAX_CLUSTERS)
+    # The first column is quicker to count than whole rows are, and nearly always has enough values.
+    if (
+        n_clusters
+        and n_clusters > len(np.unique(Y[:, 0]))
+        and n_clusters > (distinct := len(np.unique(Y, axis=0)))
+    ):
+        raise ValueError(f"n_clusters={n_clusters} is more than the {distinct} distinct rows. Ask for fewer.")
 
     origin = middle(Y)  # sums far from the origin would lose digits
     Y -= origin
@@ -101,7 +109,7 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
         n_clusters=len(centres),
         sizes=sizes[largest_first],
         explained=explained,
-        axes=table.names if table.is_named else [f"Dim{a + 1}" for a in range(Y.shape[1])],
+        axes=table.axis_names(),
         best_cut=_best_cut(rows.sample(1000).X - origin, rng)
         if n_clusters is None and len(centres) == 1
         else None,
@@ -117,12 +125,3 @@ def nearest_centres(Y: Matrix, centres: Matrix) -> Vector:
 def _best_cut(Y: Matrix, rng: np.random.Generator) -> int | None:
     counts = range(2, min(9, len(np.unique(Y, axis=0))))
     return max(counts, key=lambda k: kmeans.silhouette(Y, kmeans.kmeans(Y, k, 5, rng).labels), default=None)
-
-
-def _check_count(k: Any, Y: Matrix) -> None:
-    if k is None:
-        return
-    if isinstance(k, bool) or not isinstance(k, int | np.integer) or not 1 <= k <= MAX_CLUSTERS:
-        raise ValueError(f"n_clusters must be None or a whole number from 1 to {MAX_CLUSTERS:,}, not {k!r}.")
-    if k > len(np.unique(Y[:, 0])) and k > (distinct := len(np.unique(Y, axis=0))):
-        raise ValueError(f"n_clusters={k} is more than the {distinct} distinct rows. Ask for fewer.")

@@ -6,10 +6,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..maths.large.moments import mean_and_sd
 from ..maths.maps import trust
 from ..maths.notation import Matrix
-from ..maths.numerics.scaling import Scale, scaling
+from ..maths.numerics.scaling import Scale
+from ..models.core.options import check_value
+from ..models.core.reducer import learn_scaling
 from ..models.core.rows import complete_matrix, read_rows
 from ..models.core.summary import PrintedTable
 from ..models.linear.lda import LDA
@@ -31,10 +32,7 @@ def trustworthiness(X: Any, embedding: Any, n_neighbors: int = 5) -> float:
     A, Y = complete_matrix(X), complete_matrix(aligned(embedding, X, "the embedding"))
     if len(A) != len(Y):
         raise ValueError(f"X has {len(A)} rows, but the embedding has {len(Y)}.")
-    if not (isinstance(n_neighbors, int | np.integer) and 0 < n_neighbors < len(A) / 2):
-        raise ValueError(
-            f"n_neighbors must be a whole number below half of the {len(A)} rows, not {n_neighbors!r}."
-        )
+    check_value("n_neighbors", n_neighbors, int, above=0, below=len(A) / 2)
     return trust.trustworthiness(A, Y, n_neighbors)
 
 
@@ -65,17 +63,16 @@ def compare(
     named = list(models.items()) if isinstance(models, Mapping) else _named(list(models))
     if not named:
         raise ValueError("Pass at least one model to compare.")
+    check_value("scale", scale, Scale | Literal["auto"])
     if scale == "auto":  # LDA's results do not depend on its scale
         scales = {getattr(model, "scale", None) for _, model in named if not isinstance(model, LDA)}
         scale = scales.pop() if len(scales) == 1 else "standard"
-    if scale not in ("standard", "minmax", None):
-        raise ValueError(f"scale must be 'auto', 'standard', 'minmax' or None, not {scale!r}.")
     table, y = Columns(X), aligned(y, X, "y")
     tables = [complete_matrix(X)] if y is None else [complete_matrix(X), y]
     train, test, *labels = train_test_split(
         *tables, test_size=test_size, stratify=y, random_state=random_state
     )
-    common = scaling(scale, train, *mean_and_sd(train))
+    common = learn_scaling(train, scale, centre=False)
     judged = read_rows(Columns(test)).sample(MOST_JUDGED).X
     n_neighbors = min(n_neighbors, max(1, (len(judged) - 1) // 2))
 

@@ -49,7 +49,7 @@ def _as_axes(scores: Any) -> tuple[Matrix, list[str]]:
     table = Columns(scores)
     Y = table.matrix().astype(float)
     find_gaps(Y, table.names)
-    return Y, table.names if table.is_named else [f"Dim{a + 1}" for a in range(Y.shape[1])]
+    return Y, table.axis_names()
 
 
 def _groups_as_axes(labels: Any) -> tuple[Matrix, list[str]]:

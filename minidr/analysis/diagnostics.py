@@ -1,6 +1,5 @@
 """How well a model shows each row, and which rows are unusual. See maths/space.py and maths/analysis/outliers.py."""
 
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from ..maths.analysis.outliers import Limits, Ordinary
 from ..maths.notation import Matrix, Vector
 from ..maths.space import row_contributions, row_cosines
 from ..models.core.diagnosable import Diagnosable
+from ..models.core.options import check_value
 from ..models.core.rows import Rows
 from ..models.core.summary import PrintedTable, Summary, displayed
 from ..models.core.weights import read_weights, require_some_weight
@@ -38,9 +38,9 @@ class Diagnosis(NamedTuple):
     axes: list[str]
 
     def oddest_first(self) -> Vector:
-        """The rows' numbers, by how far each goes towards, or beyond, the nearer of the two limits."""
+        """The numbers of the unusual rows, by how far each goes beyond a limit."""
         reach = np.maximum(self.robust_t2 / self.limits.t2, self.residual / self.limits.residual)
-        return np.argsort(-reach, kind="stable")
+        return np.argsort(-reach, kind="stable")[: self.unusual.sum()]
 
     def columns(self) -> Table:
         """What a command adds to a file of scores."""
@@ -56,7 +56,7 @@ class Diagnosis(NamedTuple):
 
     def summary(self) -> Summary:
         """The unusual rows, oddest first."""
-        rows, table = self.oddest_first()[: self.unusual.sum()], self.table()
+        rows, table = self.oddest_first(), self.table()
         line = (
             f"About {100 * (1 - self.level):.2g}% of ordinary rows pass a limit: {self.limits.t2:.3g}"
             " for the robust T"
@@ -111,8 +111,7 @@ def diagnose(
         raise TypeError(
             f"diagnose takes a fitted PCA, CA, MCA or FAMD, or a network, not a {type(model).__name__}."
         )
-    if not (isinstance(level, Real) and 0.5 <= level < 1):
-        raise ValueError(f"level must be a share from 0.5 up to below 1, such as 0.99, not {level!r}.")
+    check_value("level", level, float, at_least=0.5, below=1)
     rows, space, turn = model.rows(X), model.space_, model.turn_
     w = require_some_weight(read_weights(weights, Columns(X), "weights"))
     counted = rows._replace(weights=w[rows.used]).where(w[rows.used] > 0)

@@ -10,6 +10,7 @@ from ..maths.analysis.correlation import correlation, rescaled
 from ..maths.numerics.scaling import Scale
 from ..models.core.answers import check_answers
 from ..models.core.covariance import read_covariance, refuse_matrix_as_rows
+from ..models.core.options import check_value
 from ..models.core.rows import Rows, read_rows
 from ..models.core.summary import Summary, displayed
 from ..models.core.weights import require_some_weight
@@ -65,12 +66,9 @@ def parallel_analysis(
     >>> parallel_analysis(datasets.load("holzinger_swineford").data).n_components
     4
     """
-    if n_draws is not None and not (isinstance(n_draws, int | np.integer) and n_draws > 0):
-        raise ValueError(f"n_draws must be a whole number above 0, not {n_draws}.")
-    if not 0 <= quantile <= 1:
-        raise ValueError(f"quantile must be from 0 to 1, not {quantile}.")
-    if kind not in ("components", "factors"):
-        raise ValueError(f"kind must be 'components' or 'factors', not {kind!r}.")
+    check_value("n_draws", n_draws, int | None, above=0)
+    check_value("quantile", quantile, float, at_least=0, at_most=1)
+    check_value("kind", kind, Kind)
     source: Source | Rows
     is_like_pca = n_rows is None and (kind, correlation) == ("components", "pearson")
     if is_like_pca and (categorical := _categorical(X)):
@@ -129,10 +127,8 @@ def cross_validate_components(
     >>> cross_validate_components(X).n_components
     3
     """
-    if scale not in ("standard", "minmax", None):
-        raise ValueError(f"scale must be 'standard' or 'minmax' or None, not {scale!r}.")
-    if not isinstance(n_folds, int | np.integer) or n_folds < 2:
-        raise ValueError(f"n_folds must be a whole number from 2 up, not {n_folds!r}.")
+    check_value("scale", scale, Scale)
+    check_value("n_folds", n_folds, int, at_least=2)
     return cross_validate(_usable_rows(X), scale, random_state, n_folds)
 
 
@@ -140,6 +136,7 @@ def _read_source(
     X: Any, n_rows: int | None, kind: Correlation = "pearson", sample_weight: Any = None
 ) -> Source:
     """The columns of a table that vary, and its rows that count. Or, with n_rows, a published matrix."""
+    check_value("correlation", kind, Correlation)
     if n_rows is None:
         return varying_sample(_usable_rows(X, sample_weight), kind)
     if kind != "pearson" or sample_weight is not None:

@@ -2,13 +2,13 @@
 
 import copy
 from collections.abc import Iterator
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..maths.analysis.bootstrap import interval, pair_axes, variance_interval
 from ..maths.notation import Matrix, Vector
+from ..models.core.options import check_value
 from ..models.core.progress import progress
 from ..models.core.reducer import Reducer
 from ..models.core.rows import UNKNOWN, Rows
@@ -16,6 +16,7 @@ from ..models.core.summary import Summary, displayed
 from ..models.linear.base import Linear
 from ..models.linear.pca import PCA
 from ..models.protocols import AxisSet
+from ..tables.cells import joined
 
 STABLE = 0.9  # a stability below this means that the axis often comes back well mixed with others
 MAX_VALUES = 100_000_000  # kept from all the draws together
@@ -63,11 +64,11 @@ class Intervals(NamedTuple):
         table["stability"] = self.stability
         shaky = [axis for axis, is_stable in zip(self.axes, self.is_stable) if not is_stable]
         verdict = "Every axis comes back in other samples."
-        if len(shaky) == 1:
-            verdict = f"Another sample could mix {shaky[0]} with other axes, so do not read it alone."
-        elif shaky:
-            names = f"{', '.join(shaky[:-1])} and {shaky[-1]}"
-            verdict = f"Another sample could mix {names} with other axes, so do not read them one by one."
+        if shaky:
+            how = "it alone" if len(shaky) == 1 else "them one by one"
+            verdict = (
+                f"Another sample could mix {joined(shaky, len(shaky))} with other axes, so do not read {how}."
+            )
         title = f"{self.level:.0%} intervals, from {len(self.category_draws):,} resamples"
         return Summary(title, [verdict], {"": table})
 
@@ -97,11 +98,8 @@ def bootstrap(
     """
     if not (isinstance(model, Reducer) and hasattr(model, "axis_set")):
         raise TypeError(f"bootstrap takes a PCA, MCA, FAMD or EFA, not a {type(model).__name__}.")
-    is_share = isinstance(level, Real) and 0 < level < 1
-    if not (isinstance(n_draws, int | np.integer) and n_draws > 1 and is_share):
-        raise ValueError(
-            f"n_draws must be a whole number above 1, and level between 0 and 1, not {n_draws!r} and {level!r}."
-        )
+    check_value("n_draws", n_draws, int, above=1)
+    check_value("level", level, float, above=0, below=1)
     fitted: Any = model
     if not model.__sklearn_is_fitted__():
         fitted = type(fitted)(**model.get_params()).fit(X, sample_weight=sample_weight)

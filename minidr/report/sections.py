@@ -3,7 +3,6 @@
 import numpy as np
 
 from .. import plot
-from ..maths.notation import Vector
 from ..models.core.summary import variance_table
 from ..models.linear.famd import FAMD
 from ..models.linear.mca import MCA
@@ -83,7 +82,7 @@ def _map(page: Page, found: Findings) -> None:
         return
     # Every row of a short table is named. In any other, only the most unusual are.
     is_named = np.full(len(study.names), len(study.names) <= SMALL_TABLE and are_text(study.names))
-    is_named[_unusual(found)[:3]] = True
+    is_named[found.diagnosis.oddest_first()[:3]] = True
     ax = plot.scores(model, study.X, _colors(found), labels=np.where(is_named, study.names, np.array(None)))
     page.heading("The map")
     page.figure(
@@ -142,13 +141,8 @@ def _unusual_rows(page: Page, found: Findings) -> None:
     )
     if summary.tables:
         table = {name: column[:10] for name, column in summary[""].items() if name != "T squared"}
-        values = [found.study.X[name][i] for name, i in zip(table["culprit"], _unusual(found))]
+        values = [found.study.X[name][i] for name, i in zip(table["culprit"], found.diagnosis.oddest_first())]
         page.table(table | {"its value": np.array(values, object)})
         page.figure(
             plot.diagnostics(found.diagnosis), "Check the outermost for mistakes before you leave any out."
         )
-
-
-def _unusual(found: Findings) -> Vector:
-    """The numbers of the unusual rows, the most unusual first."""
-    return found.diagnosis.oddest_first()[: found.diagnosis.unusual.sum()]

@@ -1,6 +1,6 @@
 """The findings in words, for the top of the page. Only what beats chance, or changes how it is read, is told here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from ..analysis.traits import Trait
 from ..models.statistics.description import Description
 from ..plot.figures.maps import category_names
 from ..tables.categories import level_name
-from ..tables.cells import counted
+from ..tables.cells import counted, joined
 from .findings import Findings
 
 Point = tuple[str, list[str]]  # a sentence or two, and a list below them
@@ -23,12 +23,7 @@ def summarise(found: Findings) -> list[Point]:
 
 def quoted(names: Iterable[Any], most: int = 5) -> str:
     """“a”, “b” and “c”. A longer list ends in how many more there are."""
-    return _joined([f"“{name if len(str(name)) <= 60 else str(name)[:59] + '…'}”" for name in names], most)
-
-
-def _joined(items: Sequence[str], most: int = 8) -> str:
-    shown = list(items) if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+    return joined([f"“{name if len(str(name)) <= 60 else str(name)[:59] + '…'}”" for name in names], most)
 
 
 def _of_axes(found: Findings) -> Point:
@@ -49,7 +44,7 @@ def _of_axes(found: Findings) -> Point:
         stable = list(axes[:k][found.intervals.is_stable[:k]])
         if stable:
             text += (
-                f" {_joined(stable)} {'is' if len(stable) == 1 else 'are'} stable, and should come back"
+                f" {joined(stable)} {'is' if len(stable) == 1 else 'are'} stable, and should come back"
                 " in another sample."
             )
         if len(stable) < k:
@@ -63,7 +58,7 @@ def _of_run(found: Findings, run: range) -> str:
     names, parts = [*axis_set.columns, *category_names(axis_set.categories)], axis_set.directions[:, run]
     importance = np.linalg.norm(parts, axis=1)
     strong = [j for j in np.argsort(-importance, kind="stable") if importance[j] >= importance.max() / 2]
-    axes = f"{_joined(found.model.get_feature_names_out()[run])} ({axis_set.shares[run].sum():.0%})"
+    axes = f"{joined(found.model.get_feature_names_out()[run])} ({axis_set.shares[run].sum():.0%})"
     if len(run) > 1:
         return (
             f"{axes} are too alike in size to be read apart. Together they rest on"
@@ -110,7 +105,7 @@ def _of_groups(found: Findings) -> Iterator[Point]:
         return
     details = []
     for number, (share, traits) in enumerate(zip(found.groups.shares, found.groups.traits), 1):
-        marks = f"has {_joined(list(map(_of_trait, traits[:3])))}" if traits else "is near the average"
+        marks = f"has {joined(list(map(_of_trait, traits[:3])))}" if traits else "is near the average"
         details.append(f"Cluster {number} ({share:.0%}) {marks}.")
     yield f"By their numbers, the rows fall into {len(details)} clusters.", details[:8]
 

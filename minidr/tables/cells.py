@@ -3,7 +3,7 @@
 pandas, polars and pyarrow are recognised by the modules of their classes. They are never imported.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
 from numbers import Number
@@ -44,6 +44,12 @@ def listed(values: Iterable[Any], most: int = 6) -> str:
     values = list(values)
     shown = ", ".join(repr(v)[:60] for v in values[:most])
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def joined(items: Sequence[str], most: int = 8, word: str = "and") -> str:
+    """As in "a, b and c". A longer list ends in how many more there are."""
+    *others, last = items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def counted(n: int, noun: str) -> str:

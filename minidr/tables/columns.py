@@ -27,9 +27,6 @@ class Columns:
     """A user's table, from any library. A column is converted only when it is needed."""
 
     def __init__(self, X: Any) -> None:
-        if isinstance(X, Columns):
-            vars(self).update(vars(X))
-            return
         is_array = type(X) is np.ndarray and X.ndim == 2  # the commonest case needs no further questions
         keys = None if is_array else _keys(X)
         self.is_named, self.is_sparse = keys is not None, not is_array and is_sparse(X)
@@ -85,6 +82,10 @@ class Columns:
         elif index is None or is_default(index):
             return None
         return [", ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in index] or None
+
+    def axis_names(self) -> list[str]:
+        """For a table of scores: its columns' names, or Dim1, Dim2, … if it has none."""
+        return self.names if self.is_named else [f"Dim{a + 1}" for a in range(len(self.names))]
 
     def resolve(self, wanted: Any, option: str) -> list[str]:
         """The names of the columns that an option lists, by name or by position."""

@@ -7,6 +7,7 @@ Where cells are missing, each pair of columns can use the rows that have both.
 
 import numpy as np
 
+from ..large.blocks import blocks
 from ..large.moments import mean_and_covariance
 from ..notation import Matrix, Vector, ratio
 
@@ -48,6 +49,15 @@ def pairwise_correlation(A: Matrix, B: Matrix, weights: Vector | None = None) ->
     variance_B = ratio(in_A.T @ B**2, n) - mean_B**2
     covariance = ratio(A.T @ B, n) - mean_A * mean_B
     return ratio(covariance, np.sqrt(variance_A.clip(0)) * np.sqrt(variance_B.clip(0))).clip(-1, 1)
+
+
+def pair_counts(X: Matrix) -> Matrix:
+    """How many rows have both of two columns, (p, p)."""
+    n, p = X.shape
+    if not np.isnan(X.min()):
+        return np.broadcast_to(float(n), (p, p))
+    known = ((~np.isnan(X[rows])).astype(np.float32) for rows in blocks(n, p))
+    return sum((block.T @ block for block in known), np.zeros((p, p)))
 
 
 def _centred_with_mask(X: Matrix) -> tuple[Matrix, Matrix]:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...maths.analysis.correlation import pairwise_correlation
+from ...maths.analysis.correlation import pair_counts, pairwise_correlation
 from ...maths.cleaning import selection
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import factorize
@@ -96,8 +96,8 @@ class FeatureFilter(ColumnEstimator):
         if not names:
             return
         X = _measurements(table, names)
-        shared = _shared_rows(X, names)
-        R = pairwise_correlation(X, X)
+        find_gaps(X, names)  # it refuses infinite values
+        R, shared = pairwise_correlation(X, X), pair_counts(X)
         is_evident = selection.is_evidence(R, shared, len(X))
 
         twins = selection.near_copies(R * is_evident, self.max_correlation)
@@ -143,11 +143,3 @@ def _measurements(table: Columns, names: list[str]) -> Matrix:
         if values.dtype.kind != "f":
             X[has_value, j] = values.astype(object) - int(values.min())
     return X
-
-
-def _shared_rows(X: Matrix, names: list[str]) -> Matrix:
-    """For each pair of columns, how many rows have both."""
-    if (gaps := find_gaps(X, names)) is None:
-        return np.broadcast_to(len(X), (len(names), len(names)))
-    has_value = (~gaps).astype(np.float32)
-    return has_value.T @ has_value

@@ -6,14 +6,16 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ...maths.cleaning import imputation
+from ...maths.large.moments import extremes
 from ...maths.notation import Matrix, Vector
-from ...tables.categories import Level, factorize, is_known, level_name
+from ...tables.categories import Level, is_known, level_name
 from ...tables.cells import is_numeric, listed, to_array
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import exact_array, storable_time, time_like
 from ..core.estimator import afresh
-from ..core.gaps import find_gaps, require_values, take_census
+from ..core.gaps import find_gaps
 from ..core.options import estimator, option, result
+from ..core.rows import read_rows
 from .same_columns import ColumnEstimator
 
 
@@ -52,43 +54,27 @@ class Imputer(ColumnEstimator):
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
         self.numeric_columns_ = [name for name in self.columns_ if is_numeric(table[name])]
-        self.n_components_ = len(self.columns_)
-        self.fill_values_ = dict.fromkeys(self.columns_)
-        self.n_missing_ = dict.fromkeys(self.columns_, 0)
-        self._learn_categories(table)
-        if self.numeric_columns_:
-            self._learn_numbers(table)
-        return self
+        numeric = set(self.numeric_columns_)
+        rows = read_rows(table, None, [name for name in self.columns_ if name not in numeric]).usable(
+            "category"
+        )
+        X, commonest = rows.X.astype(float, copy=False), rows.commonest()
 
-    def _learn_categories(self, table: Columns) -> None:
-        self.times_, numeric = {}, set(self.numeric_columns_)
-        for name in self.columns_:
-            if name in numeric:
-                continue
-            factor = factorize(table[name])
-            counts = np.bincount(factor.codes[factor.is_known()])
-            require_values([not counts.size], [name])
-            commonest = counts.argmax()
-            self.fill_values_[name] = factor.levels[commonest]
-            self.n_missing_[name] = table.n_rows - int(counts.sum())
-            example = to_array(table[name])[np.argmax(factor.codes == commonest)]
-            if (time := storable_time(example)) is not None:
+        typical = imputation.known_medians(X) if self.strategy == "median" else rows.means()
+        values = dict(zip(rows.numeric, typical.tolist())) | dict(rows.categories[j] for j in commonest)
+        self.fill_values_ = {name: values[name] for name in self.columns_}
+        self.n_missing_ = {name: int(np.sum(~is_known(table[name]))) for name in self.columns_}
+        self.n_components_, self.times_ = len(self.columns_), {}
+        for name, example in zip(rows.categorical, (rows.codes == commonest).argmax(axis=0)):
+            if (time := storable_time(to_array(table[name])[example])) is not None:
                 self.times_[name] = time
 
-    def _learn_numbers(self, table: Columns) -> None:
-        names = self.numeric_columns_
-        X = table.matrix(names).astype(float, copy=False)
-        census = take_census(X, names)
-        require_values(census.in_columns == len(X), names)
-
-        typical = imputation.known_medians(X) if self.strategy == "median" else census.means
-        self.fill_values_ |= dict(zip(names, typical.tolist()))
-        self.n_missing_ |= dict(zip(names, census.in_columns.tolist()))
-        if self.strategy == "knn":
+        if numeric and self.strategy == "knn":
             self.donors_ = X.copy()
-        elif self.strategy == "pca":
+        elif numeric and self.strategy == "pca":
             self.gap_model_ = imputation.iterative_pca(X, self.n_components, standardise=True)
-            self.extremes_ = np.array([np.nanmin(X, axis=0), np.nanmax(X, axis=0)])
+            self.extremes_ = extremes(X)
+        return self
 
     def _numbers(self, table: Columns) -> Matrix:
         X = table.matrix(self.numeric_columns_)

@@ -4,14 +4,14 @@ import copy
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, ClassVar, Concatenate, Literal, ParamSpec, Self, TypeVar
 
 import numpy as np
 
 from ...maths.notation import Matrix, Vector
 from ...tables.columns import Columns, Table, with_logarithms
 from . import scikit_learn
-from .options import check_options, declared, options_of, result
+from .options import check_options, check_value, declared, options_of, result
 from .summary import Summary
 
 
@@ -169,8 +169,7 @@ class Estimator:
 
     def set_output(self, *, transform: str | None = None) -> Self:
         """Make `transform` return a "pandas" or "polars" data frame, or an array ("default")."""
-        if transform not in (None, "default", "pandas", "polars"):
-            raise ValueError(f"transform must be 'default', 'pandas' or 'polars', not {transform!r}.")
+        check_value("transform", transform, Literal["default", "pandas", "polars"] | None)
         if transform is not None:
             self._sklearn_output_config = {"transform": transform}  # the name that sklearn.clone copies
         return self

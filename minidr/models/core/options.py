@@ -22,6 +22,8 @@ from typing import Any, Literal, TypeVar, Union, dataclass_transform, get_args, 
 
 import numpy as np
 
+from ...tables.cells import joined
+
 T = TypeVar("T")
 REQUIRED: Any = MISSING
 ESTIMATORS: dict[str, type[Any]] = {}
@@ -83,11 +85,16 @@ def alternatives(kind: Any) -> list[Any]:
 def check_options(model: Any) -> None:
     """Raise ValueError for the first option that its declared type and limits do not allow."""
     for option in options_of(model):
-        value, limits = getattr(model, option.name), option.metadata["limits"]
-        if value is not option.default and not _allows(option.type, limits, value):
-            bounds = " and ".join(f"{word.replace('_', ' ')} {limit:g}" for word, limit in limits.items())
-            wanted = in_words(option.type) + (f" ({bounds})" if bounds else "")
-            raise ValueError(f"{option.name} must be {wanted}, not {value!r}.")
+        if (value := getattr(model, option.name)) is not option.default:
+            check_value(option.name, value, option.type, **option.metadata["limits"])
+
+
+def check_value(name: str, value: Any, kind: Any, **limits: float) -> None:
+    """Raise ValueError unless an option, or a function's argument, has this type and is within these LIMITS."""
+    if not _allows(kind, limits, value):
+        bounds = " and ".join(f"{word.replace('_', ' ')} {limit:g}" for word, limit in limits.items())
+        wanted = in_words(kind) + (f" ({bounds})" if bounds else "")
+        raise ValueError(f"{name} must be {wanted}, not {value!r}.")
 
 
 def _allows(kind: Any, limits: dict[str, float], value: Any) -> bool:
@@ -111,8 +118,7 @@ def _allows(kind: Any, limits: dict[str, float], value: Any) -> bool:
 
 def in_words(kind: Any) -> str:
     """A type, as in "a list of whole numbers or None"."""
-    *others, last = _alternatives(kind)
-    return f"{', '.join(others)} or {last}" if others else last
+    return joined(_alternatives(kind), word="or")
 
 
 def _alternatives(kind: Any) -> list[str]:

@@ -9,7 +9,7 @@ from ...maths.neural.losses import Loss
 from ...maths.neural.pca_start import Affine
 from ...maths.notation import Matrix, Vector
 from ...maths.pca import Components
-from ..core.options import estimator, option
+from ..core.options import check_value, estimator, option
 from .networks import NetworkEstimator
 
 
@@ -36,8 +36,7 @@ class VAE(NetworkEstimator):
     def sample(self, n: int = 1, random_state: int | None = 0) -> Matrix:
         """n new rows in the original units: the decoder's means for latent variables drawn from N(0, I)."""
         self.require_fit()
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise ValueError(f"n must be a whole number above 0, not {n!r}.")
+        check_value("n", n, int, above=0)
         return self.inverse_transform(
             np.random.default_rng(random_state).standard_normal((n, self.n_components_))
         )

@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...maths.analysis.correlation import correlation, pairwise_correlation, unit_columns
+from ...maths.analysis.correlation import correlation, pair_counts, pairwise_correlation, unit_columns
 from ...maths.factors.polychoric import empty_corners, polychoric
-from ...maths.large.blocks import blocks
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.spectrum import eigen
 from ...tables.cells import listed
@@ -50,12 +49,7 @@ class Sample:
 
     @cached_property
     def pair_counts(self) -> Matrix:
-        """How many rows have both of two columns, (p, p)."""
-        n, p = self.X.shape
-        if not self.has_gaps:
-            return np.full((p, p), float(n))
-        known = ((~np.isnan(self.X[rows])).astype(np.float32) for rows in blocks(n, p))
-        return sum((block.T @ block for block in known), np.zeros((p, p)))
+        return pair_counts(self.X)
 
     @cached_property
     def numbers(self) -> Matrix:
@@ -81,8 +75,6 @@ class Sample:
 
     def check(self) -> None:
         """Refuse a table whose correlations cannot be found."""
-        if self.kind not in ("pearson", "polychoric"):
-            raise ValueError(f"correlation must be 'pearson' or 'polychoric', not {self.kind!r}.")
         if self.kind == "polychoric" and self.is_imputed:
             raise ValueError(
                 'A mean is not a rating, so polychoric correlations need missing="pairwise" or "drop".'

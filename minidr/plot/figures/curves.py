@@ -1,7 +1,7 @@
 """Plots of a model's variance or error, against the number of components or of epochs."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 
 from ...analysis.resampling import Intervals
 from ...maths.notation import Vector
+from ...models.core.options import check_value
 from ...models.factors.efa import EFA
 from ...models.linear.base import Linear
 from ...models.protocols import HasHistory, HasVariance, categories_of
@@ -156,8 +157,7 @@ def loss_curves(model: HasHistory, *, ax: Any = None) -> Axes:
 def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax: Any = None) -> Axes:
     """The result of `compare`: each model's "error" or "trustworthiness", against the number of dimensions."""
     labels = {"error": "mean squared error", "trustworthiness": "trustworthiness of held-out rows"}
-    if measure not in labels:
-        raise ValueError(f"measure must be 'error' or 'trustworthiness', not {measure!r}.")
+    check_value("measure", measure, Literal["error", "trustworthiness"])
     ax = one_axes(ax, 7.5)
     handles, names = [], []
     for g, name in enumerate(dict.fromkeys(comparison["model"])):

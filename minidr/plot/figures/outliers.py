@@ -42,7 +42,7 @@ def diagnostics(model: Any, X: Any = None, color: Any = None, *, labels: Any = N
     draw_points(ax, points, groups)
     count = found.unusual.sum()
     if names is not None:
-        named = named_rows(points, names, found.oddest_first()[: min(count, MOST_OUTLYING)], "unusual rows")
+        named = named_rows(points, names, found.oddest_first()[:MOST_OUTLYING], "unusual rows")
         draw_labels(ax, named, {"unusual rows": count}, np.vstack([points, *_along_lines(ax)]))
     return finish(ax, across, up, f"{count:,} of {np.isfinite(t2).sum():,} rows beyond a dashed limit")
 

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import Formatter
 
+from ...maths import pca
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Level, factorize
 from ...tables.cells import GroupNumbers, is_numeric, to_numbers
@@ -99,17 +100,11 @@ def draw_ellipses(ax: Any, Y: Matrix, groups: Coloring) -> None:
     for g in range(len(groups.looks()) - groups.has_rest):
         rows = Y[(groups.codes == g) & ~np.isnan(Y).any(axis=1)]
         if len(rows) > k:
-            sd, V = principal_axes(rows)
-            half_axes = (radius * V * sd).T
+            centre, variances, V = pca.by_eigh(rows)
+            half_axes = radius * pca.loadings(variances, V).T
             for a in range(1 if k == 2 else 3):
                 ring = np.outer(np.cos(t), half_axes[a]) + np.outer(np.sin(t), half_axes[a - 1])
-                ax.plot(*(ring + rows.mean(axis=0)).T, color=group_look(g)["color"], linewidth=1.2)
-
-
-def principal_axes(points: Matrix) -> tuple[Vector, Matrix]:
-    """The shape of a cloud: its standard deviation along each of its axes, and their directions as columns."""
-    variances, V = np.linalg.eigh(np.cov(points.T))
-    return np.sqrt(variances.clip(0)), V
+                ax.plot(*(ring + centre).T, color=group_look(g)["color"], linewidth=1.2)
 
 
 def draw_histogram(ax: Any, x: Vector, groups: Coloring, stretch: bool = False) -> list[Any]:

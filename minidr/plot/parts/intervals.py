@@ -7,9 +7,9 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Ellipse
 
 from ...analysis.resampling import Intervals
+from ...maths import pca
 from ...maths.notation import Vector, ratio
 from ..colors import is_dark
-from .groups import principal_axes
 from .style import largest
 
 MOST_ELLIPSES = 10  # more would bury the map
@@ -42,8 +42,9 @@ def draw_regions(ax: Any, intervals: Intervals, plane: list[int], colors: list[s
         if len(draws) < 3:
             continue
         # The ellipse has the shape of the draws, and is just large enough to hold `level` of them.
-        sd, V = principal_axes(draws)
-        distances = np.linalg.norm(ratio((draws - draws.mean(axis=0)) @ V, sd), axis=1)
+        mean, variances, V = pca.by_eigh(draws)
+        sd = np.sqrt(variances.clip(0))
+        distances = np.linalg.norm(ratio(pca.scores(draws, mean, V), sd), axis=1)
         half_axes = np.quantile(distances, intervals.level) * sd
         angle = np.degrees(np.arctan2(V[1, 0], V[0, 0]))
         ellipse = Ellipse(centres[j], *2 * half_axes, angle=angle, linewidth=0.7, zorder=1)

@@ -130,7 +130,7 @@ def test_the_bootstrap_needs_the_models_own_rows_and_weights():
     close(one.loadings, other.loadings)
     with pytest.raises(TypeError, match="PCA, MCA, FAMD or EFA"):
         bootstrap(LDA(), ATHLETES.data)
-    with pytest.raises(ValueError, match="level between"):
+    with pytest.raises(ValueError, match=r"level must be a number \(above 0 and below 1\)"):
         bootstrap(model, ATHLETES.data, level=95)
 
 
@@ -139,3 +139,14 @@ def test_the_interval_of_a_correlation_stays_within_one():
     for model in (PCA(3, scale="standard"), FAMD(3)):
         assert np.abs(bootstrap(model, X, n_draws=50).loadings).max() == 1
     assert np.abs(bootstrap(PCA(3), 10 * X, n_draws=50).loadings).max() > 5
+
+
+def test_a_few_resamples_may_fail_but_not_many():
+    """A resample lacks any one row with a chance of 1/e, and any five with a chance of 1/e⁵."""
+    X = np.random.default_rng(0).standard_normal((200, 1)) + np.random.default_rng(1).standard_normal(
+        (200, 4)
+    )
+    five, one = (np.column_stack([X, np.arange(200) < count]) for count in (5, 1))
+    assert 390 <= len(bootstrap(EFA(1), five, n_draws=400).category_draws) < 400
+    with pytest.raises(ValueError, match="Too many resamples .* constant column"):
+        bootstrap(EFA(1), one, n_draws=100)
