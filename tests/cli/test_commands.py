@@ -193,3 +193,15 @@ def test_ca_takes_years_as_names(run):
     found = json.loads(run("ca in.csv --json").out)
     close(found["eigenvalues"], [0.2892, 0.2234], 5e-5, size=1)
     assert found["tables"]["Rows"]["row"] == ["2019", "2020", "2022"]
+
+
+def test_transform_accepts_a_new_category_only_on_request(run):
+    run("mca tea --columns variety served sugar --save model.npz")
+    Path("new.csv").write_text("variety,served,sugar,Dim1\nblue,alone,sugar,mine\n")
+    assert "'blue'" in run("transform model.npz new.csv", status=1).err
+    header, row = run("transform model.npz new.csv --unknown ignore").out.splitlines()
+    assert header == "Dim1 (input),Dim1,Dim2"
+    model = MCA(unknown="ignore").fit(
+        {name: load("tea").data[name] for name in ("variety", "served", "sugar")}
+    )
+    close(list(map(float, row.split(",")[1:])), model.transform(read_csv("new.csv"))[0])

@@ -108,3 +108,24 @@ def test_the_columns_of_a_surveys_design_are_set_aside_or_pointed_out(run):
     }
     page = report(run, dict(list(load("tea").data.items())[:4]) | design)
     assert "Set aside “psu”, “stratum”" in page and "includes “prob”" in page[: page.index("<h2>")]
+
+
+def test_clusters_get_a_table_and_a_small_axis_gets_its_own_map(run):
+    rng = np.random.default_rng(0)
+    is_large, kind = np.arange(300) < 100, rng.choice(["odd", "even"], 300)
+    X = 6 * is_large[:, None] + rng.standard_normal((300, 5))
+    table = {f"c{j}": x for j, x in enumerate(X.T)}
+    table |= {"c4": X[:, 4] + 2 * (kind == "odd"), "kind": kind, "age": X[:, 0] + rng.standard_normal(300)}
+    page = report(run, table, "--group kind --supplementary age")
+    assert "Cluster 2 (33%) has high" in page and "in cluster</th>" in page
+    assert "of the variance of PC1, and rises along it" in page
+    assert "The axes on which “kind” differs most" not in page  # PC2 is on the first map
+    table["c0"] = X[:, 0] + 3 * rng.standard_normal(300)  # whose noise now makes PC2
+    assert "The axes on which “kind” differs most" in report(run, table, "--group kind --drop age")
+
+
+def test_a_blank_can_be_an_answer(run):
+    answers = np.where(np.arange(150) < 50, None, "yes")  # the setosa flowers have none
+    table = load("iris").data | {"tall": np.where(np.arange(150) < 100, answers, "no")}
+    page = report(run, table, "--missing category")
+    assert "in 150 rows" in page and "“tall: (missing)”" in page

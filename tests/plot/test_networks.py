@@ -52,3 +52,10 @@ def test_epoch_zero_is_called_the_start():
     model = Autoencoder(epochs=2).fit(IRIS)
     model.best_epoch_ = 0
     assert legend_names(plot.loss_curves(model))[-1] == "kept (the start)"
+
+
+def test_a_networks_diagnostics_have_a_limit_for_the_residual_alone():
+    model = Autoencoder(scale="standard", epochs=20).fit(IRIS)
+    ax = plot.diagnostics(model, IRIS)
+    assert ax.get_xlabel().endswith("(no limit)")
+    assert [line.get_ydata()[0] for line in ax.lines] == [minidr.diagnose(model, IRIS).limits.residual]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minidr import datasets, median_split, train_test_split
+from minidr import PCA, Imputer, datasets, median_split, train_test_split
 from minidr.tables.categories import factorize
 
 from ..helpers import load, rngs
@@ -61,3 +61,12 @@ def test_each_data_set_has_its_shape_labels_and_credit(name, shape):
 def test_an_unknown_data_set_lists_the_known_ones():
     with pytest.raises(ValueError, match="iris"):
         datasets.load("irises")
+
+
+def test_masked_cells_are_missing_and_a_structured_array_has_names():
+    X = np.arange(12.0).reshape(4, 3) ** 2
+    filled = Imputer().fit_transform(np.ma.masked_equal(X, 0))
+    assert filled[0, 0] == X[1:, 0].mean()
+    model = PCA(1).fit(np.rec.fromarrays(X.T, names="a,b,c"))
+    assert model.feature_names_in_.tolist() == ["a", "b", "c"]
+    assert model.mean_.tolist() == X.mean(axis=0).tolist()

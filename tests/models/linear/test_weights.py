@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from minidr import MCA, PCA, describe
+from minidr import FAMD, MCA, PCA, bootstrap, describe, parallel_analysis
 
 from ...helpers import close, close_up_to_sign, load, matrix, rows_of
 
@@ -91,3 +91,26 @@ def test_p_values_are_honest_on_noise_even_if_the_weights_follow_the_groups(unev
     )
     for p_values in (found.p_values["g"], found.p_values["x"], *found.category_p_values):
         assert 0.03 < np.mean(p_values < 0.05) < 0.09
+
+
+def test_parallel_analysis_of_a_weighted_mixed_table_starts_from_famds_eigenvalues():
+    table = load("athletes").data | {"sex": load("athletes").labels["sex"]}
+    repeated = FAMD().fit(rows_of(table, np.repeat(np.arange(len(X)), COUNTS)))
+    close(parallel_analysis(table, sample_weight=COUNTS, n_draws=5).eigenvalues, repeated.eigenvalues_)
+
+
+def test_cross_validation_counts_the_dimensions_of_the_rows_that_weigh():
+    rng = np.random.default_rng(0)
+    two, five = (rng.standard_normal((300, k)) @ rng.standard_normal((k, 20)) for k in (2, 5))
+    both = np.vstack([two, five]) + 0.3 * rng.standard_normal((600, 20))
+    for weights, k in (([1, 1e-5], 2), ([1e-5, 1], 5), ([1, 2], 7)):
+        assert PCA("cv").fit(both, sample_weight=np.repeat(weights, 300)).n_components_ == k
+
+
+def test_rows_with_counts_are_resampled_as_that_many_rows():
+    counts = np.arange(300) % 7 + 1
+    repeated = rows_of(TEA.data, np.repeat(np.arange(300), counts))
+    model = MCA(1, frequency_weights=True).fit(TEA.data, sample_weight=counts)
+    ours, theirs = bootstrap(model, TEA.data, sample_weight=counts), bootstrap(MCA(1).fit(repeated), repeated)
+    # As 300 rows, the interval would be twice as wide. Two sets of 200 draws differ by about a tenth.
+    assert 0.75 < np.ptp(ours.explained_variance) / np.ptp(theirs.explained_variance) < 1.33
