@@ -13,9 +13,9 @@ from ...tables.cells import is_numeric, listed, to_array
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import exact_array, storable_time, time_like
 from ..core.estimator import afresh
-from ..core.gaps import find_gaps
+from ..core.gaps import find_gaps, require_values, take_census
 from ..core.options import estimator, option, result
-from ..core.rows import read_rows
+from ..core.rows import MISSING, read_rows
 from .same_columns import ColumnEstimator
 
 
@@ -53,25 +53,26 @@ class Imputer(ColumnEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
         table = self._read(X)
-        self.numeric_columns_ = [name for name in self.columns_ if is_numeric(table[name])]
-        numeric = set(self.numeric_columns_)
-        rows = read_rows(table, None, [name for name in self.columns_ if name not in numeric]).usable(
-            "category"
-        )
-        X, commonest = rows.X.astype(float, copy=False), rows.commonest()
+        rows = read_rows(table, None, [name for name in self.columns_ if not is_numeric(table[name])])
+        X, names = rows.X.astype(float, copy=False), rows.numeric + rows.categorical
+        census = take_census(X, rows.numeric)
+        n_missing = np.append(census.in_columns, (rows.codes == MISSING).sum(axis=0))
+        require_values(n_missing == rows.n, names)
 
-        typical = imputation.known_medians(X) if self.strategy == "median" else rows.means()
-        values = dict(zip(rows.numeric, typical.tolist())) | dict(rows.categories[j] for j in commonest)
-        self.fill_values_ = {name: values[name] for name in self.columns_}
-        self.n_missing_ = {name: int(np.sum(~is_known(table[name]))) for name in self.columns_}
-        self.n_components_, self.times_ = len(self.columns_), {}
+        typical = imputation.known_medians(X) if self.strategy == "median" else census.means
+        commonest = rows.commonest()
+        values = typical.tolist() + [rows.categories[j][1] for j in commonest]
+        in_order = dict.fromkeys(self.columns_, 0)
+        self.fill_values_ = in_order | dict(zip(names, values))
+        self.n_missing_ = in_order | dict(zip(names, n_missing.tolist()))
+        self.numeric_columns_, self.n_components_, self.times_ = rows.numeric, len(names), {}
         for name, example in zip(rows.categorical, (rows.codes == commonest).argmax(axis=0)):
             if (time := storable_time(to_array(table[name])[example])) is not None:
                 self.times_[name] = time
 
-        if numeric and self.strategy == "knn":
+        if rows.numeric and self.strategy == "knn":
             self.donors_ = X.copy()
-        elif numeric and self.strategy == "pca":
+        elif rows.numeric and self.strategy == "pca":
             self.gap_model_ = imputation.iterative_pca(X, self.n_components, standardise=True)
             self.extremes_ = extremes(X)
         return self
