@@ -11,7 +11,7 @@ import numpy as np
 from ...maths.notation import Matrix, Vector
 from ...tables.columns import Columns, Table, with_logarithms
 from . import scikit_learn
-from .options import check_options, check_value, declared, options_of, result
+from .options import check_value, declared, options_of, result
 from .summary import Summary
 
 
@@ -69,9 +69,12 @@ class Estimator:
     # Steps of a fit.
 
     def blank(self) -> Self:
-        """A model with the same options, ready for its results."""
-        check_options(self)
-        options = {option.name: getattr(self, option.name) for option in options_of(self)}
+        """A model with the same options, once they have been checked, ready for its results."""
+        options = {}
+        for option in options_of(self):
+            value = options[option.name] = getattr(self, option.name)
+            if value is not option.default:
+                check_value(option.name, value, option.type, **option.metadata["limits"])
         model = type(self)(**options)
         model.options_ = type(self)(**{name: copy.copy(value) for name, value in options.items()})
         model.notes_ = []

@@ -82,13 +82,6 @@ def alternatives(kind: Any) -> list[Any]:
     return list(get_args(kind)) if get_origin(kind) in (Union, UnionType) else [kind]
 
 
-def check_options(model: Any) -> None:
-    """Raise ValueError for the first option that its declared type and limits do not allow."""
-    for option in options_of(model):
-        if (value := getattr(model, option.name)) is not option.default:
-            check_value(option.name, value, option.type, **option.metadata["limits"])
-
-
 def check_value(name: str, value: Any, kind: Any, **limits: float) -> None:
     """Raise ValueError unless an option, or a function's argument, has this type and is within these LIMITS."""
     if not _allows(kind, limits, value):
