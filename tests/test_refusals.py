@@ -36,6 +36,7 @@ ARGUMENTS = {
     "n_folds must be": lambda: minidr.cross_validate_components(X, n_folds=1),
     "n_neighbors must be .* below 75": lambda: minidr.trustworthiness(X, X, 75),
     "scale must be .* 'auto'": lambda: minidr.compare([PCA()], X, scale="z"),
+    "'auto', not True": lambda: minidr.compare([PCA(scale=True)], X),
     "at least one model": lambda: minidr.compare([], X),
     "n must be a whole number": lambda: VAE(epochs=0).fit(X).sample(0),
     "transform must be 'default', 'pandas'": lambda: PCA().set_output(transform="arrow"),

@@ -63,10 +63,10 @@ def compare(
     named = list(models.items()) if isinstance(models, Mapping) else _named(list(models))
     if not named:
         raise ValueError("Pass at least one model to compare.")
-    check_value("scale", scale, Scale | Literal["auto"])
     if scale == "auto":  # LDA's results do not depend on its scale
         scales = {getattr(model, "scale", None) for _, model in named if not isinstance(model, LDA)}
         scale = scales.pop() if len(scales) == 1 else "standard"
+    check_value("scale", scale, Scale | Literal["auto"])
     table, y = Columns(X), aligned(y, X, "y")
     tables = [complete_matrix(X)] if y is None else [complete_matrix(X), y]
     train, test, *labels = train_test_split(
