@@ -13,6 +13,8 @@ probabilistic PCA. With noise s² and D = diag(1 − s²/λ), they minimise ‖z
 
     (I − VₘDVₘᵀ) zₘ = VₘDVₒᵀ zₒ          where m are the missing columns, and o the observed ones
 
+cleaning/imputation.py gets the same values from a k × k system. This one is the smaller when many axes are kept.
+
 Little and Rubin (2002), Statistical Analysis with Missing Data, section 3.4, on available-case analysis.
 """
 

@@ -7,6 +7,8 @@ from hypothesis import given
 from minidr import CA, FAMD, MCA, PCA, diagnose
 from minidr.maths import pairwise
 from minidr.maths.analysis import outliers
+from minidr.maths.cleaning.imputation import GapModel, fill_from_model
+from minidr.maths.numerics.scaling import Scaling
 from minidr.maths.numerics.weighting import quantiles
 from minidr.maths.space import Space, residuals
 
@@ -96,6 +98,14 @@ def test_a_missing_value_is_scored_as_its_regression_on_the_known_ones(rng):
     for z, filled in zip(space.weighted(T), space.weighted(pairwise.completed(T, space, 0.5))):
         known = ~np.isnan(z)
         close(filled, C[:, known] @ np.linalg.solve(C[np.ix_(known, known)], z[known]))
+
+
+@given(rngs)
+def test_solving_for_the_missing_values_or_for_the_scores_gives_the_same(rng):
+    space, T, s2 = some_space(rng), with_gaps(rng.standard_normal((12, 5)), rng), 0.5
+    in_units_of_noise = Scaling(space.centre, np.sqrt(s2) / space.metric)
+    model = GapModel(in_units_of_noise, space.V * np.sqrt(space.variances / s2 - 1))
+    close(pairwise.completed(T, space, s2), fill_from_model(T, model))
 
 
 @given(rngs)
