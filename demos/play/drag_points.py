@@ -108,9 +108,8 @@ class DragPoints(Demo):
         zoom_to_fit(self.seen, 1.05 * Z, least=3)
         self.prepared.set_data(Z.T)
         self.residuals.set_data(segments(Z, on_first_axis))
-        self.first_line.set_data(
-            np.outer(V[:, 0], [-2, 2]) * self.seen.get_xlim()[1]
-        )  # right across the panel
+        reach = 2 * self.seen.get_xlim()[1]  # right across the panel
+        self.first_line.set_data(np.outer(V[:, 0], [-reach, reach]))
         self.first_axis.set_data(np.outer(L[:, 0], [-2, 2]))  # two standard deviations each way
         self.second_axis.set_data(np.outer(L[:, 1], [-2, 2]))
         shares = [f"{share:z.0%}" for share in variances / variances.sum()]

@@ -94,9 +94,8 @@ class TurnACloud(Demo):
             self.R = turn @ self.R
 
     def update(self):
-        Y = pca.scores(
-            self.X, self.components.mean, self.R[:2].T
-        )  # any two orthogonal directions give scores
+        # Any two orthogonal directions give scores.
+        Y = pca.scores(self.X, self.components.mean, self.R[:2].T)
         percent = 100 * Y.var(axis=0, ddof=1).sum() / self.total
         self.shadow.set_data(Y.T)
         self.bar.set_height(percent)

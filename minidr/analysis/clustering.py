@@ -103,6 +103,7 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     largest_first = np.argsort(-sizes, kind="stable")
     labels = np.full(table.n_rows, -1)
     labels[rows.used] = np.argsort(largest_first)[groups.labels]
+    is_one_cloud = n_clusters is None and len(centres) == 1
     return Clusters(
         labels=labels.view(GroupNumbers),
         centres=centres[largest_first] + origin,
@@ -110,9 +111,7 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
         sizes=sizes[largest_first],
         explained=explained,
         axes=table.axis_names(),
-        best_cut=_best_cut(rows.sample(1000).X - origin, rng)
-        if n_clusters is None and len(centres) == 1
-        else None,
+        best_cut=_best_cut(rows.sample(1000).X - origin, rng) if is_one_cloud else None,
     )
 
 

@@ -175,9 +175,8 @@ def _refits(twin: Any, rows: Rows, n_draws: int, rng: np.random.Generator) -> It
             counts = rng.multinomial(round(rows.w.sum()), rows.w / rows.w.sum())
             drawn = rows._replace(weights=counts).where(counts > 0)
         else:
-            drawn = rows.take(
-                np.sort(rng.integers(rows.n, size=rows.n))
-            )  # in order, they are quicker to read
+            chosen = np.sort(rng.integers(rows.n, size=rows.n))  # in order, they are quicker to read
+            drawn = rows.take(chosen)
         try:
             drawn = drawn.with_own_categories()
             twin.all_categories_ = drawn.categories

@@ -34,7 +34,7 @@ def hidden_cell_errors(Z: Matrix, V: Matrix) -> Iterator[float]:
 
 
 def log_likelihoods(t2: Vector, residual: Vector, variances: Vector, s2: float, p: int) -> Vector:
-    """Each row's, from its T² and its residual (diagnostics.py)."""
+    """Each row's, from its T² and its residual (space.py)."""
     k = len(variances)
     log_determinant = np.log(variances).sum() + (p - k) * np.log(s2)
     return -(p * np.log(2 * np.pi) + log_determinant + t2 + (residual / s2 if k < p else 0)) / 2

@@ -96,7 +96,7 @@ class MCA(Batched, Categorical, Decoder):
         self._keep(found, tally)
         if rows.has_gaps:
             self.counts_ = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
-        # A wide table's would be larger than the table.
+        # With more categories than rows, the Burt table would be larger than the data.
         self.digest_ = tally if max(rows.n, 500) >= J else None
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:

@@ -103,7 +103,7 @@ class PCA(Batched, Rebuilder):
             )
 
         self._keep(found, k, fraction)
-        # A wide table's would be the table.
+        # A wide table's digest would be as large as the table, and would reveal its rows.
         self.digest_ = found.digest if rows.n > len(self.columns_) else None
 
     @afresh
@@ -235,7 +235,7 @@ class PCA(Batched, Rebuilder):
 
     def _digest_of(self, rows: Rows, table: Columns) -> Digest:
         self._wanted()
-        # Which refuses a sparse one.
+        # `matrix` refuses a sparse table, which cannot be added in batches.
         return streaming.digest(table.matrix() if table.is_sparse else rows.numbers)
 
     def _add_digests(self, a: Digest, b: Digest) -> Digest:

@@ -159,9 +159,8 @@ def relate(
             # Like its coordinate, a v-test starts from the mean of all the rows.
             elif known.sum() < is_scored.sum():
                 everyone = factor.rows(is_scored).codes
-                v_tests[-1] = compare_groups(Y[is_scored], everyone, w[is_scored], squares[is_scored]).v_test[
-                    :-1
-                ]
+                with_missing = compare_groups(Y[is_scored], everyone, w[is_scored], squares[is_scored])
+                v_tests[-1] = with_missing.v_test[:-1]  # the last group is that of the missing values
             tested[name] = Tested(factor.codes, known, ratio(groups.eta2, groups.expected))
 
     threshold = LEVEL / max(1, len(p_values) * k)  # Bonferroni's, for so many tests

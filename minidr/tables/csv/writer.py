@@ -71,6 +71,6 @@ def _cells(column: Vector) -> list[str]:
 def _text_cell(text: str) -> str:
     text = "'" + text if FORMULA.match(text) else text
     # Semicolons and tabs are quoted too: some spreadsheets split on them, which could expose a formula.
-    # A missing value or a comment, if unquoted.
+    # Without quotes, NA would be read back as a missing value, and # as a comment.
     needs_quotes = text in GAP_WORDS or re.search(r'^\s*#|[",;\t\r\n]', text)
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text
