@@ -3,7 +3,7 @@
 #
 # A decoder turns a code, which is a point in the latent space, into a picture. So it can draw new ones, if we
 # know which codes to give it. This study builds on the autoencoders of
-# [lesson 11](course/11_the_linear_autoencoder.py) and [lesson 13](course/13_bend_it.py).
+# [lesson 16](course/16_the_linear_autoencoder.py) and [lesson 18](course/18_bend_it.py).
 
 # %%
 import numpy as np

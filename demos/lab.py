@@ -59,7 +59,7 @@ say(tea.description)
 show(plot.category_map(mca), "tea_map")
 leaders = [mca.categories_[j] for j in np.argsort(-mca.contributions_[:, 1])[:3]]
 say(f"""The second axis owes most to the answers {", ".join(repr(str(answer)) for _, answer in leaders)}. It
-    picks out the connoisseurs. [Lesson 9](course/09_reading_an_mca.py) shows how to read such a map.""")
+    picks out the connoisseurs. [Lesson 12](course/12_reading_an_mca.py) shows how to read such a map.""")
 
 ratings = median_split(datasets.load("bfi").data)
 ratings["N1, shuffled"] = rng.permutation(ratings["N1"])

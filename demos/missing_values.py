@@ -134,7 +134,7 @@ say(f"""Gaps that are completely at random leave only the noise of sampling. Gap
 # %% [markdown]
 # ## 4. "Missing" as a category can make a false cluster
 #
-# [MCA](course/08_mca.py) can treat a gap as one more answer. Let some tea drinkers, chosen at random, give up
+# [MCA](course/11_mca.py) can treat a gap as one more answer. Let some tea drinkers, chosen at random, give up
 # before the last six questions.
 
 # %%

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # PCA against an autoencoder: a fair contest on a small table
 #
-# [Lesson 13](course/13_bend_it.py) shows that a network can follow a curve that PCA cannot. Most real tables
+# [Lesson 18](course/18_bend_it.py) shows that a network can follow a curve that PCA cannot. Most real tables
 # are small and only slightly bent. Is a network worth having there, and how sure can we be?
 
 # %%
@@ -79,7 +79,7 @@ say(f"""With one number for each athlete, the network wins {wins[0]} of the {len
     mean held-out error, as a multiple of PCA's:""")
 table([default.mean(axis=0)], ["default network"], [f"k = {k}" for k in sizes])
 say("""A lower error does not prove that the data are curved. A bent surface comes closer to every part of a
-    cloud, even a cloud of pure noise. [Lesson 13](course/13_bend_it.py) has the test for that.""")
+    cloud, even a cloud of pure noise. [Lesson 18](course/18_bend_it.py) has the test for that.""")
 
 # %% [markdown]
 # ## 3. What did it find?

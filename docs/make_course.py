@@ -90,7 +90,7 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=Path(__file__).parent / "course")
     args = parser.parse_args()
     (args.out / "images").mkdir(parents=True, exist_ok=True)
-    for number, lesson in enumerate(LESSONS):
-        if number in args.numbers or not args.numbers:
+    for lesson in LESSONS:
+        if int(lesson.name[:2]) in args.numbers or not args.numbers:
             print(lesson.name)
             render(lesson, args.out)

@@ -250,7 +250,7 @@ say(f"""Two extracted features rebuild {extracted[1]:.0%} of the table, and the 
 # %% [markdown]
 # minidr selects features in [`backward_selection`](../../minidr/maths/cleaning/selection.py), and extracts
 # them in [`by_eigh`](../../minidr/maths/pca.py). The rest of this course is about extraction: from numbers
-# (lessons 2 to 6), from counts and categories (7 to 9), and along curves (10 to 13).
+# (lessons 2 to 6), from counts and categories (10 to 12), and along curves (14 to 18).
 #
 # ## Your turn
 #

@@ -189,7 +189,7 @@ print(describe(Y[:, :2], {"grade": pupils["grade"], "school": pupils["school"]})
 # only the relations that are too strong to be chance, and calls the components Dim1 and Dim2. "Eta squared"
 # is the share of a component's variance that comes from the differences between the groups' means. The
 # *p-value* is the probability that chance alone would give a relation at least this strong, so a small one
-# is evidence of a real relation. Lesson 9 explains the v-test.
+# is evidence of a real relation. Lesson 12 explains the v-test.
 #
 # ## Could we have named noise?
 #
@@ -356,4 +356,4 @@ show(left, "your_file")
 #
 # </details>
 #
-# Next: [7. Correspondence analysis by hand](07_ca_by_hand.py), where the table holds counts.
+# Next: [10. Correspondence analysis by hand](10_ca_by_hand.py), where the table holds counts.

@@ -24,7 +24,7 @@ NO_TANH = "tanh's derivative is left out. On its way back to W1, the gradient pa
 WRONG_PLACE = (
     "tanh's derivative is taken at the wrong place. Is your formula in terms of its input, or its output?"
 )
-LOST_SQUARE = "tanh's derivative has lost its square, as in lesson 10's faulty network."
+LOST_SQUARE = "tanh's derivative has lost its square, as in lesson 14's faulty network."
 WRONG_AXIS = "Each row's probabilities must add up to 1. Sum with axis=1 and keepdims=True."
 NO_SOFTMAX = "The softmax is missing. O holds logits, and it is the probabilities that T is taken from."
 ALL_CELLS = "You divide by the number of cells. This loss is a mean over the rows."

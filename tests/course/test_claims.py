@@ -11,7 +11,7 @@ from pytest import approx
 import minidr.lesson
 from minidr.exercises import check
 
-from . import LESSONS
+from . import BY_NUMBER
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def run(monkeypatch):
     monkeypatch.setattr(minidr.lesson, "begin", lambda: None)
     monkeypatch.setattr(minidr.lesson, "show", lambda *_: plt.close("all"))
     monkeypatch.setattr(minidr.lesson, "animate", lambda *_, **__: plt.close("all"))
-    return lambda number: SimpleNamespace(**runpy.run_path(str(LESSONS[number])))
+    return lambda number: SimpleNamespace(**runpy.run_path(str(BY_NUMBER[number])))
 
 
 def test_vectors_and_matrices(run):
@@ -94,7 +94,7 @@ def test_reading_a_pca(run):
 
 
 def test_ca_by_hand(run):
-    it = run(7)
+    it = run(10)
     assert it.inertia == approx(it.chi2 / it.n)
     assert it.F[3] == approx(it.F[4])
     assert it.by_hand == approx(it.by_minidr)
@@ -102,7 +102,7 @@ def test_ca_by_hand(run):
 
 
 def test_mca(run):
-    it = run(8)
+    it = run(11)
     assert all(abs(scores) == approx(abs(it.F[:, 0])) for scores in it.by_mca)
     assert it.burt.inertias == approx(it.inertias[:5] ** 2)
     assert it.echo.eigenvalues_ == approx([1] * 5)
@@ -111,7 +111,7 @@ def test_mca(run):
 
 @pytest.mark.slow
 def test_reading_an_mca(run):
-    it = run(9)
+    it = run(12)
     assert np.all(it.mca.eigenvalues_[:3] > 1.05 * it.chance[:3])
     assert it.mca.eigenvalues_[3] == approx(it.chance[3], rel=0.02)
     assert it.contributions == approx(it.mca.contributions_)
@@ -131,10 +131,14 @@ def test_reading_an_mca(run):
 
 
 def test_backpropagation(run):
-    it = run(10)
+    it = run(14)
     before, after, first_gap, last_gap = it.trials["faulty"]
     assert after < before / 10 and first_gap > 0.01 and last_gap < 1e-8
     assert max(it.trials["right"][2:]) < 1e-8
+
+
+def test_optimisers(run):
+    it = run(15)
     assert sorted(it.paths, key=lambda name: it.valley(it.paths[name][-1])) == [
         "momentum",
         "Adam",
@@ -145,7 +149,7 @@ def test_backpropagation(run):
 
 @pytest.mark.slow
 def test_the_linear_autoencoder(run):
-    it = run(11)
+    it = run(16)
     assert list(it.errors.values()) == approx([it.pca_loss] * 3, abs=1e-4)
     assert it.lowest >= it.pca_loss - 1e-12
     for name in it.runs:
@@ -155,7 +159,7 @@ def test_the_linear_autoencoder(run):
 
 @pytest.mark.slow
 def test_train_your_own_network(run):
-    it = run(12)
+    it = run(17)
     assert it.output.tolist() == it.points.tolist()
     assert it.calculated == approx(it.measured, rel=1e-6)
     assert it.errors["arch"][1] < 0.05**2 and it.errors["arch"][2] < 0.03
@@ -172,7 +176,7 @@ def test_train_your_own_network(run):
 
 @pytest.mark.slow
 def test_bend_it(run):
-    it = run(13)
+    it = run(18)
     latent, _, loss = it.film[1000]
     assert loss < it.line_loss / 50 and abs(np.corrcoef(latent, range(200))[0, 1]) > 0.9
     assert it.n_torn > 0
@@ -188,7 +192,7 @@ def test_bend_it(run):
 
 @pytest.mark.slow
 def test_three_methods_one_table(run):
-    it = run(14)
+    it = run(19)
     links = dict(zip(it.names, abs(it.links.T)))  # with PC1, PC2 and the number of extreme answers
     assert min(links["MCA 1"][0], links["MCA 3"][1], links["MCA 2"][2]) > 0.9
     assert abs(it.by_chance).max() < 0.6 and abs(it.with_variables[:, 3]).max() < 0.15

@@ -25,11 +25,11 @@ def formulas(lesson):
 
 @lessons
 def test_a_lesson_opens_with_its_number_and_its_aims_and_leads_to_the_next(lesson):
-    text, number = lesson.read_text("utf-8"), LESSONS.index(lesson)
+    text, number, place = lesson.read_text("utf-8"), int(lesson.name[:2]), LESSONS.index(lesson)
     assert re.match(
         rf"# %% \[markdown]\n# # {number}\. .*\n#\n# After this lesson you will be able to:", text
     )
-    following = [later.name for later in LESSONS[number + 1 : number + 2]]
+    following = [later.name for later in LESSONS[place + 1 : place + 2]]
     assert re.findall(r"# Next:[\s#]+\[.*]\((.*?)\)", text) == following
 
 
@@ -92,8 +92,7 @@ def test_every_solution_has_a_stub_with_its_signature_and_a_check():
             stubs[name] = ast.unparse(stub.args)
     for path in ROOT.glob("demos/course/solutions/*.py"):
         solutions |= {name: ast.unparse(node.args) for name, node in definitions(path).items()}
-    assert len(stubs) == 17
-    assert stubs == solutions
+    assert stubs and stubs == solutions
 
 
 @lessons

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from . import LESSONS, ROOT
+from . import BY_NUMBER, ROOT
 
 pytest.importorskip("jupytext")
 pytest.importorskip("nbconvert")
@@ -15,7 +15,7 @@ pytest.importorskip("nbconvert")
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [3, 4, 6])
 def test_a_notebook_runs_and_shows_each_picture_once(number, tmp_path):
-    lesson = LESSONS[number]
+    lesson = BY_NUMBER[number]
     subprocess.run([sys.executable, ROOT / "docs/make_course.py", "--out", tmp_path, str(number)], check=True)
     page = (tmp_path / f"{lesson.stem}.md").read_text("utf-8")
 

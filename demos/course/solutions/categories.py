@@ -1,4 +1,4 @@
-"""Worked solutions for lessons 7 and 8. Try each exercise first: `check` will give you hints."""
+"""Worked solutions for lessons 10 and 11. Try each exercise first: `check` will give you hints."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Worked solutions for lessons 10 to 12. Try each exercise first: `check` will give you hints.
+"""Worked solutions for lessons 14 to 17. Try each exercise first: `check` will give you hints.
 
 dA is the gradient of the loss with respect to A. It has A's shape, which settles every transpose below.
 """

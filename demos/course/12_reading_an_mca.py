@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 9. Reading an MCA
+# # 12. Reading an MCA
 #
 # After this lesson you will be able to:
 #
@@ -7,7 +7,7 @@
 # - test that name with supplementary variables;
 # - recognise a horseshoe, and tell real clusters from those that k-means makes up.
 #
-# Lesson 8 made a map of eight people, and we could check it by eye. A real survey gives dozens of axes, and
+# Lesson 11 made a map of eight people, and we could check it by eye. A real survey gives dozens of axes, and
 # a map crowded with categories. Which of them should you read, and what may you conclude?
 
 # %%
@@ -51,7 +51,7 @@ ax.legend(frameon=False)
 show(ax, "scree")
 corrected = MCA(3, correction="greenacre").fit(tea.data).explained_variance_ratio_.sum()
 say(f"""Three axes are clearly above chance, so we shall read three. The fourth is level with the shuffled tables.
-    The three explain only {mca.explained_variance_ratio_.sum():.0%} of the inertia, for the reason that lesson 8
+    The three explain only {mca.explained_variance_ratio_.sum():.0%} of the inertia, for the reason that lesson 11
     gave. *Greenacre's correction*, `MCA(correction="greenacre")`, does not count the Burt table's diagonal blocks,
     and gives the same three axes {corrected:.0%}.""")
 
@@ -336,4 +336,4 @@ show(axes, "groups")
 #
 # </details>
 #
-# Next: [10. Backpropagation](10_backpropagation.py), the first step towards axes that bend.
+# Next: [14. Backpropagation](14_backpropagation.py), the first step towards axes that bend.

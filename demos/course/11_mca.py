@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 8. Multiple correspondence analysis
+# # 11. Multiple correspondence analysis
 #
 # After this lesson you will be able to:
 #
@@ -73,12 +73,12 @@ Z = np.array([[int(survey[question][i] == answer) for question, answer in catego
 table([*Z, Z.sum(axis=0)], [*people, "total"], names)
 
 # %% [markdown]
-# That is a table of counts, if very small ones, and lesson 7 told us what to do with counts.
+# That is a table of counts, if very small ones, and lesson 10 told us what to do with counts.
 # *Multiple correspondence analysis*, or MCA, **is the correspondence analysis of the indicator matrix.**
 #
 # The masses are simple here. Every person has $r = 1 / n$. A category's mass $c$ is the share of people who
 # chose it, divided by $Q$. And since each row adds up to $Q$, the profiles are $Z / Q$. The code puts these
-# into the second formula for $S$ in lesson 7.
+# into the second formula for $S$ in lesson 10.
 
 # %%
 c = Z.mean(axis=0) / Q
@@ -115,7 +115,7 @@ show(ax, "small_map")
 # [`indicator`](../../minidr/maths/mca.py) builds $Z$, and its [`by_svd`](../../minidr/maths/mca.py) is a
 # single call to CA.
 #
-# The transition formula of lesson 7 tells us how to read the map. Apart from the stretch of $1 / \sigma$,
+# The transition formula of lesson 10 tells us how to read the map. Apart from the stretch of $1 / \sigma$,
 # **each person lies at the average of their answers, and each category at the average of the people who
 # chose it.** So people are close if they answered alike, and categories are close if the same people chose
 # them. Fruit is far out because only Gus chose it: an average of one person is not pulled towards the
@@ -135,7 +135,7 @@ print("categories, from their people: ", np.allclose(G, (Z.T @ F) / Z.sum(axis=0
 # %%
 B = Z.T @ Z
 table(B, names, names)
-burt = ca.by_svd(B)  # the CA of lesson 7
+burt = ca.by_svd(B)  # the CA of lesson 10
 rows = {"CA of Z": inertias[:5], "those, squared": inertias[:5] ** 2, "CA of B": burt.inertias}
 table(rows.values(), rows, [f"axis {a}" for a in range(1, 6)], ".4f")
 print("the same map, with each axis shrunk by its σ:", np.allclose(abs(burt.G[:, :2]), abs(G) * sigma[:2]))
@@ -235,7 +235,7 @@ def indicator_matrix(codes):
 check(indicator_matrix)
 
 # %% [markdown]
-# Then finish MCA, given nothing but $Z$. You can copy in your `standardised_residuals` from lesson 7, or
+# Then finish MCA, given nothing but $Z$. You can copy in your `standardised_residuals` from lesson 10, or
 # use this lesson's formula for $S$. For that you need $n$ and $Q$, and any row of $Z$ adds up to $Q$.
 
 
@@ -279,4 +279,4 @@ check(mca_inertias)
 #
 # </details>
 #
-# Next: [9. Reading an MCA](09_reading_an_mca.py), which takes the method to a real survey.
+# Next: [12. Reading an MCA](12_reading_an_mca.py), which takes the method to a real survey.

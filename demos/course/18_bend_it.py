@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 13. Bend it
+# # 18. Bend it
 #
 # After this lesson you will be able to:
 #
@@ -36,7 +36,7 @@ rng = np.random.default_rng(0)
 # [`stack`](../../minidr/maths/neural/autoencoder.py) chains dense layers with an activation function
 # between each two. [`one_step`](../../minidr/maths/neural/training.py) makes a forward pass and a backward
 # pass, and lets Adam move the weights. `autoencoder.Autoencoder` is the bare network, which we train
-# ourselves. The `Autoencoder` of lesson 11 builds one of these and trains it for you.
+# ourselves. The `Autoencoder` of lesson 16 builds one of these and trains it for you.
 #
 # To see what the decoder has learnt, we feed it every latent value from the lowest to the highest, and draw
 # what comes out.
@@ -205,7 +205,7 @@ say(f"""Judged on the left, the network has cut PCA's error by {1 - curves[0.0][
 # We give it the spiral, the tests, and handwritten digits, and divide its held-out error by PCA's. A ratio
 # below 1 is a gain: a ratio of 0.7 is a gain of 30%.
 #
-# Held-out rows protect us from overfitting, but lesson 12 showed that they are not enough. So each table
+# Held-out rows protect us from overfitting, but lesson 17 showed that they are not enough. So each table
 # also gets controls. A control has the same size, means and covariances as the table, but is drawn at
 # random from a normal distribution. It is one oval cloud, with no curve in it, and PCA does just as well on
 # it as on the real table. We do not shuffle here, because shuffling would also remove the correlations that
@@ -320,5 +320,5 @@ say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 var
 #
 # </details>
 #
-# Next: [14. Three methods, one table](14_three_methods_one_table.py), which puts the whole course side by
+# Next: [19. Three methods, one table](19_three_methods_one_table.py), which puts the whole course side by
 # side.

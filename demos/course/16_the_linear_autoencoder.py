@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 11. The linear autoencoder
+# # 16. The linear autoencoder
 #
 # After this lesson you will be able to:
 #
@@ -58,7 +58,7 @@ show(ax, "autoencoder")
 # Take the five students of lesson 2, and $k = 1$. We start with a network that keeps the algebra mark and
 # forgets geometry.
 #
-# The backward pass is the matrix form of the loops in lesson 10. For each dense layer, the gradient of the
+# The backward pass is the matrix form of the loops in lesson 14. For each dense layer, the gradient of the
 # weights is the transposed input times the gradient of the output. The gradient of the input is the
 # gradient of the output times the transposed weights. From the loss back to the encoder:
 #
@@ -227,7 +227,7 @@ print(f"from PC1: {degrees(recovered[0], V[:, 0]):.2f}°, from PC2: {degrees(rec
 # ## minidr's autoencoder
 #
 # minidr's `Autoencoder` runs this loop on a [network](../../minidr/maths/neural/autoencoder.py) made of the
-# layers of lesson 10, and [`one_step`](../../minidr/maths/neural/training.py) shows the loop's body.
+# layers of lesson 14, and [`one_step`](../../minidr/maths/neural/training.py) shows the loop's body.
 # Normally it saves time by taking each step on a small random sample of the rows, a *mini-batch*, and calls
 # one pass through them all an *epoch*. Here we give it all the rows at once, with none held out. It starts
 # at random, has no layers besides the two matrices, and is given our learning rate, so it should agree with
@@ -296,4 +296,4 @@ check(autoencoder_gradients)
 #
 # </details>
 #
-# Next: [12. Train your own network](12_train_your_own_network.py), which does beat PCA.
+# Next: [17. Train your own network](17_train_your_own_network.py), which does beat PCA.

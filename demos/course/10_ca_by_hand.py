@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 7. Correspondence analysis by hand
+# # 10. Correspondence analysis by hand
 #
 # After this lesson you will be able to:
 #
@@ -355,4 +355,4 @@ check(ca_coordinates)
 #
 # </details>
 #
-# Next: [8. Multiple correspondence analysis](08_mca.py), for more than two categorical variables at once.
+# Next: [11. Multiple correspondence analysis](11_mca.py), for more than two categorical variables at once.

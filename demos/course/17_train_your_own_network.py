@@ -1,9 +1,9 @@
 # %% [markdown]
-# # 12. Train your own network
+# # 17. Train your own network
 #
 # After this lesson you will be able to:
 #
-# - join your four functions from lesson 10 into a non-linear autoencoder;
+# - join your four functions from lessons 14 and 15 into a non-linear autoencoder;
 # - train it until it reconstructs new rows better than PCA does;
 # - give a network categorical outputs, with the softmax and the cross-entropy.
 #
@@ -60,7 +60,7 @@ show(ax, "hinge")
 #
 # ## Your four functions
 #
-# Here are our answers to the exercises of lesson 10. Paste your own in their place. Everything below will
+# Here are our answers to the exercises of lessons 14 and 15. Paste your own in their place. Everything will
 # then run on your code.
 
 
@@ -238,14 +238,14 @@ say(f"""Your network has beaten PCA. On the arch its error is {errors["arch"][2]
 
     But look at the noise. There is no curve in it, and the network still has only {errors["noise"][2]:.0%} of
     PCA's error, on points that it has never seen. A winding line passes nearer to every part of a cloud than a
-    straight one does. **A lower error than PCA's does not show that the data are curved.** Lesson 13 comes back to
+    straight one does. **A lower error than PCA's does not show that the data are curved.** Lesson 18 comes back to
     this.""")
 
 # %% [markdown]
 # ## When the output is a category
 #
 # Squared error suits numbers. For a categorical variable we would like the network to give a probability
-# for each category. So it gets one output for each, as in the one-hot encoding of lesson 8. These raw
+# for each category. So it gets one output for each, as in the one-hot encoding of lesson 11. These raw
 # outputs can be any numbers, and are called *logits*. The *softmax* makes them positive with the
 # exponential function, `np.exp`, which raises the number 2.718… to the power of its input. Then it divides
 # by the sum, so that the logits $o$ become probabilities $q$ that add up to 1:
@@ -407,7 +407,7 @@ check(train_autoencoder)
 # <details><summary>Answer</summary>
 #
 # It could equal PCA. Dense layers with nothing between them make one linear map, so this would be the
-# linear autoencoder of lesson 11, however wide its hidden layers were.
+# linear autoencoder of lesson 16, however wide its hidden layers were.
 #
 # </details>
 #
@@ -429,4 +429,4 @@ check(train_autoencoder)
 #
 # </details>
 #
-# Next: [13. Bend it](13_bend_it.py), which asks when to believe a network's curve.
+# Next: [18. Bend it](18_bend_it.py), which asks when to believe a network's curve.

@@ -1,11 +1,11 @@
 # %% [markdown]
-# # 10. Backpropagation
+# # 14. Backpropagation
 #
 # After this lesson you will be able to:
 #
 # - calculate the gradient of a neural network's loss with the chain rule, one layer at a time;
 # - check any gradient by finite differences;
-# - move the weights by gradient descent, with momentum or with Adam.
+# - move the weights by gradient descent.
 #
 # PCA and CA each came down to one SVD. They are *linear* methods: their scores are linear combinations of
 # the columns, and their axes are straight. A *non-linear* method can follow a curve. A few of those still
@@ -21,9 +21,8 @@ import numpy as np
 
 from minidr import datasets
 from minidr.exercises import check
-from minidr.lesson import animate, as_matrix, begin, panels, show, standardised, table
+from minidr.lesson import as_matrix, begin, panels, show, standardised, table
 from minidr.maths.neural.layers import Chain, Dense, Tanh
-from minidr.maths.neural.optimizers import SGD, Adam
 from minidr.plot.colors import BLUE, GREEN, GREY, RED
 
 begin()
@@ -321,130 +320,15 @@ table(trials.values(), trials, ["loss before", "loss after", "error in first dW"
 # gradient is right and the first layer's is wrong, so the fault lies between them. **A falling loss does
 # not show that a gradient is right.**
 #
-# ## A narrow valley
-#
-# Knowing the gradient is half the job. The other half is how far to step, and the rule for that is called
-# an *optimiser*. Think of the loss as the height of a landscape, and of the weights as your position in it.
-# The hard case is a valley, steep across and gentle along. This one is 100 times as sharply curved in $w_2$
-# as in $w_1$:
-#
-# $$\text{loss} = \frac{w_1^2 + 100 w_2^2}{2} \qquad \text{with gradient } g = (w_1, 100 w_2)$$
-#
-# Plain gradient descent must keep its learning rate below 2 / 100, or each step across the valley
-# overshoots by more than the last. At such a rate it crawls along the floor. There are two well-known
-# cures.
-#
-# *Momentum* keeps a running total $m$ of the gradients, which fades by a factor $\mu$ (mu) at each step.
-# Pushes across the valley alternate and cancel, while pushes along it add up.
-#
-# $$m \leftarrow \mu m + g \qquad w \leftarrow w - \text{rate} \times m$$
-#
-# *Adam* makes each update in three parts, and treats every weight separately. First it updates a running
-# average $m$ of the gradient, and another, $v$, of its square:
-#
-# $$m \leftarrow 0.9 m + 0.1 g \qquad v \leftarrow 0.999 v + 0.001 g^2$$
-#
-# Both averages start at zero, so they are too small at first. The second part corrects for that, and the
-# corrected averages are written with a hat, as $\hat m$ and $\hat v$. Here $t$ is not a target: it counts
-# the updates, starting from 1, and we raise 0.9 and 0.999 to the power $t$.
-#
-# $$\hat m = \frac{m}{1 - 0.9^t} \qquad \hat v = \frac{v}{1 - 0.999^t}$$
-#
-# Last, it divides one corrected average by the square root of the other. Each weight then moves by about
-# the learning rate, whether its derivative is large or small. The tiny $10^{-8}$, or `1e-8`, prevents a
-# division by zero.
-#
-# $$w \leftarrow w - \text{rate} \times \frac{\hat m}{\sqrt{\hat v} + 10^{-8}}$$
-#
-# minidr has the first two in [`SGD`](../../minidr/maths/neural/optimizers.py), where $\mu = 0$ gives plain
-# descent. (The name is short for *stochastic gradient descent*, which takes each step on a random sample of
-# the rows.) The third is in [`Adam`](../../minidr/maths/neural/optimizers.py). For a fair race, each gets
-# the best of 60 learning rates.
-#
-# > **Predict.** Which will be lowest after 60 steps?
-
-# %%
-curvature = np.array([1.0, 100.0])
-optimisers = {
-    "plain descent": lambda w, rate: SGD(w, rate, momentum=0),
-    "momentum": lambda w, rate: SGD(w, rate, momentum=0.8),
-    "Adam": Adam,
-}
-
-
-def valley(w):
-    return (curvature * w**2).sum(axis=-1) / 2
-
-
-def descend(name, rate, steepness=1):
-    w = np.array([-9.0, 1.0])
-    make_optimiser = optimisers[name]
-    optimiser, path = make_optimiser(w, rate), [w.copy()]
-    for _ in range(60):
-        optimiser.step(steepness * curvature * w)  # moves w
-        path.append(w.copy())
-    return np.array(path)
-
-
-def best_rate(name):
-    """Judged by the last ten steps, so that a lucky swing through the bottom does not win."""
-    return min(np.geomspace(0.001, 1, 60), key=lambda rate: valley(descend(name, rate)[-10:]).mean())
-
-
-rates = {name: best_rate(name) for name in optimisers}
-paths = {name: descend(name, rate) for name, rate in rates.items()}
-results = [[rates[name], valley(paths[name][-10:]).mean()] for name in optimisers]
-table(results, optimisers, ["best rate", "mean loss, last ten steps"], ".2g")
-
-# %% tags=["hide"]
-axes = panels(3, 1, (7.5, 5.4), sharex=True)
-floor = np.stack(np.meshgrid(np.linspace(-10, 4, 100), np.linspace(-1.5, 1.5, 60)), axis=-1)
-trails = []
-for ax, color in zip(axes, (RED, BLUE, GREEN)):
-    ax.contour(
-        floor[..., 0], floor[..., 1], valley(floor), [1, 5, 15, 35, 65, 105], colors="#cccccc", linewidths=0.8
-    )
-    ax.plot(0, 0, "+", color="black", markersize=10)
-    ax.set_ylabel("w₂")
-    trails.append((ax.plot([], [], color=color, linewidth=1)[0], ax.plot([], [], "o", color=color)[0]))
-axes[-1].set_xlabel("w₁")
-
-
-def walk_to(step):
-    for ax, (trail, head), (name, path) in zip(axes, trails, paths.items()):
-        trail.set_data(*path[: step + 1].T)
-        head.set_data(*path[step : step + 1].T)
-        ax.set_title(f"{name}, step {step}: loss {valley(path[step]):.2f}", loc="left", fontsize=11)
-
-
-animate(axes, "optimisers", walk_to, [*range(20), *range(20, 60, 2)] + [60] * 8, fps=6)
-
-# %% [markdown]
-# Each grey ring joins points of equal loss, and the cross marks the bottom. Plain descent zigzags, and then
-# crawls. Both cures get to the bottom, and here momentum does it better. Adam has a different advantage.
-# Its learning rate is easier to choose, because the size of its steps does not depend on the size of the
-# gradient. Make the valley 1,000 times as steep, and keep the same rates.
-
-# %%
-steeper = {name: descend(name, rate, steepness=1000) for name, rate in rates.items()}
-after_five = [[np.linalg.norm(paths[name][5]), np.linalg.norm(steeper[name][5])] for name in rates]
-print("distance from the bottom after five steps")
-table(after_five, rates, ["as before", "1,000 times as steep"], ".3g")
-
-# %% [markdown]
-# The other two are thrown far away, which is called diverging, but Adam does not notice. That is why we
-# shall use it from here on.
-#
 # ## Your turn
 #
-# These four pieces are all that a network needs, and in lesson 12 you will build one from them. Write them
+# These three pieces give every gradient of a network, and in lesson 17 you will build one. Write them
 # with whole arrays, and no loops. For `dense_backward`, each `+=` in our loops is a sum over one index, and
 # so is a matrix product or a `sum`. The shapes will tell you where the transposes go. For example, $dW$
 # must be ($p$, $k$), and it is made from $X$, which is ($n$, $p$), and $dY$, which is ($n$, $k$).
 #
 # An array's number of cells is its `.size`. And `X > 0` is an array of True and False, which count as 1 and
-# 0 in a product. Put it in brackets there, because Python multiplies before it compares. In `adam_step`,
-# `g` is the gradient, and `w`, `g`, `m` and `v` all have the same shape.
+# 0 in a product. Put it in brackets there, because Python multiplies before it compares.
 
 
 # %%
@@ -473,15 +357,6 @@ def relu_backward(X, dY):
 
 check(relu_backward)
 
-
-# %%
-def adam_step(w, g, m, v, t, rate):
-    """Return the new w, m and v after step t, which starts at 1. Return m and v uncorrected."""
-    raise NotImplementedError
-
-
-check(adam_step)
-
 # %% [markdown]
 # ## Questions
 #
@@ -495,17 +370,7 @@ check(adam_step)
 #
 # </details>
 #
-# **2.** How far does Adam's first step move a weight whose derivative is 1,000? And one whose derivative is
-# 0.001?
-#
-# <details><summary>Answer</summary>
-#
-# Both move by almost exactly `rate`. At $t = 1$ the corrections give $\hat m = g$ and $\hat v = g^2$, so
-# $\hat m / \sqrt{\hat v}$ is just the sign of $g$.
-#
-# </details>
-#
-# **3.** A smaller $h$ should make a finite difference more exact. Why not use $10^{-16}$?
+# **2.** A smaller $h$ should make a finite difference more exact. Why not use $10^{-16}$?
 #
 # <details><summary>Answer</summary>
 #
@@ -515,4 +380,4 @@ check(adam_step)
 #
 # </details>
 #
-# Next: [11. The linear autoencoder](11_the_linear_autoencoder.py), which gives PCA's problem to a network.
+# Next: [15. Optimisers](15_optimisers.py), which asks how far to step.

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # 14. Three methods, one table
+# # 19. Three methods, one table
 #
 # After this lesson you will be able to:
 #
@@ -121,14 +121,14 @@ print(
 # %% [markdown]
 # MCA's axes 1 and 3 are PC1 and PC2 again, apart from their signs, although MCA was never told that the
 # ratings have an order. On shuffled answers the two methods do not agree like this. Between those two axes,
-# MCA has put the horseshoe of lesson 9, which sets the ends of the scale against its middle. PCA cannot see
+# MCA has put the horseshoe of lesson 12, which sets the ends of the scale against its middle. PCA cannot see
 # that, because to PCA a 1 and a 6 are opposites.
 #
 # The network's latent variables are close to the two components. It started as PCA, though, so that is no
 # independent confirmation. From a random start its latent space could be turned, flipped or bent in any
-# way, as in lesson 11.
+# way, as in lesson 16.
 #
-# Has its bending found anything? Apply the test of lesson 13.
+# Has its bending found anything? Apply the test of lesson 18.
 
 
 # %%
