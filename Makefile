@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
+IS_RECENT = -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 .PHONY: demo demos play notebooks theorems test test-slow test-deep lint bench docs extras
 
@@ -48,8 +49,10 @@ docs: .venv/with-notebooks
 extras: .venv/with-interop .venv/with-dask .venv/with-notebooks
 
 $(BIN)/python:
+	@$(PYTHON) $(IS_RECENT) || { echo "minidr needs Python 3.11 or later. Name one, as in: make demo PYTHON=python3.12"; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/with-%: setup.cfg | $(BIN)/python
+	@$(BIN)/python $(IS_RECENT) || { echo ".venv was made with a Python older than 3.11. Delete it, and try again."; exit 1; }
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@

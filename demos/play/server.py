@@ -20,7 +20,7 @@ from matplotlib.backends.backend_webagg_core import FigureCanvasWebAggCore, Figu
 from PIL import Image  # installed with matplotlib
 
 try:
-    from tornado import httpserver, netutil, web, websocket
+    from tornado import httpserver, netutil, routing, web, websocket
 except ImportError:
     sys.exit('The demos need tornado. Run `make play`, or first `pip install ".[play]"`.')
 
@@ -72,6 +72,8 @@ class Connection(websocket.WebSocketHandler):
         self.set_nodelay(True)
         self.demo = self.settings["demos"][name](Canvas)
         self.manager = FigureManagerWebAgg(self.demo.canvas, 1)
+        # matplotlib's own keys, such as l for a logarithmic axis, would change what Reset does not restore.
+        self.demo.canvas.mpl_disconnect(self.manager.key_press_handler_id)
         self.manager.add_web_socket(self)
         if self.demo.timer.callbacks:
             self.demo.timer.start()
@@ -107,7 +109,9 @@ def listen(demos, port):
         [socket] = netutil.bind_sockets(port, ADDRESS)
     except OSError:
         [socket] = netutil.bind_sockets(0, ADDRESS)
-    server = httpserver.HTTPServer(web.Application(routes, demos=demos, template_path=HERE))
+    # A web site can point its own name at this computer (DNS rebinding), so answer to no other names than these.
+    local_routes = [(routing.HostMatches(r"(localhost|127\.0\.0\.1)"), routes)]
+    server = httpserver.HTTPServer(web.Application(local_routes, demos=demos, template_path=HERE))
     server.add_socket(socket)
     return server, socket
 
