@@ -20,7 +20,7 @@ notebooks: .venv/with-notebooks
 	@echo "    $(BIN)/jupyter lab demos/course/00_vectors_and_matrices.ipynb --notebook-dir ."
 
 theorems: .venv/with-test
-	@$(BIN)/python -m pytest -q --sentences -m "not slow" tests/properties
+	@$(BIN)/python -m pytest -q --sentences tests/theorems
 
 test: .venv/with-test
 	$(BIN)/python -m pytest -q -m "not slow"

@@ -5,7 +5,7 @@ import gc
 import matplotlib
 from hypothesis import HealthCheck, Phase, settings
 
-from .properties.reporting import Counterexamples, Sentences
+from .theorems.reporting import Counterexamples, Sentences
 
 matplotlib.use("agg")
 quick = settings(

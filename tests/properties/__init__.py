@@ -1,1 +1,4 @@
-"""Theorems, checked on generated input. Naive loops serve as oracles."""
+"""Properties of the other methods, and the laws of every estimator, on generated input.
+
+The theorems of PCA, MCA and the autoencoder are in tests/theorems.
+"""

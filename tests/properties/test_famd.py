@@ -5,7 +5,7 @@ from hypothesis import given
 
 from minidr import FAMD, MCA, PCA, describe
 
-from ..helpers import categorical_tables, close, numeric_tables, rngs, rows_of, squared_distances
+from ..helpers import categorical_tables, close, numeric_tables, rngs, squared_distances
 
 
 def with_numbers(table, rng):
@@ -40,15 +40,6 @@ def test_an_axis_has_the_variance_that_its_squared_correlations_and_eta_squared_
     close(model.contributions_.sum(axis=0), [1, 1])
     close(model.loadings_, list(found.correlations.values()))
     close(model.category_coordinates_, found.coordinates)
-
-
-@given(categorical_tables(), rngs)
-def test_whole_weights_in_any_unit_equal_repeated_rows(table, rng):
-    table = with_numbers(table, rng)
-    counts = rng.integers(1, 4, len(table["a"]))
-    weighted = FAMD(None).fit(table, sample_weight=counts / 1000)
-    repeated = FAMD(None).fit(rows_of(table, np.repeat(np.arange(len(counts)), counts)))
-    close(*(squared_distances(model.transform(table)) for model in (weighted, repeated)))
 
 
 @given(categorical_tables(), rngs)

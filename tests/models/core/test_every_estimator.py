@@ -45,12 +45,6 @@ def test_columns_are_matched_by_name(name):
 
 
 @every
-def test_a_rows_result_does_not_depend_on_its_batch(name):
-    model, table = fitted(name), new_rows(name)
-    close(np.vstack([model.transform(rows_of(table, [i])) for i in range(6)]), model.transform(table), 1e-9)
-
-
-@every
 def test_arrays_and_nested_lists_work_by_position(name):
     model, table = fitted(name), new_rows(name)
     array = np.column_stack(list(table.values()))

@@ -13,7 +13,7 @@ from minidr.maths.large.blocks import rows_on_demand
 from minidr.maths.large.burt import burt_in_blocks
 
 from ...helpers import close, close_up_to_sign, indicator_of, squared_distances
-from ..drawn import tables
+from ...theorems.drawn import tables
 
 ROUTES = {
     "blocks": lambda X, scale: principal.by_blocks(X, None, scale),

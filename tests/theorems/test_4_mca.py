@@ -13,16 +13,7 @@ from minidr import MCA, PCA
 from minidr.maths import ca, mca
 
 from ..helpers import chi_square_distances, close, squared_distances
-from .drawn import answers, surveys, whole_numbers
-
-
-def categories_of(A):
-    """Each (question, answer) that occurs."""
-    return [(q, answer) for q, column in enumerate(A.T) for answer in np.unique(column)]
-
-
-def indicator_of(A):
-    return np.column_stack([A[:, q] == answer for q, answer in categories_of(A)]).astype(float)
+from .drawn import answers, categories_of, indicator_of, surveys, whole_numbers
 
 
 def codes_of(A):

@@ -1,10 +1,8 @@
-"""PCA, CA, MCA and FAMD differ only in how they code a table."""
+"""Missing values and unusual rows, in the space that PCA, CA, MCA and FAMD share."""
 
 import numpy as np
-import pytest
 from hypothesis import given
 
-from minidr import CA, FAMD, MCA, PCA, diagnose
 from minidr.maths import pairwise
 from minidr.maths.analysis import outliers
 from minidr.maths.cleaning.imputation import GapModel, fill_from_model
@@ -12,50 +10,9 @@ from minidr.maths.numerics.scaling import Scaling
 from minidr.maths.numerics.weighting import quantiles
 from minidr.maths.space import Space, residuals
 
-from ..helpers import categorical_tables, close, indicator_of, numeric_tables, orthonormal, rngs
+from ..helpers import close, numeric_tables, orthonormal, rngs
 
 plain_tables = numeric_tables(kinds=["plain"])
-
-
-def by_hand(method, X, answers):
-    """The model and its table; and T, the centre, the metric and the rows' masses, from their definitions."""
-    n, G = len(next(iter(answers.values()))), indicator_of(answers)
-    X, shares, equal = np.resize(X, (n, X.shape[1])), G.mean(axis=0), np.full(n, 1 / n)
-    if method is PCA:
-        return PCA(scale="standard"), X, X, X.mean(axis=0), 1 / X.std(axis=0, ddof=1), np.full(n, 1 / (n - 1))
-    if method is CA:
-        N = np.ceil(np.abs(X) * 5) + 1
-        c = N.sum(axis=0) / N.sum()
-        return CA(), N, N / N.sum(axis=1, keepdims=True), c, c**-0.5, N.sum(axis=1) / N.sum()
-    if method is MCA:
-        return MCA(None), answers, G, shares, (len(answers) * shares) ** -0.5, equal
-    T, metric = np.hstack([X, G]), 1 / np.append(X.std(axis=0), np.sqrt(shares))
-    return FAMD(None), {f"x{j}": x for j, x in enumerate(X.T)} | answers, T, T.mean(axis=0), metric, equal
-
-
-@pytest.mark.parametrize("method", [PCA, CA, MCA, FAMD])
-@given(plain_tables, categorical_tables())
-def test_each_method_is_the_eigenvectors_of_its_centred_and_weighted_table(method, X, answers):
-    model, table, T, centre, metric, masses = by_hand(method, X, answers)
-    space, Z = model.fit(table).space_, (T - centre) * metric
-    C = Z.T @ (masses[:, None] * Z)
-    close(space.weighted(T), Z)
-    close(C @ space.V, space.V * space.variances)
-    close(space.V.T @ space.V, np.eye(model.n_components_))
-    close(space.total, np.trace(C))
-    close(space.place(T)[0], model.transform(table))
-    close(space.rebuild(model.transform(table)), T)
-
-
-@pytest.mark.parametrize("method", [PCA, CA, MCA, FAMD])
-@given(plain_tables, categorical_tables())
-def test_scores_and_residual_split_a_squared_distance_as_pythagoras_says(method, X, answers):
-    model, table, T, centre, metric, masses = by_hand(method, X, answers)
-    found = diagnose(model.set_params(n_components=1).fit(table), table)
-    squared_distances = (((T - centre) * metric) ** 2).sum(axis=1)
-    close(found.scores[:, 0] ** 2 + found.residual, squared_distances)
-    close(found.cos2[:, 0] * squared_distances, found.scores[:, 0] ** 2)
-    close([found.contributions.sum(), masses @ found.t2], [1, 1])
 
 
 def with_gaps(X, rng):

@@ -46,3 +46,12 @@ tables = whole_numbers([(3, 8), (2, 5)]).filter(has_variance)
 tables_without_constants = tables.filter(every_column_varies)
 counts = whole_numbers([(2, 5), (2, 5)], 0, 20).filter(has_a_map)
 surveys = answers(choices=4)
+
+
+def categories_of(A):
+    """Each (question, answer) that occurs."""
+    return [(q, answer) for q, column in enumerate(A.T) for answer in np.unique(column)]
+
+
+def indicator_of(A):
+    return np.column_stack([A[:, q] == answer for q, answer in categories_of(A)]).astype(float)

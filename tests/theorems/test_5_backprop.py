@@ -18,8 +18,8 @@ from minidr.maths.neural.softmax import cross_entropy, log_softmax, mixed
 from minidr.maths.neural.training import one_step
 from minidr.maths.neural.vae import VariationalAutoencoder
 
-from ...helpers import close, finite_differences
-from ..drawn import like, whole_numbers
+from ..helpers import close, finite_differences
+from .drawn import like, whole_numbers
 
 batches = whole_numbers([(1, 3), (1, 3)], -3, 3)
 gradients = whole_numbers([(1, 5), (1, 3)])  # a row for each step
@@ -213,7 +213,7 @@ def one_hot(rows, data):
 
 
 @given(whole_numbers([(1, 3), 5]))
-def test_a_softmax_gives_each_questions_answers_chances_in_proportion_to_their_exponentials(O):
+def test_a_softmax_gives_the_answers_to_each_question_chances_in_proportion_to_their_exponentials(O):
     expected = np.hstack(
         [np.exp(part) / np.exp(part).sum(axis=1, keepdims=True) for part in np.hsplit(O, [3])]
     )
@@ -239,7 +239,7 @@ def test_the_slope_of_a_mixed_loss_matches_finite_differences_even_with_a_missin
 
 
 @given(whole_numbers([(4, 9), 1], 0, 2, int).filter(lambda answers: len(np.unique(answers)) == 3))
-def test_guessing_a_questions_shares_costs_1_as_guessing_a_standardised_mean_does(answers):
+def test_guessing_the_shares_of_the_answers_costs_1_as_guessing_a_standardised_mean_does(answers):
     T = np.eye(3)[answers[:, 0]]
     shares = T.mean(axis=0)
     losses, _ = mixed(mse, 0, np.zeros(3, int), shares)(np.tile(np.log(shares), (len(T), 1)), T)

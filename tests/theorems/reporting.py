@@ -1,7 +1,7 @@
 """A pytest plugin that makes the theorems readable.
 
 With --sentences, as in `make theorems`, each theorem is printed as a sentence under its method's heading.
-And when a theorem of the core fails, its small example is shown in place of a traceback for every test
+And when a theorem fails, its small example is shown in place of a traceback for every test
 that fails with it. Any --tb option brings the tracebacks back.
 """
 
@@ -14,51 +14,27 @@ import minidr
 
 FOLDER = Path(__file__).parent
 PACKAGE = Path(minidr.__file__).parent
-CORE = {
-    "test_pca.py": "Principal component analysis",
-    "test_ca.py": "Correspondence analysis",
-    "test_mca.py": "Multiple correspondence analysis",
-    "test_eigen.py": "Power iteration and Jacobi rotations",
-    "neural/test_backprop.py": "Backpropagation",
+HEADINGS = {
+    "test_1_pca.py": "Principal component analysis",
+    "test_2_eigen.py": "Power iteration and Jacobi rotations",
+    "test_3_ca.py": "Correspondence analysis",
+    "test_4_mca.py": "Multiple correspondence analysis",
+    "test_5_backprop.py": "Backpropagation",
+    "test_6_linear_autoencoder.py": "The linear autoencoder",
+    "test_7_space.py": "PCA, CA, MCA and FAMD are one method",
 }
-HEADINGS = CORE | {
-    "test_space.py": "PCA, CA, MCA and FAMD are one method",
-    "test_laws.py": "Laws of every estimator and analysis",
-    "neural": "Training, and the VAE",
-    "test_famd.py": "Factor analysis of mixed data",
-    "test_lda.py": "Linear discriminant analysis",
-    "maps": "Maps: t-SNE, UMAP and kernel PCA",
-    "factors": "Factors and scales",
-    "cleaning": "Imputation and selection",
-    "test_kmeans.py": "Clusters by k-means",
-    "large": "Large tables and streams",
-}
-NAMES = "PCA PCAs CA MCA FAMD LDA EFA CFA SVD VAE KL KMO CFI FIML UMAP Adam Bayes Burt Gram Jacobi Krylov Gaussian"
-SPELLINGS = {name.lower(): name for name in NAMES.split()} | {
-    "tsne": "t-SNE",
-    "umaps": "UMAP's",
-    "jacobis": "Jacobi's",
-    "greenacres": "Greenacre's",
-    "bartletts": "Bartlett's",
-    "oblimins": "oblimin's",
-}
+NAMES = ["PCA", "CA", "MCA", "VAE", "Adam", "Burt", "Jacobi", "Jacobi's", "Greenacre's", "Pythagoras"]
+SPELLINGS = {name.lower().replace("'", ""): name for name in NAMES}
 
 
 def in_words(name):
     """test_mca_is_ca becomes "MCA is CA"."""
     text = " ".join(SPELLINGS.get(word, word) for word in name.removeprefix("test_").split("_"))
-    return text if text.startswith("t-SNE") else text[0].upper() + text[1:]
+    return text[0].upper() + text[1:]
 
 
 def heading_of(item):
-    path = item.path.relative_to(FOLDER)
-    return HEADINGS.get(path.as_posix()) or HEADINGS.get(path.parts[0]) or in_words(Path(path.parts[0]).stem)
-
-
-def place_of(item):
-    """The order of HEADINGS, and then any others by name."""
-    known, heading = list(HEADINGS.values()), heading_of(item)
-    return (known.index(heading) if heading in known else len(known)), heading
+    return HEADINGS.get(item.path.name, item.path.name)
 
 
 def is_theorem(item):
@@ -83,16 +59,15 @@ class Counterexamples:
 
     def pytest_runtest_makereport(self, item, call):
         has_failed = call.excinfo is not None and call.excinfo.errisinstance(Exception)
-        if has_failed and is_theorem(item) and heading_of(item) in CORE.values():
-            self.found.append((place_of(item), counterexample(item, call.excinfo)))
+        if has_failed and is_theorem(item):
+            self.found.append(counterexample(item, call.excinfo))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter, config):
         if self.found and config.option.tbstyle == "auto":
             config.option.tbstyle, terminalreporter.reportchars = "no", ""
-            _, lines = min(self.found, key=lambda found: found[0])
             terminalreporter.section("a counterexample")
-            for line in lines:
+            for line in self.found[0]:
                 terminalreporter.write_line(line)
             if others := len(terminalreporter.stats["failed"]) - 1:
                 terminalreporter.write_line(
@@ -107,7 +82,7 @@ class Sentences:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items):
-        items[:] = sorted(filter(is_theorem, items), key=place_of)
+        items[:] = filter(is_theorem, items)
         self.cases_left = Counter((item.path, item.originalname) for item in items)
 
     @pytest.hookimpl(tryfirst=True)
