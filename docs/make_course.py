@@ -32,7 +32,7 @@ TEMPLATE = """
 {% endblock stream %}
 {% block display_data %}
 {% if "name" in output.metadata %}
-![Figure: {{ output.metadata.name[:-4] | replace("_", " ") }}]({{ output.metadata.path }})
+![{{ output.metadata.alt }}]({{ output.metadata.path }})
 {% else %}
 {{ super() }}
 {% endif %}

@@ -20,7 +20,7 @@ Such a file is in percent format, and opens like this:
     # %% tags=["hide"]
     ax = panels()                                # code whose output alone matters
     ax.plot(X)
-    show(ax, "name", "An optional title")
+    show(ax, "name", "An optional title", alt="What it shows, for a reader who cannot see it.")
     say(f"Prose that quotes a result: {X.mean():.2f}.")
 
 As a script, it prints its prose, its code and their output in order, and saves its figures. In a
@@ -120,8 +120,7 @@ def say(prose: str) -> None:
     first, _, rest = prose.partition("\n")
     prose = f"{first}\n{textwrap.dedent(rest)}".strip()
     if in_notebook():
-        display = import_module("IPython.display")
-        display.display(display.Markdown(prose))
+        import_module("IPython.display").display_markdown(prose, raw=True)
         return
     prose = re.sub(r"\$\$(.+?)\$\$", r"    $\1$", prose)  # an equation on its own line is indented
     prose = re.sub(r"\$(.+?)\$", lambda match: plain_formula(match[1]), prose)
@@ -168,16 +167,16 @@ def panels(rows: int = 1, columns: int = 1, size: tuple[float, float] = (6.4, 4.
         return plt.subplots(rows, columns, figsize=size, layout="constrained", **settings)[1]
 
 
-def show(axes: Any, name: str, title: str = "") -> None:
+def show(axes: Any, name: str, title: str = "", alt: str = "") -> None:
     """Show the figure that holds these axes. A script saves it as SCRIPT_name.png."""
     figure = np.ravel(axes)[0].figure
     if title:
         figure.suptitle(title)
-    publish(figure, f"{name}.png", lambda path: figure.savefig(path, dpi=100, bbox_inches="tight"))
+    publish(figure, f"{name}.png", alt, lambda path: figure.savefig(path, dpi=100, bbox_inches="tight"))
 
 
 def animate(
-    axes: Any, name: str, draw: Callable[[Any], object], frames: Sequence[Any], fps: int = 10
+    axes: Any, name: str, draw: Callable[[Any], object], frames: Sequence[Any], fps: int = 10, alt: str = ""
 ) -> None:
     """Show a GIF, SCRIPT_name.gif. For each of the frames, `draw(frame)` updates what is on the axes."""
     figure = np.ravel(axes)[0].figure
@@ -193,19 +192,17 @@ def animate(
         if options.show:  # the window plays it for as long as the figure keeps hold of it
             figure.film = FuncAnimation(figure, draw, frames, interval=1000 / fps)  # type: ignore[arg-type]
 
-    publish(figure, f"{name}.gif", save)
+    publish(figure, f"{name}.gif", alt, save)
 
 
-def publish(figure: Any, file_name: str, save: Callable[[Path], object]) -> None:
+def publish(figure: Any, file_name: str, alt: str, save: Callable[[Path], object]) -> None:
     """Put a picture under the cell or in a file. Closing its figure stops a notebook from showing it again."""
     if in_notebook():
-        display = import_module("IPython.display")
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / file_name
+            path = Path(folder, file_name)
             save(path)
-            display.display(
-                display.Image(path.read_bytes(), format=path.suffix[1:]), metadata={"name": file_name}
-            )
+            picture = {f"image/{path.suffix[1:]}": path.read_bytes()}
+            import_module("IPython.display").publish_display_data(picture, {"name": file_name, "alt": alt})
     else:
         options.out.mkdir(parents=True, exist_ok=True)
         path = options.out / f"{options.name}_{file_name}"

@@ -18,7 +18,7 @@ from . import BY_NUMBER
 def run(monkeypatch):
     """Run a lesson without rendering its pictures, and return its variables."""
     monkeypatch.setattr(minidr.lesson, "begin", lambda: None)
-    monkeypatch.setattr(minidr.lesson, "show", lambda *_: plt.close("all"))
+    monkeypatch.setattr(minidr.lesson, "show", lambda *_, **__: plt.close("all"))
     monkeypatch.setattr(minidr.lesson, "animate", lambda *_, **__: plt.close("all"))
     return lambda number: SimpleNamespace(**runpy.run_path(str(BY_NUMBER[number])))
 
