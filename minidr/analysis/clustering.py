@@ -64,6 +64,7 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     labels as categories, and `describe(labels, table)` says what characterises each group.
     `predict(scores)` gives the labels of new rows.
 
+    A few rows that lie far from all the others get no group of their own: they join the nearest.
     Without `n_clusters`, it counts the groups that have a thinly filled gap between them, and says 1 if
     there are none. Groups may still touch, so `best_cut` is then the number, from 2 to 8, with the highest
     silhouette. It can find up to 24, each with at least 2% of the rows and about ten rows or more.
@@ -79,12 +80,8 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     Y = rows.X.astype(float)
     require_rows(len(Y), 1, ", with no NaN scores")
     check_value("n_clusters", n_clusters, int | None, at_least=1, at_most=MAX_CLUSTERS)
-    # The first column is quicker to count than whole rows are, and nearly always has enough values.
-    if (
-        n_clusters
-        and n_clusters > len(np.unique(Y[:, 0]))
-        and n_clusters > (distinct := len(np.unique(Y, axis=0)))
-    ):
+    if n_clusters and not _has_distinct_rows(Y, n_clusters):
+        distinct = len(np.unique(Y, axis=0))
         raise ValueError(f"n_clusters={n_clusters} is more than the {distinct} distinct rows. Ask for fewer.")
 
     origin = middle(Y)  # sums far from the origin would lose digits
@@ -93,8 +90,10 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     if n_clusters is None:
         groups = valleys.natural_groups(Y, rng)
     else:
+        near = Y[kmeans.is_near(Y)]
+        core = near if _has_distinct_rows(near, n_clusters) else Y
         starts = 30 if len(Y) <= 5000 else 10
-        groups = kmeans.kmeans(Y, int(n_clusters), starts, rng)
+        groups = kmeans.assign(Y, kmeans.kmeans(core, int(n_clusters), starts, rng).centres)
     centres = groups.centres
     sizes = np.bincount(groups.labels, minlength=len(centres))
     between = sizes @ np.sum((centres - Y.mean(axis=0)) ** 2, axis=1)
@@ -119,6 +118,11 @@ def nearest_centres(Y: Matrix, centres: Matrix) -> Vector:
     rows = read_rows(Columns(Y)).usable("drop", needs_values=False)
     labels = rows.each(lambda part: kmeans.assign(part.X, centres).labels[:, None], 1)
     return np.nan_to_num(labels[:, 0], nan=-1).astype(int).view(GroupNumbers)
+
+
+def _has_distinct_rows(Y: Matrix, count: int) -> bool:
+    """The first column is quicker to count than whole rows are, and nearly always has enough values."""
+    return len(np.unique(Y[:, 0])) >= count or len(np.unique(Y, axis=0)) >= count
 
 
 def _best_cut(Y: Matrix, rng: np.random.Generator) -> int | None:

@@ -162,3 +162,24 @@ def test_a_triangle_has_gaps_where_it_is_empty(read, part, is_cut_short, header)
     if header is False and part == "below":  # nothing shows that there is a last, empty column
         columns.pop()
     assert list(read("\n".join(lines), header=header).values()) == columns
+
+
+@pytest.mark.parametrize("header", [None, True])
+@pytest.mark.parametrize("above", ["", "Our survey,,,\n"])
+@pytest.mark.parametrize(
+    "top, first, row",
+    [
+        ("id,sex,,age", "r1,f,yes,unknown", "r{0},m,no,{0}"),
+        ("id,age,sex,", "r1,unknown,f,yes", "r{0},{0},m,no"),
+        ("id,,sex,age", "r1,NA,f,unknown", "r{0},{0}.5,m,{0}"),
+    ],
+)
+def test_a_header_with_an_empty_cell_is_not_a_title_above_a_stray_word(read, top, first, row, above, header):
+    text = above + "\n".join([top, first, *map(row.format, range(2, 41))])
+    with pytest.raises(ValueError, match="'unknown' in column 'age', row 1 "):
+        read(text, header=header)
+    assert read(text, header=header, na=["unknown"])["age"] == [None, *range(2, 41)]
+
+
+def test_a_row_that_spans_the_names_below_it_is_still_a_title(read):
+    assert list(read("Site,Before,,After\nid,a,b,c\nx,1,2,3\ny,4,5,6\n")) == ["id", "a", "b", "c"]

@@ -94,6 +94,16 @@ def spread_centres(Y: Matrix, k: int, rng: np.random.Generator) -> Matrix:
     return Y[chosen]
 
 
+def is_near(Y: Matrix) -> Vector:
+    """False for a few rows that lie so far out that each would claim a centre, or drag one away.
+
+    They are at most 9, and at most 1 row in 20, and are over three times as far from the middle as the others.
+    """
+    squared = squared_lengths(Y - np.median(Y, axis=0))
+    few = min(9, len(Y) // 20)
+    return squared <= 3**2 * np.sort(squared)[-1 - few]
+
+
 def silhouette(Y: Matrix, labels: Vector) -> float:
     """The mean of (b − a) / max(a, b), from −1 to 1 (Rousseeuw, 1987).
 

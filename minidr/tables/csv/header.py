@@ -54,9 +54,8 @@ def named_samples(top: Row, head: list[Row], header: bool | None, na: Collection
 def starts_with_header(rows: list[list[str]]) -> bool:
     """Whether the first row clearly names columns of numbers, and holds no numbers itself except years."""
     top, *below = rows
-    if any(looks_numeric(cell) and not YEAR.fullmatch(cell) for cell in top):
-        return False
-    return _heads_numbers(top, list(zip(*(cells for cells in below if not any(top[len(cells) :])))))
+    samples = list(zip(*(cells for cells in below if not any(top[len(cells) :]))))
+    return all(map(YEAR.fullmatch, filter(looks_numeric, top))) and _heads_numbers(top, samples)
 
 
 def _is_second_header(cells: list[str], names: list[str], samples: Sequence[Sample]) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..cells import counted
-from ..spelling import is_word, looks_numeric, mostly_numbers
+from ..spelling import MISSING_MARKERS, is_word, looks_numeric, mostly_numbers
 from .header import Sample, named_samples, starts_with_header
 from .separator import find_separator, without_padding
 from .sheet import HEAD, Row, Sheet
@@ -140,12 +140,25 @@ def _titles(sheet: Sheet, width: int, header: bool | None) -> list[Row]:
     head = sheet.head()
     full = next((i for i, row in enumerate(head) if row.used == width and all(row.cells[1:width])), 0)
     if header is not False and starts_with_header([row.cells for row in head[full:]]):
-        return head[:full]
+        return head[: full - 1] if full and _has_unnamed_columns(head[full - 1 :], width) else head[:full]
     i = next((i for i, row in enumerate(head) if not _is_short_of_edge(row, width)), 0)
     if header is False:  # then only a blank row or a change of width can show where the table starts
         while i and not head[i].follows_blank and head[i - 1].size >= width:
             i -= 1
     return head[:i]
+
+
+def _has_unnamed_columns(rows: list[Row], width: int) -> bool:
+    """Whether the first row, despite its empty cells, is the header, so that the second is data with a stray word.
+
+    It is if it stands directly above, and names every column of numbers that the second row would name.
+    """
+    top, second, *below = rows
+    columns = zip(top.cells, second.cells, *(row.cells for row in below if row.size >= width))
+    names = [
+        name for name, cell, *rest in columns if mostly_numbers(rest) and cell.lower() not in MISSING_MARKERS
+    ]
+    return top.size >= width and all(names) and not (second.follows_blank or _is_short_of_edge(top, width))
 
 
 def _is_short_of_edge(row: Row, width: int) -> bool:

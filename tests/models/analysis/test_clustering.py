@@ -92,3 +92,18 @@ def test_tiny_and_constant_tables_are_one_group():
 def test_bad_input_is_refused(scores, k, message):
     with pytest.raises(ValueError, match=message):
         cluster(scores, k)
+
+
+@pytest.mark.parametrize("far", [[[80, 0]], [[-1e9, 0]], [[300, 0], [0, 500], [-400, 90]]], ids=str)
+@pytest.mark.parametrize("sizes", [[120, 80], [40, 30, 20]], ids=str)
+def test_far_rows_do_not_claim_the_groups_that_were_asked_for(sizes, far):
+    Y, group = planted(sizes, 2)
+    found = cluster(np.vstack([Y, far]), len(sizes))
+    assert found.labels[: len(Y)].tolist() == group.tolist()
+    close(found.centres, [Y[group == g].mean(axis=0) for g in range(len(sizes))])
+
+
+def test_ten_far_rows_are_a_group_and_so_is_one_if_no_other_differs():
+    Y, _ = planted([600, 400], 2)
+    assert cluster(np.vstack([Y, Y[:10] + 500]), 3).sizes.tolist() == [600, 400, 10]
+    assert cluster([[0.0]] * 50 + [[1.0]], 2).sizes.tolist() == [50, 1]
