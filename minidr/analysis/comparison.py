@@ -7,16 +7,18 @@ from typing import Any, Literal
 import numpy as np
 
 from ..maths.maps import trust
-from ..maths.notation import Matrix
 from ..maths.numerics.scaling import Scale
+from ..models.core.checks import require_rows
 from ..models.core.options import check_value
 from ..models.core.reducer import learn_scaling
 from ..models.core.rows import complete_matrix, read_rows
 from ..models.core.summary import PrintedTable
 from ..models.linear.lda import LDA
+from ..tables.cells import is_quantity, listed
 from ..tables.columns import Columns
 from ..tables.index import aligned
-from ..tables.split import train_test_split
+from ..tables.split import first_copies, take_rows, train_test_split
+from .hidden_values import hidden_error
 
 MOST_JUDGED = 2_000  # test rows. The cost of trustworthiness grows with the square of their number
 
@@ -49,12 +51,18 @@ def compare(
 ) -> PrintedTable:
     """Fit a copy of each model on the same training rows, and judge them all on the same test rows.
 
-    `models` is a list, or a dict by name. With `n_components`, each model is tried at each of those sizes.
-    `y` gives the classes that LDA needs. Errors and distances are measured with the columns in one
-    `scale`: by default the one that the models share, or "standard" if theirs differ.
+    X holds numbers, categories or both. `models` is a list, or a dict by name. With `n_components`, each model
+    is tried at each of those sizes. `y` gives the classes that LDA needs. Copies of a row stay on one side of
+    the split. Errors and distances are measured with the columns in one `scale`: by default the one that the
+    models share, or "standard" if theirs differ or if X has categories.
 
-    Returns the columns model, k, error (held-out mean squared error; NaN for a model with no
-    inverse), training_error and trustworthiness (of the test rows).
+    Returns the columns model, k, error (held-out mean squared error; NaN for a model with no inverse),
+    training_error, trustworthiness (of the test rows), hidden_error and hidden_error_se.
+
+    A flexible model gets a lower `error` even on noise, but not a lower `hidden_error`. For that, the values of
+    each test row are hidden one at a time (at most 20 of them), and the model must `fill` them in. A number costs
+    its squared error, and a category is right or wrong. Guessing each column's mean or commonest answer scores
+    1, and a model without `fill` gets NaN. `hidden_error_se` is the standard error over the test rows.
 
     >>> from minidr import PCA, datasets
     >>> compare([PCA(scale="standard")], datasets.load("iris").data, n_components=[1, 2])["k"].tolist()
@@ -68,32 +76,63 @@ def compare(
         scale = scales.pop() if len(scales) == 1 else "standard"
     check_value("scale", scale, Scale | Literal["auto"])
     table, y = Columns(X), aligned(y, X, "y")
-    tables = [complete_matrix(X)] if y is None else [complete_matrix(X), y]
-    train, test, *labels = train_test_split(
-        *tables, test_size=test_size, stratify=y, random_state=random_state
+    rows = read_rows(table, categorical=_categorical(table, [model.get_params() for _, model in named]))
+    if names := rows.gappy_columns():
+        raise ValueError(
+            f"There are missing values (NaN) in {listed(names)}. Drop those rows, or fill them with Imputer."
+        )
+    copies = first_copies(np.hstack([rows.X, rows.codes]))
+    _, drawn = train_test_split(np.arange(rows.n), test_size=test_size, stratify=y, random_state=random_state)
+    is_test = np.isin(copies, drawn)  # a row goes where its first copy goes
+    train, test = np.flatnonzero(~is_test), np.flatnonzero(is_test)
+    require_rows(
+        min(len(train), len(test)), 3, ", on each side of a split that keeps copies of a row together"
     )
-    common = learn_scaling(train, scale, centre=False)
-    judged = read_rows(Columns(test)).sample(MOST_JUDGED).X
-    n_neighbors = min(n_neighbors, max(1, (len(judged) - 1) // 2))
+    X_train, X_test = take_rows(table.source, train), take_rows(table.source, test)
+    labels = [] if y is None else [take_rows(y, train)]
 
-    def as_table(rows: Matrix) -> Any:
-        return dict(zip(table.names, rows.T)) if table.is_named else rows
+    judged = np.sort(np.random.default_rng(random_state).permutation(test)[:MOST_JUDGED])
+    X_judged, n_neighbors = take_rows(table.source, judged), min(n_neighbors, (len(judged) - 1) // 2)
+    unit = learn_scaling(rows.X[train], "standard" if rows.categories else scale, centre=False).unit
+    # As in FAMD, a category's indicator is divided by the root of its share.
+    Z_judged = rows.take(judged).coded() / np.append(unit, np.sqrt(rows.shares()))
 
-    def error(model: Any, rows: Matrix) -> float:
+    def error(model: Any, part: Any) -> float:
         if not hasattr(model, "inverse_transform") or getattr(model, "columns_", table.names) != table.names:
             return np.nan
-        rebuilt = np.asarray(model.inverse_transform(model.transform(as_table(rows))), float)
-        return np.mean(((rebuilt - rows) / common.unit) ** 2)
+        if rows.categories:
+            return model.reconstruction_error(part).mean()
+        rebuilt = np.asarray(model.inverse_transform(model.transform(part)), float)
+        return np.mean(((rebuilt - complete_matrix(part)) / unit) ** 2)
 
     results = []
     sizes = [{}] if n_components is None else [{"n_components": k} for k in n_components]
     for (name, template), size in product(named, sizes):
-        model = type(template)(**template.get_params(deep=False) | size).fit(as_table(train), *labels[:1])
-        Y = np.asarray(model.transform(as_table(judged)))
-        score = trustworthiness(common.apply(judged), Y, n_neighbors)
-        results.append((name, Y.shape[1], error(model, test), error(model, train), score))
-    headings = "model", "k", "error", "training_error", "trustworthiness"
+        options = template.get_params(deep=False) | size
+        if "unknown" in options:  # a rare answer may be among the test rows alone
+            options["unknown"] = "ignore"
+        model = type(template)(**options).fit(X_train, *labels)
+        Y = np.asarray(model.transform(X_judged))
+        errors, score = (
+            (error(model, X_test), error(model, X_train)),
+            trustworthiness(Z_judged, Y, n_neighbors),
+        )
+        can_fill = hasattr(model, "fill") and model.columns_ == table.names
+        can_fill = can_fill and getattr(model, "gap_model_", True) is not None
+        hidden = np.nan, np.nan
+        if can_fill:
+            hidden = hidden_error(model, rows.take(train), rows.take(judged), unit, copies[judged])
+        results.append((name, Y.shape[1], *errors, score, *hidden))
+    headings = "model", "k", "error", "training_error", "trustworthiness", "hidden_error", "hidden_error_se"
     return PrintedTable(zip(headings, map(np.array, zip(*results))))
+
+
+def _categorical(table: Columns, options: list[dict[str, Any]]) -> list[str]:
+    """The columns to judge as categories, given each model's options. There are none unless all can take them."""
+    if not all("unknown" in own for own in options):
+        return []
+    coded = [name for own in options for name in table.resolve(own.get("categorical"), "categorical")]
+    return [name for name in table.names if name in coded or not is_quantity(table[name])]
 
 
 def _named(models: list[Any]) -> list[tuple[str, Any]]:

@@ -1,6 +1,6 @@
 """Split rows into a training set and a test set, so that a model can be judged on rows that it has not seen."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -43,14 +43,23 @@ def train_test_split(
     # When the rows are sorted by label, evenly spaced picks give each label its share, to within one row.
     test = np.sort(order[((np.arange(n_test) + rng.random()) * n / n_test).astype(int)])
     train = np.delete(np.arange(n), test)
-    return [_take(aligned(table, tables[0], "a table"), rows) for table in tables for rows in (train, test)]
+    return [
+        take_rows(aligned(table, tables[0], "a table"), rows) for table in tables for rows in (train, test)
+    ]
+
+
+def first_copies(rows: Iterable[Vector]) -> Vector:
+    """For each row, the number of the first row that equals it."""
+    first_seen: dict[int, int] = {}
+    # Adding zero turns −0.0 into 0.0. Only the hashes are kept, since the rows may be large.
+    return np.array([first_seen.setdefault(hash((row + 0.0).tobytes()), i) for i, row in enumerate(rows)])
 
 
 def _length(table: Any) -> int:
     return Columns(table).n_rows if isinstance(table, Mapping) or is_sparse(table) else len(table)
 
 
-def _take(table: Any, rows: Vector) -> Any:
+def take_rows(table: Any, rows: Vector) -> Any:
     """These rows of a table or a column, in the type that its own library uses."""
     if is_sparse(table):
         return table.tocsr()[rows]
