@@ -19,6 +19,7 @@ from .figures.outliers import diagnostics
 from .figures.overview import overview
 from .figures.path import path_diagram
 from .figures.points import embedding, embeddings, pairs, scores
+from .figures.series import loading_curves, reconstructions, score_curves
 
 __all__ = [
     "associations",
@@ -34,12 +35,15 @@ __all__ = [
     "heatmap",
     "images",
     "items",
+    "loading_curves",
     "loadings",
     "loss_curves",
     "missing",
     "overview",
     "pairs",
     "path_diagram",
+    "reconstructions",
+    "score_curves",
     "scores",
     "scree",
 ]

@@ -45,17 +45,23 @@ def factorize(column: Any) -> Factor:
     return _tidy(values, codes, declared_order(column))
 
 
-def declared_order(column: Any) -> list[Level]:
-    """The levels of an ordered categorical column, from lowest to highest. For any other column, an empty list."""
+def declared_levels(column: Any, must_be_ordered: bool = False) -> list[Level]:
+    """The levels that a categorical column's type lists, even those that no row has. Otherwise, an empty list."""
     if not is_categorical(column):
         return []
     column = _unwrapped(column)
     if library_of(column) == "pyarrow":
-        values = _one_chunk(column).dictionary.to_pylist() if column.type.ordered else []
+        values, is_ordered = _one_chunk(column).dictionary.to_pylist(), column.type.ordered
+    elif library_of(column) == "pandas":
+        values, is_ordered = column.dtype.categories, column.dtype.ordered
     else:
-        is_ordered = getattr(column.dtype, "ordered", False) or type(column.dtype).__name__ == "Enum"
-        values = column.dtype.categories if is_ordered else []
-    return list(map(level_of, values))
+        values, is_ordered = column.dtype.categories if type(column.dtype).__name__ == "Enum" else [], True
+    return list(map(level_of, values)) if is_ordered or not must_be_ordered else []
+
+
+def declared_order(column: Any) -> list[Level]:
+    """The levels of an ordered categorical column, from lowest to highest. For any other column, an empty list."""
+    return declared_levels(column, must_be_ordered=True)
 
 
 def in_order(levels: Iterable[Level], order: Sequence[Level] = ()) -> list[Level]:

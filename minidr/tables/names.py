@@ -25,13 +25,13 @@ def column_for(values: Any, X: Any, option: str) -> Any:
     return {name: table[name] for name in table.resolve(values, option)}
 
 
-def titled(column: Any, n: int, option: str) -> tuple[str, Any]:
+def titled(column: Any, n: int, option: str, kind: str = "row") -> tuple[str, Any]:
     """The name (or "") and the values of a column, or of a dict that holds one column."""
     title = str(getattr(column, "name", "") or "")
     if isinstance(column, Mapping) and len(column) == 1:
         [(title, column)] = column.items()
     if isinstance(column, Mapping) or np.isscalar(column) or len(column) != n:
-        raise ValueError(f"{option} must be a column with one value for each of the {n:,} rows.")
+        raise ValueError(f"{option} must be a column with one value for each of the {n:,} {kind}s.")
     return title, column
 
 

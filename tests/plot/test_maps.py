@@ -54,7 +54,7 @@ def test_a_biplots_labels_leave_its_points_in_sight():
     model = PCA(2, scale="standard").fit(tests)
     ax = plot.biplot(model, tests)
     boxes = [text.get_window_extent() for text in shown_labels(ax).values()]
-    points = ax.transData.transform(model.transform(tests))
+    points = ax.transData.transform(ax.collections[0].get_offsets())
     assert len(boxes) == 24 and sum(box.count_contains(points) for box in boxes) <= 0.01 * len(points)
 
 
@@ -63,7 +63,7 @@ def test_a_biplots_labels_leave_its_points_in_sight():
     "draw",
     [
         lambda: plot.scores(pca, ODD, components=(1, 3)),
-        lambda: plot.embedding(matrix(IRIS) * [9, 1, 1, 1]),
+        lambda: plot.embedding(matrix(IRIS) * [2, 1.5, 1, 1]),
         lambda: plot.embedding(IRIS, ax=plt.subplots(1, 2, sharex=True, sharey=True)[1][0]),
         lambda: plot.embeddings({"a": pca, "b": IRIS}, X=ODD)[1],
         lambda: plot.overview(pca, ODD).axes[2],
@@ -91,12 +91,12 @@ def joined(model):
     places = map(tuple, model.category_coordinates_)
     category_at = dict(zip(places, model.categories_))
     lines = {}
-    for line in ax.lines[:-2]:
+    for line in (line for line in ax.lines[:-2] if line.get_linestyle() == "-"):
         columns, levels = zip(*(category_at[tuple(point)] for point in line.get_xydata()))
         [column] = set(columns)
         lines[column] = list(levels)
         key = ax.get_legend().legend_handles[legend_names(ax).index(column)]
-        assert to_hex(line.get_color()) == to_hex(key.get_facecolor()[0])
+        assert to_hex(line.get_color()) == to_hex(key.get_color())
     return lines
 
 

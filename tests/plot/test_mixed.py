@@ -15,6 +15,7 @@ famd = FAMD().fit(MIXED)
 
 def test_a_biplot_puts_each_category_at_the_mean_of_its_rows():
     labels, Y = shown_labels(plot.biplot(famd, MIXED)), famd.transform(MIXED)
+    Y = Y / Y.std(axis=0)
     assert set(IRIS) < set(labels)
     for name in set(SPECIES):
         close(np.array(labels[f"species: {name}"].xy), Y[name == SPECIES].mean(axis=0))

@@ -21,9 +21,10 @@ def test_a_network_has_bars_arrows_and_category_means(network):
         close(np.array([bar.get_width() for bar in panel.patches]), column)
     biplot, categories = shown_labels(plot.biplot(model, MIXED)), shown_labels(plot.category_map(model))
     assert set(IRIS) < set(biplot)
+    Y = model.transform(MIXED)
     for (_, name), mean in zip(model.categories_, model.category_coordinates_):
-        for labels in (biplot, categories):
-            close(np.array(labels[f"species: {name}"].xy), mean)
+        close(np.array(categories[f"species: {name}"].xy), mean)
+        close(np.array(biplot[f"species: {name}"].xy), (mean - Y.mean(axis=0)) / Y.std(axis=0), 0.01)
 
 
 @pytest.mark.parametrize(

@@ -5,45 +5,53 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
-from ...maths.notation import Matrix
+from ...maths.notation import Matrix, Vector, ratio
 from ...models.protocols import HasCorrelations, HasLoadings, categories_of
 from ...tables.names import row_names
 from ..colors import BLUE, RED, for_text, ink, paper, shade
-from ..parts.groups import coloring, draw_points
-from ..parts.labels import Label, draw_labels, furthest, in_turns, row_labels
-from ..parts.style import chosen_plane, finish_plane, one_axes, require, require_table, side_legend
-from .bars import loadings_of
+from ..parts.coloring import coloring
+from ..parts.groups import draw_points
+from ..parts.labels import Label, draw_labels, far_apart, furthest, in_turns, row_labels
+from ..parts.style import chosen_plane, finish_plane, loadings_of, one_axes, require, scores_of, side_legend
 from .maps import category_names
 
+FEW_ARROWS = 12  # where the columns are too many for an arrow each
 MOST_CATEGORIES = 20  # labelled on a biplot, where they lie in the thick of the rows
 
 
 def biplot(
-    model: HasLoadings,
+    model: Any,
     X: Any,
     color: Any = None,
     *,
     components: Sequence[int] | None = None,
     labels: Any = None,
     top: int = 60,
+    palette: Any = None,
     ax: Any = None,
 ) -> Axes:
-    """The rows' scores, with the `top` longest loadings as arrows. One factor scales all the arrows to the scores.
+    """The rows' standardised scores, with an arrow for each column's loadings, as in R's `biplot`.
+
+    Project a point on an arrow to see how high the model puts that row in that column. One factor, given in the
+    title, stretches all the arrows. A network's latent variables are correlated, so its arrows are the weights of
+    a regression on the two. With more than `top` columns, each is a small dot, and a few have arrows.
 
     If the model also has categories, a diamond marks the mean score of each category's rows. Up to 20 are labelled,
     starting with the furthest from the centre.
     """
     require(model, HasLoadings, "biplot", "loadings")
-    require_table(model, X)
     plane, categories = chosen_plane(model, components), categories_of(model)
-    Y, L = np.asarray(model.transform(X))[:, plane], loadings_of(model)[:, plane]
-    groups = coloring(color, X, len(Y))
+    L = loadings_of(model, may_be_empty=True)[:, plane]
+    centre, C = _spread_of_scores(model)
+    centre, C = centre[plane], C[plane][:, plane]
+    sd = np.sqrt(C.diagonal())
+    Y, L = ratio(scores_of(model, X)[:, plane] - centre, sd), L @ np.linalg.pinv(ratio(C, np.outer(sd, sd)))
+    groups = coloring(color, X, len(Y), palette)
     rows, totals = row_labels(Y, row_names(labels, X, len(Y)))
-    radius = np.nanquantile(np.linalg.norm(Y, axis=1), 0.99)
-    tips = L * radius / (np.linalg.norm(L, axis=1).max(initial=0) or 1)
+    radius, longest = np.nanquantile(np.linalg.norm(Y, axis=1), 0.99), np.nanmax(np.hypot(*L.T), initial=0)
+    stretch = float(f"{radius / (longest or 1):.2g}")
 
     width, height = (9, 7.8) if len(categories) > 10 else (7.5, 6.5)
     ax = one_axes(ax, width + groups.legend_width(), height)
@@ -51,19 +59,38 @@ def biplot(
     # The columns' labels are red if they could be taken for those of rows or categories.
     text_color = for_text(RED) if rows or categories else ink()
     arrow_color = text_color if (rows or categories) and not groups.names else shade(0.6)
-    named = _draw_arrows(ax, tips, model.numeric_columns_, top, arrow_color, text_color)
-    title = "Scores and loadings"
+    named = _draw_arrows(ax, stretch * L, model.numeric_columns_, top, arrow_color, text_color)
+    shown = ["Standardised scores"] + [f"loadings × {stretch:g}" + " (small dots)" * (len(L) > top)] * bool(
+        len(L)
+    )
     if categories:
-        named = in_turns(named, _draw_category_means(ax, model, plane, min(top, MOST_CATEGORIES)))
-        title = "Scores, loadings and category means (◆)" if len(L) else "Scores and category means (◆)"
+        means = ratio(model.category_coordinates_[:, plane] - centre, sd)
+        named = in_turns(named, _draw_means(ax, means, category_names(categories), min(top, MOST_CATEGORIES)))
+        shown.append("category means (◆)")
     draw_labels(ax, named + rows, {"columns": len(L), "categories": len(categories)} | totals, Y)
-    return finish_plane(ax, model, plane, title)
+    finish_plane(ax, model, plane, ", ".join(shown))
+    ax.set(xlabel=f"{ax.get_xlabel()}, standardised", ylabel=f"{ax.get_ylabel()}, standardised")
+    return ax
+
+
+def _spread_of_scores(model: Any) -> tuple[Vector, Matrix]:
+    """Their mean in the training rows, and the covariances that the loadings do not already allow for."""
+    if hasattr(model, "latent_"):  # a network
+        centre, stretch, V, variances = model.latent_[:4]
+        return centre, V * variances @ V.T / stretch**2
+    k = model.n_components_
+    is_raw = isinstance(model, HasCorrelations) and not getattr(model.options_, "whiten", False)
+    return np.zeros(k), np.diag(model.explained_variance_) if is_raw else np.eye(k)
 
 
 def correlation_circle(
     model: HasCorrelations, *, components: Sequence[int] | None = None, top: int = 60, ax: Any = None
 ) -> Axes:
-    """Each column's correlations with two principal components. They fully describe a column near the circle."""
+    """Each column's correlations with two principal components. They fully describe a column near the circle.
+
+    With more than `top` columns, each is a dot, and a few that lie far apart have labelled arrows. After an oblique
+    rotation the components are correlated, and the circle is no limit, so it is not drawn.
+    """
     require(model, HasCorrelations, "correlation_circle", "principal components")
     plane = chosen_plane(model, components)
     R = model.score_correlations()[:, plane]
@@ -72,27 +99,32 @@ def correlation_circle(
         raise ValueError("The model has no numeric columns to correlate. Use plot.category_map.")
 
     ax = one_axes(ax, 8 if extra else 6.8, 6.8)
-    ax.add_patch(Circle((0, 0), 1, fill=False, color=shade(0.35)))
+    title = "Correlations with two oblique components"
+    if getattr(model.options_, "rotation", None) not in ("promax", "oblimin"):
+        title = "Correlation circle"
+        ax.add_patch(Circle((0, 0), 1, fill=False, color=shade(0.35)))
     labels = _draw_arrows(ax, R, model.numeric_columns_, top, BLUE, ink())
     if extra:
         tips = np.array(list(extra.values()))[:, plane]
-        labels = _draw_arrows(ax, tips, list(extra), len(extra), RED, for_text(RED)) + labels
-        side_legend(ax, [Line2D([], [], color=color) for color in (BLUE, RED)], ["active", "supplementary"])
-    draw_labels(ax, labels, {"columns": len(R) + len(extra)}, R[furthest(R, top)])
-    limits = -1.2, 1.2
-    return finish_plane(ax, model, plane, "Correlation circle", xlim=limits, ylim=limits, adjustable="box")
+        labels = _draw_arrows(ax, tips, list(extra), top, RED, for_text(RED)) + labels
+        side_legend(ax, ["active", "supplementary"], [{"color": c, "linestyle": "-"} for c in (BLUE, RED)])
+    draw_labels(ax, labels, {"columns": len(R) + len(extra)}, R)
+    return finish_plane(ax, model, plane, title, (-1.2, 1.2))
 
 
 def _draw_arrows(
     ax: Axes, tips: Matrix, names: list[str], top: int, color: str, text_color: str
 ) -> list[Label]:
-    """The `top` longest, from the origin. Returns their labels."""
-    longest = furthest(tips, top)
-    origin = np.zeros(len(longest))
+    """An arrow to each tip, or with more than `top` a dot at each and a few arrows. Returns their labels."""
+    drawn: Any = furthest(tips)
+    if len(tips) > top:
+        drawn = far_apart(tips, min(top, FEW_ARROWS))
+        alpha = np.clip(20 / np.sqrt(len(tips)), 0.15, 0.7)
+        ax.plot(*tips.T, ".", color=color, markersize=4, markeredgewidth=0, alpha=alpha, zorder=0.5)
+    origin = np.zeros((2, len(drawn)))
     ax.quiver(
-        origin,
-        origin,
-        *tips[longest].T,
+        *origin,
+        *tips[drawn].T,
         color=color,
         angles="xy",
         scale_units="xy",
@@ -103,13 +135,12 @@ def _draw_arrows(
         headaxislength=7,
         zorder=3,
     )
-    ax.update_datalim(tips[longest])
-    return [Label(tips[j], names[j], text_color, "columns", is_arrow=True) for j in longest]
+    ax.update_datalim(tips)
+    return [Label(tips[j], names[j], text_color, "columns", is_arrow=True) for j in drawn]
 
 
-def _draw_category_means(ax: Any, model: Any, plane: list[int], top: int) -> list[Label]:
-    """A diamond for each. Returns the labels of the `top` furthest out, whose diamonds are larger."""
-    names, means = category_names(model.categories_), model.category_coordinates_[:, plane]
+def _draw_means(ax: Any, means: Matrix, names: list[str], top: int) -> list[Label]:
+    """A diamond for each category. Returns the labels of the `top` furthest out, whose diamonds are larger."""
     order = furthest(means)
     sizes = np.where(np.arange(len(means)) < top, 32, 10)
     ax.scatter(

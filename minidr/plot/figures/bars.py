@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis.resampling import Intervals
-from ...maths.notation import Matrix, Vector
+from ...maths.notation import Vector
 from ...models.factors.scale_score import ScaleScore
 from ...models.linear.base import Linear
+from ...models.linear.ca import CA
 from ...models.linear.lda import LDA
-from ...models.linear.mca import MCA
 from ...models.protocols import HasLoadings
 from ..colors import BLUE, GREY, RED, ink
 from ..parts.intervals import percent, require_intervals
@@ -21,6 +21,7 @@ from ..parts.style import (
     distinct,
     finish,
     largest,
+    loadings_of,
     number,
     one_axes,
     require,
@@ -37,8 +38,9 @@ def loadings(
     top: int = 60,
     ax: Any = None,
 ) -> Vector:
-    """The loadings of the `top` columns, with a panel for each component. For LDA, the standardised weights.
+    """The columns' loadings, with a panel for each component. For LDA, the standardised weights.
 
+    With more than `top` columns, each panel has its own scale and its own `top` largest, sorted by value.
     A network's loadings are the correlations of its columns with its latent variables.
     `intervals`, from `bootstrap`, adds a confidence interval at the end of each bar.
     """
@@ -47,48 +49,55 @@ def loadings(
         L, measure = model.standardized_weights(), "standardised weight"
     else:
         L, measure = loadings_of(model), "loading"
-    if not len(L):
-        raise ValueError("The model has no numeric columns, and so no loadings. Use plot.category_map.")
     require_intervals(intervals, model)
     shown = chosen(components, model.n_components_, 3)
-    sizes = np.abs(L[:, shown])
-    best_ranks = (-sizes).argsort(axis=0).argsort(axis=0).min(axis=1)  # each column's, in any panel
-    rows = np.sort(largest(-best_ranks, top))
-    reach = 1.08 * np.nanmax(sizes)
+    is_wide = len(L) > top
     if intervals is not None:
-        reach = max(reach, 1.04 * np.abs(intervals.loadings[rows][:, shown]).max())
         measure += f", with {percent(intervals.level)} interval"
 
-    axes = several_axes(ax, len(shown), 1, 2 + 2.6 * len(shown), _height(len(rows)))
+    width = 2 + (3.4 if is_wide else 2.6) * len(shown)
+    axes = several_axes(ax, len(shown), 1, width, _height(min(len(L), top)))
     for panel, a in zip(axes, shown):
-        _draw_bars(panel, L[rows, a], [model.numeric_columns_[j] for j in rows if panel is axes[0]])
+        rows = np.arange(len(L))
+        if is_wide:
+            rows = largest(np.abs(L[:, a]), top)
+            rows = rows[largest(L[rows, a])]
+        _draw_bars(
+            panel, L[rows, a], [model.numeric_columns_[j] for j in rows if is_wide or panel is axes[0]]
+        )
         if intervals is not None:
             panel.hlines(range(len(rows)), *intervals.loadings[rows, a].T, color=ink(), linewidth=1.2)
-        panel.set_xlim(-reach, reach)
         panel.locator_params(axis="x", nbins=4, prune="both")
-        finish(panel, measure, "", axis_names(model)[a])
-    if len(rows) < len(L):
-        axes[0].set_ylabel(f"the largest {len(rows)} of {len(L):,} columns")
+        finish(panel, measure, _cut(top, len(L)), axis_names(model)[a])
+    if not is_wide:
+        reach = np.abs([panel.get_xlim() for panel in axes]).max()
+        for panel in axes:
+            panel.set_xlim(-reach, reach)
     return axes
 
 
-def loadings_of(model: HasLoadings) -> Matrix:
-    if model.loadings_ is None:
-        raise ValueError("This network was saved by an older version, which kept no loadings. Fit it again.")
-    return model.loadings_
+def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = None) -> Axes:
+    """The `top` columns or categories that contribute most to one axis, each on its own side of that axis.
 
-
-def contributions(model: Linear, *, component: int = 1, top: int = 10, ax: Any = None) -> Axes:
-    """The columns or categories that contribute most to one axis. A line marks the average contribution."""
+    Dashed lines mark the average contribution.
+    """
     require(model, Linear, "contributions", "contributions")
     [a] = chosen(component, model.n_components_, 1)
-    shares = 100 * model.contributions_[:, a]
-    names = category_names(model.categories_) if isinstance(model, MCA) else model.columns_
-    rows = largest(shares, top)
-    ax = _draw_bars(ax, shares[rows], [names[j] for j in rows])
-    ax.axvline(100 / len(shares), color=RED, linestyle="--", label="average")
-    ax.legend(loc="lower right", fontsize=9)
-    return finish(ax, "contribution (%)", "", f"Contributions to {axis_names(model)[a]}")
+    if isinstance(model, CA):
+        names, signed = model.columns_, np.copysign(model.contributions_, model.column_coordinates_)[:, a]
+    else:
+        axes = model.axis_set()
+        names, direction = [*axes.columns, *category_names(axes.categories)], axes.directions[:, a]
+        signed = direction * np.abs(direction) / (direction @ direction)
+    rows = largest(np.abs(signed), top)
+    rows = rows[largest(signed[rows])]
+    ax = _draw_bars(ax, 100 * signed[rows], [names[j] for j in rows])
+    for side in np.unique(np.sign(signed[rows])):
+        line = ax.axvline(side * 100 / len(names), color=ink(), linestyle="--", linewidth=1)
+    ax.legend([line], ["average"], fontsize=9)
+    ax.xaxis.set_major_formatter(lambda share, _: f"{abs(share):g}")
+    across = "contribution (%): negative side ← 0 → positive side"
+    return finish(ax, across, _cut(top, len(names)), f"Contributions to {axis_names(model)[a]}")
 
 
 def items(model: ScaleScore, *, ax: Any = None) -> Axes:
@@ -99,6 +108,10 @@ def items(model: ScaleScore, *, ax: Any = None) -> Axes:
     return finish(
         ax, "correlation with the sum of the other items", "", f"Cronbach's alpha {number(model.alpha_, 3)}"
     )
+
+
+def _cut(top: int, total: int) -> str:
+    return f"the largest {top} of {total:,}" if top < total else ""
 
 
 def _height(bars: int) -> float:

@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from ...analysis.resampling import Intervals
 from ...maths.notation import Vector
@@ -159,21 +158,21 @@ def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax
     labels = {"error": "mean squared error", "trustworthiness": "trustworthiness of held-out rows"}
     check_value("measure", measure, Literal["error", "trustworthiness"])
     ax = one_axes(ax, 7.5)
-    handles, names = [], []
+    keys = {}
     for g, name in enumerate(dict.fromkeys(comparison["model"])):
         rows = (comparison["model"] == name) & ~np.isnan(comparison[measure])
         if rows.any():
-            k, look = comparison["k"][rows], group_look(g)
-            size = max(5, 11 - 3 * g)  # hollow markers of different sizes keep ties visible
-            handles += ax.plot(k, comparison[measure][rows], markersize=size, fillstyle="none", **look)
-            names.append(name)
+            # Hollow markers of different sizes keep ties visible.
+            look = keys[name] = group_look(g) | {"markersize": max(5, 11 - 3 * g), "fillstyle": "none"}
+            k = comparison["k"][rows]
+            ax.plot(k, comparison[measure][rows], **look)
             if measure == "error":
                 ax.plot(k, comparison["training_error"][rows], ":", color=look["color"])
     if measure == "error":
-        handles += [Line2D([], [], color=GREY, linestyle=style) for style in ("-", ":")]
-        names += ["held-out rows", "training rows"]
+        keys["held-out rows"] = {"color": GREY, "linestyle": "-"}
+        keys["training rows"] = {"color": GREY, "linestyle": ":"}
         ax.set_ylim(bottom=0)
-    side_legend(ax, handles, names)
+    side_legend(ax, list(keys), keys.values())
     return _finish_counted(ax, "dimensions kept, k", labels[measure])
 
 

@@ -13,7 +13,7 @@ from ...tables.categories import is_known
 from ...tables.columns import Columns
 from ...tables.index import aligned
 from ..colors import GREY, SIGNED
-from ..parts.style import distinct, largest, number, one_axes, plain
+from ..parts.style import distinct, largest, name_ticks, number, one_axes, plain
 
 MOST_NAMES, MOST_BANDS = 60, 400
 
@@ -35,8 +35,8 @@ def heatmap(
     colors = SIGNED.with_extremes(bad=GREY)  # so that a missing value is not taken for 0
     cells = ax.imshow(A, cmap=colors, vmin=-limit, vmax=limit, aspect="auto", interpolation="nearest")
     ax.figure.colorbar(cells, label=label, aspect=30)
-    _name_ticks(ax.yaxis, rows)
-    _name_ticks(ax.xaxis, columns, rotation=90 if sum(map(len, columns)) > 30 else 0)
+    name_ticks(ax.yaxis, rows, MOST_NAMES)
+    name_ticks(ax.xaxis, columns, MOST_NAMES, rotation=90 if sum(map(len, columns)) > 30 else 0)
     if width <= 12 and height <= 30:
         for (i, j), value in np.ndenumerate(A):
             ink = "white" if abs(value) > 0.45 * limit else "black"
@@ -113,9 +113,3 @@ def images(
     ax.set_yticks(shape[0] * (np.arange(len(names)) + 0.5), [plain(name) for name in names])
     ax.tick_params(length=0)
     return ax
-
-
-def _name_ticks(axis: Any, names: Sequence[str], rotation: int = 0) -> None:
-    """Every name, or evenly spaced ones if there are too many to read."""
-    step = -(-len(names) // MOST_NAMES)
-    axis.set_ticks(range(0, len(names), step), distinct(names[::step], 28), fontsize=8, rotation=rotation)

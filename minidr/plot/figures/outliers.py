@@ -9,14 +9,17 @@ from ...analysis.diagnostics import Diagnosis, diagnose
 from ...maths.notation import Matrix, Vector
 from ...tables.names import row_names
 from ..colors import RED
-from ..parts.groups import coloring, draw_points
+from ..parts.coloring import coloring
+from ..parts.groups import draw_points
 from ..parts.labels import MOST_OUTLYING, draw_labels, named_rows
 from ..parts.style import finish, one_axes
 
 FAR_OUT = 4  # a row this many times the limit would squeeze the rest into a corner
 
 
-def diagnostics(model: Any, X: Any = None, color: Any = None, *, labels: Any = None, ax: Any = None) -> Axes:
+def diagnostics(
+    model: Any, X: Any = None, color: Any = None, *, labels: Any = None, palette: Any = None, ax: Any = None
+) -> Axes:
     """Each row's robust T² against its residual, with the limits beyond which a row is unusual.
 
     Pass a model and a table, as for `diagnose`, or pass the result of `diagnose`. The 20 most unusual rows are
@@ -26,7 +29,7 @@ def diagnostics(model: Any, X: Any = None, color: Any = None, *, labels: Any = N
         raise TypeError("plot.diagnostics takes a model and its table X, or the result of diagnose.")
     found = model if isinstance(model, Diagnosis) else diagnose(model, X)
     (n, k), t2 = found.scores.shape, found.robust_t2
-    groups, numbers = coloring(color, X, n), np.arange(1, n + 1)
+    groups, numbers = coloring(color, X, n, palette), np.arange(1, n + 1)
     names = (found.names or numbers) if labels is None or labels is True else row_names(labels, X, n)
 
     ax = one_axes(ax, 6.8 + groups.legend_width(), 5.6)

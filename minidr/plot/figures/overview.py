@@ -36,7 +36,13 @@ LAYOUTS = {1: ("0", 5.5), 2: ("01", 7.5), 3: ("02;12", 9.5), 4: ("01;23", 13)}
 
 
 def overview(
-    model: Model, X: Any = None, color: Any = None, *, labels: Any = None, intervals: Intervals | None = None
+    model: Model,
+    X: Any = None,
+    color: Any = None,
+    *,
+    labels: Any = None,
+    intervals: Intervals | None = None,
+    palette: Any = None,
 ) -> Figure:
     """One figure with the main plots for any fitted model and its table. The command line's --plot draws this.
 
@@ -54,10 +60,10 @@ def overview(
     if isinstance(model, FAMD) and model.numeric_columns_ and model.categories_ and shows_plane:
         panels += [
             partial(associations, model, top=20),
-            partial(biplot, model, X, color, labels=labels, top=25),
+            partial(biplot, model, X, color, labels=labels, top=25, palette=palette),
         ]
     else:
-        panels += _panels_of_rows(model, X, color, labels) + _panels_of_columns(model, intervals)
+        panels += _panels_of_rows(model, X, color, labels, palette) + _panels_of_columns(model, intervals)
 
     layout, height = LAYOUTS[len(panels)]
     if isinstance(model, ScaleScore | EFA):  # they list all their columns
@@ -92,14 +98,14 @@ def _panels_of_fit(model: Model, intervals: Intervals | None) -> list[Panel]:
     return [partial(scree, model, intervals=intervals)] if isinstance(model, HasVariance) else []
 
 
-def _panels_of_rows(model: Any, X: Any, color: Any, labels: Any) -> list[Panel]:
+def _panels_of_rows(model: Any, X: Any, color: Any, labels: Any, palette: Any) -> list[Panel]:
     """Their scores, unless there are none, or a CA's own map shows all that was asked for."""
     is_plain = color is None and (labels is None or labels is False)
     if is_plain and (model.from_matrix_ or (isinstance(model, CA) and model.n_components_ > 1)):
         return []
     if model.from_matrix_:
         raise ValueError("This model was fitted to a matrix, so it has no rows to colour or label.")
-    return [partial(scores, model, X, color, labels=labels)]
+    return [partial(scores, model, X, color, labels=labels, palette=palette)]
 
 
 def _panels_of_columns(model: Any, intervals: Intervals | None) -> list[Panel]:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from ...tables.columns import Columns
 from ...tables.index import aligned
 from ...tables.names import are_text, column_for, row_names
 from ..colors import is_dark, shade
-from ..parts.groups import Coloring, coloring, draw_ellipses, draw_histogram, draw_legend, draw_points
+from ..parts.coloring import Coloring, coloring
+from ..parts.groups import draw_ellipses, draw_histogram, draw_points
 from ..parts.labels import draw_labels, row_labels
 from ..parts.style import (
     axis_names,
@@ -25,12 +27,13 @@ from ..parts.style import (
     one_axes,
     plain,
     require,
-    require_table,
+    scores_of,
     several_axes,
     side_legend,
 )
 
 MOST_PAIRED = 12
+THINNEST = 0.25  # an axis whose range is less than this share of another's is stretched
 
 
 def embedding(
@@ -42,12 +45,14 @@ def embedding(
     labels: Any = None,
     ellipses: bool = False,
     legend: bool = True,
+    palette: Any = None,
     ax: Any = None,
 ) -> Any:
     """A scatter plot of two or three columns of Y. One column gives a histogram, or a ranking if rows are labelled.
 
     `names` has a name for every numeric column of Y. Other columns may colour or label the rows.
     With `ellipses`, each group gets an ellipse that holds about 95% of it.
+    A unit is equally long on every axis, unless one would span under a quarter of another. Then its name says so.
     """
     table = Columns(Y)
     columns = _coordinates(table)
@@ -58,7 +63,7 @@ def embedding(
     if names is None:
         names = [plain(name) if table.is_named else f"Dim{a + 1}" for a, name in enumerate(columns)]
     points = table.matrix([columns[a] for a in shown]).astype(float)
-    groups, called = coloring(color, Y, table.n_rows), row_names(labels, Y, table.n_rows)
+    groups, called = coloring(color, Y, table.n_rows, palette), row_names(labels, Y, table.n_rows)
 
     width, height = (6.4, 5) if called is None else (7.5, 6.2)
     ax = one_axes(ax, width + groups.legend_width(), height, projection="3d" if len(shown) == 3 else None)
@@ -68,14 +73,18 @@ def embedding(
     draw_labels(ax, *row_labels(points, called), points)
     if ellipses:
         draw_ellipses(ax, points, groups)
+    spans = np.nanmax(points, axis=0) - np.nanmin(points, axis=0)
+    is_thin = (spans > 0) & (spans < THINNEST * spans.max())
+    names = [names[a] + ", on a stretched scale" * thin for a, thin in zip(shown, is_thin.tolist())]
     if len(shown) == 3:
-        _finish_cube(ax, names[shown[2]])
+        _finish_cube(ax, names[2], is_thin)
         ax.grid(called is None and not is_dark())  # it would cross the labels, or outshine the points
     else:
         ax.margins(0.05 if called is None else 0.09)
         ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
-        equal_scales(ax)
-    return finish(ax, names[shown[0]], names[shown[1]])
+        if not is_thin.any():
+            equal_scales(ax)
+    return finish(ax, names[0], names[1])
 
 
 def _coordinates(table: Columns) -> list[str]:
@@ -92,9 +101,9 @@ def _draw_one_axis(ax: Any, x: Vector, groups: Coloring, called: Vector | None, 
     """A histogram; or, since a bin has no name, labelled rows in order. Returns the name of the other axis."""
     ax.locator_params("y", nbins=6, integer=True)
     if called is None:
-        bars = draw_histogram(ax, x, groups)
+        draw_histogram(ax, x, groups)
         if legend and groups.names:
-            side_legend(ax, bars, groups.names, groups.title)
+            side_legend(ax, groups.names, groups.looks, groups.title)
         return "rows"
     points = np.column_stack([x, 1 + x.argsort().argsort()])
     draw_points(ax, points, groups, legend)
@@ -103,11 +112,11 @@ def _draw_one_axis(ax: Any, x: Vector, groups: Coloring, called: Vector | None, 
     return "rank"
 
 
-def _finish_cube(ax: Any, z_name: str) -> None:
-    """Equal scales in three dimensions: a cube whose sides span the same range."""
+def _finish_cube(ax: Any, z_name: str, is_thin: Vector) -> None:
+    """Equal scales in three dimensions: a cube whose sides span the same range, except for the thin ones."""
     limits = np.reshape(ax.get_w_lims(), (3, 2))
-    half_side = np.ptp(limits, axis=1).max() / 2
-    x, y, z = limits.mean(axis=1, keepdims=True) + (-half_side, half_side)
+    spans = np.ptp(limits, axis=1)
+    x, y, z = limits + np.outer(np.where(is_thin, 0, spans.max() - spans), (-0.5, 0.5))
     ax.set(xlim=x, ylim=y, zlim=z, zlabel=z_name)
     ax.set_box_aspect((1, 1, 1), zoom=0.84)
     ax.locator_params(nbins=4)
@@ -126,15 +135,12 @@ def scores(
     labels: Any = None,
     ellipses: bool = False,
     legend: bool = True,
+    palette: Any = None,
     ax: Any = None,
 ) -> Any:
     """The rows of X on a model's axes. Without X, it draws the training rows of a model that has `embedding_`."""
     require(model, Model, "scores")
-    if X is None and hasattr(model, "embedding_"):
-        Y = model.embedding_
-    else:
-        require_table(model, X)
-        Y = np.asarray(model.transform(X))
+    Y = model.embedding_ if X is None and hasattr(model, "embedding_") else scores_of(model, X)
     return embedding(
         Y,
         column_for(color, X, "color"),
@@ -143,12 +149,19 @@ def scores(
         labels=row_names(labels, X, len(Y)),
         ellipses=ellipses,
         legend=legend,
+        palette=palette,
         ax=ax,
     )
 
 
 def embeddings(
-    maps: Mapping[str, Any], color: Any = None, *, X: Any = None, labels: Any = None, ax: Any = None
+    maps: Mapping[str, Any],
+    color: Any = None,
+    *,
+    X: Any = None,
+    labels: Any = None,
+    palette: Any = None,
+    ax: Any = None,
 ) -> Vector:
     """Maps of the same rows, side by side. `maps` gives for each title an array, or a fitted model to apply to X."""
     if not isinstance(maps, Mapping) or not maps:
@@ -161,16 +174,16 @@ def embeddings(
     columns = -(-len(maps) // rows)
     axes = several_axes(ax, len(maps), rows, 4.2 * columns + 1.2, 3.9 * rows)
     for panel, (title, source) in zip(axes, maps.items()):
-        options = {"color": color, "labels": labels, "legend": panel is axes[columns - 1], "ax": panel}
         if isinstance(source, Estimator):
-            scores(source, X, **options)
+            draw = partial(scores, source, X)
         else:
-            embedding(aligned(source, X, f"the map {title!r}"), **options)
+            draw = partial(embedding, aligned(source, X, f"the map {title!r}"))
+        draw(color, labels=labels, legend=panel is axes[columns - 1], palette=palette, ax=panel)
         panel.set_title(plain(title, 48), fontsize=11)
     return axes
 
 
-def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
+def pairs(X: Any, color: Any = None, *, palette: Any = None, ax: Any = None) -> Matrix:
     """Every numeric column against every other, with histograms on the diagonal. It takes at most 12 columns."""
     table = Columns(X)
     columns = _coordinates(table)
@@ -179,7 +192,7 @@ def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
         raise ValueError(
             f"A pairs plot takes 2 to {MOST_PAIRED} columns, not {p}. Choose some, or use correlation_heatmap."
         )
-    values, groups = table.matrix(columns).astype(float), coloring(color, X, table.n_rows)
+    values, groups = table.matrix(columns).astype(float), coloring(color, X, table.n_rows, palette)
     side, names = max(5, 1.7 * p), [textwrap.fill(name, 18) for name in distinct(columns, 34)]
     axes = several_axes(ax, p * p, p, side + groups.legend_width(), side).reshape(p, p)
     for (i, j), panel in np.ndenumerate(axes):
@@ -193,5 +206,5 @@ def pairs(X: Any, color: Any = None, *, ax: Any = None) -> Matrix:
         for axis in (panel.xaxis, panel.yaxis):
             axis.label.set_fontsize(9)
     if groups.names:
-        draw_legend(axes[0, -1], groups, of_figure=True)
+        side_legend(axes[0, -1], groups.names, groups.looks, groups.title, of_figure=True)
     return axes

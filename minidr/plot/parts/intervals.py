@@ -8,7 +8,7 @@ from matplotlib.patches import Ellipse
 
 from ...analysis.resampling import Intervals
 from ...maths import pca
-from ...maths.notation import Vector, ratio
+from ...maths.notation import ratio
 from ..colors import is_dark
 from .style import largest
 
@@ -30,10 +30,11 @@ def percent(level: float) -> str:
     return f"{100 * level:g}%"
 
 
-def draw_regions(ax: Any, intervals: Intervals, plane: list[int], colors: list[str]) -> Vector:
-    """An ellipse round each of the categories that hold the most of the plane's variance. Returns their numbers."""
+def draw_regions(ax: Any, intervals: Intervals, plane: list[int], colors: dict[int, Any]) -> list[int]:
+    """Ellipses for the categories in `colors` that hold the most of the plane's variance. Returns their numbers."""
     estimate, p = intervals.estimate, len(intervals.estimate.columns)
-    circled = largest(estimate.directions[p:, plane] ** 2 @ estimate.variances[plane], MOST_ELLIPSES)
+    held = estimate.directions[p:, plane] ** 2 @ estimate.variances[plane]
+    circled = [j for j in largest(held) if j in colors][:MOST_ELLIPSES]
     centres = estimate.values[p:, plane]
     reach = MOST_WIDENING * np.abs(centres).max()
     for j in circled:

@@ -38,6 +38,16 @@ def furthest(points: Matrix, most: int | None = None) -> Vector:
     return largest(np.linalg.norm(points, axis=1), most)
 
 
+def far_apart(points: Matrix, most: int) -> list[int]:
+    """The positions of `most` points that outline the rest: each is the furthest from the origin and those before."""
+    distances = np.nan_to_num(np.linalg.norm(points, axis=1))
+    found: list[int] = []
+    while len(found) < most and distances.max() > 0:
+        found.append(int(distances.argmax()))
+        distances = np.fmin(distances, np.linalg.norm(points - points[found[-1]], axis=1))
+    return found
+
+
 def in_turns(first: Iterable[Any], second: Iterable[Any]) -> list[Any]:
     """One from each set, alternately, so that the labels of neither take all the room."""
     return [item for pair in zip_longest(first, second) for item in pair if item is not None]
@@ -149,4 +159,4 @@ def _blank_label(ax: Any, name: str, label: Label) -> Any:
 
 def _remark(shown: dict[str, int], totals: dict[str, int]) -> str:
     counts = [f"{shown[kind]} of {total:,} {kind}" for kind, total in totals.items() if shown[kind] < total]
-    return f"Labelled, furthest out first: {', '.join(counts)}" if counts else " "
+    return f"Labelled: {', '.join(counts)}" if counts else " "

@@ -1,18 +1,20 @@
 """What every figure shares: checks of its arguments, new axes, legends, and names that stay plain text."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import Formatter
 
-from ...maths.notation import Vector
+from ...maths.notation import Matrix, Vector
 from ...models.core.estimator import Estimator
 from ...models.core.summary import printable
-from ...models.protocols import HasVariance, Model
+from ...models.protocols import HasLoadings, HasVariance, Model
 from ...tables.columns import repeated
 from ..colors import shade
 from .notebook import Panels, ShownOnce
@@ -32,6 +34,19 @@ def require(model: object, offer: Any, plot: str, what: str = "scores") -> None:
 def require_table(model: object, X: object) -> None:
     if X is None:
         raise TypeError(f"{type(model).__name__} does not keep its rows. Pass the table as X.")
+
+
+def scores_of(model: Model, X: Any) -> Matrix:
+    require_table(model, X)
+    return np.asarray(model.transform(X))
+
+
+def loadings_of(model: HasLoadings, may_be_empty: bool = False) -> Matrix:
+    if model.loadings_ is None:
+        raise ValueError("This network was saved by an older version, which kept no loadings. Fit it again.")
+    if not (len(model.loadings_) or may_be_empty):
+        raise ValueError("The model has no numeric columns, and so no loadings. Use plot.category_map.")
+    return model.loadings_
 
 
 def chosen(components: Sequence[int] | int | None, k: int, usual: int) -> list[int]:
@@ -61,28 +76,22 @@ def largest(values: Vector, most: int | None = None) -> Vector:
 # Text.
 
 
-def plain(name: object, most: int = 36) -> str:
-    """A user's text, shortened in the middle if it is long, with no `$` left to start mathematics."""
+def plain(name: object, most: int = 36, tail: int = 11) -> str:
+    """A user's text, with no `$` left to start mathematics. If it is long, it is cut before its `tail`."""
     text = printable(str(name))
-    text = text if len(text) <= most else f"{text[: most - 12]}…{text[-11:]}"
+    text = text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
     return text.replace("$", r"\$")
 
 
-def distinct(names: Sequence[object], most: int = 36) -> list[str]:
+def distinct(names: Any, most: int = 36) -> list[str]:
     """`plain` for each. Names that would then look alike keep the part in which they differ."""
     short = [plain(name, most) for name in names]
     for label in repeated(short):
         alike = {j: str(name) for j, name in enumerate(names) if short[j] == label}
-        shared = min(alike.values())
-        while not max(alike.values()).startswith(shared):
-            shared = shared[:-1]
+        shared = commonprefix(list(alike.values()))
         start = max(shared[:-1].rfind(" ") + 1, len(shared) - 8)  # the start of a word, if one is near
-        if start > 8:
-            for j, text in alike.items():
-                rest = text[start:]
-                short[j] = plain(
-                    f"{text[:8]}…{rest if len(rest) <= most - 9 else rest[: most - 10] + '…'}", most
-                )
+        for j, text in alike.items():
+            short[j] = plain(f"{text[:8]}…{text[start:]}", most, tail=0)
     return short
 
 
@@ -123,6 +132,17 @@ def several_axes(ax: Any, count: int, rows: int, width: float, height: float) ->
     return axes[:count]
 
 
+def name_ticks(axis: Any, names: Any, most: int, **style: Any) -> None:
+    """Every name, or evenly spaced ones if there are more than `most`."""
+    step = -(-len(names) // most)
+    axis.set_ticks(range(0, len(names), step), distinct(names[::step], 28), fontsize=8, **style)
+
+
+def zero_line(draw: Any) -> None:
+    """A faint line at 0. `draw` is `ax.axhline` or `ax.axvline`."""
+    draw(0, color=shade(0.22), linewidth=0.8, zorder=0)
+
+
 def equal_scales(ax: Any) -> None:
     """A map is read by its distances and angles, so a unit must be as long on one axis as on another."""
     is_shared = ax.get_shared_x_axes().joined(ax, ax) or ax.get_shared_y_axes().joined(ax, ax)
@@ -139,21 +159,24 @@ def finish(ax: Axes, x: str, y: str, title: str = "") -> Axes:
     return ax
 
 
-def finish_plane(ax: Axes, model: Model, plane: list[int], title: str, **settings: Any) -> Axes:
-    """The same for a map of two components, with lines through its origin. Any `settings` go to `ax.set`."""
-    for line in (ax.axhline, ax.axvline):
-        line(0, color=shade(0.22), linewidth=0.8, zorder=0)
+def finish_plane(ax: Axes, model: Model, plane: list[int], title: str, limits: Any = None) -> Axes:
+    """The same for a map of two components, with lines through its origin. With `limits`, it is a square."""
+    zero_line(ax.axhline)
+    zero_line(ax.axvline)
     ax.margins(0.09)
     equal_scales(ax)
-    ax.set(**settings)
+    if limits:
+        ax.set(xlim=limits, ylim=limits, adjustable="box")
     x, y = np.take(axis_names(model), plane)
     return finish(ax, x, y, title)
 
 
-def side_legend(
-    ax: Axes, handles: Sequence[Any], names: Sequence[object], title: str = "", of_figure: bool = False
-) -> None:
-    """A legend to the right of the axes, or of the whole figure, where it covers nothing."""
+def side_legend(ax: Axes, names: Any, looks: Any, title: str = "", of_figure: bool = False) -> None:
+    """A legend to the right of the axes, or of the whole figure, where it covers nothing.
+
+    Each name has a look: the options of a marker, which has no line unless they give a `linestyle`.
+    """
+    handles = [Line2D([], [], **{"linestyle": ""} | look) for _, look in zip(names, looks)]
     owner: Any = ax
     place = {"loc": "upper left", "bbox_to_anchor": (1.12 if ax.name == "3d" else 1, 1)}
     if of_figure and ax.figure.get_constrained_layout():
