@@ -18,11 +18,22 @@ h1 { font-size: 1.7rem; line-height: 1.2; } h2 { margin-top: 2.5rem; border-bott
 p, li { max-width: 46rem; } li { margin: .3rem 0; }
 .findings { background: #eef5fa; border-left: 4px solid #0072B2; padding: .7rem 1rem .7rem 2rem; }
 figure { display: inline-block; vertical-align: top; margin: .8rem .5rem .8rem 0; break-inside: avoid; }
-img { width: 100%; } figcaption { font-size: .85rem; color: #555; }
-.scroll { overflow-x: auto; } table { border-collapse: collapse; font-size: .9rem; overflow-wrap: normal; }
+img { display: block; width: 100%; } figcaption, .scroll p { font-size: .85rem; color: #555; }
+/* A shadow shows that there is more to the right. A white patch, which scrolls, covers it at the end. */
+.scroll { overflow-x: auto; background: linear-gradient(white, white) right / 1rem 100% no-repeat local,
+          linear-gradient(to left, #0004, #0000) right / .7rem 100% no-repeat; }
+.scroll p { position: sticky; left: 0; margin-top: 0; }
+table { border-collapse: collapse; font-size: .9rem; overflow-wrap: normal; margin: .8rem 0; }
 th, td { padding: .15rem .7rem; border-bottom: 1px solid #e4e4e4; font-variant-numeric: tabular-nums; }
-table { margin: .8rem 0; }
+th { vertical-align: bottom; }
+@media screen and (max-width: 34rem) {
+  h1 { font-size: 1.35rem; } .findings, .findings ul { padding-left: 1.3rem; } th, td { padding: .15rem .4rem; }
+  figure { margin-right: 0; } figcaption::before { content: "↔ Scroll sideways to see the whole figure. "; }
+}
+@media print { img { min-width: 0 !important; } }
 """
+# Pixels for each inch of a figure. Rather than shrink its 8-point labels below 9 pixels, a figure scrolls.
+USUAL, LEAST = 90, 81
 
 
 class Page:
@@ -40,20 +51,22 @@ class Page:
     def say(self, *sentences: str) -> None:
         self.parts += [f"<p>{_text(sentence)}</p>" for sentence in sentences]
 
-    def table(self, columns: Table) -> None:
-        self.parts.append(f'<div class="scroll">{table_as_html(columns)}</div>')
+    def table(self, columns: Table, most: int | None = None) -> None:
+        """Its first `most` rows, and a line that counts any others."""
+        shown = table_as_html({name: column[:most] for name, column in columns.items()})
+        if most and (n_left := len(next(iter(columns.values()))) - most) > 0:
+            shown += f"<p>… {n_left:,} more</p>"
+        self.parts.append(f'<div class="scroll" tabindex="0">{shown}</div>')
 
     def figure(self, ax: Any, caption: str) -> None:
-        picture, width = io.BytesIO(), 72 * ax.figure.get_figwidth()
-        ax.figure.savefig(picture, format="png", dpi=110, pil_kwargs={"compress_level": 3})
+        picture, inches = io.BytesIO(), ax.figure.get_figwidth()
+        ax.figure.savefig(picture, format="png", dpi=120, pil_kwargs={"compress_level": 3})
         plt.close(ax.figure)
-        image = (
-            f'<img alt="{escape(caption)}"'
-            f' src="data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}">'
-        )
         self.parts.append(
-            "<figure"
-            f' style="width:min(100%,{width:.0f}px)">{image}<figcaption>{escape(caption)}</figcaption></figure>'
+            f'<figure style="width:min(100%,{USUAL * inches:.0f}px)"><div class="scroll" tabindex="0">'
+            f'<img alt="{escape(caption)}" style="min-width:{LEAST * inches:.0f}px"'
+            f' src="data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}">'
+            f"</div><figcaption>{escape(caption)}</figcaption></figure>"
         )
 
     def html(self) -> str:

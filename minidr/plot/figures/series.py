@@ -107,6 +107,12 @@ def reconstructions(model: Any, X: Any, rows: Any, x: Any = None, *, ax: Any = N
     return axes
 
 
+def is_smooth(model: Any) -> bool:
+    """Whether each of five or more columns loads almost as the next does. Then curves show more than arrows."""
+    L = loadings_of(model)
+    return len(L) >= 5 and np.sum(np.diff(L, axis=0) ** 2) < 0.02 * np.sum(L**2)
+
+
 def _draw_lines(ax: Any, x: Any, names: Any, kind: str, curves: Any, looks: list[Any]) -> None:
     """A line for each column of `curves`, along x. Text, or else the `names`, is spaced evenly in its own order."""
     title, x = titled(names if x is None else x, len(curves), "x", kind)
