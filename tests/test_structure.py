@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "analysis": {"numpy", "maths", "tables", "models"},
     "plot": {"numpy", "matplotlib", "maths", "tables", "models", "analysis"},
     "report": {"numpy", "matplotlib", "maths", "tables", "models", "analysis", "plot"},
-    "exercises": {"numpy", "maths"},
+    "exercises": {"numpy", "maths", "tables"},
     "cli": {
         "numpy",
         "matplotlib",

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .exercise import EXERCISES, Case, Exercise, Function
+from .exercise import EXERCISES, Case, Exercise, Function, Theorems
 from .judging import Unreadable, general_hint, hints_for, nearest_answer, read, wrong_parts
 from .running import Outcome, run
 
@@ -23,6 +23,9 @@ ERROR_HINTS = {  # by a pattern in numpy's message
     " or extra?",
     r"shapes \(\d+,\) \(\d+,\)": "Two vectors of different lengths cannot be paired cell by cell. For a table of all"
     " their products, use the outer product, np.outer.",
+    "indexing arrays|1-dimensional array given": "C[rows, columns] picks single cells, if both are arrays."
+    " For a block, write C[np.ix_(rows, columns)].",
+    "truth value of an array": "An array holds many truths. Say which you mean, with np.all or np.allclose.",
     "broadcast": "Write the shape under each array in that line. Which of them should line up?",
 }
 
@@ -39,22 +42,22 @@ def check(function: Function) -> bool | QuietVerdict:
 
     The function's name says which exercise it is. Any right answer passes, however it is written. For a wrong
     one you see the smallest input that it failed on, what was expected and what came, and the mistake if it
-    is a usual one. Whatever the function prints is hidden, and it is stopped after a second and a half, or
-    after 30 seconds if it trains a network. In a notebook, the result equals True or False but is not displayed.
+    is a usual one. Whatever the function prints is hidden, and it is stopped after a few seconds, or
+    after 30 if it trains a network. In a notebook, the result equals True or False but is not displayed.
 
     >>> def relu_backward(X, dY):
     ...     return dY * (X > 0)
     >>> passed = check(relu_backward)
     relu_backward: right, on all 3 inputs.
     """
-    with np.errstate(all="ignore"):
-        passed, lines = verdict(function)
+    passed, lines = verdict(function)
     print(*lines, sep="\n")
-    return QuietVerdict(passed) if "IPython" in sys.modules else passed
+    return QuietVerdict(bool(passed)) if "IPython" in sys.modules else bool(passed)
 
 
-def verdict(function: Function) -> tuple[bool, list[str]]:
-    """Whether the function is right, and the lines that say so."""
+@np.errstate(all="ignore")
+def verdict(function: Function) -> tuple[bool | None, list[str]]:
+    """Whether the function is right, or None if it is not written yet, and the lines that say so."""
     if not callable(function):
         return False, ["check needs the function itself, without quotes or brackets: check(variance_along)."]
     name = getattr(function, "__name__", "")
@@ -65,16 +68,49 @@ def verdict(function: Function) -> tuple[bool, list[str]]:
         return False, textwrap.wrap(f"{advice}{', '.join(EXERCISES)}.", WIDTH)
 
     exercise = EXERCISES[name]
-    cases = [*exercise.cases, *exercise.traps.values()]
-    trial = function if exercise.returns else partial(exercise.definition, attempt=function)
+    if isinstance(exercise, Theorems):
+        cases, trial = [*exercise.right.values(), *exercise.bugs.values()], function
+    else:
+        cases, trial = [*exercise.cases, *exercise.traps.values()], trial_of(exercise, function)
     source = inspect.unwrap(function)
     code, names = getattr(source, "__code__", None), getattr(source, "__globals__", {})
     outcomes = run(trial, list(map(exercise.arguments, cases)), names, exercise.seconds)
 
     is_empty = code and all(step.opname in IDLE_INSTRUCTIONS for step in instructions(code))
     if is_empty or isinstance(outcomes[0].error, NotImplementedError):
-        return False, [f"{name}: not written yet. Fill it in when you are ready, and run this again."]
+        return None, [f"{name}: not written yet. Fill it in when you are ready, and run this again."]
     leftovers = leftover_variables(code, names)
+    if isinstance(exercise, Theorems):
+        fault = false_alarm(exercise, outcomes, code, leftovers) or missed_bug(exercise, outcomes)
+        praise = f"right. It accepts {len(exercise.right)} right answers, and catches all {len(exercise.bugs)} bugs."
+    else:
+        fault = first_fault(exercise, cases, outcomes, code, leftovers)
+        praise = f"right, on all {len(cases)} inputs."
+    return (False, [f"{name}: not right yet.", *fault]) if fault else (True, [f"{name}: {praise}"])
+
+
+def trial_of(exercise: Exercise, function: Function) -> Function:
+    """What to call with the arguments of a case."""
+
+    def through_returned_function(*arguments: Any) -> Any:
+        returned = function(*arguments[:-1])
+        if not callable(returned):
+            raise Unreadable("no function. Define one inside yours, and return its name, without brackets.")
+        return returned(arguments[-1])
+
+    if exercise.returns_function:
+        return through_returned_function
+    return function if exercise.returns else partial(exercise.definition, attempt=function)
+
+
+def first_fault(
+    exercise: Exercise,
+    cases: list[Case],
+    outcomes: list[Outcome],
+    code: CodeType | None,
+    leftovers: list[str],
+) -> list[str]:
+    """The smallest input on which the function went wrong, and how. Nothing, if it is right."""
     for case, outcome in zip(cases, outcomes):
         if outcome.error:
             fault = failure(outcome.error, code, leftovers)
@@ -83,8 +119,46 @@ def verdict(function: Function) -> tuple[bool, list[str]]:
         else:
             fault = paragraphs(outcome.value)
         if fault:
-            return False, [f"{name}: not right yet.", *given(exercise, case), *fault]
-    return True, [f"{name}: right, on all {len(cases)} inputs."]
+            return [*given(exercise, case), *fault]
+    return (
+        paragraphs(exercise.judge_steps([outcome.steps for outcome in outcomes]))
+        if exercise.judge_steps
+        else []
+    )
+
+
+def false_alarm(
+    theorems: Theorems, outcomes: list[Outcome], code: CodeType | None, leftovers: list[str]
+) -> list[str]:
+    """The first right answer that the student's test rejects, and why it is right."""
+    for (reason, case), outcome in zip(theorems.right.items(), outcomes):
+        if isinstance(outcome.error, AssertionError):
+            complaint = " ".join(
+                ["This answer is right, but your test rejects it", *last_place(outcome.error, code)]
+            )
+            return [*given(theorems, case), *paragraphs(complaint, *leftovers or [reason])]
+        if outcome.error:
+            return [*given(theorems, case), *failure(outcome.error, code, leftovers)]
+    return []
+
+
+def missed_bug(theorems: Theorems, outcomes: list[Outcome]) -> list[str]:
+    """The first planted bug that the student's test accepts. As in pytest, any error is a rejection."""
+    if isinstance(outcomes[-1].error, TimeoutError):
+        return paragraphs(str(outcomes[-1].error))
+    missed = [
+        bug for bug, outcome in zip(theorems.bugs, outcomes[len(theorems.right) :]) if not outcome.error
+    ]
+    if not missed:
+        return []
+    caught = len(theorems.bugs) - len(missed)
+    advice = (
+        "Which property of a right answer does this one lack? Assert that too."
+        if caught
+        else "A test must raise an error, and not return or print False. Does each theorem begin with `assert`?"
+    )
+    score = f"It catches {caught} of the {len(theorems.bugs)} planted bugs. This one got through:"
+    return [*paragraphs(score, missed[0]), *given(theorems, theorems.bugs[missed[0]]), *paragraphs(advice)]
 
 
 def instructions(code: object) -> list[dis.Instruction]:
@@ -109,14 +183,20 @@ def failure(error: BaseException, code: CodeType | None, leftovers: list[str]) -
     """What to say of a call that did not return."""
     if isinstance(error, TimeoutError):
         return paragraphs(str(error))
+    if isinstance(error, Unreadable):
+        return paragraphs(f"It returned {error}")
     message = "".join(traceback.format_exception_only(error))
-    places = [
-        f"at line {frame.lineno}: {frame.line}"
-        for frame in traceback.extract_tb(error.__traceback__)
-        if code and frame.filename == code.co_filename
-    ]
     hints = leftovers + [hint for pattern, hint in ERROR_HINTS.items() if re.search(pattern, message)]
-    return paragraphs(f"It raised {message}", *places[-1:], *hints[:1])
+    return paragraphs(f"It raised {message}", *last_place(error, code), *hints[:1])
+
+
+def last_place(error: BaseException, code: CodeType | None) -> list[str]:
+    """The line of the student's file that raised the error, if there is one."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if code and frame.filename == code.co_filename]
+    if isinstance(error, AssertionError):  # the theorem says more than the helper that compares for it
+        own = own[:1]
+    return [f"at line {frame.lineno}: {frame.line}" for frame in own[-1:]]
 
 
 def wrong_answer(
@@ -140,7 +220,7 @@ def wrong_answer(
     ]
 
 
-def given(exercise: Exercise, case: Case) -> list[str]:
+def given(exercise: Exercise | Theorems, case: Case) -> list[str]:
     """The input: on one line if it fits, or else an argument to a line."""
     values = exercise.arguments(case)
     arguments = [f"{name} = {show(value)}" for name, value in zip(exercise.argument_names, values)]

@@ -22,7 +22,7 @@ Parts = list[Matrix]  # the things that a function returns, each as an array
 Case = tuple[Any, ...]  # the arguments of one call: a list is an array, and a tuple is the shape of one
 
 SMALL_NUMBERS = [-2, -1, -0.5, 0.5, 1, 2, 3]  # easy to work with on paper, and never at ReLU's corner
-EXERCISES: dict[str, "Exercise"] = {}
+EXERCISES: dict[str, "Exercise | Theorems"] = {}
 
 
 class Slip:
@@ -56,6 +56,10 @@ class Exercise:
     signed_part: int | None = None
     # Names mistakes by their symptoms, from the arguments and the parts.
     diagnose: Callable[..., str] | None = None
+    # Finds fault with the way to a right answer, from the number of steps that each case took.
+    judge_steps: Callable[[list[int]], str] | None = None
+    # The student returns a function. The definition's last argument is for that, and the answer is what it gives.
+    returns_function: bool = False
     tolerance: float = 1e-5
     seconds: float = 1.5  # for all the calls together
     dtype: type = float
@@ -77,3 +81,21 @@ class Exercise:
         """The definition's answer, with the mistakes that `slip` makes."""
         result = self.definition(*self.arguments(case), slip)
         return [np.asarray(part, float) for part in (result if len(self.part_names) > 1 else [result])]
+
+
+@dataclass
+class Theorems:
+    """A test to write. It is given an answer, and must raise an error if the answer is wrong, and only then."""
+
+    name: str
+    argument_names: list[str]
+    right: dict[str, Case]  # by what to tell a student whose test rejects it
+    bugs: dict[str, Case]  # by the bug that was planted
+    seconds: float = 5
+
+    def __post_init__(self) -> None:
+        EXERCISES[self.name] = self
+
+    def arguments(self, case: Case) -> list[Any]:
+        """Fresh arrays for each call."""
+        return [np.array(value, float) for value in case]

@@ -13,6 +13,7 @@ AVERAGED = "You take a mean where a sum belongs. Any averaging over the rows is 
 WRONG_WAY_ROUND = "The test is the wrong way round. ReLU is flat where X is negative."
 GATED_BY_DY = "You test dY's sign. ReLU's derivative depends on what went in on the way forward, X."
 OUTPUT_FOR_DERIVATIVE = "You multiply by ReLU's output, not by its derivative."
+NO_BRACKETS = "Python multiplies before it compares, so dY * X > 0 means (dY * X) > 0. Put X > 0 in brackets."
 NO_CHAIN_RULE = "This is ReLU's derivative alone. The chain rule has a second factor."
 G_NOT_SQUARED = "g is not squared. v is the running average of its square."
 NEVER_FADES = "The corrections never fade. Raise 0.9 and 0.999 to the power t."
@@ -55,7 +56,8 @@ def relu_backward(X: Matrix, dY: Matrix, slip: Slip) -> Matrix:
     derivative = slip(X > 0, WRONG_WAY_ROUND, X < 0)
     derivative = slip(derivative, GATED_BY_DY, dY > 0, derivative * (dY > 0))
     derivative = slip(derivative, OUTPUT_FOR_DERIVATIVE, derivative * X)
-    return slip(dY * derivative, NO_CHAIN_RULE, derivative)
+    dX = slip(dY * derivative, NO_CHAIN_RULE, derivative)
+    return slip(dX, NO_BRACKETS, dY * X > 0)
 
 
 @Exercise(

@@ -135,6 +135,16 @@ def diagnose_iteration(C: Matrix, value: Vector, v: Vector) -> str:
     )
 
 
+def judge_iteration(steps: list[int]) -> str:
+    """An iteration that knows when to stop works longer on the second case, nearly round, than on the last."""
+    if steps[1] > steps[-1]:
+        return ""
+    return (
+        "The answers are right, but an easy matrix takes as many steps as a hard one. Write the loop yourself,"
+        " without eigh or svd, and leave it as soon as C @ v is the eigenvalue times v."
+    )
+
+
 @Exercise(
     "eigenvalue, vector",
     cases=[
@@ -147,6 +157,7 @@ def diagnose_iteration(C: Matrix, value: Vector, v: Vector) -> str:
     ],
     signed_part=1,
     diagnose=diagnose_iteration,
+    judge_steps=judge_iteration,
     tolerance=3e-3,
 )
 def power_iteration(C: Matrix, slip: Slip) -> tuple[float, Vector]:

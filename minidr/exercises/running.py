@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
 
     value: Any = None
     error: BaseException | None = None
+    steps: int = 0  # how many lines of the student's own code ran
 
 
 def run(function: Function, calls: list[list[Any]], names: dict[str, Any], seconds: float) -> list[Outcome]:
@@ -33,22 +34,26 @@ def run(function: Function, calls: list[list[Any]], names: dict[str, Any], secon
     `names` are the student's global variables, by which we can tell their code from a library's.
     """
     outcomes: list[Outcome] = []
-    deadline = time.monotonic() + seconds
+    deadline, steps = time.monotonic() + seconds, 0
 
     def before_each_step(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal steps
         if frame.f_globals is not names:
             return None  # a library may hold a lock, so it is never stopped half-way
         # The thread watches the clock itself, because a loop that prints can keep others waiting for seconds.
         if time.monotonic() > deadline:
             threading.Event().wait()  # for good: an exception could be swallowed by a bare `except:`
+        steps += event == "line"
         frame.f_trace_opcodes = True  # `while True: pass` never reaches another line
         return before_each_step
 
     def call_each() -> None:
         sys.settrace(before_each_step)
         for arguments in calls:
+            steps_before = steps
             try:
-                outcomes.append(Outcome(function(*arguments)))
+                value = function(*arguments)
+                outcomes.append(Outcome(value, steps=steps - steps_before))
             except BaseException as error:  # SystemExit too
                 outcomes.append(Outcome(error=error))
 

@@ -14,7 +14,7 @@ def verdict(capsys):
     """Whether a function with this name and body passes, and what was printed, as one line."""
 
     def check_body(name, body, **names):
-        arguments = ", ".join(EXERCISES[name].argument_names)
+        arguments = ", ".join(EXERCISES[name].argument_names).removesuffix(", new_rows")
         names["np"] = np
         exec(f"def {name}({arguments}):\n{textwrap.indent(body, '    ')}", names)
         passed = check(names[name])

@@ -14,6 +14,7 @@ SOLUTIONS = Path(__file__).parents[2] / "demos/course/solutions"
 EIGH = "w, V = np.linalg.eigh(np.cov(X.T))\n"
 SVD = "n = len(X); U, s, Vt = np.linalg.svd(X - X.mean(0))\n"
 POWER = "v = {}\nfor _ in range({}):\n    v = C @ v; v = v / np.linalg.norm(v)\n"
+UNTIL = POWER + "    if np.linalg.norm(C @ v - (v.T @ C @ v) * v) < 1e-10: break\n"
 RANDOM = "np.random.default_rng(0).normal(size=len(C))"
 SHARES = "P = N / N.sum(); r = P.sum(1)[:, None]; c = P.sum(0)[:, None]; E = r * c.T\n"
 CA = SHARES + "U, s, Vt = np.linalg.svd((P - E) / E**0.5); U, s, V = U[:, :k], s[:k], Vt[:k].T\n"
@@ -32,8 +33,29 @@ PARABOLA = (
     "w = np.linalg.lstsq(terms(Z), Z[:, k], rcond=None)[0]\n"
     "curved = lambda X: np.column_stack([X[:, :k], terms(X) @ w])\n"
 )
+AXES = "m = X.mean(0); V = np.linalg.svd(X - m)[2][:k].T; Y = (X - m) @ V\n"
+WEIGHTS = "w = np.linalg.lstsq(Y, y, rcond=None)[0]\n"
+PREDICT = "return lambda N: y.mean() + (N - m) @ V @ w"
+INTERCEPT = "b, *w = np.linalg.lstsq(np.c_[np.ones(len(X)), Y], y, rcond=None)[0]\n"
+BLOCKS = "m = np.isnan(x); o = ~m; z = (x - mean)[o]; A = C[m][:, o]; B = C[o][:, o]; inv = np.linalg.inv\n"
+ITEMS = "n, p = X.shape; own = X.var(0).sum(); total = X.sum(1).var()\n"
 
 RIGHT = [
+    ("component_regression", AXES + WEIGHTS + PREDICT),
+    ("component_regression", AXES + INTERCEPT + "return lambda N: [b + (x - m) @ V @ w for x in N]"),
+    ("component_regression", AXES + "Y = X @ V\n" + INTERCEPT + "return lambda N: b + N @ V @ w"),
+    (
+        "component_regression",
+        EIGH + "V = -V[:, -k:]; b = V @ (V.T @ np.cov(X.T, y)[-1, :-1] / w[-k:])\n"
+        "return lambda N: (y.mean() + (N - X.mean(0)) @ b)[:, None]",
+    ),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + A @ inv(B) @ z; return x"),
+    ("expected_row", BLOCKS + "return mean + C[:, o] @ np.linalg.pinv(B) @ z"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + A @ np.linalg.lstsq(B, z, rcond=None)[0]; return list(x)"),
+    ("expected_row", BLOCKS + "P = inv(C)[m]; x[m] = mean[m] - inv(P[:, m]) @ P[:, o] @ z; return x"),
+    ("cronbach_alpha", ITEMS + "return p / (p - 1) * (1 - own / total)"),
+    ("cronbach_alpha", "C = np.cov(X.T); return (1 - C.trace() / C.sum()) / (1 - 1 / len(C))"),
+    ("cronbach_alpha", "C = np.cov(X.T); return C[np.triu_indices(len(C), 1)].mean() / C.mean()"),
     ("variance_along", "return v @ np.cov(X, rowvar=False) @ v / (v @ v)"),
     (
         "variance_along",
@@ -48,11 +70,11 @@ RIGHT = [
     ("pca_by_svd", SVD + "return [s[:k]**2 / (n - 1), np.matrix(Vt[:k].T * (-1)**np.arange(k))]"),
     ("pca_by_svd", "X = X.astype('float32')\n" + SVD + "return s[:k]**2 / (n - 1), Vt.T[:, :k]"),
     ("reconstruct", "return [mean + sum(((x - mean) @ v) * v for v in V.T) for x in X]"),
-    ("power_iteration", POWER.format(RANDOM, 300) + "return v @ C @ v, -v"),
-    ("power_iteration", POWER.format(RANDOM, 1000) + "return np.linalg.norm(C @ v), list(v)"),
+    ("power_iteration", UNTIL.format(RANDOM, 5000) + "return v @ C @ v, -v"),
+    ("power_iteration", UNTIL.format(RANDOM, 1000) + "return np.linalg.norm(C @ v), list(v)"),
     (
         "power_iteration",
-        POWER.format("np.random.default_rng(1).normal(size=(len(C), 1))", 300) + "return v.T @ C @ v, v",
+        UNTIL.format("np.random.default_rng(1).normal(size=(len(C), 1))", 300) + "return v.T @ C @ v, v",
     ),
     (
         "power_iteration",
@@ -92,6 +114,58 @@ RIGHT = [
 
 # The exercise, a wrong body, and words from each hint that it should get.
 WRONG = [
+    ("component_regression", AXES + WEIGHTS + PREDICT.replace("N - m", "N - N.mean(0)"), "their own mean"),
+    ("component_regression", AXES + WEIGHTS + PREDICT.replace("N - m", "N"), "new rows are not centred"),
+    ("component_regression", AXES + WEIGHTS + PREDICT.replace("y.mean() + ", ""), "intercept is missing"),
+    ("component_regression", AXES + WEIGHTS + PREDICT.replace("N - m", "X - m"), "for the training rows"),
+    ("component_regression", AXES + WEIGHTS + "return y.mean() + Y @ w", "no function"),
+    ("component_regression", AXES.replace("[:k]", "") + WEIGHTS + PREDICT, "k is not used"),
+    ("component_regression", AXES.replace("[:k].T", "[:, :k]") + WEIGHTS + PREDICT, "Rows and columns"),
+    ("component_regression", AXES.replace("[:k]", "[-k:]") + WEIGHTS + PREDICT, "smallest come first"),
+    ("component_regression", AXES.replace("svd(X - m)", "svd(X)") + WEIGHTS + PREDICT, "X is not centred"),
+    ("component_regression", AXES + INTERCEPT + PREDICT + " + b", "added twice"),
+    (
+        "component_regression",
+        "s = X.std(0, ddof=1); X = X / s\n" + AXES + WEIGHTS + PREDICT.replace("N - m", "N / s - m"),
+        "scaled as well",
+    ),
+    ("expected_row", "return np.where(np.isnan(x), mean, x)", "only given its column's mean"),
+    ("expected_row", "return np.where(x == np.nan, mean, x)", "np.isnan"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + A @ inv(B) @ x[o]; return x", "not centred"),
+    ("expected_row", BLOCKS + "x[m] = A @ inv(B) @ z; return x", "not put back"),
+    ("expected_row", BLOCKS + "x[m] = A @ inv(B) @ x[o]; return x", "not centred", "not put back"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + A @ z; return x", "used as weights"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + A @ (z / np.diag(B)); return x", "treated as unrelated"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + inv(C[m][:, m]) @ A @ z; return x", "of the missing columns"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + A @ inv(C)[o][:, o] @ z; return x", "block first"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] - A @ inv(B) @ z; return x", "sign is reversed"),
+    ("expected_row", BLOCKS + "return mean[m] + A @ inv(B) @ z", "whole row"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + C[m, o] @ inv(C[o, o]) @ z; return x", "np.ix_"),
+    (
+        "expected_row",
+        BLOCKS + "x[m] = mean[m] + A @ inv(B) @ z if o.any() else 0; return x",
+        "Nothing is known",
+    ),
+    ("cronbach_alpha", ITEMS + "return 1 - own / total", "is missing"),
+    ("cronbach_alpha", ITEMS + "return n / (n - 1) * (1 - own / total)", "count the people"),
+    ("cronbach_alpha", ITEMS + "return p / (p - 1) * own / total", "not taken from 1"),
+    ("cronbach_alpha", ITEMS + "return p / (p - 1) * (1 - own / X.sum(1).var(ddof=1))", "Either will do"),
+    ("cronbach_alpha", ITEMS + "return p / (p - 1) * (1 - own / X.mean(1).var())", "mean rating"),
+    ("cronbach_alpha", ITEMS + "return p / (p - 1) * (1 - own / X.var())", "all the ratings together"),
+    ("cronbach_alpha", ITEMS + "return p / (p - 1) * (1 - own / p / total)", "Add them up"),
+    ("cronbach_alpha", ITEMS + "return max(0, p / (p - 1) * (1 - own / total))", "Do not hide"),
+    ("cronbach_alpha", ITEMS + "return p / (p - 1) * 1 - own / total", "needs brackets"),
+    ("cronbach_alpha", ITEMS.replace("var", "std") + "return p / (p - 1) * (1 - own / total)", "deviations"),
+    ("cronbach_alpha", "C = np.cov(X); return (1 - C.trace() / C.sum()) / (1 - 1 / len(C))", "mixed up"),
+    (
+        "cronbach_alpha",
+        "R = np.corrcoef(X.T); return (1 - len(R) / R.sum()) / (1 - 1 / len(R))",
+        "standardised",
+    ),
+    ("power_iteration", "w, V = np.linalg.eigh(C); return w[-1], V[:, -1]", "as many steps"),
+    ("power_iteration", POWER.format(RANDOM, 200) + "return v @ C @ v, v", "as many steps"),
+    ("power_iteration", POWER.format(RANDOM, 2000) + "return v @ C @ v, v", "as many steps"),
+    ("relu_backward", "return dY * X > 0", "in brackets"),
     ("variance_along", "return np.var(X @ v, ddof=1)", "not normalised"),
     ("variance_along", "return np.std(X @ v, ddof=1) / (v @ v)**0.5", "standard deviation"),
     ("variance_along", "return ((X @ v)**2).sum() / (v @ v) / (len(X) - 1)", "not centred"),

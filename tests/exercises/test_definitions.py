@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from minidr import CA, MCA, PCA
+from minidr import CA, MCA, PCA, ScaleScore
 from minidr.exercises.exercise import EXERCISES, Slip
 from minidr.maths.neural.optimizers import Adam
 
@@ -59,6 +59,23 @@ def test_loadings_are_the_correlations_of_the_columns_with_the_scores():
     (X, k), (L,) = last_case("loadings")
     Y = PCA(k, scale="standard").fit_transform(X)
     assert abs(L) == approx(abs(np.corrcoef(X.T, Y.T)[:-k, -k:]))
+
+
+def test_regression_on_every_component_is_ordinary_regression():
+    (X, y, _, new_rows), (predictions,) = last_case("component_regression")
+    intercept, *weights = np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), y, rcond=None)[0]
+    assert predictions == approx(intercept + new_rows @ weights)
+
+
+def test_the_expected_row_is_where_the_normal_density_is_flat_along_each_missing_value():
+    (x, mean, C), (row,) = last_case("expected_row")
+    assert np.linalg.solve(C, row - mean)[np.isnan(x)] == approx(0)
+    assert row[~np.isnan(x)] == approx(x[~np.isnan(x)])
+
+
+def test_alpha_is_the_librarys():
+    (X,), (alpha,) = last_case("cronbach_alpha")
+    assert alpha == approx(ScaleScore(reverse=[]).fit(X).alpha_)
 
 
 def test_the_maps_are_the_librarys():

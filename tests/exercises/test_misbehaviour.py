@@ -40,7 +40,7 @@ def test_a_stub_is_told_so_kindly(verdict, body):
     ],
 )
 def test_nonsense_never_passes(verdict, name, part):
-    parts = ", ".join([part] * len(EXERCISES[name].part_names))
+    parts = ", ".join([part] * len(getattr(EXERCISES[name], "part_names", "1")))
     assert not verdict(name, f"return {parts}")[0]
 
 
