@@ -16,12 +16,19 @@ from ..tables.cells import listed
 from ..tables.columns import Columns, Table, with_logarithms
 from ..tables.files import replacing
 from ..tables.guess import objections as against
-from ..tables.guess.labels import is_measurement, is_text, names_rows, needs_logarithm, why_not_categories
+from ..tables.guess.labels import (
+    date_order,
+    is_measurement,
+    is_text,
+    names_rows,
+    needs_logarithm,
+    why_not_categories,
+)
 from ..tables.guess.objections import Objection
 from ..tables.guess.weights import may_be_of_design
 from .fitting import columns_to_log, default_missing, note_missing
 from .outputs import check_outputs, draw_without_windows, note, say
-from .selection import refuse_codes, select, weights_in
+from .selection import DECLARED_LABEL, refuse_codes, select, weights_in
 from .source import read_source
 
 MOST_COLUMNS = 2_000
@@ -38,6 +45,15 @@ def report(args: Namespace) -> None:
     objections = against.survey_weight, against.uninformative, against.only_names, _crowded, _duplicates()
     source = select(read_source(args), args, *objections)
     X = source.part(source.active, source.categorical)
+    others = [*filter(None, [args.group]), *source.supplementary]
+    others = others or [name for name, why in source.set_aside.items() if why == DECLARED_LABEL]
+    text = [name for name in X if is_text(X[name])]
+    if text and len(X) - len(text) > MOST_COLUMNS:
+        note(
+            args,
+            f"Treated {listed(text)} as supplementary: a category counts for little among so many numbers.",
+        )
+        X, others = {name: X[name] for name in X if name not in text}, others + text
     refuse_codes(X, args)
     X = with_logarithms(X, columns_to_log(args, X))
     missing = args.missing or default_missing(X, ("drop", "pairwise"))
@@ -47,9 +63,10 @@ def report(args: Namespace) -> None:
         X |= {name: np.where(is_known(X[name]), X[name], "(missing)") for name in categorical}
         missing = "pairwise"
     rows = read_rows(Columns(X), None, categorical, weights_in(source.table, args.weights)).usable(missing)
-    if not 2 <= len(X) <= MOST_COLUMNS or len(rows.categories) > MOST_CATEGORIES or rows.n < 3:
+    is_too_wide = categorical and (len(X) > MOST_COLUMNS or len(rows.categories) > MOST_CATEGORIES)
+    if len(X) < 2 or rows.n < 3 or is_too_wide:
         raise ValueError(
-            "The report needs at least 3 rows and at least two columns, and takes at most"
+            "The report needs at least 3 rows and at least two columns. With categories, it takes at most"
             f" {MOST_COLUMNS:,} columns and {MOST_CATEGORIES:,} categories. There are {rows.n:,} usable rows,"
             f" {len(X):,} columns and {len(rows.categories):,} categories. Choose other columns with --columns,"
             " or use `minidr pca`, `mca` or `famd`."
@@ -59,15 +76,14 @@ def report(args: Namespace) -> None:
         note(args, f"The rows are weighted by {args.weights!r}, for an effective sample size of {size:,.0f}.")
 
     X = {name: column[rows.used] for name, column in X.items()}
-    others = [*filter(None, [args.group]), *source.supplementary]
-    others = others or [name for name in source.labels if name in source.set_aside]
     related = {
         name: _to_relate(name, x)[rows.used] for name, x in source.part(others, source.categorical).items()
     }
     title, remarks = f"Dimensions of {Path(args.file).name}", list(_remarks(X, source.table))
-    study = Study(
-        title, X, related, source.row_names()[rows.used], rows.weights, missing, remarks, args.notes
-    )
+    dates = (date_order(name, column[rows.used]) for name, column in source.table.items())
+    order = next((order for order in dates if order is not None), None)
+    names = source.row_names()[rows.used]
+    study = Study(title, X, related, names, rows.weights, missing, remarks, args.notes, order)
     with replacing(args.out) as scratch:
         scratch.write_text(write_report(study), "utf-8")
     say(f"Wrote {args.out}.")

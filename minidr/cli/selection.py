@@ -16,6 +16,8 @@ from .matrix import as_numbers, refuse_matrix
 from .outputs import note
 from .source import Source, find_columns
 
+DECLARED_LABEL = "a label in this data set"
+
 
 def select(source: Source, args: Namespace, *objections: Objection) -> Source:
     """Give each column its role. One that no flag names is analysed, unless there is an objection to it."""
@@ -47,7 +49,7 @@ def _objection(name: str, source: Source, objections: Iterable[Objection]) -> st
     if reason := kind_of_label(name, source.table[name]):
         return reason
     if name in source.labels:
-        return "a label in this data set"
+        return DECLARED_LABEL
     return next(filter(None, (objection(name, source.table) for objection in objections)), None)
 
 

@@ -12,9 +12,9 @@ from ..tables.cells import counted
 from ..tables.columns import Table
 from ..tables.guess.labels import is_text
 from ..tables.names import SMALL_TABLE, are_text
-from .findings import Findings, Study, analyse
+from .findings import CLEAR_GAIN, Findings, Study, analyse
 from .page import Page
-from .summary import linked_axes, quoted, summarise
+from .summary import quoted, summarise
 
 METHODS = {
     PCA: "The columns are all numbers, so this is principal component analysis (PCA). Each is standardised, so its"
@@ -46,23 +46,38 @@ def write_report(study: Study) -> str:
 
 def _axes(page: Page, found: Findings) -> None:
     advice, intervals, model = found.advice, found.intervals, found.model
-    page.heading("How many axes, and how stable")
-    page.say(
-        METHODS[type(model)],
-        "An axis stands out from chance if it, and each one before it, holds more variance than in 95% of copies of"
-        " the table with each column shuffled (parallel analysis).",
-    )
+    page.heading("The axes")
+    page.say(METHODS[type(model)])
     table = variance_table(model)["Variance"]
-    table["percent by chance"] = 100 * advice.values[: model.n_components_] / advice.eigenvalues.sum()
-    if intervals is not None:
+    if found.autocorrelations is not None:
         page.say(
-            f"The 95% intervals come from {len(intervals.category_draws)} bootstrap resamples of the rows. An axis is"
-            " stable if it agrees with its resampled self by 0.9 or more, and its interval is clear"
-            " of its neighbours’."
+            "The autocorrelation compares each row’s score with that of the date before. Chance gives about 0."
         )
-        table |= {name: intervals.summary()[""][name] for name in ("percent from", "percent to", "stability")}
-    page.table({name: column[: found.k + 1] for name, column in table.items()})
-    page.figure(plot.scree(model, parallel=advice), "Each axis beside what chance gives.")
+        table["autocorrelation"] = found.autocorrelations
+    else:
+        page.say(
+            "An axis stands out from chance if it, and each one before it, holds more variance than in 95% of copies"
+            " of the table with each column shuffled (parallel analysis)."
+        )
+        table["percent by chance"] = 100 * advice.values[: model.n_components_] / advice.eigenvalues.sum()
+    if found.errors is not None:
+        page.say(
+            "Cross-validation hides cells, and predicts them from the rest of their rows. Its error is a percentage"
+            f" of the error of guessing the mean. A small axis is read if it lowers that by {CLEAR_GAIN:.0%} or more."
+        )
+        table["error"] = 100 * np.append(found.errors, np.nan)  # the last axis of all cannot be tried
+    if intervals:
+        page.say(
+            f"The 95% intervals of the percentages come from {len(intervals.category_draws)} bootstrap resamples of"
+            " the rows. An axis is stable if it agrees with its resampled self by 0.9 or more, and its interval is"
+            " clear of its neighbours’."
+        )
+        bounds = [f"{low:.2%} to {high:.2%}" for low, high in intervals.explained_variance_ratio]
+        table |= {"95% interval": np.array(bounds), "stability": intervals.stability}
+    shown = min(found.n_named() + 1, model.n_components_)
+    page.table({name: column[:shown] for name, column in table.items()})
+    page.say(f"The table shows {shown} of the {len(advice.eigenvalues):,} axes.")
+    page.figure(plot.scree(model, parallel=None if found.is_series else advice), "The variance of each axis.")
 
 
 def _colors(found: Findings) -> Table | None:
@@ -77,24 +92,27 @@ def _colors(found: Findings) -> Table | None:
 
 
 def _map(page: Page, found: Findings) -> None:
-    study, model, k = found.study, found.model, found.k
-    if not k:
+    study, model = found.study, found.model
+    axes = range(1, found.n_named() + 1)
+    if not axes:
         return
     # Every row of a short table is named. In any other, only the most unusual are.
     is_named = np.full(len(study.names), len(study.names) <= SMALL_TABLE and are_text(study.names))
     is_named[found.diagnosis.oddest_first()[:3]] = True
     ax = plot.scores(model, study.X, _colors(found), labels=np.where(is_named, study.names, np.array(None)))
-    page.heading("The map")
-    page.figure(
-        ax,
-        "Rows that lie close together are alike on these axes." + " Only the first beats chance." * (k == 1),
-    )
+    page.heading("The map, and what each axis means")
+    warning = " The second is not among the findings." * (found.k == 1)
+    page.figure(ax, "Rows that lie close together are alike on these axes." + warning)
     if model.all_categories_ and model.n_components_ > 1:
-        caption = "Answers that are often given together lie in the same direction from the centre."
-        page.figure(plot.category_map(model, top=20), caption)
+        for a in axes[::2]:
+            ax = plot.category_map(model, components=(a, a + 1 if a < model.n_components_ else 1), top=20)
+            page.figure(
+                ax, "Answers that are often given together lie in the same direction from the centre."
+            )
     if study.numbers:
-        panels = plot.loadings(model, components=range(1, min(k, 4) + 1), intervals=found.intervals, top=30)
-        page.figure(panels[0], "Loadings: each numeric column’s correlation with each axis.")
+        for a in axes[::4]:
+            panels = plot.loadings(model, components=axes[a - 1 : a + 3], intervals=found.intervals, top=30)
+            page.figure(panels[0], "Loadings: each numeric column’s correlation with each axis.")
 
 
 def _relations(page: Page, found: Findings) -> None:
@@ -103,18 +121,15 @@ def _relations(page: Page, found: Findings) -> None:
     page.heading("The other columns and the axes")
     page.say(
         "These columns had no part in making the axes. Each number is the percentage of an axis’s variance that a"
-        " column accounts for: η² for categories, and r² for numbers. Only links beyond chance are"
+        " column accounts for: η² for categories, and r² for numbers. A link that chance could give is not"
         " among the findings."
     )
     shares = 100 * np.array(list(map(relations.shares, relations.p_values)))
     page.table({"column": np.array(list(relations.p_values))} | dict(zip(relations.axes, shares.T)))
-    column = next(iter(found.study.related))
-    axes = linked_axes(relations, column)[:2] if column in relations.p_values else []
-    if axes and max(axes) >= min(2, 2 * found.k):  # the map does not show it
-        plane = sorted({*axes, 0} if len(axes) < 2 else axes)
-        ax = plot.scores(
-            found.model, found.study.X, _colors(found), components=[a + 1 for a in plane], labels=False
-        )
+    column = next(iter(found.study.related))  # the one that colours the points
+    if max(found.links().get(column, [])[:2], default=0) > 1:  # the first map does not show it
+        plane = np.argsort(-relations.shares(column))[:2] + 1
+        ax = plot.scores(found.model, found.study.X, _colors(found), components=plane.tolist(), labels=False)
         page.figure(ax, f"The axes on which {quoted([column])} differs most.")
 
 
@@ -143,6 +158,8 @@ def _unusual_rows(page: Page, found: Findings) -> None:
         table = {name: column[:10] for name, column in summary[""].items() if name != "T squared"}
         values = [found.study.X[name][i] for name, i in zip(table["culprit"], found.diagnosis.oddest_first())]
         page.table(table | {"its value": np.array(values, object)})
+        if found.diagnosis.unusual.sum() > 10:
+            page.say("The table shows only the 10 most unusual.")
         page.figure(
             plot.diagnostics(found.diagnosis), "Check the outermost for mistakes before you leave any out."
         )

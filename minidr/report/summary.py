@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ..analysis.traits import Trait
-from ..models.statistics.description import Description
 from ..plot.figures.maps import category_names
 from ..tables.categories import level_name
 from ..tables.cells import counted, joined
@@ -27,29 +26,32 @@ def quoted(names: Iterable[Any], most: int = 5) -> str:
 
 
 def _of_axes(found: Findings) -> Point:
-    k, n_columns, axes = found.k, len(found.study.X), found.model.get_feature_names_out()
-    if not k:
-        return (
-            f"The {n_columns:,} columns are no more related than chance would make them. No axis is worth reading.",
-            [],
-        )
+    k, axes = found.k, found.model.get_feature_names_out()
     n_found, share = found.advice.n_components, found.model.explained_variance_ratio_[:k].sum()
-    text = f"One axis stands out from chance, and holds {share:.0%} of the variance."
-    if n_found > 1:
+    if found.is_series:
         text = (
-            f"{n_found:,} axes stand out from chance, and {'they' if n_found == k else f'the first {k}'}"
-            f" hold {share:.0%} of the variance."
+            "These rows are a time series: in the order of their dates, each resembles its neighbours. Even unrelated"
+            " series drift together for a while, so this report says nothing about chance, stability or clusters."
+            " To find which columns move together, analyse the differences between successive rows."
         )
-    if found.intervals is not None:
+    elif not k:
+        text = "The columns are no more related than chance would make them. No axis is worth reading."
+    else:
+        text = (
+            f"{n_found:,} axes stand out from chance." if n_found > 1 else "One axis stands out from chance."
+        )
+        if k > n_found:
+            text += f" Cross-validation supports {joined(axes[n_found:k])} as well."
+    if k:
+        text += f" The first {f'{k} axes hold' if k > 1 else 'axis holds'} {share:.1%} of the variance."
+    if found.intervals:
         stable = list(axes[:k][found.intervals.is_stable[:k]])
         if stable:
-            text += (
-                f" {joined(stable)} {'is' if len(stable) == 1 else 'are'} stable, and should come back"
-                " in another sample."
-            )
+            verb = "is" if len(stable) == 1 else "are"
+            text += f" {joined(stable)} {verb} stable, and should come back in another sample."
         if len(stable) < k:
             text += f" Another sample could change {'the rest' if stable else 'the details'}."
-    return text, [_of_run(found, run) for run in found.runs()]
+    return text, [_of_run(found, run) for run in found.runs() if run]
 
 
 def _of_run(found: Findings, run: range) -> str:
@@ -58,7 +60,7 @@ def _of_run(found: Findings, run: range) -> str:
     names, parts = [*axis_set.columns, *category_names(axis_set.categories)], axis_set.directions[:, run]
     importance = np.linalg.norm(parts, axis=1)
     strong = [j for j in np.argsort(-importance, kind="stable") if importance[j] >= importance.max() / 2]
-    axes = f"{joined(found.model.get_feature_names_out()[run])} ({axis_set.shares[run].sum():.0%})"
+    axes = f"{joined(found.model.get_feature_names_out()[run])} ({axis_set.shares[run].sum():.1%})"
     if len(run) > 1:
         return (
             f"{axes} are too alike in size to be read apart. Together they rest on"
@@ -70,20 +72,13 @@ def _of_run(found: Findings, run: range) -> str:
     return f"{axes} {'rises' if high else 'falls'} with {quoted(high or low, 6)}."
 
 
-def linked_axes(relations: Description, column: str) -> list[int]:
-    """The axes that this column clearly has much to do with, strongest first; or else the one that it has most."""
-    shares = relations.shares(column)
-    clear = [a for a in np.argsort(-shares).tolist() if relations.is_clear[column][a]]
-    return [a for a in clear if shares[a] >= LARGE] or clear[:1]
-
-
 def _of_relations(found: Findings) -> Iterator[Point]:
     if (relations := found.relations) is None:
         return
-    for column in relations.p_values:
+    for column, axes in found.links().items():
         details = []
-        for a in linked_axes(relations, column):
-            text = f"It accounts for {relations.shares(column)[a]:.0%} of the variance of {relations.axes[a]}"
+        for a in axes:
+            text = f"It accounts for {relations.shares(column)[a]:.1%} of the variance of {relations.axes[a]}"
             if column in relations.correlations:
                 text += f", and {'rises' if relations.correlations[column][a] > 0 else 'falls'} along it."
             else:
@@ -93,7 +88,7 @@ def _of_relations(found: Findings) -> Iterator[Point]:
                     if name == column
                 )
                 text += f", with {quoted(high[1:])} high and {quoted(low[1:])} low."
-            if a >= found.advice.n_components:
+            if a >= max(found.k, found.advice.n_components):
                 text += " That axis is too small to stand out from chance by itself."
             details.append(text)
         if details:
@@ -107,7 +102,7 @@ def _of_groups(found: Findings) -> Iterator[Point]:
     for number, (share, traits) in enumerate(zip(found.groups.shares, found.groups.traits), 1):
         marks = f"has {joined(list(map(_of_trait, traits[:3])))}" if traits else "is near the average"
         details.append(f"Cluster {number} ({share:.0%}) {marks}.")
-    yield f"By their numbers, the rows fall into {len(details)} clusters.", details[:8]
+    yield f"By their numbers, the rows fall into {len(details)} clusters.", details
 
 
 def _of_trait(trait: Trait) -> str:

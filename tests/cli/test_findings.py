@@ -6,6 +6,7 @@ import pytest
 from minidr.analysis.traits import restating_columns
 from minidr.report.findings import Study, analyse
 from minidr.report.summary import summarise
+from minidr.tables.guess.labels import date_order
 
 
 def table(X):
@@ -21,9 +22,9 @@ def blocks(rng, sizes, n=300):
     return np.repeat(rng.normal(size=(n, len(sizes))), sizes, axis=1) + 0.6 * rng.normal(size=(n, sum(sizes)))
 
 
-def findings(X, weights=None, **related):
+def findings(X, weights=None, order=None, **related):
     names = np.arange(len(next(iter(X.values())))) + 1
-    return analyse(Study("", X, related, names, weights, "pairwise", [], []))
+    return analyse(Study("", X, related, names, weights, "pairwise", [], [], order))
 
 
 def told(X, **related):
@@ -89,7 +90,7 @@ def test_every_axis_on_which_groups_differ_much_is_told_however_small():
     rng, kind = np.random.default_rng(0), np.arange(200) % 2
     size = 6 * rng.normal(size=(200, 1)) + 5 * kind[:, None]
     text = told(
-        table(size + np.outer(kind, [1, -1, 0, 0]) + 0.3 * rng.normal(size=(200, 4))), kind=kind.astype(str)
+        table(size + np.outer(kind, [1, -1, 0, 0]) + 0.8 * rng.normal(size=(200, 4))), kind=kind.astype(str)
     )
     assert "variance of PC2" in text and "variance of PC1" in text and "too small to stand out" in text
 
@@ -105,3 +106,46 @@ def test_groups_that_only_subdivide_a_columns_categories_repeat_it_but_noise_rep
     region = np.array(list("abcdef"), object)[labels // 2]  # it accounts for log 6 of the entropy, log 12
     assert restating_columns(labels, {"region": region}) == ["region"]
     assert restating_columns(labels, {"noise": np.random.default_rng(0).permutation(region)}) == []
+
+
+def curves(rng, n=300):
+    """Level, slope and curvature, each far smaller than the one before, as in yield curves."""
+    t = np.linspace(-1, 1, 10)
+    shapes = np.array([10 + 0 * t, 2 * t, t**2 - np.mean(t**2)])
+    return rng.normal(size=(n, 3)) @ shapes + 0.05 * rng.normal(size=(n, 10))
+
+
+def test_small_axes_that_clearly_help_to_predict_are_read_beside_a_large_one():
+    rng = np.random.default_rng(0)
+    found = findings(table(curves(rng)))
+    assert (found.advice.n_components, found.k) == (1, 3)
+    assert "Cross-validation supports PC2 and PC3" in summarise(found)[0][0]
+    assert findings(table(10 * rng.normal(size=(300, 1)) + rng.normal(size=(300, 10)))).k == 1
+
+
+def test_nothing_is_claimed_of_random_walks_but_their_steps_are_judged_as_usual():
+    rng = np.random.default_rng(0)
+    steps, half = blocks(rng, [4]), np.repeat(["early", "late"], 150)
+    walks = table(rng.normal(size=(300, 12)).cumsum(axis=0))
+    found = findings(walks, order=np.arange(300), half=half)
+    [(text, _)] = summarise(found)
+    assert "time series" in text and "differences" in text and "stand out" not in text
+    assert found.intervals is None and found.groups is None
+    assert "PC1 is stable" in told(table(steps), order=np.arange(300))
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "order"),
+    [
+        ("when", ["2021-03-01", "2020-01-05", "2021-01-09", "2020-12-31"], [1, 3, 2, 0]),
+        ("when", [20210301, 20200105, 20210109, 20201231], [1, 3, 2, 0]),
+        ("when", ["30/12/2020", "31/12/2020", "01/01/2021", "02/01/2021"], range(4)),
+        ("when", [f"2020-0{month}" for month in range(1, 6)] * 2, range(10)),  # one firm, and then another
+        ("Year", [1990, 1991, 1993], range(3)),
+        ("year", [1990, 1990, 1993], None),
+        ("dose", [1, 2, 3], None),
+    ],
+)
+def test_the_order_of_time_comes_from_dates_or_rising_periods(name, column, order):
+    found = date_order(name, np.array(column, object if isinstance(column[0], str) else int))
+    assert found is None if order is None else found.tolist() == list(order)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from minidr import write_csv
+from minidr import plot, write_csv
 
 from ..helpers import load
 
@@ -129,3 +129,50 @@ def test_a_blank_can_be_an_answer(run):
     table = load("iris").data | {"tall": np.where(np.arange(150) < 100, answers, "no")}
     page = report(run, table, "--missing category")
     assert "in 150 rows" in page and "“tall: (missing)”" in page
+
+
+def test_a_time_series_is_recognised_in_any_order_of_the_rows(run):
+    rng = np.random.default_rng(0)
+    table = {"date": (np.datetime64("2020-01-01") + np.arange(200)).astype(str)}
+    table |= {f"s{j}": rng.standard_normal(200).cumsum() for j in range(4)}
+    order = rng.permutation(200)
+    page = report(run, {name: column[order] for name, column in table.items()})
+    assert "are a time series" in page and "autocorrelation</th>" in page
+    assert not re.search("stands? out|by chance|is stable|Cluster", page)
+
+
+@pytest.mark.slow
+def test_every_axis_and_link_that_is_told_has_its_evidence(run, monkeypatch):
+    drawn = []
+    for name in ("scores", "loadings"):
+        draw = getattr(plot, name)
+
+        def watched(*args, draw=draw, **options):
+            drawn.append(list(options.get("components", [])))
+            return draw(*args, **options)
+
+        monkeypatch.setattr(plot, name, watched)
+    run("report bfi")
+    page = Path("report.html").read_text("utf-8")
+    gender = page[page.index("“gender” had no part") : page.index("“education” had no part")]
+    assert re.findall(r"variance of (PC\d)", gender)[:3] == ["PC6", "PC4", "PC2"]
+    assert drawn == [[], [1, 2, 3, 4], [5, 6, 7, 8], [6, 4]]
+    assert "95% interval</th>" in page and "only the 10 most unusual" in page
+
+
+@pytest.mark.slow
+def test_a_serial_number_is_not_a_finding(run):
+    run("report holzinger_swineford")
+    assert re.findall("“(\\w+)” had no part", Path("report.html").read_text("utf-8")) == [
+        "school",
+        "grade",
+        "sex",
+    ]
+
+
+@pytest.mark.slow
+def test_a_wide_table_gets_a_report_with_its_categories_beside_it(run):
+    rng, kind = np.random.default_rng(0), np.repeat(["a", "b"], 12)
+    table = {f"g{j}": (rng.standard_normal(24) + (kind == "a")).round(3) for j in range(2100)}
+    page = report(run, table | {"kind": kind})
+    assert "2,100 numeric columns" in page and "“kind” had no part" in page

@@ -33,6 +33,7 @@ NUMBERING_NAME = re.compile(rf"(?!.* of )(.* )?(no|nr|num|number|code|key|phone|
 GLUED_NAME = re.compile(r"\w+[^aeiou]id|\w*nr")  # townid, but also lipid
 DATE_NAME = re.compile(r"(?!.*\b(to|by|per|since) date)(.* )?(date|datetime|timestamp|dob)( .*)?")
 TIME_NAME = re.compile(r"(.* )?(time|ts|epoch|created|updated|at)( .*)?")
+PERIOD_NAME = re.compile(r"date|time|year|quarter|month|week|day|period")
 HEADING_NAME = re.compile(r"(.* )?(years?|ages?|month|week|day|wave|grade|dose|level|class|group)")
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -103,6 +104,19 @@ def _are_dates(name: str, values: Vector) -> bool:
         return is_unix and is_named(name, TIME_NAME)
     counts_days = high < 55_000 and (is_whole or "time" in name.lower())  # as spreadsheets do
     return is_unix or counts_days or (is_whole and all(map(SHORT_DATE.fullmatch, digits)))
+
+
+def date_order(name: str, column: Vector) -> Vector | None:
+    """The rows' numbers in order of time, if the column holds dates, or numbered periods that rise in every row."""
+    as_listed = np.arange(len(column))
+    if kind_of_label(name, column) != "a date":
+        is_period = is_named(name, PERIOD_NAME) and not is_text(column) and all(np.diff(column) > 0)
+        return as_listed if is_period else None
+    # Dates sort as text only if the year comes first. Dates that mostly rise are in order already, even if they
+    # start again for each firm or patient.
+    levels, codes = factorize(column)
+    can_sort = re.match(r"\d{4}", str(levels[0])) and np.mean(np.diff(codes) >= 0) < 0.75
+    return np.argsort(codes, kind="stable") if can_sort else as_listed
 
 
 def is_measurement(column: Any) -> bool:
