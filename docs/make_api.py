@@ -6,9 +6,9 @@ from pathlib import Path
 
 import minidr
 from minidr import datasets, exercises, plot
-from minidr.models.core.estimator import Estimator
-from minidr.models.core.options import ESTIMATORS, REQUIRED, in_words, options_of
-from minidr.models.core.reducer import WAYS
+from minidr.base.estimator import Estimator
+from minidr.base.options import ESTIMATORS, REQUIRED, in_words, options_of
+from minidr.base.reducer import WAYS
 
 PAGE = Path(__file__).with_name("api.md")
 MARK = "<!-- make_api.py writes the rest from the docstrings. -->\n"

@@ -16,24 +16,24 @@ from .analysis.dimensions import (
     parallel_analysis,
 )
 from .analysis.resampling import bootstrap
-from .models.cleaning.feature_filter import FeatureFilter
-from .models.cleaning.imputer import Imputer
-from .models.core.estimator import Note
-from .models.core.storage import load, save
-from .models.factors.cfa import CFA
-from .models.factors.cfa_comparison import likelihood_ratio_test
-from .models.factors.efa import EFA
-from .models.factors.scale_score import ScaleScore
-from .models.linear.ca import CA
-from .models.linear.famd import FAMD
-from .models.linear.lda import LDA
-from .models.linear.mca import MCA
-from .models.linear.pca import PCA
-from .models.maps.kernel_pca import KernelPCA
-from .models.maps.tsne import TSNE
-from .models.maps.umap import UMAP
-from .models.neural.autoencoder import Autoencoder
-from .models.neural.vae import VAE
+from .autoencoder import Autoencoder
+from .base.estimator import Note
+from .base.storage import load, save
+from .mca import MCA
+from .pca import PCA
+from .relatives.ca import CA
+from .relatives.cleaning.feature_filter import FeatureFilter
+from .relatives.cleaning.imputer import Imputer
+from .relatives.factors.cfa import CFA
+from .relatives.factors.cfa_comparison import likelihood_ratio_test
+from .relatives.factors.efa import EFA
+from .relatives.factors.scale_score import ScaleScore
+from .relatives.famd import FAMD
+from .relatives.lda import LDA
+from .relatives.maps.kernel_pca import KernelPCA
+from .relatives.maps.tsne import TSNE
+from .relatives.maps.umap import UMAP
+from .relatives.vae import VAE
 from .tables.categories import median_split
 from .tables.csv.reader import read_csv
 from .tables.csv.writer import write_csv

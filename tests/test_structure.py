@@ -13,32 +13,18 @@ from pathlib import Path
 import pytest
 
 import minidr
-from minidr.models.core.options import ESTIMATORS
+from minidr.base.options import ESTIMATORS
 
 ROOT = Path(minidr.__file__).parent
 FOLDERS = sorted({path.parent for path in ROOT.rglob("*.py")})
-MAY_IMPORT = {
-    "maths": {"numpy"},
-    "tables": {"numpy", "maths"},
-    "datasets": {"numpy", "tables", "models"},
-    "models": {"numpy", "maths", "tables"},
-    "analysis": {"numpy", "maths", "tables", "models"},
-    "plot": {"numpy", "matplotlib", "maths", "tables", "models", "analysis"},
-    "report": {"numpy", "matplotlib", "maths", "tables", "models", "analysis", "plot"},
-    "exercises": {"numpy", "maths", "tables"},
-    "cli": {
-        "numpy",
-        "matplotlib",
-        "maths",
-        "tables",
-        "models",
-        "analysis",
-        "plot",
-        "report",
-        "datasets",
-        "minidr",
-    },
-}
+# Each part of the package may import those before it.
+LAYERS = ["maths", "tables", "base", "pca", "mca", "networks", "autoencoder", "relatives", "analysis"]
+LAYERS += ["datasets", "plot", "report", "minidr", "cli"]
+MAY_IMPORT = {layer: {"numpy", *LAYERS[:place]} for place, layer in enumerate(LAYERS)}
+MAY_IMPORT |= {layer: MAY_IMPORT[layer] | {"matplotlib"} for layer in ("plot", "report", "cli")}
+MAY_IMPORT["exercises"] = {"numpy", "maths"}
+MAY_IMPORT["exercises"] |= {"tables"}
+THREE_METHODS = ["pca", "mca", "autoencoder"]
 
 
 def imported_by(path):
@@ -68,9 +54,11 @@ def unit_of(name):
     return path.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.parametrize("layer", [folder.name for folder in FOLDERS if folder.parent == ROOT])
+@pytest.mark.parametrize(
+    "layer", [folder.name for folder in FOLDERS if folder.parent == ROOT] + THREE_METHODS
+)
 def test_imports_run_one_way(layer):
-    for path in (ROOT / layer).rglob("*.py"):
+    for path in [*ROOT.glob(f"{layer}/**/*.py"), *ROOT.glob(f"{layer}.py")]:
         on_request = {"sklearn", "pandas", "polars"} if path.name == "scikit_learn.py" else set()
         imported = set(map(layer_of, imported_by(path))) - sys.stdlib_module_names
         assert imported <= {layer} | MAY_IMPORT[layer] | on_request, path
@@ -82,7 +70,7 @@ def test_no_folders_import_each_other_even_by_way_of_a_third():
         unit = unit_of(path.with_suffix("").relative_to(ROOT.parent).parts)
         needs[unit] |= {unit_of(name) for name in imported_by(path) if name[0] == "minidr"} - {unit}
     order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the folders
-    assert order.index("maths/pca") < order.index("models/linear") < order.index("report")
+    assert order.index("maths/pca") < order.index("pca") < order.index("report")
 
 
 def test_no_files_import_each_other_even_for_types():
@@ -94,7 +82,7 @@ def test_no_files_import_each_other_even_for_types():
         for module, path in modules.items()
     }
     order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the files
-    assert order.index("minidr.models.linear.base") < order.index("minidr.models.linear.pca")
+    assert order.index("minidr.base.linear.base") < order.index("minidr.pca")
 
 
 def test_no_file_imports_a_private_name():

@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.checks import require_rows
+from ..base.options import check_value
+from ..base.rows import read_rows
+from ..base.summary import Summary, displayed
 from ..maths.analysis import kmeans, valleys
 from ..maths.analysis.distances import middle
 from ..maths.notation import Matrix, Vector, ratio
-from ..models.core.checks import require_rows
-from ..models.core.options import check_value
-from ..models.core.rows import read_rows
-from ..models.core.summary import Summary, displayed
 from ..tables.cells import GroupNumbers
 from ..tables.columns import Columns
 

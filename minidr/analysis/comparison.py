@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..base.checks import require_rows
+from ..base.options import check_value
+from ..base.reducer import learn_scaling
+from ..base.rows import complete_matrix, read_rows
+from ..base.summary import PrintedTable
 from ..maths.maps import trust
 from ..maths.numerics.scaling import Scale
-from ..models.core.checks import require_rows
-from ..models.core.options import check_value
-from ..models.core.reducer import learn_scaling
-from ..models.core.rows import complete_matrix, read_rows
-from ..models.core.summary import PrintedTable
-from ..models.linear.lda import LDA
+from ..relatives.lda import LDA
 from ..tables.cells import is_quantity, listed
 from ..tables.columns import Columns
 from ..tables.index import aligned

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ..base.estimator import Estimator
+from ..base.gaps import find_gaps
+from ..base.statistics.description import Description, relate
+from ..base.weights import read_weights, require_some_weight
 from ..maths.notation import Matrix
-from ..models.core.estimator import Estimator
-from ..models.core.gaps import find_gaps
-from ..models.core.weights import read_weights, require_some_weight
-from ..models.statistics.description import Description, relate
 from ..tables.categories import factorize, level_name
 from ..tables.columns import Columns
 from ..tables.index import aligned

@@ -4,15 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.diagnosable import Diagnosable
+from ..base.options import check_value
+from ..base.rows import Rows
+from ..base.summary import PrintedTable, Summary, displayed
+from ..base.weights import read_weights, require_some_weight
 from ..maths.analysis import outliers
 from ..maths.analysis.outliers import Limits, Ordinary
 from ..maths.notation import Matrix, Vector
 from ..maths.space import row_contributions, row_cosines
-from ..models.core.diagnosable import Diagnosable
-from ..models.core.options import check_value
-from ..models.core.rows import Rows
-from ..models.core.summary import PrintedTable, Summary, displayed
-from ..models.core.weights import read_weights, require_some_weight
 from ..tables.categories import level_name, level_of
 from ..tables.columns import Columns, Table
 from ..tables.names import row_names

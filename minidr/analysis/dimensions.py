@@ -5,19 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..maths.analysis import dimensions
-from ..maths.analysis.correlation import correlation, rescaled
-from ..maths.numerics.scaling import Scale
-from ..models.core.answers import check_answers
-from ..models.core.covariance import read_covariance, refuse_matrix_as_rows
-from ..models.core.options import check_value
-from ..models.core.rows import Rows, read_rows
-from ..models.core.summary import Summary, displayed
-from ..models.core.weights import require_some_weight
-from ..models.linear.cross_validation import cross_validate
-from ..models.statistics.chance import Kind
-from ..models.statistics.chi_square import ChiSquareTest
-from ..models.statistics.correlations import (
+from ..base.answers import check_answers
+from ..base.covariance import read_covariance, refuse_matrix_as_rows
+from ..base.linear.cross_validation import cross_validate
+from ..base.options import check_value
+from ..base.rows import Rows, read_rows
+from ..base.statistics.chance import Kind
+from ..base.statistics.chi_square import ChiSquareTest
+from ..base.statistics.correlations import (
     Correlation,
     Source,
     Summarised,
@@ -25,7 +20,12 @@ from ..models.statistics.correlations import (
     require_invertible,
     varying_sample,
 )
-from ..models.statistics.counting import Advice, by_minimum_partial, by_parallel_analysis
+from ..base.statistics.counting import Advice, by_minimum_partial, by_parallel_analysis
+from ..base.summary import Summary, displayed
+from ..base.weights import require_some_weight
+from ..maths.analysis import dimensions
+from ..maths.analysis.correlation import correlation, rescaled
+from ..maths.numerics.scaling import Scale
 from ..tables.cells import is_quantity
 from ..tables.columns import Columns
 

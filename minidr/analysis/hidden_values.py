@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from ..base.rows import Rows
 from ..maths.analysis.means import standard_error
 from ..maths.notation import Matrix, Vector, ratio
-from ..models.core.rows import Rows
 
 MOST_HIDDEN = 20  # values in each row. Each takes a call of `fill`
 

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.linear.base import Linear
+from ..base.options import check_value
+from ..base.progress import progress
+from ..base.protocols import AxisSet
+from ..base.reducer import Reducer
+from ..base.rows import UNKNOWN, Rows
+from ..base.summary import Summary, displayed
 from ..maths.analysis.bootstrap import interval, pair_axes, variance_interval
 from ..maths.notation import Matrix, Vector
-from ..models.core.options import check_value
-from ..models.core.progress import progress
-from ..models.core.reducer import Reducer
-from ..models.core.rows import UNKNOWN, Rows
-from ..models.core.summary import Summary, displayed
-from ..models.linear.base import Linear
-from ..models.linear.pca import PCA
-from ..models.protocols import AxisSet
+from ..pca import PCA
 from ..tables.cells import joined
 
 STABLE = 0.9  # a stability below this means that the axis often comes back well mixed with others

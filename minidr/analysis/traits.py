@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.statistics.description import Link
 from ..maths.notation import Matrix, Vector
-from ..models.statistics.description import Link
 from ..tables.categories import factorize, is_known, level_name
 from ..tables.columns import Table
 from ..tables.guess.labels import is_measurement

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ..base.options import options_of
+from ..base.reducer import WAYS
+from ..base.rows import Category
+from ..base.statistics.correlations import Sample
 from ..maths.notation import Vector
-from ..models.core.options import options_of
-from ..models.core.reducer import WAYS
-from ..models.core.rows import Category
-from ..models.factors import gaps
-from ..models.statistics.correlations import Sample
+from ..relatives.factors import gaps
 from ..tables.categories import factorize, is_known, known_values, level_name, median_cut, split_at
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table, with_logarithms

@@ -8,7 +8,7 @@ from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from .. import datasets
-from ..models.core.options import REQUIRED, alternatives, options_of
+from ..base.options import REQUIRED, alternatives, options_of
 from .methods import command_for
 from .outputs import flag_of
 

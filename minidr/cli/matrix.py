@@ -4,8 +4,8 @@ from argparse import Namespace
 
 import numpy as np
 
+from ..base.covariance import refuse_matrix_as_rows
 from ..maths.notation import Vector
-from ..models.core.covariance import refuse_matrix_as_rows
 from ..tables.columns import Columns, Table
 from ..tables.guess.labels import is_text
 from .source import find_columns

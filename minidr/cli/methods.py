@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .. import CA, CFA, EFA, FAMD, LDA, MCA, PCA, VAE, Autoencoder, FeatureFilter, Imputer, ScaleScore
 from ..analysis.traits import as_categories
-from ..models.factors.cfa_syntax import named_variables
+from ..relatives.factors.cfa_syntax import named_variables
 from ..tables.guess import objections as against
 from ..tables.guess.labels import has_words, is_text, kind_of_label, names_rows
 from ..tables.guess.objections import Objection

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from .. import write_csv
-from ..models.core.options import ESTIMATORS, options_of
-from ..models.core.summary import printable
+from ..base.options import ESTIMATORS, options_of
+from ..base.summary import printable
 from ..tables.cells import listed
 from ..tables.columns import Table
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 
 from .. import __version__, datasets
-from ..models.core.options import ESTIMATORS
+from ..base.options import ESTIMATORS
 from . import commands, flags, reporting, transform
 from .methods import command_for
 

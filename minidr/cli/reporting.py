@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ..analysis.traits import as_categories
+from ..base.rows import read_rows
 from ..maths.notation import Vector
 from ..maths.numerics.weighting import effective_rows
-from ..models.core.rows import read_rows
 from ..tables.categories import factorize, is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table, with_logarithms

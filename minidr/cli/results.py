@@ -10,10 +10,10 @@ import numpy as np
 from .. import EFA, bartlett, bootstrap, describe, diagnose, kmo
 from ..analysis.resampling import Intervals
 from ..analysis.traits import find_groups, numbered
+from ..base.statistics.description import category_columns, supplementary_tables
+from ..base.summary import Summary, values_table
 from ..maths.notation import Matrix
-from ..models.core.summary import Summary, values_table
-from ..models.maps.neighbor_maps import NeighborMap
-from ..models.statistics.description import category_columns, supplementary_tables
+from ..relatives.maps.neighbor_maps import NeighborMap
 from ..tables.cells import counted
 from ..tables.columns import Table, with_logarithms
 from ..tables.files import replacing

@@ -3,8 +3,8 @@
 from argparse import Namespace
 from collections.abc import Collection, Iterable
 
+from ..base.weights import read_weights, require_some_weight
 from ..maths.notation import Vector
-from ..models.core.weights import read_weights, require_some_weight
 from ..tables.categories import is_known
 from ..tables.cells import listed
 from ..tables.columns import Columns, Table

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..models.core.summary import Summary, displayed
+from ..base.summary import Summary, displayed
 from ..tables.columns import Columns, Table
 from ..tables.csv.reader import read_csv
 

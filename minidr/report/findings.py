@@ -11,14 +11,14 @@ from ..analysis.diagnostics import Diagnosis, diagnose
 from ..analysis.dimensions import parallel_analysis
 from ..analysis.resampling import Intervals, bootstrap
 from ..analysis.traits import Grouping, find_groups, restating_columns
+from ..base.statistics.counting import Advice
+from ..base.statistics.description import Description
 from ..maths.analysis.correlation import pairwise_correlation
 from ..maths.analysis.parallel import count_above
 from ..maths.notation import Matrix, Vector
-from ..models.linear.famd import FAMD
-from ..models.linear.mca import MCA
-from ..models.linear.pca import PCA
-from ..models.statistics.counting import Advice
-from ..models.statistics.description import Description
+from ..mca import MCA
+from ..pca import PCA
+from ..relatives.famd import FAMD
 from ..tables.columns import Table
 from ..tables.guess.labels import is_text
 

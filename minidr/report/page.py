@@ -8,7 +8,7 @@ from typing import Any
 
 from matplotlib import pyplot as plt
 
-from ..models.core.summary import table_as_html
+from ..base.summary import table_as_html
 from ..tables.columns import Table
 
 STYLE = """

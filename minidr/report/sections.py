@@ -3,10 +3,10 @@
 import numpy as np
 
 from .. import plot
-from ..models.core.summary import variance_table
-from ..models.linear.famd import FAMD
-from ..models.linear.mca import MCA
-from ..models.linear.pca import PCA
+from ..base.summary import variance_table
+from ..mca import MCA
+from ..pca import PCA
+from ..relatives.famd import FAMD
 from ..tables.categories import factorize, is_known
 from ..tables.cells import counted
 from ..tables.columns import Table

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from minidr import FAMD, PCA, bootstrap, diagnose, read_csv, write_csv
+from minidr.base.options import ESTIMATORS
 from minidr.cli import main
 from minidr.cli.parser import command_name
-from minidr.models.core.options import ESTIMATORS
 from minidr.tables.guess.weights import is_survey_weight
 
 from ..helpers import close, load, matrix, rows_of

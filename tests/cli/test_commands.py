@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from minidr import MCA, PCA, read_csv, write_csv
+from minidr.base.options import ESTIMATORS
 from minidr.cli.parser import EXAMPLES, command_name
-from minidr.models.core.options import ESTIMATORS
 
 from ..helpers import close, load, matrix, rows_of
 from ..models.cases import CLASSES, NUMBERS

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from minidr import EFA, MCA, PCA, Autoencoder, Imputer, diagnose, load, save
-from minidr.models.core.options import results_of
+from minidr.base.options import results_of
 
 from ..helpers import close, rows_of, with_covariance
 from .cases import ANSWERS, CASES, NUMBERS, fitted, table_for, with_gap

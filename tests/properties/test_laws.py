@@ -15,7 +15,7 @@ from hypothesis import given, settings
 
 import minidr
 from minidr import CA, FAMD, MCA, PCA, diagnose
-from minidr.models.linear import mca, pca_routes
+from minidr.base.linear import mca, pca_routes
 
 from ..helpers import close, matrix, rngs, rows_of
 from ..models.cases import CASES, NUMBERS

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
+from ...base.protocols import HasCorrelations, HasLoadings, categories_of
 from ...maths.notation import Matrix, Vector, ratio
-from ...models.protocols import HasCorrelations, HasLoadings, categories_of
 from ...tables.names import row_names
 from ..colors import BLUE, RED, for_text, ink, paper, shade
 from ..parts.coloring import coloring

@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis.resampling import Intervals
+from ...base.linear.base import Linear
+from ...base.protocols import HasLoadings
 from ...maths.notation import Vector
-from ...models.factors.scale_score import ScaleScore
-from ...models.linear.base import Linear
-from ...models.linear.ca import CA
-from ...models.linear.lda import LDA
-from ...models.protocols import HasLoadings
+from ...relatives.ca import CA
+from ...relatives.factors.scale_score import ScaleScore
+from ...relatives.lda import LDA
 from ..colors import BLUE, GREY, RED, ink
 from ..parts.intervals import percent, require_intervals
 from ..parts.style import (

@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis.resampling import Intervals
+from ...base.linear.base import Linear
+from ...base.options import check_value
+from ...base.protocols import HasHistory, HasVariance, categories_of
+from ...base.statistics.counting import Advice
 from ...maths.notation import Vector
-from ...models.core.options import check_value
-from ...models.factors.efa import EFA
-from ...models.linear.base import Linear
-from ...models.protocols import HasHistory, HasVariance, categories_of
-from ...models.statistics.counting import Advice
+from ...relatives.factors.efa import EFA
 from ..colors import BLUE, GREY, RED, group_look, ink, is_dark, mix
 from ..parts.intervals import percent, require_intervals
 from ..parts.style import finish, one_axes, require, side_legend

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 
+from ...base.gaps import find_gaps
 from ...maths.analysis.correlation import pairwise_correlation
-from ...models.core.gaps import find_gaps
 from ...tables.categories import is_known
 from ...tables.columns import Columns
 from ...tables.index import aligned

@@ -10,12 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis.resampling import Intervals
+from ...base.protocols import HasCategories, categories_of
+from ...base.rows import Category
 from ...maths.notation import Vector
-from ...models.core.rows import Category
-from ...models.linear.ca import CA
-from ...models.linear.famd import FAMD
-from ...models.linear.mca import MCA
-from ...models.protocols import HasCategories, categories_of
+from ...mca import MCA
+from ...relatives.ca import CA
+from ...relatives.famd import FAMD
 from ...tables.categories import level_name
 from ...tables.cells import listed
 from ..colors import BLUE, GREEN, GREY, RED, for_text, group_look

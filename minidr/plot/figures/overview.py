@@ -8,16 +8,16 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...analysis.resampling import Intervals
-from ...models.cleaning.feature_filter import FeatureFilter
-from ...models.cleaning.imputer import Imputer
-from ...models.factors.cfa import CFA
-from ...models.factors.efa import EFA
-from ...models.factors.scale_score import ScaleScore
-from ...models.linear.base import Linear
-from ...models.linear.ca import CA
-from ...models.linear.famd import FAMD
-from ...models.linear.lda import LDA
-from ...models.protocols import HasCorrelations, HasHistory, HasVariance, Model, categories_of
+from ...base.linear.base import Linear
+from ...base.protocols import HasCorrelations, HasHistory, HasVariance, Model, categories_of
+from ...relatives.ca import CA
+from ...relatives.cleaning.feature_filter import FeatureFilter
+from ...relatives.cleaning.imputer import Imputer
+from ...relatives.factors.cfa import CFA
+from ...relatives.factors.efa import EFA
+from ...relatives.factors.scale_score import ScaleScore
+from ...relatives.famd import FAMD
+from ...relatives.lda import LDA
 from ...tables.columns import Columns
 from ..parts.intervals import require_intervals
 from ..parts.style import new_figure, require, require_table

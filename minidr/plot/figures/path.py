@@ -9,7 +9,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
 from ...maths.notation import Vector
-from ...models.factors.cfa import CFA
+from ...relatives.factors.cfa import CFA
 from ..colors import BLUE, GREY, RED, for_text, mix, paper, shade
 from ..parts.style import number, one_axes, plain, require
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ...base.estimator import Estimator
+from ...base.protocols import Model
 from ...maths.notation import Matrix, Vector
-from ...models.core.estimator import Estimator
-from ...models.protocols import Model
 from ...tables.cells import is_categorical, to_array
 from ...tables.columns import Columns
 from ...tables.index import aligned

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import ConciseDateFormatter
 
+from ...base.protocols import HasLoadings, Model
 from ...maths.notation import Vector, ratio
-from ...models.protocols import HasLoadings, Model
 from ...tables.cells import to_array
 from ...tables.columns import Columns
 from ...tables.index import index_of

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import Formatter
 
+from ...base.estimator import Estimator
+from ...base.protocols import HasLoadings, HasVariance, Model
+from ...base.summary import printable
 from ...maths.notation import Matrix, Vector
-from ...models.core.estimator import Estimator
-from ...models.core.summary import printable
-from ...models.protocols import HasLoadings, HasVariance, Model
 from ...tables.columns import repeated
 from ..colors import shade
 from .notebook import Panels, ShownOnce

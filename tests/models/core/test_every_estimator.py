@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from minidr import PCA
-from minidr.models.core.options import ESTIMATORS
+from minidr.base.options import ESTIMATORS
 
 from ...helpers import close, rows_of
 from ..cases import CASES, CLASSES, NUMBERS, REDUCERS, fitted, table_for, with_gap

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import PCA
+from minidr.base.linear import pca_routes
 from minidr.maths import eigen, pca
-from minidr.models.linear import pca_routes
 
 from ...helpers import close, numeric_tables, orthonormal, rngs, with_covariance
 

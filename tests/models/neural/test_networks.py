@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from minidr import PCA, VAE, Autoencoder, Imputer
-from minidr.models.core import progress
+from minidr.base import progress
 
 from ...helpers import close, load, matrix
 

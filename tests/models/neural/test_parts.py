@@ -12,7 +12,7 @@ from minidr.maths.neural.layers import ACTIVATIONS, Chain, Dense, Dropout
 from minidr.maths.neural.losses import LOSSES, masked
 from minidr.maths.neural.optimizers import SGD, Adam
 from minidr.maths.pca import Components
-from minidr.models.neural.assembly import Design
+from minidr.networks.assembly import Design
 
 from ...helpers import close, finite_differences, rngs
 

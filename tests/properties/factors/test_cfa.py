@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from minidr import CFA, EFA, likelihood_ratio_test
 from minidr.maths.factors import cfa, cfa_start
-from minidr.models.factors.cfa_syntax import as_model, read_model
+from minidr.relatives.factors.cfa_syntax import as_model, read_model
 
 from ...helpers import close, finite_differences, rngs, with_covariance
 from .test_factors import planted

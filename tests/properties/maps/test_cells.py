@@ -6,7 +6,7 @@ import pytest
 from minidr import PCA, TSNE, UMAP, load, save, trustworthiness
 from minidr.maths.maps.cells import Cells, cut_into_cells, nearest_by_cells
 from minidr.maths.maps.neighbors import nearest
-from minidr.models.maps import neighbor_maps
+from minidr.relatives.maps import neighbor_maps
 
 from ... import helpers
 from ...helpers import close

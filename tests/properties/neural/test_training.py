@@ -11,7 +11,7 @@ from minidr.maths.neural import autoencoder, early_stopping, losses, pca_start, 
 from minidr.maths.neural.layers import Chain, Dense, Dropout
 from minidr.maths.neural.optimizers import Adam
 from minidr.maths.pca import Components
-from minidr.models.neural.assembly import Design
+from minidr.networks.assembly import Design
 
 from ...helpers import close, orthonormal, rngs, with_covariance
 

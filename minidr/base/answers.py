@@ -1,0 +1,136 @@
+"""Checks on columns of categories: too many, spelt in two ways, or not met in the fit."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from ..maths import mca
+from ..maths.notation import Matrix
+from ..tables.categories import Level
+from ..tables.cells import listed
+from ..tables.guess.labels import MOST_LEVELS, why_not_categories
+from ..tables.spelling import looks_numeric
+from ..tables.unchanged import storable_time
+from .rows import UNKNOWN, Category, Rows
+
+MAX_CATEGORIES = 5_000  # the Burt table, J × J, is then 200 MB
+
+
+def with_known_answers(
+    rows: Rows, categories: list[Category], unknown: str, unweighted: Sequence[Category]
+) -> Rows:
+    """New rows, with codes into a fit's categories. A row is left out if its answer had no weight in the fit."""
+    known = rows.renumbered(categories)
+    if known.codes.min(initial=0) > UNKNOWN:
+        return known
+    refuse_two_spellings([*categories, *rows.categories])
+    # One moment can be written in several ways, and earlier releases kept each library's own.
+    plain = rows._replace(categories=_with_plain_times(rows.categories))
+    known = plain.renumbered(_with_plain_times(categories))._replace(categories=categories)
+    if unknown == "ignore":
+        return known
+    is_new = known.codes == UNKNOWN
+    for code in np.unique(rows.codes[is_new]):
+        name, level = rows.categories[code]
+        if (name, level) not in unweighted:
+            levels = [own for column, own in categories if column == name]
+            raise ValueError(
+                f"Column {name!r} has the value {level!r}, which was not in the fit"
+                f' (that had {listed(levels)}). Correct it, or pass unknown="ignore".'
+            )
+    return known.where(~is_new.any(axis=1))
+
+
+def _with_plain_times(categories: list[Category]) -> list[Category]:
+    def plain(level: Any) -> Level:
+        try:
+            return str(storable_time(datetime.fromisoformat(level))) if "-" in level else level
+        except (TypeError, ValueError):
+            return level
+
+    return [(name, plain(level)) for name, level in categories]
+
+
+def check_categories(categories: list[Category]) -> None:
+    if len(categories) > MAX_CATEGORIES:
+        [(name, size)] = Counter(name for name, _ in categories).most_common(1)
+        raise ValueError(
+            f"There are {len(categories):,} categories, and the limit is {MAX_CATEGORIES:,}. Column {name!r} has"
+            f" the most, {size:,}. Leave it out, or group its values."
+        )
+    refuse_two_spellings(categories)
+
+
+def refuse_two_spellings(categories: Iterable[Category]) -> None:
+    """1 and "1" are nearly always one answer, in batches of rows that were read as different types."""
+    everything = set(categories)
+    typed = {name for name, level in everything if isinstance(level, int | float)}
+    for name, level in everything:
+        if name not in typed or not isinstance(level, str):
+            continue
+        try:
+            value = float({"true": "1", "false": "0"}.get(level.lower(), level))
+        except ValueError:
+            continue
+        if (name, value) in everything:
+            raise ValueError(
+                f"Column {name!r} has {level!r} both as text and not as text. Give it one type in every batch of"
+                " rows, as with read_csv(path, text=[...])."
+            )
+
+
+def check_answers(rows: Rows, names: Iterable[str], declared: Collection[str] = ()) -> list[str]:
+    """Refuse identifiers among these columns, and measurements not `declared` as categories. Returns any notes."""
+    counts: dict[str, dict[Level, float]] = defaultdict(dict)
+    for (name, level), count in zip(rows.categories, rows.totals(None).tolist()):
+        if level is not None:
+            counts[name][level] = count
+    for name in names:
+        own = counts[name]
+        if reason := why_not_categories(name, own, name in declared):
+            cure = "Leave it out, or group its values first (see median_split)."
+            if reason == "a measurement":
+                cure += " If its numbers are codes for categories, make them text."
+            raise ValueError(
+                f"Column {name!r} has {len(own):,} different values in {sum(own.values()):,.0f} rows, like"
+                f" {reason}. {cure}"
+            )
+    check_categories(rows.categories)
+    return _lookalike_notes(rows.categories)
+
+
+def _lookalike_notes(categories: list[Category]) -> list[str]:
+    """Labels such as "yes" and "Yes." may be one answer typed two ways, or may not, so we only say so."""
+    spellings = defaultdict(list)
+    for name, level in categories:
+        if isinstance(level, str):
+            plain = unicodedata.normalize("NFKC", level).casefold().strip().removesuffix(".")
+            spellings[name, plain].append(level)
+    notes = [
+        f"Column {name!r} has {listed(levels)}, which differ only in case, spacing or a full stop. "
+        "They count as different answers; if they are one, spell them alike."
+        for (name, _), levels in spellings.items()
+        if len(levels) > 1
+    ]
+    return notes[:10]
+
+
+def add_up(codes: Matrix, values: Matrix) -> Matrix:
+    """Each row's sum of its answers' `values`, (J, k). An unknown answer counts as the average one, which adds 0."""
+    return mca.row_coordinates(codes, np.vstack([values, np.zeros((-UNKNOWN, values.shape[1]))]))
+
+
+def refuse_stray_words(rows: Rows, names: Iterable[str]) -> None:
+    """Many different numbers, held as text with a few words among them, are a numeric column that was misread."""
+    for name in names:
+        levels = [level for column, level in rows.categories if column == name and isinstance(level, str)]
+        words = [level for level in levels if not looks_numeric(level.strip())]
+        if 0 < len(words) <= 3 and len(levels) - len(words) > MOST_LEVELS:
+            raise ValueError(
+                f"Column {name!r} holds numbers as text, and among them {listed(words)}. Make those missing, and"
+                " convert it to numbers. If its numbers are codes for categories, name it in categorical=."
+            )

@@ -1,0 +1,181 @@
+"""Which route to the principal axes suits a table?
+
+A table of ordinary size goes to maths/pca.py: to `by_eigh`, and then to `by_svd` only if an axis that
+was asked for is too small for eigh (numerics/rounding.py). A larger or a sparse one goes to maths/large/.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from ...maths import eigen, pca
+from ...maths.large import principal, sparse, streaming
+from ...maths.large.moments import extremes, mean_and_sd
+from ...maths.large.sparse import Sparse
+from ...maths.large.streaming import Digest
+from ...maths.large.weighted import equivalent_rows
+from ...maths.notation import Matrix, Vector
+from ...maths.numerics import spectrum
+from ...maths.numerics.rounding import EIGH_FLOOR, Decomposition, real_axes, storage_noise, svd_floor
+from ...maths.numerics.scaling import Scale, Scaling, centring, scaling
+from ...maths.numerics.spectrum import Axes
+from ...maths.pca import Components
+from ..rows import Rows
+from ..statistics.known_values import known_covariance
+
+Solver = Literal["auto", "eigh", "svd", "power", "jacobi", "randomized"]
+ORDINARY_CELLS = 65_000  # beyond this, copies of the table no longer fit in the processor's cache
+MAX_CELLS_BY_HAND, MAX_SIDE_BY_HAND = 1_000_000, 300  # for "power" and "jacobi"
+
+
+def solve(
+    X: Matrix,
+    k: int | None,
+    scale: Scale = None,
+    solver: Solver = "auto",
+    fraction: float = 1.0,
+    seed: int | None = 0,
+    weights: Vector | None = None,
+) -> Decomposition:
+    """The first k principal axes of X, or enough to hold a fraction of the variance, or all there are."""
+    if hasattr(X, "tocsr"):  # one of SciPy's sparse matrices
+        return _solve_sparse(X, k, scale, solver, fraction, weights)
+    if weights is not None:
+        return _weighted(X, weights, scale, partial(solve, k=k, solver=solver, fraction=fraction, seed=seed))
+    if not _is_ordinary(X, solver):
+        return _solve_large(X, k, scale, solver, fraction, seed)
+
+    X = X[:]
+    Z, to_Z, column_variances, lost_digits = _scaled(X, scale)
+    textbook: dict[str, Callable[[Matrix], Components]] = {
+        "eigh": pca.by_eigh,
+        "svd": pca.by_svd,
+        "power": partial(eigen.pca, svd=partial(eigen.svd_by_power, k=k)),
+        "jacobi": partial(eigen.pca, svd=eigen.svd_by_jacobi),
+    }
+    for route in ["eigh", "svd"] if solver == "auto" else [solver]:
+        _, variances, V = textbook[route](Z)
+        found = _judged(
+            X, Decomposition(to_Z, column_variances, Axes(variances, V), route), scale, lost_digits
+        )
+        if _has_enough(found, len(Z), k, fraction):
+            break
+    return found
+
+
+def from_digest(rows: Digest, scale: Scale) -> Decomposition:
+    """For rows that came in batches, or that were too many for the SVD."""
+    if scale == "minmax" and np.isnan(rows.extremes).any():
+        raise ValueError('The earlier rows were not fitted with scale="minmax". Start a new model.')
+    return real_axes(principal.by_digest(rows, scale), svd_floor(rows.n, len(rows.origin)), rows.noise)
+
+
+def has_lost_axes(rows: Digest, scale: Scale, k: int | None) -> bool:
+    """Whether some of the first k axes are there, but too blurred by rounding to be used."""
+    clear, exact = (
+        from_digest(d, scale).axes.V.shape[1] for d in (rows, rows._replace(noise=0 * rows.noise))
+    )
+    return clear < min(k or exact, exact)
+
+
+def from_known_values(rows: Rows, scale: Scale) -> Decomposition:
+    """For rows with missing values, pair by pair."""
+    to_Z, _ = centring(scale, extremes(rows.numbers), *rows.scaling())
+    return from_covariance(known_covariance(rows, to_Z.origin, 1 / to_Z.unit, ddof=1), to_Z)
+
+
+def from_covariance(C: Matrix, to_Z: Scaling) -> Decomposition:
+    return real_axes(
+        Decomposition(to_Z, C.diagonal(), spectrum.eigen(C), "eigh"), EIGH_FLOOR, np.zeros(len(C))
+    )
+
+
+def _is_ordinary(X: Matrix, solver: Solver) -> bool:
+    n, p = X.shape
+    if solver not in ("power", "jacobi"):
+        fits_C = p <= max(n, 100) or solver == "svd"  # C is p × p, which is too large for a wide table
+        return n * p <= ORDINARY_CELLS and fits_C and solver != "randomized"
+    if n * p > MAX_CELLS_BY_HAND or min(n, p) > MAX_SIDE_BY_HAND:
+        raise ValueError(
+            f'solver="{solver}" is written to be read, and a table of {n:,} × {p:,} is too large for it. The limit'
+            f" is {MAX_CELLS_BY_HAND:,} cells, with at most {MAX_SIDE_BY_HAND} rows or at most {MAX_SIDE_BY_HAND}"
+            ' columns. Use solver="auto".'
+        )
+    return True
+
+
+def _scaled(X: Matrix, scale: Scale) -> tuple[Matrix, Scaling, Vector, Vector]:
+    """Z, for the textbook; how it was made; its columns' variances; and what rounding took off the mean."""
+    first = X[0].astype(float)  # measuring from a real row keeps a constant exact, and a huge offset harmless
+    Z = X - first
+    shift = np.ones(len(Z)) @ Z / len(Z)
+    Z -= shift
+    mean, sd = first + shift, np.sqrt(np.einsum("ij,ij->j", Z, Z) / (len(Z) - 1))
+    to_Z, column_variances = centring(scale, X, mean, sd)
+    Z *= 1 / to_Z.unit
+    return Z, to_Z, column_variances, shift - (mean - first)
+
+
+def _solve_large(
+    X: Matrix, k: int | None, scale: Scale, solver: Solver, fraction: float, seed: int | None
+) -> Decomposition:
+    if solver == "randomized":
+        if k is None:
+            raise ValueError('solver="randomized" needs a whole number for n_components.')
+        return _judged(X, principal.by_random_projection(X, k, scale, np.random.default_rng(seed)), scale)
+    if solver != "svd":
+        quick = principal.by_krylov(X, k, scale) if solver == "auto" and k else None
+        found = _judged(X, quick or principal.by_eigh(X, k, scale), scale)
+        if solver == "eigh" or _has_enough(found, len(X), k, fraction):
+            return found
+    return from_digest(streaming.digest(X), scale)
+
+
+def _solve_sparse(
+    X: Sparse, k: int | None, scale: Scale, solver: Solver, fraction: float, weights: Vector | None
+) -> Decomposition:
+    if solver in ("svd", "power", "jacobi"):
+        raise ValueError(f"solver={solver!r} needs a dense table. Leave it out, or pass X.toarray().")
+    found = sparse.by_pca(
+        X, k or (8 if fraction < 1 else None), scale, np.ones(X.shape[0]) if weights is None else weights
+    )
+    asked = found.axes.V.shape[1]
+    are_too_few = found.axes.variances[:asked].sum() < fraction * found.column_variances.sum()
+    if fraction < 1 and asked < min(X.shape) and are_too_few:
+        # Twice as many, until they hold it.
+        return _solve_sparse(X, 2 * asked, scale, solver, fraction, weights)
+    return _judged(X, found, None)._replace(digest=None)
+
+
+def _weighted(
+    X: Matrix, weights: Vector, scale: Scale, solve_plain: Callable[..., Decomposition]
+) -> Decomposition:
+    """Solve a plain table that has the same mean and covariance."""
+    if scale != "minmax":
+        return solve_plain(equivalent_rows(X, weights), scale=scale)._replace(digest=None)
+    to_range = scaling(scale, X[:], *mean_and_sd(X))  # the plain table would have other extremes
+    found = _weighted(to_range.apply(X[:]), weights, None, solve_plain)
+    return found._replace(to_Z=Scaling(to_range.undo(found.to_Z.origin), to_range.unit))
+
+
+def _judged(X: Matrix, found: Decomposition, scale: Scale, lost_digits: Vector | float = 0) -> Decomposition:
+    """Without the axes that are only rounding error. If all the axes are in hand, it keeps a digest."""
+    (n, p), (variances, V), mean = X.shape, found.axes, found.to_Z.origin
+    unit = np.where(found.column_variances > 0, found.to_Z.unit, 0)
+    noise = storage_noise(X, mean, found.column_variances * unit**2)
+    floor = svd_floor(n, p) if found.route in ("svd", "power", "jacobi") else EIGH_FLOOR
+    if n > p and V.shape[1] == p:
+        root = np.sqrt(n - 1) * pca.loadings(variances, V).T * unit  # since C = LLᵀ
+        bounds = extremes(X) if scale == "minmax" else np.full((2, p), np.nan)
+        blur = floor * variances[0] * unit**2  # what this route could not see, later batches cannot either
+        found = found._replace(digest=Digest(n, mean, np.zeros(p) + lost_digits, root, bounds, noise + blur))
+    return real_axes(found, floor, noise)
+
+
+def _has_enough(found: Decomposition, n: int, k: int | None, fraction: float) -> bool:
+    variances = found.axes.variances
+    possible = min(n - 1, int(np.count_nonzero(found.column_variances)))
+    has_k = len(variances) >= min(k or possible, possible)
+    return has_k or (fraction < 1 and variances.sum() >= fraction * found.column_variances.sum())

@@ -1,0 +1,96 @@
+"""Bring the results in an older model file up to today's declarations. Records are plain tuples here."""
+
+from typing import Any
+
+import numpy as np
+
+from ..maths.analysis.outliers import Z_80, Ordinary
+from ..maths.notation import ratio
+
+Values = dict[str, Any]
+
+
+def from_version_1(estimator: str, options: Values, results: Values) -> Values:
+    results["options_"] = dict(options)
+    names = results.pop("feature_names_in_", None)
+    results["has_names_"] = names is not None
+    results["inputs_"] = [f"x{j}" for j in range(results["n_features_in_"])] if names is None else list(names)
+    if estimator == "PCA" and results.get("digest_"):
+        results["digest_"] = _pca_digest(results)
+    if estimator == "MCA" and options["missing"] == "impute":
+        results["fill_values_"] = _commonest_answers(results)
+    if estimator == "MCA" and results.get("digest_"):
+        categories, B, n, _ = results["digest_"]
+        mean_weight = np.trace(B) / len(results["columns_"]) / n  # it kept no squared weights
+        results["digest_"] = categories, B, n, mean_weight * B.diagonal(), {}
+    if results.get("advice_"):  # it did not name its rule
+        results["advice_"] += (options["n_components"],)
+    if results.get("supplementary_"):  # it kept neither p-values nor the axes' names
+        prefix = "PC" if estimator == "PCA" else "Dim"
+        results["supplementary_"] += ({}, [f"{prefix}{a + 1}" for a in range(results["n_components_"])], {})
+    return results
+
+
+def from_version_2(estimator: str, results: Values) -> Values:
+    if estimator == "FAMD":
+        results["all_categories_"] = results["categories_"]
+    if estimator in ("MCA", "FAMD"):  # their fill values were the commonest answers, by name
+        answers, categories = results.pop("fill_values_", None), results["all_categories_"]
+        if answers:
+            results["fill_codes_"] = np.array(
+                [categories.index((name, answers[name])) for name in dict(categories)]
+            )
+        if results["options_"]["missing"] in ("impute", "category"):
+            results["fill_values_"] = results["scaling_"][0] if estimator == "FAMD" else np.zeros(0)
+    if estimator == "MCA":
+        results["counts_"] = len(results["columns_"]) * results["map_"][2] * results["n_rows_"]
+    if estimator in ("PCA", "CA", "MCA", "FAMD") and "eigenvalues_" in results:
+        results["ordinary_"] = _ordinary_rows(results, estimator == "MCA")
+    results["scores_empty_rows_"] = results["options_"].get("missing") == "impute"
+    return results
+
+
+def _ordinary_rows(results: Values, has_all_eigenvalues: bool) -> Ordinary:
+    """They kept at most their two limits. So take both distances to be multiples of χ², scaled to meet those."""
+    k, eigenvalues = results["n_components_"], results["eigenvalues_"]
+    total = eigenvalues.sum()
+    if not has_all_eigenvalues:
+        total = results["explained_variance_"][0] / results["explained_variance_ratio_"][0]
+    left, unfound = max(total - eigenvalues[:k].sum(), 0), max(total - eigenvalues.sum(), 0)
+    means = np.array([k, left])
+    squares = np.array([k, np.sum(eigenvalues[k:] ** 2) + unfound * eigenvalues[-1]])
+    spreads = ratio(np.sqrt(2 * squares), 3 * means)  # of the cube roots, by Wilson and Hilferty
+    roots = np.cbrt(means) * (1 - spreads**2 + np.outer([0, Z_80], spreads))
+    ordinary = Ordinary(np.zeros(k), np.sqrt(eigenvalues[:k]), roots, np.zeros(2), np.inf)
+    if limits := results.get("limits_"):
+        stretch = ratio(np.array(limits), np.array(ordinary.limits(0.99)))
+        return ordinary._replace(roots=roots * np.cbrt(stretch))
+    return ordinary
+
+
+def _pca_digest(results: Values) -> tuple[Any, ...]:
+    """Version 1 kept the data's precision in place of each column's noise, and zeros for unknown extremes."""
+    n, origin, shift, root, extremes, precision = results["digest_"]
+    noise = (precision / 2) ** 2 * (origin**2 + (root**2).sum(axis=0) / n)
+    if results["solver_"] == "eigh":
+        root = _with_lost_variance(root, n, results)
+    return n, origin, shift, root, extremes if extremes.any() else np.full_like(extremes, np.nan), noise
+
+
+def _with_lost_variance(root: Any, n: int, results: Values) -> Any:
+    """Its root also left out the axes too small for eigh. They lie at right angles to the rest, and hold the rest."""
+    variances, (_, unit) = results["column_variances_"], results["scaling_"]
+    lost = variances.sum() - results["eigenvalues_"].sum()
+    spare = np.count_nonzero(variances) - len(root)
+    if spare <= 0 or lost < 1e-13 * variances.sum():
+        return root
+    constants = np.eye(len(unit))[variances == 0]
+    directions = np.linalg.svd(np.vstack([root / unit, constants]))[2][-spare:]
+    return np.vstack([root, np.sqrt((n - 1) * lost / spare) * directions * unit])
+
+
+def _commonest_answers(results: Values) -> Values:
+    """Version 1 read them from the categories' masses. Of equals, the first wins."""
+    _, _, masses = results["map_"]
+    heaviest_last = np.argsort(-masses, kind="stable")[::-1]
+    return dict(results["all_categories_"][j] for j in heaviest_last)

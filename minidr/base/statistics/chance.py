@@ -1,0 +1,123 @@
+"""The eigenvalues that chance would give a table, for parallel analysis (maths/analysis/parallel.py)."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Literal
+
+import numpy as np
+
+from ...maths.analysis import parallel
+from ...maths.analysis.correlation import rescaled, unit_columns
+from ...maths.analysis.shuffling import shuffled
+from ...maths.factors import efa
+from ...maths.large.moments import mean_and_covariance
+from ...maths.notation import Matrix, Vector
+from ..checks import require_rows
+from ..progress import progress
+from ..rows import MISSING, Rows
+from .correlations import MAX_COLUMNS, Sample, Source, Summarised, require_width
+from .known_values import known_covariance, mixed_coding
+
+Kind = Literal["components", "factors"]
+MAX_SLOW_COLUMNS = 200  # where each draw is itself a search: for polychoric correlations, or common factors
+
+
+def real_and_chance(
+    source: Source | Rows, kind: Kind, draws: int | None, seed: int | None
+) -> tuple[Vector, Matrix]:
+    """The table's own eigenvalues, and a row of them for each random table. Rows are for a table with categories."""
+    is_slow = kind == "factors" or (isinstance(source, Sample) and source.kind == "polychoric")
+    n, p = source.n, source.width - len(source.categorical) if isinstance(source, Rows) else len(source.names)
+    require_countable(n, p, is_slow)
+    rng = np.random.default_rng(seed)
+
+    if isinstance(source, Summarised) or (isinstance(source, Sample) and _is_like_normal(source)):
+        real, cells = _spectrum(source.R, kind), min(n, p) * p
+        chance = _normal_spectra(source, kind, rng)
+    else:
+        numbers, spectrum = _mixed_statistic(source) if isinstance(source, Rows) else _statistic(source, kind)
+        real, cells = spectrum(numbers), n * p
+        chance = (spectrum(shuffled(numbers, rng)) for _ in count())
+
+    steps = range(draws or _affordable_draws(cells, len(real), is_slow))
+    rank = min(p, n - 1)
+    return real[:rank], np.array([next(chance)[:rank] for _ in progress("Parallel analysis, draw")(steps)])
+
+
+def require_countable(n: int, p: int, is_slow: bool) -> None:
+    """Refuse a table that parallel analysis cannot take."""
+    require_rows(n, 2)
+    if p < 2:
+        require_width(p)
+    if is_slow and p > MAX_SLOW_COLUMNS:
+        raise ValueError(
+            f"Parallel analysis of polychoric correlations, or of common factors, takes at most"
+            f" {MAX_SLOW_COLUMNS} columns, but there are {p:,}. Count with its defaults, and pass that number."
+        )
+    if min(n, p) > MAX_COLUMNS:
+        raise ValueError(
+            f"Parallel analysis takes at most {MAX_COLUMNS:,} rows or at most {MAX_COLUMNS:,} columns, but"
+            f" the table is {n:,} by {p:,}. Give the number of components, or a fraction of the variance."
+        )
+
+
+def _affordable_draws(cells: int, size: int, is_slow: bool) -> int:
+    """From 20 to 100. A large table needs fewer, since its draws differ little. False alarms are 5% either way."""
+    operations = cells * (400 + size) + 5 * size**3  # to shuffle, to correlate, and to find the eigenvalues
+    if is_slow:
+        operations *= 5
+    return int(np.clip(8e9 / operations, 20, 100))
+
+
+def _spectrum(R: Matrix, kind: Kind) -> Vector:
+    return efa.common_eigenvalues(R) if kind == "factors" else np.linalg.eigvalsh(R)[::-1]
+
+
+def _statistic(sample: Sample, kind: Kind) -> tuple[Matrix, Callable[[Matrix], Vector]]:
+    """The table to shuffle, and the quickest way from it to the eigenvalues."""
+    if kind == "factors" or sample.kind == "polychoric" or sample.is_pairwise:
+        sample.check()
+        return sample.numbers, lambda X: _spectrum(sample.correlate(X), kind)
+    if sample.has_gaps or sample.weights is not None:
+        return sample.X, lambda X: parallel.eigenvalues_of_columns(unit_columns(X, sample.weights))
+    Z = np.asfortranarray(unit_columns(sample.X))  # shuffling leaves these columns centred, and of length 1
+    return Z, parallel.eigenvalues_of_columns
+
+
+def _mixed_statistic(rows: Rows) -> tuple[Matrix, Callable[[Matrix], Vector]]:
+    """The same for FAMD. For categories alone, dividing by the number of columns gives MCA's eigenvalues."""
+    p, (centre, unit) = len(rows.numeric), mixed_coding(rows)
+    cells = np.hstack([rows.X, np.where(rows.codes == MISSING, np.nan, rows.codes)])
+
+    def spectrum(cells: Matrix) -> Vector:
+        codes = np.nan_to_num(cells[:, p:], nan=MISSING).astype(np.int32)
+        mixed = rows._replace(numbers=cells[:, :p], codes=codes)
+        if rows.has_gaps:
+            C = known_covariance(mixed, centre, 1 / unit)
+        else:
+            C = mean_and_covariance(mixed.coded(), rows.weights)[1] / np.outer(unit, unit)
+            C *= (rows.n - 1) / rows.n
+        return np.linalg.eigvalsh(C if p else C / len(rows.categorical))[::-1]
+
+    return cells, spectrum
+
+
+def _is_like_normal(sample: Sample) -> bool:
+    """Whether random normal tables can stand in for shuffled ones."""
+    is_filled = sample.has_gaps and sample.is_imputed
+    n, p = sample.X.shape
+    if sample.kind != "pearson" or is_filled or sample.weights is not None or n <= p:
+        return False
+    return parallel.are_rows_plenty(sample.X, max(sample.pair_counts.min(), 1))
+
+
+def _normal_spectra(source: Source, kind: Kind, rng: np.random.Generator) -> Iterator[Vector]:
+    n, p = source.n, len(source.names)
+    # Chance moves a correlation further if fewer rows are behind it.
+    spread = np.sqrt((n - 1) / (source.pair_counts - 1))
+    while True:
+        Z = parallel.normal_columns(n, p, rng)
+        if kind == "components" and np.all(spread == 1):
+            yield parallel.eigenvalues_of_columns(Z)
+        else:
+            yield _spectrum(rescaled(Z.T @ Z, spread), kind)
