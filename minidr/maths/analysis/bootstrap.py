@@ -11,20 +11,16 @@ mixes with a neighbour of nearly equal variance.
 Timmerman, Kiers and Smilde (2007), Estimating confidence intervals for principal component loadings.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..notation import Matrix, Vector, ratio
 
 
-class Pairing(NamedTuple):
-    partner: Vector  # (k,): for each of our axes, the number of the refitted one
-    cosine: Vector  # negative if that must be turned round
+def pair_axes(ours: Matrix, refitted: Matrix) -> tuple[Vector, Vector]:
+    """For each of our axes, the number of its partner, and their cosine. `refitted` may have spare axes.
 
-
-def pair_axes(ours: Matrix, refitted: Matrix) -> Pairing:
-    """The most alike pair first, then the most alike of the rest, and so on. `refitted` may have spare axes."""
+    The most alike are paired first, then the most alike of the rest, and so on.
+    """
     lengths = np.outer(np.linalg.norm(ours, axis=0), np.linalg.norm(refitted, axis=0))
     cosines = ratio(ours.T @ refitted, lengths)
     likeness, k = np.abs(cosines), ours.shape[1]
@@ -33,7 +29,7 @@ def pair_axes(ours: Matrix, refitted: Matrix) -> Pairing:
         a, b = divmod(likeness.argmax(), likeness.shape[1])
         partner[a] = b
         likeness[a, :] = likeness[:, b] = -1  # both are taken
-    return Pairing(partner, cosines[np.arange(k), partner])
+    return partner, cosines[np.arange(k), partner]
 
 
 def interval(estimate: Matrix, draws: Matrix, level: float) -> Matrix:

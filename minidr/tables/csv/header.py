@@ -11,13 +11,7 @@ from .sheet import Row
 
 YEAR = re.compile(r"(18|19|20)\d\d|2100")
 DASHES = re.compile(r"[-–—=]+")
-# These are never answers.
-SURVEY_HEADINGS = {
-    "Open-Ended Response",
-    "Start Date",
-    "Response ID",
-    "ResponseID",
-}
+SURVEY_HEADING = re.compile(r"Open-Ended Response|Start Date|Response ?ID")  # these are never answers
 SKIP_ROWS = "skip the lines above it (--skip-rows N; skip_rows=N)."
 Sample = Sequence[str]  # the first few cells of a column
 
@@ -67,15 +61,15 @@ def _is_second_header(cells: list[str], names: list[str], samples: Sequence[Samp
     over_numbers = [top for top, *rest in samples if len(rest) > 1 and mostly_numbers(rest)]
     if sum(map(is_word, over_numbers)) > 1 and not any(map(looks_numeric, over_numbers)):
         return True
-    signs = sum(_is_question(top, rest) for top, *rest in samples) + (names[0] == "Respondent ID")
-    signs += cells[0] == "" or set(cells) == {"Response", ""}
-    is_survey = signs > 1 or not SURVEY_HEADINGS.isdisjoint(cells)
+    # A survey tool puts each question, or the word Response, above answers that are nothing like it.
+    signs = sum(
+        (top == "Response" and top not in rest) or (top.endswith("?") and "?" not in "".join(rest))
+        for top, *rest in samples
+        if is_word(top)
+    )
+    signs += (cells[0] == "" or set(cells) == {"Response", ""}) + (names[0] == "Respondent ID")
+    is_survey = signs > 1 or any(map(SURVEY_HEADING.fullmatch, cells))
     return is_survey and not any(map(looks_numeric, cells))
-
-
-def _is_question(top: str, rest: Sample) -> bool:
-    is_only_question = top.endswith("?") and is_word(top) and "?" not in "".join(rest)
-    return is_only_question or (top == "Response" and top not in rest)
 
 
 def _heads_numbers(top: list[str], samples: Sequence[Sample]) -> bool:

@@ -10,13 +10,14 @@ from ..cells import listed
 from ..columns import Table
 from ..files import FilePath
 from ..guess.totals import ends_in_totals, names_a_total
-from ..spelling import looks_numeric
+from ..spelling import mostly_numbers
 from .columns import typed_table
 from .layout import find_table
 
 MAX_BYTES = 1_000_000_000
 # Files that people mistake for CSV. A pattern matches the end of the file's name, or its first bytes.
 OTHER_FORMATS = {
+    "an Excel or other spreadsheet": rb"\.(xls[xm]?|ods|numbers)$",
     "an SPSS": rb"\.(z?sav|por)$|^\$FL[23]",
     "a Stata": rb"\.dta$|^<stata_dta>",
     "a Parquet": rb"\.(parquet|pq)$|^PAR1",
@@ -58,10 +59,15 @@ def read_csv(
     na = [na] if isinstance(na, str) else list(map(str, na))
     sheet, sample = find_table(_read_lines(path, encoding), separator, header, skip_rows, na)
     last_row = sheet.row(max(sheet.texts)).cells
-    *above, _ = next(iter(sample.values()))
-    if names_a_total(last_row[0]) and above and all(map(looks_numeric, above)):
+    if names_a_total(last_row[0]) and mostly_numbers(next(iter(sample.values()))[:-1]):
         raise _totals_error(last_row)  # before its label is reported as a stray word among numbers
-    as_text = _text_columns(text, list(sample))
+    if callable(text):
+        text = list(filter(text, sample))
+    as_text = {text} if isinstance(text, str) else set(text)
+    if unknown := as_text - set(sample):
+        raise ValueError(
+            f"There is no column {listed(unknown)} to read as text. There are {listed(sample, 12)}."
+        )
     table = typed_table(sheet, sample, as_text, decimal, na, {} if keep_na is None else keep_na)
     if ends_in_totals(table):
         raise _totals_error(last_row)
@@ -72,10 +78,6 @@ def read_csv(
 
 def _read_lines(path: FilePath, encoding: str) -> list[str]:
     size = os.path.getsize(path)  # 0 for a pipe, whose size is known only after it has been read
-    if os.fspath(path).lower().endswith((".xlsx", ".xlsm", ".xls", ".ods", ".numbers")):
-        raise ValueError(
-            f"{path} is an Excel or other spreadsheet workbook. Save the sheet as CSV (UTF-8) first."
-        )
     try:
         with open(path, encoding=encoding) as file:
             start = file.buffer.peek()  # type: ignore[attr-defined]
@@ -105,17 +107,6 @@ def _not_text(path: FilePath, start: bytes, encoding: str) -> ValueError:
         f"{path} is not {encoding.removesuffix('-sig')} text. If it has another encoding, name it, as in"
         " --encoding cp1252 or --encoding utf-16 (encoding=...). If it is an Excel workbook, save the sheet as CSV."
     )
-
-
-def _text_columns(text: Collection[str] | Callable[[str], bool], names: list[str]) -> set[str]:
-    if callable(text):
-        return set(filter(text, names))
-    wanted = {text} if isinstance(text, str) else set(text)
-    if unknown := wanted - set(names):
-        raise ValueError(
-            f"There is no column {listed(unknown)} to read as text. There are {listed(names, 12)}."
-        )
-    return wanted
 
 
 def _totals_error(last_row: list[str]) -> ValueError:
