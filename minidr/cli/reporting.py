@@ -108,8 +108,13 @@ def _remarks(X: Table, table: Table) -> Iterator[str]:
 
 
 def _to_relate(name: str, column: Vector) -> Vector:
+    """The column as a quantity, or as categories. Dates become years, such as 2020.5."""
+    from ..plot.parts.coloring import quantities
+
     if is_measurement(column):
         return column
+    if is_text(column) and (dates := quantities(column)) is not None:
+        return 1970 + (dates - np.datetime64("1970")) / np.timedelta64(1, "D") / 365.2425
     if why_not_categories(name, factorize(column).counts(), is_declared=True):
         raise ValueError(f"{name!r} differs in nearly every row, so it forms no groups. Pass it to --label.")
     return as_categories(column)

@@ -6,6 +6,7 @@ from .. import plot
 from ..base.summary import variance_table
 from ..mca import MCA
 from ..pca import PCA
+from ..plot.figures.series import is_smooth
 from ..relatives.famd import FAMD
 from ..tables.categories import factorize, is_known
 from ..tables.cells import counted
@@ -109,7 +110,9 @@ def _map(page: Page, found: Findings) -> None:
             page.figure(
                 ax, "Answers that are often given together lie in the same direction from the centre."
             )
-    if study.numbers:
+    if study.numbers and is_smooth(model):
+        page.figure(plot.loading_curves(model, components=axes), "Each axis as a curve along the columns.")
+    elif study.numbers:
         for a in axes[::4]:
             panels = plot.loadings(model, components=axes[a - 1 : a + 3], intervals=found.intervals, top=30)
             page.figure(panels[0], "Loadings: each numeric column’s correlation with each axis.")
@@ -155,11 +158,9 @@ def _unusual_rows(page: Page, found: Findings) -> None:
         " that does most to make a row unusual."
     )
     if summary.tables:
-        table = {name: column[:10] for name, column in summary[""].items() if name != "T squared"}
+        table = {name: column for name, column in summary[""].items() if name != "T squared"}
         values = [found.study.X[name][i] for name, i in zip(table["culprit"], found.diagnosis.oddest_first())]
-        page.table(table | {"its value": np.array(values, object)})
-        if found.diagnosis.unusual.sum() > 10:
-            page.say("The table shows only the 10 most unusual.")
+        page.table(table | {"its value": np.array(values, object)}, most=10)
         page.figure(
             plot.diagnostics(found.diagnosis), "Check the outermost for mistakes before you leave any out."
         )

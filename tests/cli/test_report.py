@@ -136,7 +136,7 @@ def test_a_time_series_is_recognised_in_any_order_of_the_rows(run):
     table = {"date": (np.datetime64("2020-01-01") + np.arange(200)).astype(str)}
     table |= {f"s{j}": rng.standard_normal(200).cumsum() for j in range(4)}
     order = rng.permutation(200)
-    page = report(run, {name: column[order] for name, column in table.items()})
+    page = report(run, {name: column[order] for name, column in table.items()}, "--group date")
     assert "are a time series" in page and "autocorrelation</th>" in page
     assert not re.search("stands? out|by chance|is stable|Cluster", page)
 
@@ -157,7 +157,7 @@ def test_every_axis_and_link_that_is_told_has_its_evidence(run, monkeypatch):
     gender = page[page.index("“gender” had no part") : page.index("“education” had no part")]
     assert re.findall(r"variance of (PC\d)", gender)[:3] == ["PC6", "PC4", "PC2"]
     assert drawn == [[], [1, 2, 3, 4], [5, 6, 7, 8], [6, 4]]
-    assert "95% interval</th>" in page and "only the 10 most unusual" in page
+    assert "95% interval</th>" in page and re.search(r"… \d+ more</p>", page)
 
 
 @pytest.mark.slow
