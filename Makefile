@@ -39,7 +39,7 @@ lint: .venv/with-lint
 bench: .venv/with-bench
 	$(BIN)/python -m demos.benchmarks $(ONLY)
 
-docs: .venv/with-notebooks
+docs: .venv/with-notebooks .venv/with-interop
 	$(BIN)/python docs/make_course.py
 	$(BIN)/python docs/make_gallery.py
 	$(BIN)/python docs/make_play.py

@@ -356,4 +356,4 @@ show(left, "your_file")
 #
 # </details>
 #
-# Next: [10. Correspondence analysis by hand](10_ca_by_hand.py), where the table holds counts.
+# Next: [7. Use the components](07_use_the_components.py), which puts them to work in predicting.

@@ -336,4 +336,4 @@ show(axes, "groups")
 #
 # </details>
 #
-# Next: [14. Backpropagation](14_backpropagation.py), the first step towards axes that bend.
+# Next: [13. Test a theorem](13_test_a_theorem.py), which asks how you know that your code is right.
