@@ -101,7 +101,7 @@ PLOTS = {
     "Pass a dict of maps": lambda: plot.embeddings([X]),
     "has 9 pixels, not 4": lambda: plot.images(X, (3, 3)),
     "but Y has 9": lambda: plot.correlation_heatmap(X, X[:9]),
-    "measure must be 'error' or": lambda: plot.error_curves({}, measure="loss"),
+    "measure must be 'error'": lambda: plot.error_curves({}, measure="loss"),
 }
 CALLS = ARGUMENTS | TABLES | COMBINATIONS | SIZES | PLOTS
 

@@ -67,6 +67,6 @@ def group_look(g: int) -> dict[str, Any]:
 def number_scale(colors: Any = None) -> Colormap:
     """Through these colours, or else viridis without the end that would fade into the paper. NaN is grey."""
     if colors is None:
-        low, high = (0.25, 1.0) if is_dark() else (0.0, 0.92)
+        low, high = (0.25, 1.0) if is_dark() else (0.0, 0.85)
         colors = matplotlib.colormaps["viridis"](np.linspace(low, high, 64))
     return LinearSegmentedColormap.from_list("numbers", colors).with_extremes(bad=shade(0.4))

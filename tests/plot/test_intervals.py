@@ -37,10 +37,11 @@ def test_an_ellipse_holds_its_share_of_the_draws():
     ax = plot.category_map(mca, intervals=found)
     assert len(ax.patches) == 8 and "80%" in ax.get_title()
     for ellipse in ax.patches:
-        j = np.linalg.norm(mca.category_coordinates_ - ellipse.center, axis=1).argmin()
-        draws = found.category_draws[:, j] - found.category_draws[:, j].mean(axis=0) + ellipse.center
-        on_unit_circle = ellipse.get_patch_transform().inverted().transform(draws)
-        assert np.sum(np.linalg.norm(on_unit_circle, axis=1) <= 1) == 80
+        centre = ellipse.get_xy()[:360].mean(axis=0)
+        j = np.linalg.norm(mca.category_coordinates_ - centre, axis=1).argmin()
+        close(centre, mca.category_coordinates_[j])
+        draws = found.category_draws[:, j] - found.category_draws[:, j].mean(axis=0) + centre
+        assert ellipse.get_path().contains_points(draws).sum() == 80
 
 
 @pytest.mark.parametrize(

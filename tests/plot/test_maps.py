@@ -5,7 +5,7 @@ import pytest
 from matplotlib import pyplot as plt
 from matplotlib.colors import to_hex
 
-from minidr import CA, FAMD, MCA, PCA, plot
+from minidr import CA, FAMD, MCA, PCA, bootstrap, plot
 
 from ..helpers import load, matrix
 from .cases import IRIS, ODD, legend_names, pca, remark, shown_labels
@@ -81,13 +81,14 @@ def test_a_unit_is_as_long_across_as_up(draw):
 
 def test_a_unit_is_as_long_on_each_of_three_axes():
     ax = plot.scores(pca, ODD, components=(1, 2, 3))
+    ax.figure.canvas.draw()
     units = ax.get_box_aspect() / np.ptp([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()], axis=1)
     assert units == pytest.approx(units[0])
 
 
-def joined(model):
+def joined(model, **options):
     """Each line's categories in order, and its colour, by column. The two lines through the origin are last."""
-    ax = plot.category_map(model)
+    ax = plot.category_map(model, **options)
     places = map(tuple, model.category_coordinates_)
     category_at = dict(zip(places, model.categories_))
     lines = {}
@@ -118,3 +119,32 @@ def test_a_line_joins_words_only_in_a_declared_order(method, library):
     elif library == "pyarrow":
         where = other.array(where)
     assert joined(method().fit({"form": TEA.data["form"], "where": where})) == {"where": order}
+
+
+SURVEY = MCA(missing="drop").fit({name: x[:400] for name, x in list(load("bfi").data.items())[:8]})
+
+
+def test_a_long_survey_is_coloured_by_answer_and_says_why_it_has_no_lines():
+    ax = plot.category_map(SURVEY)
+    assert legend_names(ax) == list("123456") and "8 ordered columns" in ax.get_title()
+    assert not [line for line in ax.lines[:-2] if line.get_linestyle() == "-"]
+    colors = {(name[-1], text.get_color()) for name, text in shown_labels(ax).items()}
+    assert len(colors) == len(dict(colors)) > 1
+
+
+def test_chosen_questions_are_drawn_alone_with_their_lines_and_ellipses():
+    assert joined(SURVEY, columns=["A2", "C1"]) == {name: [1, 2, 3, 4, 5, 6] for name in ("A2", "C1")}
+    model = MCA().fit(TEA.data)
+    ax = plot.category_map(model, columns="where", intervals=bootstrap(model, TEA.data, n_draws=5))
+    assert len(ax.patches) == 3 and set(shown_labels(ax)) == {f"where: {x}" for x in TEA.data["where"]}
+    assert legend_names(plot.category_map(mca, columns=["form", "sex"])) == ["form", "sex (suppl.)"]
+    with pytest.raises(ValueError, match="columns must name"):
+        plot.category_map(SURVEY, columns=["A2", "a3"])
+
+
+@pytest.mark.parametrize("components", [(1, 2), (1, 2, 3)])
+def test_a_sliver_is_stretched_and_its_axis_says_so(components):
+    ax = plot.embedding(matrix(IRIS) * [30, 1, 1, 1], components=components)
+    ax.figure.canvas.draw()
+    assert np.ptp(ax.get_ylim()) < 1.3 * np.ptp(IRIS["sepal_width"])
+    assert "stretched" in ax.get_ylabel() and "stretched" not in ax.get_xlabel()

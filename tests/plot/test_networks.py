@@ -60,3 +60,15 @@ def test_a_networks_diagnostics_have_a_limit_for_the_residual_alone():
     ax = plot.diagnostics(model, IRIS)
     assert ax.get_xlabel().endswith("(no limit)")
     assert [line.get_ydata()[0] for line in ax.lines] == [minidr.diagnose(model, IRIS).limits.residual]
+
+
+def test_hidden_errors_have_their_standard_errors_and_a_model_without_any_is_named():
+    table = {
+        "model": np.array(["PCA", "PCA", "LDA"]),
+        "k": np.array([1, 2, 1]),
+        "hidden_error": np.array([0.5, 0.4, np.nan]),
+        "hidden_error_se": np.array([0.1, 0.05, np.nan]),
+    }
+    ax = plot.error_curves(table, measure="hidden_error")
+    close(np.array(ax.collections[0].get_segments()), [[[1, 0.4], [1, 0.6]], [[2, 0.35], [2, 0.45]]])
+    assert legend_names(ax) == ["PCA", "LDA (has none)"]

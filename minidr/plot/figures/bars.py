@@ -1,6 +1,5 @@
 """Plots with a bar for each column, category or item."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,8 @@ from ...relatives.ca import CA
 from ...relatives.factors.scale_score import ScaleScore
 from ...relatives.lda import LDA
 from ..colors import BLUE, GREY, RED, ink
-from ..parts.intervals import percent, require_intervals
 from ..parts.style import (
+    Components,
     axis_names,
     chosen,
     distinct,
@@ -33,7 +32,7 @@ from .maps import category_names
 def loadings(
     model: HasLoadings | LDA,
     *,
-    components: Sequence[int] | int | None = None,
+    components: Components = None,
     intervals: Intervals | None = None,
     top: int = 60,
     ax: Any = None,
@@ -44,24 +43,19 @@ def loadings(
     A network's loadings are the correlations of its columns with its latent variables.
     `intervals`, from `bootstrap`, adds a confidence interval at the end of each bar.
     """
-    require(model, HasLoadings | LDA, "loadings", "loadings")
+    require(model, HasLoadings | LDA, "loadings", intervals)
     if isinstance(model, LDA):
         L, measure = model.standardized_weights(), "standardised weight"
     else:
         L, measure = loadings_of(model), "loading"
-    require_intervals(intervals, model)
     shown = chosen(components, model.n_components_, 3)
     is_wide = len(L) > top
     if intervals is not None:
-        measure += f", with {percent(intervals.level)} interval"
+        measure += f", with {100 * intervals.level:g}% interval"
 
-    width = 2 + (3.4 if is_wide else 2.6) * len(shown)
-    axes = several_axes(ax, len(shown), 1, width, _height(min(len(L), top)))
+    axes = several_axes(ax, len(shown), len(shown), 3.4 if is_wide else 2.6, _height(min(len(L), top)))
     for panel, a in zip(axes, shown):
-        rows = np.arange(len(L))
-        if is_wide:
-            rows = largest(np.abs(L[:, a]), top)
-            rows = rows[largest(L[rows, a])]
+        rows = _largest_sorted(L[:, a], top) if is_wide else range(len(L))
         _draw_bars(
             panel, L[rows, a], [model.numeric_columns_[j] for j in rows if is_wide or panel is axes[0]]
         )
@@ -81,7 +75,7 @@ def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = No
 
     Dashed lines mark the average contribution.
     """
-    require(model, Linear, "contributions", "contributions")
+    require(model, Linear, "contributions")
     [a] = chosen(component, model.n_components_, 1)
     if isinstance(model, CA):
         names, signed = model.columns_, np.copysign(model.contributions_, model.column_coordinates_)[:, a]
@@ -89,8 +83,7 @@ def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = No
         axes = model.axis_set()
         names, direction = [*axes.columns, *category_names(axes.categories)], axes.directions[:, a]
         signed = direction * np.abs(direction) / (direction @ direction)
-    rows = largest(np.abs(signed), top)
-    rows = rows[largest(signed[rows])]
+    rows = _largest_sorted(signed, top)
     ax = _draw_bars(ax, 100 * signed[rows], [names[j] for j in rows])
     for side in np.unique(np.sign(signed[rows])):
         line = ax.axvline(side * 100 / len(names), color=ink(), linestyle="--", linewidth=1)
@@ -102,12 +95,18 @@ def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = No
 
 def items(model: ScaleScore, *, ax: Any = None) -> Axes:
     """Each item's correlation with the other items of a ScaleScore. A negative one may need to be reversed."""
-    require(model, ScaleScore, "items", "a scale's items")
+    require(model, ScaleScore, "a scale's items")
     names = [f"{name} (reversed)" if name in model.reversed_ else name for name in model.columns_]
     ax = _draw_bars(ax, model.item_rest_correlations_, names)
     return finish(
         ax, "correlation with the sum of the other items", "", f"Cronbach's alpha {number(model.alpha_, 3)}"
     )
+
+
+def _largest_sorted(values: Vector, top: int) -> Any:
+    """The positions of the `top` that are largest in size, from the most positive to the most negative."""
+    rows = largest(np.abs(values), top)
+    return rows[largest(values[rows])]
 
 
 def _cut(top: int, total: int) -> str:

@@ -13,9 +13,15 @@ from ...base.protocols import HasHistory, HasVariance, categories_of
 from ...base.statistics.counting import Advice
 from ...maths.notation import Vector
 from ...relatives.factors.efa import EFA
-from ..colors import BLUE, GREY, RED, group_look, ink, is_dark, mix
-from ..parts.intervals import percent, require_intervals
+from ..colors import BLUE, GREY, RED, group_look, ink, mix, paper
 from ..parts.style import finish, one_axes, require, side_legend
+
+Measure = Literal["error", "hidden_error", "trustworthiness"]
+MEASURES = {
+    "error": "mean squared error",
+    "hidden_error": "error on hidden values (1 = a blind guess)",
+    "trustworthiness": "trustworthiness of held-out rows",
+}
 
 
 def scree(
@@ -39,34 +45,37 @@ def scree(
     if isinstance(model, Advice):
         advice: Advice | None = model
     else:
-        require(model, HasVariance, "scree", "variances")
+        require(model, HasVariance, "variances", intervals)
         advice = _advice_for(model, parallel, needs_own_units=intervals is not None)
-    require_intervals(intervals, model)
     variances, total = _bars(advice or model)
     variances = variances[:top]
 
     ax = one_axes(ax)
-    has_criterion = advice and advice.rule != "parallel"
-    color = mix(BLUE, "white", 0.45) if (has_criterion or intervals) and not is_dark() else BLUE
-    handles = [ax.bar(*_numbered(variances), color=color, label="eigenvalue")]
+    # The bars are pale, so that lines show against them.
+    handles = [ax.bar(*_numbered(variances), color=mix(BLUE, paper(), 0.3), label="eigenvalue")]
     if intervals:
-        handles += _draw_intervals(ax, intervals, variances)
-    if advice and not has_criterion:
-        label = f"random data (keep {advice.n_components})"
-        handles += ax.plot(*_numbered(advice.values[:top]), "--", color=ink(), label=label)
-    if advice and has_criterion:
+        places, kept = _numbered(intervals.estimate.variances[:top])
+        label = f"{100 * intervals.level:g}% interval"
+        handles.append(ax.vlines(places, *intervals.explained_variance[:top].T, color=ink(), label=label))
+        if not np.allclose(kept, variances[: len(kept)], rtol=1e-3):
+            handles += ax.plot(
+                places, kept, "D", color=ink(), markersize=4, label="variance of each kept axis"
+            )
+    if advice and advice.rule != "parallel":
         handles += _draw_criterion(ax, advice.values[:top], advice.n_components, advice.rule)
-    elif variances.min() > -1e-9 * total:  # common factors' eigenvalues go below 0, and are shares of nothing
-        cumulative = 100 * np.cumsum(variances / (total or 1))
-        handles += _draw_curve(ax, cumulative, "cumulative", ylim=(0, 105), ylabel="cumulative variance (%)")
+    else:
+        if advice:
+            label = f"random data (keep {advice.n_components})"
+            handles += ax.plot(*_numbered(advice.values[:top]), "--", color=ink(), label=label)
+        if (
+            variances.min() > -1e-9 * total
+        ):  # common factors' eigenvalues go below 0, and are shares of nothing
+            cumulative = 100 * np.cumsum(variances / (total or 1))
+            handles += _draw_curve(
+                ax, cumulative, "cumulative", ylim=(0, 105), ylabel="cumulative variance (%)"
+            )
     ax.legend(
-        handles=handles,
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        ncols=3 if len(handles) == 3 and not intervals else 2,
-        frameon=False,
-        fontsize=9,
-        columnspacing=1,
+        handles=handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize=9
     )
     ax.set_xlim(0.4, len(variances) + 0.6)
     return _finish_counted(ax, "component", "variance (eigenvalue)")
@@ -97,20 +106,6 @@ def _bars(source: HasVariance | Advice) -> tuple[Vector, float]:
     return source.spectrum() if isinstance(source, Linear | EFA) else kept, total
 
 
-def _draw_intervals(ax: Any, intervals: Intervals, bars: Vector) -> list[Any]:
-    places, kept = _numbered(intervals.estimate.variances[: len(bars)])
-    low, high = intervals.explained_variance[: len(kept)].T
-    label = f"{percent(intervals.level)} interval"
-    handles = [
-        ax.errorbar(
-            places, (low + high) / 2, (high - low) / 2, fmt="none", color=ink(), capsize=3, label=label
-        )
-    ]
-    if not np.allclose(kept, bars[: len(kept)], rtol=1e-3):
-        handles += ax.plot(places, kept, "D", color=ink(), markersize=4, label="variance of each kept axis")
-    return handles
-
-
 def _draw_criterion(ax: Axes, values: Vector, k: int, rule: str) -> list[Any]:
     """The curve whose first low point, k, is the number to keep."""
     if rule == "cv":
@@ -139,7 +134,7 @@ def _draw_curve(ax: Any, values: Vector, label: str, **settings: Any) -> list[An
 
 def loss_curves(model: HasHistory, *, ax: Any = None) -> Axes:
     """A network's training and validation loss by epoch. A line marks the epoch whose weights were kept."""
-    require(model, HasHistory, "loss_curves", "a history of training")
+    require(model, HasHistory, "a history of training")
     ax = one_axes(ax)
     for name, label, color in (("loss", "training", BLUE), ("validation_loss", "validation", RED)):
         if len(curve := model.history_[name]):
@@ -153,27 +148,29 @@ def loss_curves(model: HasHistory, *, ax: Any = None) -> Axes:
     return _finish_counted(ax, "epoch", "loss" if categories_of(model) else f"loss ({model.options_.loss})")
 
 
-def error_curves(comparison: Mapping[str, Vector], *, measure: str = "error", ax: Any = None) -> Axes:
-    """The result of `compare`: each model's "error" or "trustworthiness", against the number of dimensions."""
-    labels = {"error": "mean squared error", "trustworthiness": "trustworthiness of held-out rows"}
-    check_value("measure", measure, Literal["error", "trustworthiness"])
-    ax = one_axes(ax, 7.5)
-    keys = {}
+def error_curves(comparison: Mapping[str, Vector], *, measure: Measure = "error", ax: Any = None) -> Axes:
+    """The result of `compare`: one of its measures for each model, against the number of dimensions.
+
+    `measure` is "error", "hidden_error" or "trustworthiness". With "error", dotted lines show the training rows. With
+    "hidden_error", a bar reaches one standard error each way. The legend names any model that lacks the measure.
+    """
+    check_value("measure", measure, Measure)
+    ax, keys = one_axes(ax, 7.5), {}
     for g, name in enumerate(dict.fromkeys(comparison["model"])):
-        rows = (comparison["model"] == name) & ~np.isnan(comparison[measure])
-        if rows.any():
-            # Hollow markers of different sizes keep ties visible.
-            look = keys[name] = group_look(g) | {"markersize": max(5, 11 - 3 * g), "fillstyle": "none"}
-            k = comparison["k"][rows]
-            ax.plot(k, comparison[measure][rows], **look)
-            if measure == "error":
-                ax.plot(k, comparison["training_error"][rows], ":", color=look["color"])
+        own = {heading: column[comparison["model"] == name] for heading, column in comparison.items()}
+        # Hollow markers of different sizes keep ties visible.
+        look = group_look(g) | {"markersize": max(5, 11 - 3 * g), "fillstyle": "none"}
+        keys[f"{name} (has none)" if np.isnan(own[measure]).all() else name] = look
+        ax.errorbar(own["k"], own[measure], own.get(f"{measure}_se"), **look)
+        if measure == "error":
+            ax.plot(own["k"], own["training_error"], ":", color=look["color"])
     if measure == "error":
         keys["held-out rows"] = {"color": GREY, "linestyle": "-"}
         keys["training rows"] = {"color": GREY, "linestyle": ":"}
+    if measure != "trustworthiness":
         ax.set_ylim(bottom=0)
-    side_legend(ax, list(keys), keys.values())
-    return _finish_counted(ax, "dimensions kept, k", labels[measure])
+    side_legend(ax, keys, keys.values(), "± 1 standard error" * (measure == "hidden_error"))
+    return _finish_counted(ax, "dimensions kept, k", MEASURES[measure])
 
 
 def _numbered(values: Vector) -> tuple[Vector, Vector]:

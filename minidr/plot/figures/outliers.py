@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis.diagnostics import Diagnosis, diagnose
-from ...maths.notation import Matrix, Vector
+from ...maths.notation import Vector
 from ...tables.names import row_names
 from ..colors import RED
 from ..parts.coloring import coloring
@@ -46,15 +46,8 @@ def diagnostics(
     count = found.unusual.sum()
     if names is not None:
         named = named_rows(points, names, found.oddest_first()[:MOST_OUTLYING], "unusual rows")
-        draw_labels(ax, named, {"unusual rows": count}, np.vstack([points, *_along_lines(ax)]))
+        draw_labels(ax, named, {"unusual rows": count}, points)
     return finish(ax, across, up, f"{count:,} of {np.isfinite(t2).sum():,} rows beyond a dashed limit")
-
-
-def _along_lines(ax: Any) -> list[Matrix]:
-    """Points along each limit, for the labels to keep off."""
-    ax.autoscale_view()
-    on_screen = [line.get_transform().transform(line.get_xydata()) for line in ax.lines]
-    return [ax.transData.inverted().transform(np.linspace(start, end, 60)) for start, end in on_screen]
 
 
 def _draw_limit(ax: Any, side: str, values: Vector, limit: float) -> str:

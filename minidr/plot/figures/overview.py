@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from ...analysis.resampling import Intervals
 from ...base.linear.base import Linear
-from ...base.protocols import HasCorrelations, HasHistory, HasVariance, Model, categories_of
+from ...base.protocols import HasCorrelations, HasHistory, HasLoadings, HasVariance, Model, categories_of
 from ...relatives.ca import CA
 from ...relatives.cleaning.feature_filter import FeatureFilter
 from ...relatives.cleaning.imputer import Imputer
@@ -19,7 +19,6 @@ from ...relatives.factors.scale_score import ScaleScore
 from ...relatives.famd import FAMD
 from ...relatives.lda import LDA
 from ...tables.columns import Columns
-from ..parts.intervals import require_intervals
 from ..parts.style import new_figure, require, require_table
 from .arrows import biplot, correlation_circle
 from .bars import contributions, items, loadings
@@ -28,6 +27,7 @@ from .grids import correlation_heatmap, heatmap, missing
 from .maps import associations, category_map
 from .path import path_diagram
 from .points import scores
+from .series import is_smooth, loading_curves
 
 Panel = Callable[..., object]  # draws on the axes given as ax
 
@@ -47,12 +47,12 @@ def overview(
     """One figure with the main plots for any fitted model and its table. The command line's --plot draws this.
 
     A model from `fit_covariance` has no rows to draw, and needs no X. `intervals`, from `bootstrap`, adds
-    confidence intervals to the variances, the first loadings and the categories.
+    confidence intervals to the variances, the first loadings and the categories. Where each column loads almost as
+    the next does, as in a spectrum, the loadings are drawn as curves.
     """
-    require(model, Model, "overview")
+    require(model, Model, intervals=intervals)
     if (alone := _single_plot(model, X)) is not None:
         return alone.figure
-    require_intervals(intervals, model)
 
     panels = _panels_of_fit(model, intervals)
     has_plane = model.n_components_ > 1
@@ -119,7 +119,9 @@ def _panels_of_columns(model: Any, intervals: Intervals | None) -> list[Panel]:
         L = np.column_stack([by_factor[factor] for factor in factors])
         panels = [partial(heatmap, L, list(by_factor["column"]), factors, label="loading", limit=1)]
     elif has_loadings and model.numeric_columns_:
-        if isinstance(model, HasCorrelations) and has_plane and not intervals:
+        if isinstance(model, HasLoadings) and is_smooth(model) and not intervals:
+            panels = [partial(loading_curves, model)]
+        elif isinstance(model, HasCorrelations) and has_plane and not intervals:
             panels = [partial(correlation_circle, model, top=30)]
         else:
             shown = [1, 2] if has_plane and not has_categories else [1]

@@ -21,7 +21,7 @@ def path_diagram(model: CFA, *, standardized: bool = True, ax: Any = None) -> Ax
 
     A dashed arrow is a fixed parameter. Negative values are red. Beside each box is its residual variance.
     """
-    require(model, CFA, "path_diagram", "paths")
+    require(model, CFA, "paths")
     table, columns, place = model.parameters_, model.columns_, _places(model)
     values = table["standardized" if standardized else "estimate"]
     p, left = len(columns), min(x for x, _ in place.values())

@@ -19,6 +19,7 @@ from ..parts.coloring import Coloring, coloring
 from ..parts.groups import draw_ellipses, draw_histogram, draw_points
 from ..parts.labels import draw_labels, row_labels
 from ..parts.style import (
+    Components,
     axis_names,
     chosen,
     distinct,
@@ -40,7 +41,7 @@ def embedding(
     Y: Any,
     color: Any = None,
     *,
-    components: Sequence[int] | None = None,
+    components: Components = None,
     names: Sequence[str] | None = None,
     labels: Any = None,
     ellipses: bool = False,
@@ -62,28 +63,32 @@ def embedding(
         raise ValueError('Draw one or two components on plain axes, or three on axes with projection="3d".')
     if names is None:
         names = [plain(name) if table.is_named else f"Dim{a + 1}" for a, name in enumerate(columns)]
+    names = [names[a] for a in shown]
     points = table.matrix([columns[a] for a in shown]).astype(float)
     groups, called = coloring(color, Y, table.n_rows, palette), row_names(labels, Y, table.n_rows)
 
     width, height = (6.4, 5) if called is None else (7.5, 6.2)
     ax = one_axes(ax, width + groups.legend_width(), height, projection="3d" if len(shown) == 3 else None)
     if len(shown) == 1:
-        return finish(ax, names[shown[0]], _draw_one_axis(ax, points[:, 0], groups, called, legend))
+        return finish(ax, names[0], _draw_one_axis(ax, points[:, 0], groups, called, legend))
     draw_points(ax, points, groups, legend)
     draw_labels(ax, *row_labels(points, called), points)
     if ellipses:
         draw_ellipses(ax, points, groups)
-    spans = np.nanmax(points, axis=0) - np.nanmin(points, axis=0)
-    is_thin = (spans > 0) & (spans < THINNEST * spans.max())
-    names = [names[a] + ", on a stretched scale" * thin for a, thin in zip(shown, is_thin.tolist())]
     if len(shown) == 3:
-        _finish_cube(ax, names[2], is_thin)
-        ax.grid(called is None and not is_dark())  # it would cross the labels, or outshine the points
+        _style_cube(
+            ax, has_grid=called is None and not is_dark()
+        )  # it would cross labels, or outshine points
     else:
         ax.margins(0.05 if called is None else 0.09)
         ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
-        if not is_thin.any():
-            equal_scales(ax)
+    spans = np.nanmax(points, axis=0) - np.nanmin(points, axis=0)
+    if 0 < spans.min() < THINNEST * spans.max():
+        names = [name + ", stretched" * int(span < spans.max()) for name, span in zip(names, spans)]
+    else:
+        equal_scales(ax)
+    if len(shown) == 3:
+        ax.set_zlabel(names[2])
     return finish(ax, names[0], names[1])
 
 
@@ -112,17 +117,12 @@ def _draw_one_axis(ax: Any, x: Vector, groups: Coloring, called: Vector | None, 
     return "rank"
 
 
-def _finish_cube(ax: Any, z_name: str, is_thin: Vector) -> None:
-    """Equal scales in three dimensions: a cube whose sides span the same range, except for the thin ones."""
-    limits = np.reshape(ax.get_w_lims(), (3, 2))
-    spans = np.ptp(limits, axis=1)
-    x, y, z = limits + np.outer(np.where(is_thin, 0, spans.max() - spans), (-0.5, 0.5))
-    ax.set(xlim=x, ylim=y, zlim=z, zlabel=z_name)
+def _style_cube(ax: Any, has_grid: bool) -> None:
     ax.set_box_aspect((1, 1, 1), zoom=0.84)
     ax.locator_params(nbins=4)
     ax.tick_params(labelsize=8)
+    ax.grid(has_grid)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
-        axis.labelpad = 6
         axis.set_pane_color(shade(0.05))
 
 
@@ -131,7 +131,7 @@ def scores(
     X: Any = None,
     color: Any = None,
     *,
-    components: Sequence[int] | None = None,
+    components: Components = None,
     labels: Any = None,
     ellipses: bool = False,
     legend: bool = True,
@@ -139,7 +139,7 @@ def scores(
     ax: Any = None,
 ) -> Any:
     """The rows of X on a model's axes. Without X, it draws the training rows of a model that has `embedding_`."""
-    require(model, Model, "scores")
+    require(model, Model)
     Y = model.embedding_ if X is None and hasattr(model, "embedding_") else scores_of(model, X)
     return embedding(
         Y,
@@ -170,15 +170,13 @@ def embeddings(
         color = column_for(color, X, "color")
         if labels is not False:
             labels = row_names(labels, X, Columns(X).n_rows)
-    rows = -(-len(maps) // 3)
-    columns = -(-len(maps) // rows)
-    axes = several_axes(ax, len(maps), rows, 4.2 * columns + 1.2, 3.9 * rows)
+    axes = several_axes(ax, len(maps), 3, 4.2, 3.9, margin=1.2)
     for panel, (title, source) in zip(axes, maps.items()):
         if isinstance(source, Estimator):
             draw = partial(scores, source, X)
         else:
             draw = partial(embedding, aligned(source, X, f"the map {title!r}"))
-        draw(color, labels=labels, legend=panel is axes[columns - 1], palette=palette, ax=panel)
+        draw(color, labels=labels, legend=panel is axes[-1], palette=palette, ax=panel)
         panel.set_title(plain(title, 48), fontsize=11)
     return axes
 
@@ -193,18 +191,16 @@ def pairs(X: Any, color: Any = None, *, palette: Any = None, ax: Any = None) -> 
             f"A pairs plot takes 2 to {MOST_PAIRED} columns, not {p}. Choose some, or use correlation_heatmap."
         )
     values, groups = table.matrix(columns).astype(float), coloring(color, X, table.n_rows, palette)
-    side, names = max(5, 1.7 * p), [textwrap.fill(name, 18) for name in distinct(columns, 34)]
-    axes = several_axes(ax, p * p, p, side + groups.legend_width(), side).reshape(p, p)
+    side, names = max(5 / p, 1.7), [textwrap.fill(name, 18) for name in distinct(columns, 34)]
+    axes = several_axes(ax, p * p, p, side, side, groups.legend_width()).reshape(p, p)
     for (i, j), panel in np.ndenumerate(axes):
         if i == j:
             draw_histogram(panel, values[:, j], groups, stretch=True)
         else:
             draw_points(panel, values[:, [j, i]], groups, legend=panel is axes[0, -1] and not groups.names)
-        finish(panel, names[j] if i == p - 1 else "", names[i] if j == 0 else "")
+        finish(panel, names[j], names[i]).label_outer()
         panel.locator_params(nbins=3)
-        panel.tick_params(labelbottom=i == p - 1, labelleft=j == 0, labelsize=8)
-        for axis in (panel.xaxis, panel.yaxis):
-            axis.label.set_fontsize(9)
+        panel.tick_params(labelsize=8)
     if groups.names:
         side_legend(axes[0, -1], groups.names, groups.looks, groups.title, of_figure=True)
     return axes

@@ -1,6 +1,5 @@
 """Plots with a line along the columns or along the rows, for tables in which these have an order."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,13 @@ from matplotlib.dates import ConciseDateFormatter
 
 from ...base.protocols import HasLoadings, Model
 from ...maths.notation import Vector, ratio
-from ...tables.cells import to_array
 from ...tables.columns import Columns
 from ...tables.index import index_of
-from ...tables.names import column_for, row_names, titled
+from ...tables.names import column_for, titled
 from ..colors import BLUE, RED, group_look
 from ..parts.coloring import quantities
 from ..parts.style import (
+    Components,
     axis_names,
     chosen,
     finish,
@@ -32,14 +31,14 @@ from ..parts.style import (
 
 
 def loading_curves(
-    model: HasLoadings, x: Any = None, *, components: Sequence[int] | int | None = None, ax: Any = None
+    model: HasLoadings, x: Any = None, *, components: Components = None, ax: Any = None
 ) -> Axes:
     """Each component's loadings as a line along the columns, such as maturities or wavelengths.
 
     `x` gives the place of each numeric column. By default they are evenly spaced, in the table's order. Every line
     is scaled to unit length, so that the shape of a small component shows as well as that of the first.
     """
-    require(model, HasLoadings, "loading_curves", "loadings")
+    require(model, HasLoadings, "loadings")
     shown = chosen(components, model.n_components_, 3)
     L = loadings_of(model)[:, shown]
     ax = one_axes(ax, 8)
@@ -52,26 +51,18 @@ def loading_curves(
 
 
 def score_curves(
-    model: Model, X: Any, x: Any = None, *, components: Sequence[int] | int | None = None, ax: Any = None
+    model: Model, X: Any, x: Any = None, *, components: Components = None, ax: Any = None
 ) -> Vector:
     """Each component's scores as a line along the rows, in a panel with its own scale.
 
     `x` gives a date or a number for each row, or names a column of X. By default it is X's index, or the row number.
     """
-    require(model, Model, "score_curves")
+    require(model, Model)
     Y, shown = scores_of(model, X), chosen(components, model.n_components_, 3)
-    index, x = index_of(X), column_for(x, X, "x")
-    rows = np.arange(1, len(Y) + 1) if index is None else index
-    axes = several_axes(ax, len(shown), len(shown), 8, 1 + 1.8 * len(shown))
+    x = index_of(X) if x is None else column_for(x, X, "x")
+    axes = several_axes(ax, len(shown), 1, 6, 2.2)
     for panel, a in zip(axes, shown):
-        _draw_lines(
-            panel,
-            rows if x is None else x,
-            rows,
-            "row",
-            Y[:, [a]],
-            [{"color": group_look(a)["color"], "linewidth": 1}],
-        )
+        _draw_lines(panel, x, 1 + np.arange(len(Y)), "row", Y[:, [a]], [group_look(a) | {"marker": ""}])
         zero_line(panel.axhline)
         panel.set_ylabel(axis_names(model)[a])
     return axes
@@ -83,22 +74,19 @@ def reconstructions(model: Any, X: Any, rows: Any, x: Any = None, *, ax: Any = N
     `rows` holds up to 12 positions, counted from 0, or names from X's index. `x` is as in `loading_curves`.
     For pictures, use `images`.
     """
-    require(model, Model, "reconstructions")
+    require(model, Model)
     if not (hasattr(model, "inverse_transform") and (columns := model.numeric_columns_)):
         raise TypeError("plot.reconstructions needs a model that rebuilds numeric columns, such as PCA.")
     Y = scores_of(model, X)
-    names = [str(name).removesuffix(" 00:00:00") for name in row_names(True, X, len(Y))]  # type: ignore[union-attr]
-    places = [names.index(row) if row in names else row for row in np.ravel(rows)]
-    if not 0 < len(places) <= 12 or not all(i in range(-len(Y), len(Y)) for i in places):
-        raise ValueError(
-            f"rows takes 1 to 12 names of rows, or positions from 0 to {len(Y) - 1}, not {rows!r}."
-        )
     table = Columns(X)
+    names = [name.removesuffix(" 00:00:00") for name in table.row_names() or map(str, range(len(Y)))]
+    places = [names.index(row) if row in names else row for row in np.ravel(rows).tolist()]
+    if not 0 < len(places) <= 12 or not all(type(i) is int and -len(Y) <= i < len(Y) for i in places):
+        raise ValueError(f"rows takes 1 to 12 names, or positions from 0 to {len(Y) - 1}, not {rows!r}.")
     real = table.matrix(columns if set(columns) <= set(table.names) else None)[places]
     rebuilt = np.asarray(model.inverse_transform(Y[places]))[:, np.isin(model.columns_, columns)]
 
-    lines = -(-len(places) // 3)
-    axes = several_axes(ax, len(places), lines, 2 + 3.6 * -(-len(places) // lines), 3.2 * lines)
+    axes = several_axes(ax, len(places), 3, 4, 3.2, margin=0)
     looks = [{"color": BLUE, "marker": "."}, {"color": RED, "linestyle": "--"}]
     for panel, i, pair in zip(axes, places, np.dstack([real, rebuilt]).astype(float)):
         _draw_lines(panel, x, columns, "column", pair, looks)
@@ -119,7 +107,7 @@ def _draw_lines(ax: Any, x: Any, names: Any, kind: str, curves: Any, looks: list
     places = quantities(x)
     if places is None:
         places = np.arange(len(curves))
-        name_ticks(ax.xaxis, to_array(x), 12, rotation=45, ha="right")
+        name_ticks(ax.xaxis, np.asarray(x), 12, rotation=45, ha="right")
     elif places.dtype.kind == "M":
         ax.xaxis_date()
         ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))

@@ -11,7 +11,7 @@ from matplotlib.ticker import Formatter
 
 from ...maths.notation import Vector
 from ...tables.categories import Level, declared_levels, declared_order, factorize, level_of
-from ...tables.cells import GroupNumbers, is_numeric, listed, to_array, to_numbers
+from ...tables.cells import GroupNumbers, is_categorical, is_numeric, listed, to_array, to_numbers
 from ...tables.names import column_for, titled
 from ..colors import group_look, number_scale, shade
 from .style import largest
@@ -42,6 +42,8 @@ def coloring(color: Any, X: Any, n: int, palette: Any = None) -> Coloring:
     """What `color=` asks for X's n rows. The column's name, if it has one, titles the legend."""
     if color is None:
         return Coloring(np.zeros(n), [group_look(0)])
+    if isinstance(palette, str):
+        raise TypeError(f"palette takes a dict from group to colour, or a list of colours, not {palette!r}.")
     title, color = titled(column_for(color, X, "color"), n, "color")
     values = quantities(color)
     if values is not None and len(np.unique(values)) > MOST_STEPS and not isinstance(palette, Mapping):
@@ -55,11 +57,11 @@ def coloring(color: Any, X: Any, n: int, palette: Any = None) -> Coloring:
     if len(levels) > MOST_GROUPS:
         shown = [shown[g] for g in np.sort(largest(np.bincount(codes)[: len(shown)], MOST_GROUPS - 1))]
         rest = f"({len(levels) - len(shown):,} others)"
-    # Ten numbers are more often the digits, or other classes, than the steps of a rating.
-    is_ordered = bool(declared_order(color)) or (values is not None and 2 < len(shown) < 10)
     every = declared_levels(color) or shown  # absent ones hold their place, so that the others keep theirs
-    if not declared_order(color) and values is None:
+    if not (is_ordered := bool(declared_order(color))):
         every, shown = sorted(every, key=_naturally), sorted(shown, key=_naturally)
+        # Ten numbers are more often the digits, or other classes, than the steps of a rating.
+        is_ordered = values is not None and 2 < len(shown) < 10
 
     look_of, place = looks_for(every, is_ordered, palette), {level: g for g, level in enumerate(shown)}
     looks = [look_of[level] for level in shown]
@@ -91,6 +93,8 @@ def rest_look() -> Look:
 
 def quantities(column: Any) -> Vector | None:
     """A column of numbers, or of dates, which may be text such as 2024-03-31. For any other, None."""
+    if is_categorical(column):
+        return None
     if is_numeric(column):
         return to_numbers(column, "")
     if (cells := to_array(column)).dtype.kind == "M":

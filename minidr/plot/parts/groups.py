@@ -1,5 +1,6 @@
 """Draw points by group or by number, with their legend."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,11 @@ from .coloring import Coloring
 from .style import largest, plain, side_legend
 
 
-def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True, fade: float = 1.0) -> None:
+def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True) -> None:
     """Points shrink and fade as they grow many, so that density still shows."""
     n, is_cube = len(Y), ax.name == "3d"
     style = {"s": np.clip(700 / np.sqrt(n) - 3, 2, 24), "linewidths": 0, "rasterized": n > 5000}
-    style["alpha"] = fade * np.clip(60 / np.sqrt(n), 0.4 if is_dark() else 0.25, 0.85)
+    style["alpha"] = np.clip(60 / np.sqrt(n), 0.4 if is_dark() else 0.25, 0.85)
     if is_cube:
         style["depthshade"] = False
     order = np.random.default_rng(0).permutation(n)
@@ -34,24 +35,28 @@ def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True, fade:
         for g, look in enumerate(groups.looks):
             ax.scatter(*Y[layer[groups.codes[layer] == g]].T, **look, **style)
     if legend and groups.names:
-        names = groups.names
-        if groups.has_rest and np.isnan(Y[groups.codes == len(names) - 1]).any(axis=1).all():
-            names = names[:-1]  # none of them is on the map
-        side_legend(ax, names, groups.looks, groups.title, is_cube and len(ax.figure.axes) == 1)
+        count = int(groups.codes[~np.isnan(Y[:, 0])].max(initial=0)) + 1  # the rest may have no scores
+        side_legend(
+            ax, groups.names[:count], groups.looks[:count], groups.title, is_cube and len(ax.figure.axes) == 1
+        )
+
+
+def rings(Y: Matrix) -> list[Matrix]:
+    """The ellipse that lies one standard deviation from the mean of these points, about 0. In 3-D, three mark it."""
+    _, variances, V = pca.by_eigh(Y)
+    half_axes, t = pca.loadings(variances, V).T, np.linspace(0, 2 * np.pi, 361)
+    return [np.outer(np.cos(t), u) + np.outer(np.sin(t), v) for u, v in combinations(half_axes, 2)]
 
 
 def draw_ellipses(ax: Any, Y: Matrix, groups: Coloring) -> None:
-    """Each holds 95% of a normal cloud with its group's mean and covariance; in 3-D, three rings mark it."""
-    k, t = Y.shape[1], np.linspace(0, 2 * np.pi, 100)
-    radius = {2: 2.4477, 3: 2.7955}[k]  # √χ² at 95%, on k degrees of freedom
-    for g, look in enumerate(groups.looks[: len(groups.looks) - groups.has_rest]):
+    """Each holds 95% of a normal cloud with its group's mean and covariance. From group 11 on, they are dashed."""
+    k = Y.shape[1]
+    radius = 2.4477 if k == 2 else 2.7955  # √χ² at 95%, on k degrees of freedom
+    for g in range(len(groups.looks) - groups.has_rest):
         rows = Y[(groups.codes == g) & ~np.isnan(Y).any(axis=1)]
-        if len(rows) > k:
-            centre, variances, V = pca.by_eigh(rows)
-            half_axes = radius * pca.loadings(variances, V).T
-            for a in range(1 if k == 2 else 3):
-                ring = np.outer(np.cos(t), half_axes[a]) + np.outer(np.sin(t), half_axes[a - 1])
-                ax.plot(*(ring + centre).T, "-" if g < 10 else "--", color=look["color"], linewidth=1.2)
+        for ring in rings(rows) if len(rows) > k else []:
+            outline = rows.mean(axis=0) + radius * ring
+            ax.plot(*outline.T, "-" if g < 10 else "--", color=groups.looks[g]["color"], linewidth=1.2)
 
 
 def draw_histogram(ax: Any, x: Vector, groups: Coloring, stretch: bool = False) -> None:

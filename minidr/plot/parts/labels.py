@@ -30,22 +30,11 @@ class Label(NamedTuple):
     color: str
     kind: str  # what the line under the map counts it among, as "rows"
     is_arrow: bool = False  # whether its point is the tip of one
-    is_bold: bool = False
 
 
 def furthest(points: Matrix, most: int | None = None) -> Vector:
     """The positions of the `most` points that are furthest from the origin, the furthest first."""
     return largest(np.linalg.norm(points, axis=1), most)
-
-
-def far_apart(points: Matrix, most: int) -> list[int]:
-    """The positions of `most` points that outline the rest: each is the furthest from the origin and those before."""
-    distances = np.nan_to_num(np.linalg.norm(points, axis=1))
-    found: list[int] = []
-    while len(found) < most and distances.max() > 0:
-        found.append(int(distances.argmax()))
-        distances = np.fmin(distances, np.linalg.norm(points - points[found[-1]], axis=1))
-    return found
 
 
 def in_turns(first: Iterable[Any], second: Iterable[Any]) -> list[Any]:
@@ -81,11 +70,6 @@ def draw_labels(ax: Any, labels: list[Label], totals: dict[str, int], cloud: Mat
 
     Labels keep off the points of the `cloud` where they can.
     """
-    if len(cloud) > MOST_AVOIDED and (rows := [label.point for label in labels if "rows" in label.kind]):
-        # Among so many, a row's own mark is too faint to see.
-        ax.plot(
-            *np.transpose(rows), "o", color=shade(0.8), markersize=3.5, fillstyle="none", markeredgewidth=0.7
-        )
     if labels:
         ax.add_artist(Labels(ax, labels[:MOST_LABELS], totals, cloud))
 
@@ -97,11 +81,13 @@ class Labels(Artist):
         super().__init__()
         self.set(zorder=1.5, in_layout=False)
         self.ax, self.totals = ax, totals
-        self.points, names, self.colors, self.kinds, is_arrow, _ = map(np.array, zip(*labels))
+        self.points, names, self.colors, self.kinds, is_arrow = map(np.array, zip(*labels))
         shafts = [share * self.points[is_arrow] for share in np.linspace(0.1, 0.95, 18)]
         sample = np.random.default_rng(0).permutation(len(cloud))[:MOST_AVOIDED]
         # What the labels avoid. A labelled point counts double.
         self.marks = np.vstack([self.points, self.points, *shafts, cloud[sample]])
+        if len(cloud) > MOST_AVOIDED:  # among so many, a point's own mark is too faint to see
+            ax.plot(*self.points[~is_arrow].T, "o", color=shade(0.8), markersize=3.5, fillstyle="none")
         self.texts = [_blank_label(ax, *pair) for pair in zip(distinct(names.tolist(), 44), labels)]
         # A line under the map. Its space keeps room for it in the layout.
         above = ax if ax.name == "3d" else ax.xaxis.label
@@ -116,7 +102,7 @@ class Labels(Artist):
         inset = (0.14 if self.ax.name == "3d" else 0.005) * (frame[1] - frame[0])
         room = frame + [inset, -inset]
         for text in self.texts:
-            text.set_visible(True)
+            text.set_visible(True)  # a hidden text has no size
         sizes = np.array([text.get_window_extent(renderer).size for text in self.texts]) / pixels
 
         is_in_view = np.all((points >= frame[0] - 1) & (points <= frame[1] + 1), axis=1)
@@ -128,7 +114,9 @@ class Labels(Artist):
         is_placed = ~np.isnan(centres[:, 0])
         for text, place, is_shown in zip(self.texts, centres, is_placed):
             text.set(visible=is_shown, position=np.nan_to_num(place) - frame[0])
-        self.remark.set_text(_remark(Counter(self.kinds[is_placed]), self.totals))
+        shown = Counter(self.kinds[is_placed])
+        cut = [f"{shown[kind]} of {n:,} {kind}" for kind, n in self.totals.items() if shown[kind] < n]
+        self.remark.set_text(f"Labelled: {', '.join(cut)}" if cut else " ")
 
         # A thin line leads from a point to its label, unless they touch.
         ends = nearest_edges(points, centres, sizes)
@@ -150,13 +138,6 @@ def _blank_label(ax: Any, name: str, label: Label) -> Any:
     lines = textwrap.fill(name, 30, break_long_words=False, break_on_hyphens=False)
     text = ax.annotate(lines, label.point[:2], (0, 0), textcoords="axes points", annotation_clip=False)
     text.set(ha="center", va="center", fontsize=8, color=label.color, in_layout=False, zorder=1000)
-    if label.is_bold:
-        text.set(fontweight="bold")
-    if label.is_arrow or label.is_bold:
+    if label.is_arrow:
         text.set(fontsize=8.5, path_effects=[withStroke(linewidth=1.5, foreground=paper())])
     return text
-
-
-def _remark(shown: dict[str, int], totals: dict[str, int]) -> str:
-    counts = [f"{shown[kind]} of {total:,} {kind}" for kind, total in totals.items() if shown[kind] < total]
-    return f"Labelled: {', '.join(counts)}" if counts else " "

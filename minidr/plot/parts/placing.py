@@ -4,7 +4,7 @@ import numpy as np
 
 from ...maths.notation import Matrix
 
-GAPS = np.array([4, 8, 13, 19, 26, 35, 46, 60, 78, 100, 130])  # from a point to its label
+GAPS = np.array([5, 9, 13, 19, 26, 35, 46, 60, 78, 100, 130])  # from a point to its label
 ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
 ALONG_LEADER = np.linspace(0.15, 0.9, 8)
@@ -20,15 +20,13 @@ def free_places(points: Matrix, sizes: Matrix, marks: Matrix, frame: Matrix) -> 
     """
     centres = np.full_like(points, np.nan)
     to_centre = np.clip(2 * DIRECTIONS, -1, 1) / 2  # from a label's nearest edge, in label sizes
-    middle = np.nanmean(marks, axis=0)
     for i, (point, size) in enumerate(zip(points, sizes)):
         tries = (point + GAPS[:, None, None] * DIRECTIONS + to_centre * size).reshape(-1, 2)
         is_inside = np.all((tries - size / 2 >= frame[0]) & (tries + size / 2 <= frame[1]), axis=1)
         is_free = is_inside & (_count_near(tries, centres[:i], (size + sizes[:i]) / 2 + (2, 0.5)) == 0)
         if not is_free.any():
             continue
-        outward = (point - middle) / (np.linalg.norm(point - middle) + 1e-9)
-        distances = (GAPS[:, None] - 3 * DIRECTIONS @ outward).ravel()[is_free]
+        distances = GAPS.repeat(len(ANGLES))[is_free]
         tries = tries[is_free]
         leaders = point + ALONG_LEADER[:, None, None] * (nearest_edges(point, tries, size) - point)
         crossings = sum(_count_near(spots, centres[:i], sizes[:i] / 2) for spots in leaders)

@@ -1,6 +1,7 @@
 """What every figure shares: checks of its arguments, new axes, legends, and names that stay plain text."""
 
 from collections.abc import Sequence
+from math import ceil
 from os.path import commonprefix
 from typing import Any
 
@@ -11,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import Formatter
 
+from ...analysis.resampling import Intervals
 from ...base.estimator import Estimator
 from ...base.protocols import HasLoadings, HasVariance, Model
 from ...base.summary import printable
@@ -19,16 +21,24 @@ from ...tables.columns import repeated
 from ..colors import shade
 from .notebook import Panels, ShownOnce
 
+Components = Sequence[int] | int | None  # numbered from 1
+
 # Checking the arguments.
 
 
-def require(model: object, offer: Any, plot: str, what: str = "scores") -> None:
-    """Raise an error that says why, unless this is a fitted model with `what` the plot draws."""
+def require(model: object, offer: Any, what: str = "scores", intervals: object = None) -> None:
+    """Raise an error unless this is a fitted model with `what` the plot draws, and any intervals are its own."""
     if not isinstance(model, Estimator):
-        raise TypeError(f"plot.{plot} takes a fitted minidr model, not a {type(model).__name__}.")
+        raise TypeError(f"This plot takes a fitted minidr model, not a {type(model).__name__}.")
     model.require_fit()
     if not isinstance(model, offer):
-        raise TypeError(f"plot.{plot} needs a model with {what}, and {type(model).__name__} has none.")
+        raise TypeError(f"This plot needs a model with {what}, and {type(model).__name__} has none.")
+    if isinstance(intervals, Intervals):
+        intervals.require_for(model)
+    elif intervals is not None:
+        raise TypeError(
+            f"intervals takes the result of bootstrap(model, X), not a {type(intervals).__name__}."
+        )
 
 
 def require_table(model: object, X: object) -> None:
@@ -49,7 +59,7 @@ def loadings_of(model: HasLoadings, may_be_empty: bool = False) -> Matrix:
     return model.loadings_
 
 
-def chosen(components: Sequence[int] | int | None, k: int, usual: int) -> list[int]:
+def chosen(components: Components, k: int, usual: int) -> list[int]:
     """Positions from 0, for components numbered from 1. None means the first `usual`, or all k if fewer."""
     if components is None:
         return list(range(min(k, usual)))
@@ -59,7 +69,7 @@ def chosen(components: Sequence[int] | int | None, k: int, usual: int) -> list[i
     return [a - 1 for a in numbers]
 
 
-def chosen_plane(model: Model, components: Sequence[int] | None) -> list[int]:
+def chosen_plane(model: Model, components: Components) -> list[int]:
     plane = chosen(components, model.n_components_, 2)
     if len(plane) != 2:
         raise ValueError(
@@ -76,10 +86,10 @@ def largest(values: Vector, most: int | None = None) -> Vector:
 # Text.
 
 
-def plain(name: object, most: int = 36, tail: int = 11) -> str:
-    """A user's text, with no `$` left to start mathematics. If it is long, it is cut before its `tail`."""
+def plain(name: object, most: int = 36) -> str:
+    """A user's text, shortened in the middle if it is long, with no `$` left to start mathematics."""
     text = printable(str(name))
-    text = text if len(text) <= most else f"{text[: most - tail - 1]}…{text[len(text) - tail :]}"
+    text = text if len(text) <= most else f"{text[: most - 12]}…{text[-11:]}"
     return text.replace("$", r"\$")
 
 
@@ -88,10 +98,10 @@ def distinct(names: Any, most: int = 36) -> list[str]:
     short = [plain(name, most) for name in names]
     for label in repeated(short):
         alike = {j: str(name) for j, name in enumerate(names) if short[j] == label}
-        shared = commonprefix(list(alike.values()))
-        start = max(shared[:-1].rfind(" ") + 1, len(shared) - 8)  # the start of a word, if one is near
+        start = len(commonprefix(list(alike.values()))) - 8
         for j, text in alike.items():
-            short[j] = plain(f"{text[:8]}…{text[start:]}", most, tail=0)
+            if start > 8:
+                short[j] = plain(f"{text[:8]}…{text[start : start + most - 9]}", most)
     return short
 
 
@@ -120,12 +130,13 @@ def one_axes(ax: Any, width: float = 6.4, height: float = 4.8, **options: Any) -
     return new_figure(width, height).add_subplot(**options) if ax is None else ax
 
 
-def several_axes(ax: Any, count: int, rows: int, width: float, height: float) -> Vector:
-    """A flat array of `count` axes: the first in `ax`, or else those of a new figure, in this many rows."""
+def several_axes(ax: Any, count: int, across: int, width: float, height: float, margin: float = 2) -> Vector:
+    """A flat array of `count` axes: the first in `ax`, or else new panels of this size, at most `across` in a row."""
     if ax is None:
-        figure = new_figure(width, height)
-        grid = figure.add_gridspec(rows, -(-count // rows))
-        ax = [figure.add_subplot(grid[place]) for place in range(count)]
+        rows = ceil(count / across)
+        columns = ceil(count / rows)
+        figure = new_figure(margin + columns * width, rows * height)
+        ax = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
     axes = np.ravel(ax).view(Panels)
     if len(axes) < count:
         raise ValueError(f"This plot has {count} panels, so ax must hold {count} axes, not {len(axes)}.")
@@ -134,7 +145,7 @@ def several_axes(ax: Any, count: int, rows: int, width: float, height: float) ->
 
 def name_ticks(axis: Any, names: Any, most: int, **style: Any) -> None:
     """Every name, or evenly spaced ones if there are more than `most`."""
-    step = -(-len(names) // most)
+    step = ceil(len(names) / most)
     axis.set_ticks(range(0, len(names), step), distinct(names[::step], 28), fontsize=8, **style)
 
 
@@ -150,7 +161,7 @@ def equal_scales(ax: Any) -> None:
     ax.set_aspect("equal", adjustable="box" if is_shared else "datalim")
 
 
-def finish(ax: Axes, x: str, y: str, title: str = "") -> Axes:
+def finish(ax: Any, x: str, y: str, title: str = "") -> Axes:
     """Label the axes, and drop the frame's top and right."""
     ax.set(xlabel=x, ylabel=y)
     if title:
@@ -159,7 +170,9 @@ def finish(ax: Axes, x: str, y: str, title: str = "") -> Axes:
     return ax
 
 
-def finish_plane(ax: Axes, model: Model, plane: list[int], title: str, limits: Any = None) -> Axes:
+def finish_plane(
+    ax: Axes, model: Model, plane: list[int], title: str, limits: Any = None, units: str = ""
+) -> Axes:
     """The same for a map of two components, with lines through its origin. With `limits`, it is a square."""
     zero_line(ax.axhline)
     zero_line(ax.axvline)
@@ -168,17 +181,16 @@ def finish_plane(ax: Axes, model: Model, plane: list[int], title: str, limits: A
     if limits:
         ax.set(xlim=limits, ylim=limits, adjustable="box")
     x, y = np.take(axis_names(model), plane)
-    return finish(ax, x, y, title)
+    return finish(ax, x + units, y + units, title)
 
 
-def side_legend(ax: Axes, names: Any, looks: Any, title: str = "", of_figure: bool = False) -> None:
+def side_legend(ax: Any, names: Any, looks: Any, title: str = "", of_figure: bool = False) -> None:
     """A legend to the right of the axes, or of the whole figure, where it covers nothing.
 
     Each name has a look: the options of a marker, which has no line unless they give a `linestyle`.
     """
-    handles = [Line2D([], [], **{"linestyle": ""} | look) for _, look in zip(names, looks)]
-    owner: Any = ax
-    place = {"loc": "upper left", "bbox_to_anchor": (1.12 if ax.name == "3d" else 1, 1)}
+    handles = [Line2D([], [], **{"linestyle": ""} | look) for look in looks]
+    owner, place = ax, {"loc": "upper left", "bbox_to_anchor": (1.12 if ax.name == "3d" else 1, 1)}
     if of_figure and ax.figure.get_constrained_layout():
         owner, place = ax.figure, {"loc": "outside right upper"}
     legend = owner.legend(handles, ["."] * len(names), frameon=False, fontsize=9, handletextpad=0.4, **place)
