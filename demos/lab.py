@@ -22,7 +22,8 @@ begin()
 # ## 1. PCA of ability tests
 #
 # Pupils who do well on one test tend to do well on the others, so the columns partly repeat each other. PCA
-# replaces them with a few blends, called *components*. We set some pupils aside, to judge the models by later.
+# replaces them with a few linear combinations, called *components*. We set some pupils aside, to judge the
+# models by later.
 
 # %%
 pupils = datasets.load("holzinger_swineford")

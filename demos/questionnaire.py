@@ -1,9 +1,8 @@
 # %% [markdown]
 # # Questionnaires: from items to constructs
 #
-# Nobody can measure agreeableness or verbal ability directly. We ask several questions, and hope that what
-# they share is the thing that we meant. This study scores such a scale, looks for the factors behind a set of
-# tests, and then tests a theory of them.
+# [Lesson 9](course/09_scores_and_factors.py) measures one trait with one scale. This study looks for the
+# several factors behind a set of tests, and then tests a theory of them.
 
 # %%
 import warnings
@@ -15,7 +14,6 @@ from minidr import (
     EFA,
     PCA,
     Note,
-    ScaleScore,
     bartlett,
     datasets,
     kmo,
@@ -24,90 +22,16 @@ from minidr import (
     parallel_analysis,
     plot,
 )
-from minidr.lesson import as_matrix, begin, panels, say, show, standardised, table
+from minidr.lesson import as_matrix, begin, panels, say, show, table
 
 rng = np.random.default_rng(0)
 warnings.simplefilter("ignore", Note)  # the text below repeats the notes that matter
 begin()
 
 # %% [markdown]
-# ## 1. Scoring a scale
+# ## 1. Exploratory factor analysis
 #
-# Cronbach's alpha says how well a scale's items agree. A low one may mean only that an item is worded the
-# other way round.
-
-# %%
-items = {name: answers for name, answers in datasets.load("bfi").data.items() if name.startswith("A")}
-naive = ScaleScore(missing="prorate").fit(items)
-keyed = ScaleScore(reverse=["A1"], limits=(1, 6), missing="prorate").fit(items)
-
-# %% tags=["hide"]
-axes = panels(1, 2, (11, 3.2))
-plot.items(naive, ax=axes[0])
-plot.items(keyed, ax=axes[1])
-show(axes, "items")
-say(f"""As they stand, the {len(items)} agreeableness items have an alpha of {naive.alpha_:.2f}, and minidr suspects
-    {", ".join(naive.suspect_items_)}. That item reads "Am indifferent to the feelings of others", so its wording
-    bears the suspicion out. With it reversed, alpha is {keyed.alpha_:.2f}.""")
-
-# %% [markdown]
-# ## 2. Sum, component or factor score?
-#
-# Each is a weighted sum of the items. A *sum score* weighs them equally. A *component score* takes the weights
-# that keep most variance. A *factor score* supposes that each item is one hidden trait plus noise of its own,
-# and takes the weights that best predict that trait.
-
-
-# %%
-def three_scores(train, X):
-    return {
-        "sum": X.sum(axis=1),
-        "component": PCA(1, scale="standard").fit(train).transform(X)[:, 0],
-        "factor": EFA(1).fit(train).transform(X)[:, 0],
-    }
-
-
-A = as_matrix(items | {"A1": 7 - items["A1"]})
-A = A[~np.isnan(A).any(axis=1)]
-scores = three_scores(A, A)
-
-# %% tags=["hide"]
-weights = np.linalg.lstsq(A - A.mean(axis=0), standardised(as_matrix(scores)), rcond=None)[0].T
-say("Each item's share of the weight, and the correlations between the scores:")
-shares = weights / weights.sum(axis=1, keepdims=True)
-table(np.hstack([shares, np.corrcoef(as_matrix(scores).T)]), scores, [*items, *scores])
-show(plot.pairs(dict(zip(scores, standardised(as_matrix(scores)).T))), "scores", "Three scores, standardised")
-
-# %% [markdown]
-# The weights differ far more than the scores do. Real data cannot say which is nearest the truth, so we
-# make people whose trait we know, find the weights from one sample, and score another.
-
-
-# %%
-def correlations_with_trait(loadings, n):
-    trait = rng.standard_normal(n + 1000)
-    noise = rng.standard_normal((len(trait), len(loadings))) * np.sqrt(1 - loadings**2)
-    X = np.outer(trait, loadings) + noise
-    return [abs(np.corrcoef(score, trait[n:])[0, 1]) for score in three_scores(X[:n], X[n:]).values()]
-
-
-scales = {"equal items": np.full(5, 0.6), "unequal items": np.array([0.9, 0.7, 0.5, 0.3, 0.2])}
-accuracy = {
-    f"{name}, {n} people": np.mean([correlations_with_trait(loadings, n) for _ in range(30)], axis=0)
-    for name, loadings in scales.items()
-    for n in (40, 1000)
-}
-
-# %% tags=["hide"]
-table(accuracy.values(), accuracy, scores)
-say(f"""Where the items are equally good, the plain sum is as good as any, and in a small sample it beats weights
-    that had to be estimated. Where they are very unequal, the factor score wins. No score is the trait itself:
-    the best correlation here is {np.max(list(accuracy.values())):.2f}.""")
-
-# %% [markdown]
-# ## 3. Exploratory factor analysis
-#
-# Now for a battery of ability tests, which may measure several things. First ask whether they correlate
+# Here is a battery of ability tests, which may measure several things. First ask whether they correlate
 # enough to factor, and how many factors to look for. [Lesson 5](course/05_how_many_axes.py) explains
 # parallel analysis.
 
@@ -155,7 +79,7 @@ for ax, title, model in zip(axes, titles, rotated.values()):
 show(axes, "rotations")
 
 # %% [markdown]
-# ## 4. Confirmatory factor analysis
+# ## 2. Confirmatory factor analysis
 #
 # Here we say in advance which tests measure what, and the data can refuse.
 

@@ -85,7 +85,12 @@ for ax, v in zip(axes, directions):
         title=f"z · v = {z @ v:z.0f}", xlabel="first entry", xlim=(-1.5, 4.5), ylim=(-2, 5), aspect="equal"
     )
 axes[0].set_ylabel("second entry")
-show(axes, "shadows", "The shadow of z, in blue, on the line along v")
+show(
+    axes,
+    "shadows",
+    "The shadow of z, in blue, on the line along v",
+    alt="One arrow casts shadows of 3, 5, 0 and −4 on lines in four directions.",
+)
 
 # %% [markdown]
 # The shadow is longest when $v$ points along $z$. It vanishes when the two are at right angles. Vectors
@@ -145,7 +150,12 @@ axes = panels(1, 4, (10, 3.4), sharey=True)
 for ax, (name, M) in zip(axes, movements.items()):
     draw_moved(ax, M, right, up, "{}\n[[{:g}, {:g}], [{:g}, {:g}]]".format(name, *M.ravel()))
 axes[0].set_ylabel("second entry")
-show(axes, "movements", "The blue arrow is the first column, and the green arrow is the second")
+show(
+    axes,
+    "movements",
+    "The blue arrow is the first column, and the green arrow is the second",
+    alt="A house in a circle, left alone, stretched, turned and sheared.",
+)
 
 # %% [markdown]
 # The *identity matrix*, $I$, leaves everything where it is. In numpy it is `np.eye`. A *diagonal matrix*
@@ -241,7 +251,12 @@ axes = panels(1, 4, (10, 3.2), sharey=True)
 for ax, (name, M) in zip(axes, stages.items()):
     draw_moved(ax, M, *Vt, name)
 axes[0].set_ylabel("second entry")
-show(axes, "svd", "The shear in three steps. The arrows start as the columns of V")
+show(
+    axes,
+    "svd",
+    "The shear in three steps. The arrows start as the columns of V",
+    alt="A house in a circle is turned, stretched into an oval, and turned again.",
+)
 
 # %% [markdown]
 # The first column of $V$ is the direction that the matrix stretches most, and the second is the direction

@@ -92,7 +92,7 @@ for ax, (p, d) in zip(axes, distances.items()):
     ax.hist(d / d.max(), bins=np.linspace(0, 1, 41), color=BLUE)
     ax.set(title=f"{p:,} columns\nnearest: {d.min() / d.max():.2f}", xlabel="distance / farthest")
 axes[0].set_ylabel("points")
-show(axes, "distances")
+show(axes, "distances", alt="Four histograms. With more columns, all distances crowd near the farthest.")
 say(f"""With 1,000 columns the nearest point is {distances[1000].min() / distances[1000].max():.0%} as far away as
     the farthest. "Nearest" has almost lost its meaning. This is one part of the *curse of dimensionality*.""")
 
@@ -122,7 +122,7 @@ print(f"shuffled pixels  {nearest_over_farthest(shuffled):.2f}")
 # %% tags=["hide"]
 ax = panels(size=(8, 1.7))
 plot.images(np.vstack([digits[:10], shuffled[:10]]), (28, 28), names=["real", "shuffled"], ax=ax)
-show(ax, "digits")
+show(ax, "digits", alt="Ten handwritten digits, above ten speckled pictures of shuffled pixels.")
 
 # %% [markdown]
 # The real digits still have near neighbours. Their pixels move together, in strokes, so 784 columns hold
@@ -187,7 +187,12 @@ for ax, found, other, label in zip(axes, (apart, alike), ("wcc", "hc"), ("white 
     ax.scatter(found[:, 0], found[:, 1], s=10, color=BLUE, alpha=0.6)
     ax.set(xlabel="weight of haemoglobin", ylabel=f"weight of {label}")
     ax.set_title(f"The variables correlate {np.corrcoef(column['hg'], column[other])[0, 1]:.2f}")
-show(axes, "weights", "Each dot is the regression in one sample")
+show(
+    axes,
+    "weights",
+    "Each dot is the regression in one sample",
+    alt="Weights form a small cloud for unrelated variables, and a long one for related.",
+)
 say(f"""Beside an unrelated variable, haemoglobin's weight has a standard deviation of {apart[:, 0].std():.2f} from
     sample to sample. Beside a highly correlated one that grows to {alike[:, 0].std():.2f}, and in
     {np.mean(alike[:, 0] < 0):.0%} of samples the weight is negative. Yet the sum of the two weights varies by
@@ -242,7 +247,7 @@ ax.plot(sizes, 100 * np.array(selected), "s-", color=RED, label="the best k vari
 ax.plot(sizes, 100 * np.array(sizes) / 11, ":", color=GREY, label="either, if the variables were unrelated")
 ax.set(xlabel="k, the numbers kept for each athlete", ylabel="share of the table rebuilt (%)", ylim=(0, 102))
 ax.legend(frameon=False, loc="lower right")
-show(ax, "select_or_extract")
+show(ax, "select_or_extract", alt="At every k, PCA rebuilds a little more than the best k variables do.")
 say(f"""Two extracted features rebuild {extracted[1]:.0%} of the table, and the best two variables
     {selected[1]:.0%}. Extraction wins at every k, though not by much. Selection has merits of its own: a kept
     variable still has a name and a unit, and the others need never be measured again.""")

@@ -44,7 +44,7 @@ def draw_clouds():
     return axes
 
 
-show(draw_clouds(), "clouds")
+show(draw_clouds(), "clouds", alt="Three clouds: a slanting oval, two separate groups, and a round one.")
 
 # %% [markdown]
 # ## Five students, one line
@@ -104,7 +104,7 @@ ax.plot([0, Z[4, 0]], [0, Z[4, 1]], ":", color="black", label="Eve's distance fr
 ax.scatter(*Z.T, color="black", zorder=3)
 ax.set(xlabel="algebra, centred", ylabel="geometry, centred", aspect="equal", xlim=(-9, 10), ylim=(-7.5, 8))
 ax.legend(frameon=False, loc="lower right")
-show(ax, "projection")
+show(ax, "projection", alt="Five points drop onto a line. Score, residual and distance form a triangle.")
 
 # %% [markdown]
 # Look at Eve's right-angled triangle, and then along her row of the table. By Pythagoras, score² +
@@ -177,7 +177,14 @@ def turn_to(degrees):
 
 
 best = angles[kept.argmax()]
-animate(left, "turning_line", turn_to, [best] * 10 + list(np.arange(best + 4, best + 180, 4) % 180), fps=8)
+animate(
+    left,
+    "turning_line",
+    turn_to,
+    [best] * 10 + list(np.arange(best + 4, best + 180, 4) % 180),
+    fps=8,
+    alt="A line turns through five points. Its variance peaks where residuals are least.",
+)
 
 # %% [markdown]
 # There is no compromise. The distances from the mean do not depend on the line, so kept + lost is the same
@@ -204,7 +211,9 @@ for ax, (name, cloud) in zip(axes, clouds.items()):
     both = kept_and_lost(cloud - centre, angle)
     ax.axline(centre, centre + direction(angle), color=BLUE, linewidth=2)
     ax.set_title(f"{name}: explains {both[0] / sum(both):.0%}")
-show(axes, "answers")
+show(
+    axes, "answers", alt="The best line runs along the oval, joins the two groups, and cuts the round cloud."
+)
 again = ", ".join(f"{best_angle(rng.normal(size=(200, 2))):.0f}°" for _ in range(5))
 say(f"""Cloud A holds no surprise. In B the line runs **across** both groups: PCA knows nothing of groups, and the
     gap between them is the widest spread there is. C is round, so every line explains about half of the variance,
@@ -247,7 +256,7 @@ for ax, (title, landed, color) in zip(axes, fits):
     ax.axline(centre, landed[0], color=color, linewidth=2)
     ax.set(title=title, xlabel="sepal length (cm)", aspect="equal", xlim=(3.5, 8.5), ylim=(0.5, 7.5))
 axes[0].set_ylabel("petal length (cm)")
-show(axes, "regression")
+show(axes, "regression", alt="PCA's residuals meet the line at right angles. A regression's are vertical.")
 
 # %% [markdown]
 # Turning and minidr agree, to within the tenth of a degree between our angles. Regression differs, because

@@ -5,7 +5,7 @@
 #
 # - show that the principal axes are the eigenvectors of the covariance matrix;
 # - write PCA in numpy, with `eigh` or with the SVD, and reconstruct a table from its scores;
-# - decide whether to standardise the variables first.
+# - say why we centre, decide whether to standardise, and say what a map of the scores hides.
 #
 # In lesson 2 we found the best line by trying every angle. With eleven variables a direction needs ten
 # angles, and trying just a hundred values of each would make $100^{10}$ lines. Can we calculate the best
@@ -17,7 +17,7 @@ import numpy as np
 from minidr import PCA, datasets, plot
 from minidr.exercises import check
 from minidr.lesson import as_matrix, begin, panels, say, show, table
-from minidr.plot.colors import BLUE, GREY, RED
+from minidr.plot.colors import BLUE, GREEN, GREY, RED
 
 begin()
 
@@ -64,7 +64,7 @@ for ax, tried in zip(axes, np.array([[1, 0], [0.8, 0.6], [0, 1]])):
     ax.set(xlabel="algebra, centred", xlim=(-8, 8), ylim=(-7, 7), aspect="equal")
 axes[0].set_ylabel("geometry, centred")
 axes[0].legend(frameon=False, loc="upper left", fontsize=9)
-show(axes, "eigenvector")
+show(axes, "eigenvector", alt="Cv leans away from v in two directions, and lies along v in the best one.")
 
 # %% [markdown]
 # From either side, $Cv$ leans towards the best line. On the best line it does not lean at all: it is just
@@ -191,13 +191,13 @@ labels = ["red cell count", "white cell count", "red cell share", "haemoglobin",
 labels += ["body mass index", "skin folds", "body fat %", "lean mass", "height", "body weight"]
 
 # %% tags=["hide"]
-first, second, cloud = panels(1, 3, (9.6, 3.9), width_ratios=[1, 1, 2.6])
+first, second, ax_map = panels(1, 3, (9.6, 3.9), width_ratios=[1, 1, 2.6])
 for a, ax in enumerate((first, second)):
     ax.barh(labels, pca.components_[a], color=np.where(pca.components_[a] > 0, BLUE, RED))
     ax.set(title=f"PC{a + 1}", xlabel="weight", xlim=(-0.6, 0.6), ylim=(10.6, -0.6))
 second.set_yticks([])
-plot.scores(pca, athletes.data, color=athletes.labels["sex"], ax=cloud).get_legend().set_title("sex")
-show(cloud, "athletes")
+plot.scores(pca, athletes.data, color=athletes.labels["sex"], ax=ax_map).get_legend().set_title("sex")
+show(ax_map, "athletes", alt="The weights of two components, and a map on which women and men come apart.")
 say(f"""PC1 is high for a large, lean athlete with plenty of red cells. PC2 is high for a heavy one with more fat.
     Together they explain {variances[0]:.2f} + {variances[1]:.2f} of the total variance of {eigenvalues.sum():.0f}, or
     {variances.sum() / eigenvalues.sum():.0%}. PCA was never told who is male and who female. The sexes come apart
@@ -224,6 +224,27 @@ table(np.column_stack([spread, *weights]), labels, ["std. dev.", *fits])
 # Unscaled, PC1 is little more than the variable with the widest spread: ferritin at first, and then height.
 # PCA seeks variance, and variance has units. So **standardise when the variables have different units**.
 # Leave them alone when they share a unit and their sizes matter, as with pixels.
+#
+# ## Why centre?
+#
+# Standardising is a choice, but centring is not. An axis is a line through the origin, and we want the line
+# that passes closest to the points. That line passes through their mean. (If it did not, the residuals
+# would not average to zero, and sliding it towards the mean would shorten them.) Centring moves the origin
+# there.
+#
+# > **Predict.** A generous teacher adds 100 to every geometry mark. The cloud keeps its shape. Where does
+# > the first axis point, if we forget to centre?
+
+# %%
+generous = X + np.array([0, 100])
+directions = {"the mean": generous.mean(axis=0) / np.linalg.norm(generous.mean(axis=0))}
+for name, M in {"axis 1, not centred": generous, "axis 1, centred": generous - generous.mean(axis=0)}.items():
+    directions[name] = abs(np.linalg.eigh(M.T @ M)[1][:, -1])  # abs only settles the sign
+table(directions.values(), directions, subjects)
+
+# %% [markdown]
+# It points at the mean, and so tells us where the cloud is, and nothing about how the students differ.
+# After centring we have (0.8, 0.6) again.
 #
 # ## The same axes without C
 #
@@ -288,7 +309,7 @@ ax.loglog(true_sigma, svd_error.clip(1e-16), "o-", color=BLUE, label="SVD of Z")
 ax.axhline(1, color=GREY, linestyle=":", label="no digit is right")
 ax.set(xlabel="true σ (smaller to the right)", ylabel="error, as a fraction of σ", xlim=(2, 5e-11))
 ax.legend(frameon=False, loc="lower right")
-show(ax, "precision")
+show(ax, "precision", alt="As singular values shrink, eigh loses all its digits long before the SVD does.")
 say(f"""At σ = 10⁻⁸, `eigh` is off by {eigh_error[8]:.0%}, while the SVD still has about
     {-np.log10(svd_error[8]):.0f} digits right.""")
 
@@ -298,11 +319,157 @@ say(f"""At σ = 10⁻⁸, `eigh` is off by {eigh_error[8]:.0%}, while the SVD st
 # on a long table. For the smallest, use [`by_svd`](../../minidr/maths/pca.py). minidr's `PCA` chooses
 # between them for you.
 #
+# ## The closest plane
+#
+# We chose the axes one at a time. Could some other plane, chosen all at once, lie closer to the points than
+# the plane of the first two axes? No. The *Eckart-Young theorem* says that **among all flat spaces of $k$
+# dimensions, that of the first $k$ axes leaves the least squared error.** That error, divided by $n - 1$,
+# is the sum of the eigenvalues that were left out.
+#
+# We shall test the theorem, and not prove it. Three correlated variables make a cloud like a flattened
+# ball. Project it onto PCA's plane, and onto 1,000 random planes through its mean.
+
+# %%
+rng = np.random.default_rng(0)
+cloud = rng.multivariate_normal(np.zeros(3), [[1, 0.60, 0.75], [0.60, 1, 0.77], [0.75, 0.77, 1]], 200)
+ball = PCA().fit(cloud)
+centred = cloud - ball.mean_
+
+
+def error_of(V):
+    return ((centred - centred @ V @ V.T) ** 2).sum() / (len(cloud) - 1)
+
+
+errors = {}
+for k, shape in [(2, "plane"), (1, "line")]:
+    at_random = [error_of(np.linalg.qr(rng.normal(size=(3, k)))[0]) for _ in range(1000)]
+    errors[shape] = [error_of(ball.components_[:k].T), ball.eigenvalues_[k:].sum(), min(at_random)]
+table(errors.values(), errors, ["PCA's error", "eigenvalues left out", "best of 1,000 at random"], ".4f")
+
+
+# %% tags=["hide"]
+def projected(k):
+    return ball.mean_ + centred @ ball.components_[:k].T @ ball.components_[:k]
+
+
+def draw_cloud(ax, points, title):
+    ax.scatter(*points.T, s=6, color=BLUE, alpha=0.5)
+    ax.set(xlabel="x", ylabel="y", zlabel="z", title=title, xlim=(-4, 4), ylim=(-4, 4), zlim=(-4, 4))
+    ax.set(xticks=[-3, 0, 3], yticks=[-3, 0, 3], zticks=[-3, 0, 3])
+    ax.set_box_aspect((1, 1, 1), zoom=0.78)
+    ax.view_init(18, -52)
+
+
+axes = panels(1, 3, (11.5, 4.2), subplot_kw={"projection": "3d"})
+draw_cloud(axes[0], cloud, "The components are the cloud's axes")
+around, down = np.meshgrid(np.linspace(0, 2 * np.pi, 25), np.linspace(0, np.pi, 13))
+sphere = np.stack([np.cos(around) * np.sin(down), np.sin(around) * np.sin(down), np.cos(down)], axis=-1)
+reach = 2.5 * ball.loadings_.T  # each unit axis, times its standard deviation
+axes[0].plot_wireframe(*(sphere @ reach + ball.mean_).T, color=GREY, linewidth=0.3)
+for name, tip, color in zip(ball.get_feature_names_out(), reach, (RED, "black", GREEN)):
+    axes[0].plot(*np.array([ball.mean_, ball.mean_ + tip]).T, color=color, linewidth=2.5, label=name)
+axes[0].legend(loc="upper left")
+
+for ax, k, shape in zip(axes[1:], (2, 1), ("plane", "line")):
+    points, on_it = cloud[:60], projected(k)[:60]
+    draw_cloud(ax, points, f"Some points, projected on the {shape}")
+    ax.scatter(*on_it.T, s=6, color=RED)
+    for pair in np.stack([points, on_it], axis=1):
+        ax.plot(*pair.T, color=GREY, linewidth=0.6)
+corners = np.array([[(-4, -2), (-4, 2)], [(4, -2), (4, 2)]]) @ ball.components_[:2] + ball.mean_
+axes[1].plot_surface(*corners.T, color=RED, alpha=0.12, shade=False)
+show(axes, "cloud", alt="A cloud with its three axes, and its projections on a plane and on a line.")
+
+# %% [markdown]
+# The short grey lines are the residuals. No random plane or line makes them shorter than PCA's does.
+#
+# ## How many axes can there be?
+#
+# Reduction works only as far as the cloud is flat. One way to be flat is for every pair of variables to
+# correlate. It is not the only way: below, $x$ and $y$ are unrelated, and yet $x$, $y$ and $x + y$ fill
+# only a plane. An axis along which nothing varies has an eigenvalue of zero.
+
+# %%
+x, y, z = rng.standard_normal((3, 200))
+clouds = {
+    "unrelated": np.column_stack([x, y, z]),
+    "correlated": cloud,
+    "x, y and x + y": np.column_stack([x, y, x + y]),
+    "three copies of x": np.column_stack([x, x, x]),
+}
+spectra = np.array([np.linalg.eigvalsh(np.cov(points.T))[::-1] for points in clouds.values()])
+shares = spectra / spectra.sum(axis=1, keepdims=True)
+table(shares, clouds, ["PC1", "PC2", "PC3"], ".0%")
+
+# %% tags=["hide"]
+axes = panels(1, 4, (12, 3.4), subplot_kw={"projection": "3d"})
+for ax, (name, points) in zip(axes, clouds.items()):
+    draw_cloud(ax, points, name)
+show(axes, "flatness", alt="Four clouds: a ball, a flattened ball, a plane and a line.")
+say(f"""Even the unrelated variables give PC1 {shares[0, 0]:.0%} and not a third, because a sample is never quite
+    round. Lesson 5 tells such luck from structure.""")
+
+# %% [markdown]
+# A cloud is also flat if it has few points. Two points lie on a line, and three lie in a plane, however
+# many variables there are. In general the $n$ centred rows add up to zero, so the last can be worked out
+# from the others, and they point in at most $n - 1$ independent directions. **There are at most $p$ axes
+# with any variance, and at most $n - 1$.** Here are five rows of pure noise, in 100 columns.
+
+# %%
+wide = np.linalg.eigvalsh(np.cov(rng.normal(size=(5, 100)).T))[::-1]
+table([wide[:6]], ["eigenvalue"], [f"PC{a}" for a in range(1, 7)])
+
+# %% [markdown]
+# Four axes rebuild this table perfectly. They would do so for any five rows, so that is no discovery.
+#
+# ## What a map hides
+#
+# A plot of the scores on two axes is called a map. A projection can shorten a distance, and can never
+# lengthen one. Compare the distance between each two points of our cloud with their distance on its map.
+
+# %%
+i, j = np.triu_indices(len(cloud), 1)  # every pair of rows
+on_plane = ball.transform(cloud)[:, :2]
+true = np.linalg.norm(cloud[i] - cloud[j], axis=1)
+on_map = np.linalg.norm(on_plane[i] - on_plane[j], axis=1)
+
+# %% tags=["hide"]
+ax = panels(size=(5.2, 4.6))
+ax.scatter(on_map, true, s=2, color=BLUE, alpha=0.2, linewidths=0)
+ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
+ax.set(xlabel="distance on the map", ylabel="true distance", title="Every pair of points")
+show(ax, "distances", alt="No pair is farther apart on the map than it really is. Close pairs shrink most.")
+kept = on_map / true
+is_near, is_far = on_map < np.quantile(on_map, 0.01), on_map > np.quantile(on_map, 0.99)
+say(f"""Of {len(true):,} distances, {np.sum(on_map > true + 1e-12)} grew. The plane holds {shares[1, :2].sum():.0%}
+    of the variance, and the pairs that look farthest apart show {np.median(kept[is_far]):.1%} of their true
+    distance. But the pairs that look closest typically show only {np.median(kept[is_near]):.0%}. Trust a PCA map
+    when it says that two rows differ, and check when it says that they are alike.""")
+
+# %% [markdown]
+# Variance counts squared distances, so an *outlier*, a point far from the others, counts for a great deal.
+# Add a single row, as a typing error might, and move it out along the cloud's thinnest axis.
+
+# %%
+turns = {}
+for distance in (5, 10, 20, 25, 50):
+    outlier = ball.mean_ + distance * ball.components_[2]
+    pc1 = PCA(1).fit(np.vstack([cloud, outlier])).components_[0]
+    turns[f"d = {distance}"] = np.degrees(np.arccos(abs(pc1 @ ball.components_[0]).clip(max=1)))
+table([turns.values()], ["PC1 turns by (°)"], turns, ".0f")
+
+# %% tags=["hide"]
+tipping_point = np.sqrt(len(cloud) * (ball.eigenvalues_[0] - ball.eigenvalues_[2]))
+say(f"""A row at a distance d adds about d² / n to the variance in its direction. That overtakes PC1 at
+    d = {tipping_point:.0f}, and from there on the first component describes one row and not the other
+    {len(cloud)}. **Look at a plot of the scores before you name an axis.**""")
+
+# %% [markdown]
 # ## Play with it
 #
 # Run `make play` in the project's folder, and choose [Drag the points](../../demos/play/drag_points.py). As
-# you drag them, the covariance matrix, its eigenvalues and the axes follow. See how far a single *outlier*,
-# a point far from the others, can turn the first axis. Then stretch one unit, and switch standardising on.
+# you drag them, the covariance matrix, its eigenvalues and the axes follow. Make an outlier, and watch the
+# first axis turn. Then stretch one unit, and switch standardising on.
 #
 # ![A point is dragged away, and the axes turn after it.](../../docs/images/play_drag_points.gif)
 #
@@ -355,12 +522,13 @@ check(reconstruct)
 # %% [markdown]
 # ## Questions
 #
-# **1.** You forget to centre a table whose values all lie near 1,000. Where does the first axis point?
+# **1.** A standardised table has two variables, whose correlation is 0.6. What are its axes and their
+# variances?
 #
 # <details><summary>Answer</summary>
 #
-# From the origin towards the mean. The sum of squares is greatest in that direction whatever the shape of
-# the cloud, so the axis tells you where the cloud is and not how it varies.
+# Multiply (1, 1) by $R$, and you get 1.6 times it. Multiply (1, −1), and you get 0.4 times it. So the axes
+# are the two diagonals, with variances 1.6 and 0.4. Any other correlation but zero gives the same diagonals.
 #
 # </details>
 #
@@ -373,13 +541,15 @@ check(reconstruct)
 #
 # </details>
 #
-# **3.** A table has 5 rows and 100 columns. How many of its eigenvalues can be above zero?
+# **3.** A study of 20,000 genes in 12 patients reports that 11 components explain all of the variance. What
+# does that tell you about the genes?
 #
 # <details><summary>Answer</summary>
 #
-# Four. Two points lie on a line, three in a plane, and five in a flat space of four dimensions. Four axes
-# rebuild any such table perfectly, even one of pure noise, so that is no discovery.
+# Nothing. Any 12 points lie in a flat space of 11 dimensions, even if they are pure noise.
 #
 # </details>
+#
+# The case study [digits](../../demos/digits.py) continues this lesson, with components that you can see as pictures.
 #
 # Next: [4. Inside eigh](04_inside_eigh.py), which explains the one line that we have taken on trust.

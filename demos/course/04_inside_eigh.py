@@ -103,6 +103,7 @@ animate(
     swing_to,
     [0] * 5 + [*np.arange(0, 3, 0.25), *np.arange(3, 8, 0.5), *range(8, 16)] + [16] * 6,
     5,
+    alt="Arrows swing to the first axis, more slowly when two eigenvalues are close.",
 )
 
 # %% [markdown]
@@ -141,7 +142,7 @@ ax.semilogy(
 )
 ax.set(xlabel="step", ylabel="error")
 ax.legend(frameon=False)
-show(ax, "convergence")
+show(ax, "convergence", alt="On a logarithmic scale, the error falls along the predicted straight line.")
 say(f"""The two largest eigenvalues are {true_values[0]:.3f} and {true_values[1]:.3f}, so the rule predicts a factor
     of {ratio:.2f}. The last step's factor was {errors[-1] / errors[-2]:.2f}. The parts along
     the 22 weaker axes die away faster still, so it is the second eigenvalue that sets the speed.""")
@@ -236,7 +237,7 @@ for ax, t in zip(axes, moments):
     ax.set(title=f"{t} turns", xlabel="variable", xticks=[1, 12, 24], yticks=[1, 12, 24])
 axes[0].set_ylabel("variable")
 ax.figure.colorbar(image, ax=axes, label="covariance", shrink=0.8, extend="max")
-show(axes, "jacobi")
+show(axes, "jacobi", alt="A covariance matrix fades, turn by turn, until only its diagonal is left.")
 
 # %% [markdown]
 # We do, as nearly as we like. A turn shuffles the other covariances among themselves without changing their

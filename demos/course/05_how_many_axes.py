@@ -4,8 +4,8 @@
 # After this lesson you will be able to:
 #
 # - choose the number of components by parallel analysis or by cross-validation;
-# - use the bootstrap to see whether an axis would come back in another sample;
-# - split a table into training and test rows without data leakage.
+# - test a PCA on rows and cells that it has not seen;
+# - use the bootstrap to see whether an axis would come back in another sample.
 #
 # PCA returns as many axes as there are variables, in order of size, whether or not any of them means
 # anything. How many should you keep? And would you find the same ones in another sample?
@@ -109,7 +109,7 @@ for ax, (name, X) in zip(axes, tables.items()):
     ax.set(title=name, xlabel="axis", xticks=[1, 6, 12, 18, 24])
 axes[0].set_ylabel("eigenvalue")
 axes[1].legend(frameon=False, reverse=True)
-show(axes, "scree")
+show(axes, "scree", alt="Three, none and four eigenvalues stand above those of shuffled tables.")
 
 # %% [markdown]
 # The planted table has a clear elbow, and the noise has none. The real table has a steep fall after one
@@ -144,8 +144,30 @@ for k, found in trials.items():
 # Instead, hide a cell. Choose the scores that best reconstruct the row's **other** cells, which is a small
 # regression, and see what they give for the hidden one. Now noise cannot help to predict itself.
 #
+# Try it by hand, with three variables and the one axis $v = (2, 2, 1) / 3$. A test row is (3, 5, 11), and we
+# hide the 11. A score of $y$ rebuilds the other two cells as $2y / 3$ each. That comes closest to 3 and 5
+# when it is 4, so $y = 6$. Our guess for the hidden cell is then $y / 3 = 2$, and its squared error is 81.
+#
+# With the whole row in view, the score would be $(6 + 10 + 11) / 3 = 9$, and the "guess" would be 3. It has
+# moved towards the answer because it has seen it. Change the 11, and only one of the two guesses follows.
+#
 # In the code, `others` is an array of True and False, and `V[others]` keeps the rows of $V$ where it is
 # True. A row of data is rebuilt as $V$ times its scores, so the regression finds the scores as its weights.
+
+# %%
+V = np.array([[2], [2], [1]]) / 3
+others = np.array([True, True, False])
+
+by_hand = {}
+for row in np.array([[3, 5, 11], [3, 5, 2], [3, 5, -7]]):
+    from_others = np.linalg.lstsq(V[others], row[others], rcond=None)[0]
+    from_all = row @ V
+    by_hand[f"last cell {row[2]}"] = [V[2] @ from_others, V[2] @ from_all]
+table(by_hand.values(), by_hand, ["guess, with it hidden", "guess, with it in view"], ".1f")
+
+# %% [markdown]
+# Now hide each column in turn, in all the test rows at once. The function returns both errors: that of
+# whole rows, and that of hidden cells.
 
 
 # %%
@@ -177,7 +199,7 @@ for ax, (name, error) in zip(axes, errors.items()):
     ax.set(title=name, xlabel="axes kept, k")
 axes[0].set_ylabel("held-out squared error")
 axes[0].legend(frameon=False)
-show(axes, "hold_out")
+show(axes, "hold_out", alt="The error on whole rows only falls. On hidden cells it is least at 3, 0 and 4.")
 
 # %% [markdown]
 # On whole rows the error only falls, even for noise. On hidden cells it turns upward once the real axes run
@@ -219,7 +241,12 @@ jitter = np.random.default_rng(0).uniform(-0.25, 0.25, cosines.shape)
 ax.scatter(np.arange(6) + jitter, np.degrees(np.arccos(cosines.clip(max=1))), s=6, color=BLUE, alpha=0.5)
 ax.set_xticks(range(6), [f"PC{a + 1}\nλ = {value:.2f}" for a, value in enumerate(eigenvalues(tests)[:6])])
 ax.set(ylabel="angle from the original axis (°)", ylim=(0, 92), yticks=range(0, 91, 15))
-show(ax, "bootstrap", "Each dot is one resampled table")
+show(
+    ax,
+    "bootstrap",
+    "Each dot is one resampled table",
+    alt="Over 200 resamples PC1 hardly turns, while later axes turn more and more.",
+)
 swing = np.degrees(np.arccos(cosines[:, 3]))
 tilt = np.degrees(np.arccos([np.linalg.norm(W[:, 2:4].T @ V[:, 3]) for W in resampled]))
 say(f"""PC1 hardly moves. PC4 typically swings by {np.median(swing):.0f}°, and in {np.mean(swing > 45):.0%} of the
@@ -232,69 +259,6 @@ say(f"""PC1 hardly moves. PC4 typically swings by {np.median(swing):.0f}°, and 
 # `stability` is our typical cosine², except that [`pair_axes`](../../minidr/maths/analysis/bootstrap.py)
 # first matches up any axes that have swapped places. Its `bootstrap` also says how far each eigenvalue
 # might move.
-#
-# ## Data leakage
-#
-# Held-out rows are a fair test only if they had no part in **any** step of the fit. Dimensionality
-# reduction is such a step, and it is easy to forget. Letting the test rows influence the fit is called
-# *data leakage*.
-#
-# Here are 60 patients, half of them ill, with 2,000 measurements each. All the measurements are noise. We
-# reduce them to ten numbers, and diagnose each held-out patient by which group's mean is nearer. In the
-# long run, no honest method can be right more than half of the time.
-#
-# > **Predict.** We reduce **before** setting the test patients aside. Which of these will seem to work:
-# > selecting the ten features that differ most between ill and well, or standardising and taking ten
-# > principal components?
-
-# %%
-is_ill = np.arange(60) % 2 == 0  # True for every second patient. ~is_ill swaps True and False
-train, test, everyone = slice(0, 40), slice(40, 60), slice(0, 60)
-
-
-def select(X, rows):
-    gap = X[rows][is_ill[rows]].mean(axis=0) - X[rows][~is_ill[rows]].mean(axis=0)
-    return X[:, np.argsort(-abs(gap))[:10]]  # argsort gives the positions, here of the largest gaps first
-
-
-def scale_and_extract(X, rows):
-    Z = (X - X[rows].mean(axis=0)) / X[rows].std(axis=0)
-    return Z @ np.linalg.svd(Z[rows], full_matrices=False)[2][:10].T
-
-
-def accuracy(Y):
-    ill, well = Y[train][is_ill[train]].mean(axis=0), Y[train][~is_ill[train]].mean(axis=0)
-    seems_ill = np.linalg.norm(Y[test] - ill, axis=1) < np.linalg.norm(Y[test] - well, axis=1)
-    return np.mean(seems_ill == is_ill[test])
-
-
-studies = rng.normal(size=(40, 60, 2000))
-leaks = [
-    [np.mean([accuracy(reduce(X, rows)) for X in studies]) for rows in (everyone, train)]
-    for reduce in (select, scale_and_extract)
-]
-print(f"diagnosed correctly, on average over {len(studies)} studies")
-table(leaks, ["select by illness", "scale, then PCA"], ["fitted on everyone", "on training rows"], ".0%")
-
-# %% [markdown]
-# Among 2,000 features of noise, a few will separate any 60 people by luck. Selecting on everyone picks
-# features that are lucky for the test patients too, and a fine result appears out of nothing.
-#
-# Scaling and PCA are unsupervised. They never see who is ill, so they cannot leak the diagnosis. They do
-# leak something, though: the axes bend towards the test rows, which then look better rebuilt than new rows
-# would.
-
-# %%
-X = studies[0]
-for name, rows in {"fitted on everyone": everyone, "on training rows": train}.items():
-    pca = PCA(10, scale="standard").fit(X[rows])
-    lost = np.sum((X[test] - pca.inverse_transform(pca.transform(X[test]))) ** 2)
-    total = np.sum((X[test] - pca.mean_) ** 2)
-    print(f"{name:<19} the ten axes explain {1 - lost / total:.1%} of the test rows' variance")
-
-# %% [markdown]
-# The cure is the same for both. **Split first. Fit every step on the training rows, and only apply it to
-# the others.** That is why minidr keeps `fit` and `transform` apart.
 #
 # ## Your turn
 #

@@ -17,8 +17,8 @@ import numpy as np
 
 from minidr import PCA, bootstrap, datasets, describe, parallel_analysis, plot, read_csv
 from minidr.exercises import check
-from minidr.lesson import as_matrix, begin, panels, say, show, table
-from minidr.plot.colors import BLUE
+from minidr.lesson import as_matrix, begin, panels, say, show, standardised, table
+from minidr.plot.colors import BLUE, GREY, ON_LIGHT, RED
 
 begin()
 
@@ -92,7 +92,9 @@ table([[weight, *three_ways.values()]], ["word meaning"], ["weight", *three_ways
 
 # %%
 axes = plot.loadings(pca, components=[1, 2, 3, 4])
-show(axes, "loadings")  # in a script of your own, use matplotlib's plt.show()
+show(
+    axes, "loadings", alt="Every test loads positively on PC1. The other three have both signs."
+)  # in a script of your own, use matplotlib's plt.show()
 
 # %% [markdown]
 # To name a component, read its largest loadings at both ends. Ask what the variables at one end share, and
@@ -124,16 +126,46 @@ show(axes, "loadings")  # in a script of your own, use matplotlib's plt.show()
 # as a vector with one entry for every pupil. Add up the two that belong to a map, and you have the squared
 # length of the arrow, which says how well the map shows that variable.
 
-# %%
-left, right = panels(1, 2, (11.5, 5.9))  # two panels in one figure
-plot.correlation_circle(pca, ax=left)
-plot.correlation_circle(pca, components=[3, 4], ax=right)
-show(left, "circle")
+# %% tags=["hide"]
+kinds = {"spatial": (0, 4), "verbal": (4, 9), "speed": (9, 13), "memory": (13, 19), "mathematics": (19, 24)}
+offsets = {  # of each label, in the left panel and in the right
+    "paragraphs": [(14, -14), (48, -6)],
+    "word meaning": [(16, 16), (36, 14)],
+    "recall words": [(-108, -8), (0, 14)],
+    "fast addition": [(-20, -44), (-24, -40)],
+}
+
+
+def arrow(ax, tip, color, width=1.2):
+    style = {"arrowstyle": "-|>", "color": color, "lw": width, "shrinkA": 0, "shrinkB": 0}
+    ax.annotate("", tip, (0, 0), arrowprops=style)
+
+
+axes = panels(1, 2, (10.5, 5.4))
+angles = np.linspace(0, 2 * np.pi, 200)
+for side, ax in enumerate(axes):
+    tips = pca.loadings_[:, 2 * side : 2 * side + 2]
+    ax.plot(np.cos(angles), np.sin(angles), color=GREY, linewidth=0.8)
+    ax.locator_params(nbins=5)
+    for color, (kind, (start, end)) in zip(ON_LIGHT, kinds.items()):
+        ax.plot([], [], color=color, label=kind)
+        for name, tip in zip(names[start:end], tips[start:end]):
+            arrow(ax, tip, color, 2.4 if name in offsets else 0.8)
+            if name in offsets:
+                leader = {"arrowstyle": "-", "color": GREY, "lw": 0.6}
+                ax.annotate(name, tip, offsets[name][side], textcoords="offset points", arrowprops=leader)
+    ax.set(xlabel=f"loading on PC{2 * side + 1}", ylabel=f"loading on PC{2 * side + 2}", aspect="equal")
+ax.figure.legend(*ax.get_legend_handles_labels(), frameon=False, ncols=5, loc="outside lower center")
+show(
+    axes,
+    "circle",
+    alt="Arrows for the 24 tests. Two that nearly coincide on PC1 and PC2 part on PC3 and PC4.",
+)
 
 # %% [markdown]
 # **Between two long arrows, a small angle means a high correlation**, and a right angle means none. Short
-# arrows point mostly out of the page, so their angle tells you little. Here are two pairs of tests whose
-# arrows nearly coincide on the left.
+# arrows point mostly out of the page, so their angle tells you little. The figure names two pairs of tests
+# whose arrows nearly coincide on the left. (`plot.correlation_circle(pca)` names them all.)
 
 # %%
 L = pca.loadings_[:, :2]
@@ -157,19 +189,49 @@ table(pairs.values(), pairs, ["angle (°)", "cos² of first", "cos² of second",
 #
 # ## The biplot
 #
-# A *biplot* draws the rows' scores and the variables' arrows on one map. To read it, project a point onto
-# the line of an arrow, as in lesson 2. The farther along the arrow it lands, the higher that pupil's mark
-# is likely to be. The arrows are all stretched to fit the cloud, so the distance from a point to an arrow's
-# tip means nothing.
+# A *biplot* draws the rows and the variables on one map. Each variable is its arrow of loadings. Each row is
+# a point, at its scores divided by their standard deviations. The $\sqrt{\lambda}$ that we divide by cancels
+# the one in the loadings, so **the dot product of a point and an arrow is that cell of the reconstruction**:
+#
+# $$\sum_a \frac{Y_{ia}}{\sqrt{\lambda_a}} L_{ja} = \sum_a Y_{ia} V_{ja}$$
+#
+# So to read a biplot, project a point onto the line of an arrow, as in lesson 2. The farther along the
+# arrow it lands, the higher that pupil's mark is likely to be. We follow one pupil, and three of the tests.
 
 # %%
-ax = panels(size=(8.6, 6))
-plot.biplot(pca, tests, color=pupils["school"], ax=ax)
-show(ax, "biplot")
+points = Y[:, :2] / np.sqrt(pca.explained_variance_[:2])  # (301, 2)
+pupil = np.linalg.norm(points - [0.5, 2], axis=1).argmin()  # one near the top of the map
+drawn = ["word meaning", "series", "fast counting"]
+
+marks = [standardised(tests[name])[pupil] for name in drawn]
+from_biplot = [points[pupil] @ L[names.index(name)] for name in drawn]
+print("the pupil's marks, in standard deviations from the mean")
+table([from_biplot, marks], ["point · arrow", "true"], drawn)
+
+# %% tags=["hide"]
+ax = panels(size=(7.4, 6))
+ax.scatter(*points.T, s=9, color="#bbbbbb")
+for name in drawn:
+    tip = L[names.index(name)]
+    foot = tip * (points[pupil] @ tip) / (tip @ tip)
+    ax.axline((0, 0), tip, color=BLUE, linewidth=0.5)
+    ax.plot(*np.transpose([points[pupil], foot]), ":o", color=RED, markersize=4)
+    arrow(ax, 3 * tip, BLUE, 2)
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    ax.annotate(name, 3 * tip, (8, -4), textcoords="offset points", color=BLUE, bbox=backing)
+ax.scatter(*points[pupil], s=60, color=RED, zorder=3)
+ax.annotate("our pupil", points[pupil], (6, 8), textcoords="offset points", color=RED)
+ax.set(xlabel="PC1, in standard deviations", ylabel="PC2, in standard deviations", aspect="equal")
+show(ax, "biplot", alt="One pupil is projected onto the arrows of three tests, and lands behind one.")
 
 # %% [markdown]
-# Pupils on the right did well on most tests. Those near the top did better with words than with memory and
-# speed.
+# Our pupil lands well along the arrow of word meaning, and behind the origin for fast counting. The true
+# marks differ from these readings, because two components hold only part of each test. The arrows are all
+# drawn three times as long, to fit the cloud, so the distance from a point to an arrow's tip means nothing.
+# `plot.biplot(pca, tests)` draws the same map with every arrow.
+#
+# In general, pupils on the right did well on most tests. Those near the top did better with words than
+# with memory and speed.
 #
 # A name is a guess, and a good guess predicts something. If PC1 is general ability, the older pupils, in
 # grade 8, should be higher on it than those in grade 7. Grade had no part in the fit, so this is a fair
@@ -244,7 +306,7 @@ axes = panels(1, 2, (9, 3.7), sharey=True)
 for ax, scores, title in zip(axes, (raw, logged), ("As measured", "After taking logarithms")):
     ax.barh(animals, scores[:, 0], color=BLUE)
     ax.set(title=title, xlabel="score on PC1")
-show(axes, "logarithms")
+show(axes, "logarithms", alt="As measured, only the elephant stands out. Logarithms spread all twelve.")
 
 # %% [markdown]
 # As measured, PC1 says only whether an animal is an elephant. Standardising changes a variable's unit, but
@@ -320,7 +382,7 @@ print("\nStability under the bootstrap:", bootstrap(mine, active).stability)
 left, right = panels(1, 2, (11, 5))
 plot.correlation_circle(mine, ax=left)
 plot.biplot(mine, active, ax=right)
-show(left, "your_file")
+show(left, "your_file", alt="The correlation circle and the biplot of the chosen file.")
 
 # %% [markdown]
 # `missing="drop"` leaves out any row that has a missing value, so check the number of rows in the summary.

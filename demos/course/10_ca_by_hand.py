@@ -5,7 +5,7 @@
 #
 # - turn a contingency table into profiles, masses and standardised residuals;
 # - explain why its inertia is the chi-square statistic divided by the number of people;
-# - calculate a correspondence analysis map, and read it.
+# - calculate a correspondence analysis map, in principal or standard coordinates, and read it.
 #
 # Not every table holds measurements. This one holds counts: 200 people, sorted by which of five parts of a
 # town they live in, and by how they get to work. Each of those is a *categorical variable*, whose values
@@ -63,7 +63,7 @@ for j, way in enumerate(ways):
     ax.barh([*places, "everyone"], bars[:, j], left=bars[:, :j].sum(axis=1), color=ON_LIGHT[j], label=way)
 ax.set(xlabel="share of the place's people", xlim=(0, 1), ylim=(5.6, -0.6))
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-show(ax, "profiles")
+show(ax, "profiles", alt="A bar for each place. The Suburb and the Village have the same shares.")
 
 # %% [markdown]
 # ## A rare column's differences count for more
@@ -143,15 +143,30 @@ table([sigma**2, sigma**2 / inertia], ["inertia", "share"], ["axis 1", "axis 2",
 # %% [markdown]
 # The fourth axis is empty, because a profile adds up to 1, so three of its numbers fix the last.
 #
-# Next we need the scores. As in lesson 3, multiply both sides of the SVD by $V$. Since $V^\top V$ is the
-# identity matrix, it cancels:
+# Next we need the scores. What should we project onto the axes? The points that we want to map are the
+# profiles, centred and rescaled, because the distances between those are the chi-square distances. Call them
+# $A$, so that the scores are $F = AV$:
 #
-# $$SV = U \mathrm{diag}(\sigma) V^\top V = U \mathrm{diag}(\sigma)$$
+# $$A_{ij} = \frac{\text{profile}_{ij} - c_j}{\sqrt{c_j}}$$
 #
-# So row $i$ has the score $U_{ia} \sigma_a$ on axis $a$. But each row of $S$ was multiplied by $\sqrt{r_i}$
-# to give it its weight, and a place's position should not depend on its size. So we divide that out again.
-# Rows and columns play the same part in $S$, so the columns get positions in the same way. These are the
-# *principal coordinates*, $F$ for the rows and $G$ for the columns:
+# Row $i$ of $S$ is row $i$ of $A$, times $\sqrt{r_i}$. That factor was there only to choose the axes. It
+# makes each row count $r_i$ times in a sum of squares, so that a large place pulls harder on them. But it
+# also moves the point. See what happens to the Suburb and the Village, which have the same profile, if we
+# project the rows of $S$.
+
+# %%
+A = (profiles - c) / np.sqrt(c)
+from_S, from_A = S @ Vt[0], A @ Vt[0]  # scores on axis 1
+rows = {"from S": from_S, "√r": np.sqrt(r), "from S, / √r": from_S / np.sqrt(r), "from A": from_A}
+table(rows.values(), rows, places, ".3f")
+
+# %% [markdown]
+# From $S$, the Suburb lies twice as far out as the Village, just because it has four times the people.
+# Dividing by $\sqrt{r}$ undoes that, and gives the scores from $A$.
+#
+# As in lesson 3, the SVD has already done the projection, since $SV = U \mathrm{diag}(\sigma)$. So only the
+# division is left. Rows and columns play the same part in $S$, so the columns get positions in the same
+# way. These are the *principal coordinates*, $F$ for the rows and $G$ for the columns:
 #
 # $$F_{ia} = \frac{U_{ia} \sigma_a}{\sqrt{r_i}} \qquad G_{ja} = \frac{V_{ja} \sigma_a}{\sqrt{c_j}}$$
 
@@ -193,7 +208,7 @@ for name, point in zip([*places[:3], "Suburb and Village"], F):
 for name, point in zip(ways, G):
     ax.annotate(name, point[:2], xytext=(0, 8), textcoords="offset points", ha="center", color=RED)
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-show(ax, "map")
+show(ax, "map", alt="The Suburb lies by the car, the Estate by the bus, the Campus towards cycling.")
 
 # %% [markdown]
 # To read it:
@@ -210,12 +225,49 @@ show(ax, "map")
 # triangles, weighted by its own profile, and then stretched by $1 / \sigma$. The Estate is pulled towards
 # the bus by all its passengers. The same holds with rows and columns exchanged.
 #
-# $$F_{ia} = \frac{\sum_j \text{profile}_{ij} G_{ja}}{\sigma_a}$$
+# $$F_{ia} = \frac{\sum_j G_{ja} \times \text{profile}_{ij}}{\sigma_a}$$
 
 # %%
 print("F = profiles @ G / σ:", np.allclose(F, profiles @ G / sigma[:3]))
 
 # %% [markdown]
+# ## Standard coordinates
+#
+# Along an axis, the principal coordinates have the variance $\lambda = \sigma^2$, if each point is weighted
+# by its mass. Divide them by $\sigma$, and that variance is 1. These are the *standard coordinates*. They
+# are to principal coordinates what standardised scores are to scores in PCA.
+#
+# They also take the stretch out of the transition formula. With the columns in standard coordinates, **each
+# place lies exactly at the weighted average of the triangles.** A triangle then marks where a place would
+# lie if everyone there travelled in that one way.
+
+# %%
+standard = G / sigma[:3]
+variances = {"principal": c @ G**2, "λ": sigma[:3] ** 2, "standard": c @ standard**2}
+table(variances.values(), variances, ["axis 1", "axis 2", "axis 3"], ".4f")
+print("F = profiles @ standard:", np.allclose(F, profiles @ standard))
+
+# %% tags=["hide"]
+ax = panels(size=(7.4, 5))
+for share, way, corner in zip(profiles[2], ways, standard[:, :2]):
+    ax.plot(*np.transpose([F[2, :2], corner]), color="#cccccc", linewidth=12 * share, zorder=0)
+    ax.annotate(way, corner, xytext=(8, 4), textcoords="offset points", color=RED)
+ax.scatter(*F[:, :2].T, s=50, color=BLUE, label="rows, principal")
+ax.scatter(*standard[:, :2].T, s=50, color=RED, marker="^", label="columns, standard")
+for name, point in zip([*places[:3], "Suburb and Village"], F):
+    shift = (-50, 10) if " " in name else (9, -10)
+    ax.annotate(name, point[:2], xytext=shift, textcoords="offset points", color=BLUE)
+ax.set(xlabel="axis 1", ylabel="axis 2", title="Each line is as thick as its share of the Estate's profile")
+ax.set_aspect("equal", adjustable="datalim")
+ax.margins(0.15, 0.08)
+ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+show(ax, "standard", alt="The places lie inside the four ways to travel. The Estate is pulled to the bus.")
+
+# %% [markdown]
+# On this map the places always lie inside the triangles, and a weak pattern leaves them crowded in the
+# middle. That is why most programs, minidr among them, draw both in principal coordinates. R's package `ca`
+# returns standard coordinates, so check which kind you have before you compare numbers.
+#
 # ## Hair and eyes in Caithness
 #
 # Here is a real contingency table, which Fisher analysed in 1940: the hair and eye colours of people in the
@@ -277,7 +329,7 @@ for ax, cells, title, moved in zip(axes, (counts, fakes[0]), titles, shifts):
             shift = moved.get(name, (0, height))
             ax.annotate(name, point[:2], xytext=shift, textcoords="offset points", ha="center", color=color)
     ax.set_title(f"{title}: inertia {model.eigenvalues_.sum():.4f}")
-show(axes, "caithness")
+show(axes, "caithness", alt="Colours run from light to dark. Independent counts give a similar, tiny map.")
 say(f"""On the left, axis 1 puts both hair and eyes in order from light to dark, and explains
     {by_hand[0] / by_hand.sum():.0%} of the inertia. But the map on the right looks just as easy to interpret,
     and its two axes explain {model.explained_variance_ratio_[:2].sum():.0%}. Only the numbers on its axes show the

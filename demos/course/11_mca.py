@@ -108,7 +108,7 @@ for name, point in zip(names, G):
 ax.set(xlabel="axis 1", ylabel="axis 2", aspect="equal")
 ax.margins(0.15, 0.1)
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-show(ax, "small_map")
+show(ax, "small_map", alt="Eight people and eight categories. Each person lies among their answers.")
 
 # %% [markdown]
 # Now both analysts get our answer, except perhaps for its sign. minidr's
@@ -148,33 +148,63 @@ print("the same map, with each axis shrunk by its σ:", np.allclose(abs(burt.G[:
 #
 # ## Why the percentages look so low
 #
-# Look at the blocks along the diagonal of $B$, where a question meets itself. They say that nobody who
-# drinks tea drinks coffee. That is no discovery, but MCA counts it as inertia. In fact the total inertia is
-# the same, whatever people answer. If a share $s$ of the people chose a category, the squares in its column
-# of $S$ add up to $(1 - s) / Q$. There are $J$ categories, and their shares add up to $Q$, so
+# There are two causes. For the first, look at the blocks along the diagonal of $B$, where a question meets
+# itself. They say that nobody who drinks tea drinks coffee. That is no discovery, but MCA counts it as
+# inertia. In fact the total inertia is the same, whatever people answer. If a share $s$ of the people chose
+# a category, the squares in its column of $S$ add up to $(1 - s) / Q$. There are $J$ categories, and their
+# shares add up to $Q$, so
 #
 # $$\text{total inertia} = \frac{J}{Q} - 1$$
 #
-# > **Predict.** Ask one question with six answers, ten times over, so that the ten columns agree perfectly.
-# > No survey could have more structure. What share of the inertia will axis 1 explain?
+# *Greenacre's correction* leaves those blocks out. It asks what share of the relations between **different**
+# questions an axis explains. We try it on two made-up surveys of ten questions. In the first, each person has
+# one opinion, yes or no, and gives it in three answers out of four.
+#
+# > **Predict.** In the second, one question with six answers is asked ten times over, so that the columns
+# > agree perfectly. No survey could have more structure. What share of the inertia will axis 1 explain?
 
 # %%
-one_question = rng.integers(6, size=300)
-echo = MCA().fit(np.column_stack([one_question] * 10))
-print("inertias:", echo.eigenvalues_, f"  share of axis 1: {echo.explained_variance_ratio_[0]:.0%}")
-print(f"our eight people: total inertia {inertias.sum():.3f}, and J / Q − 1 = {J / Q - 1:.3f}")
+print(f"our eight people: total inertia {inertias.sum():.3f}, and J / Q − 1 = {J / Q - 1:.3f}\n")
+
+opinion = rng.random((300, 1)) < 0.5
+surveys = {
+    "one opinion": np.where(rng.random((300, 10)) < 0.75, opinion, ~opinion),
+    "one question, ten times": np.column_stack([rng.integers(6, size=300)] * 10),
+}
+percentages = {
+    name: [MCA(1, correction=how).fit(answers).explained_variance_ratio_[0] for how in (None, "greenacre")]
+    for name, answers in surveys.items()
+}
+table(percentages.values(), percentages, ["share of axis 1", "after the correction"], ".0%")
+
+echo = MCA().fit(surveys["one question, ten times"])
+print("inertias of the repeated question:", echo.eigenvalues_)
 
 # %% [markdown]
-# Only a fifth. Six categories that are all equally unlike need five dimensions, and each of those has an
-# inertia of 1.
+# In the first survey, one axis holds all that the questions share, and the correction shows it. But the
+# repeated question gives only a fifth, with the correction or without. This is the second cause: **a
+# question with many categories needs many axes.** Six categories that are all equally unlike need five, and
+# each of those has an inertia of 1.
 #
-# No axis can ever have more than 1. To see why, take the person who is farthest out on the axis, at a
-# distance $d$. A category lies at an average of people, divided by $\sigma$. An average cannot be farther
-# out than its farthest member, so no category lies beyond $d / \sigma$. In the same way, each person lies
-# at an average of categories, divided by $\sigma$, so no person lies beyond $d / \sigma^2$. But our person
-# is at $d$. So
+# No axis can ever have more than 1. To see why, follow the transition formula round in a circle. Start with
+# the eight people's scores on axis 1. Put each category at the plain average of its people, with no
+# stretch. Then put each person at the plain average of their categories.
+
+# %%
+of_people = Z.T @ F[:, 0] / Z.sum(axis=0)  # (J,)
+of_categories = Z @ of_people / Q  # (n,)
+table([F[:, 0], of_categories], ["at the start", "after averaging twice"], people)
+print("every score was multiplied by", (of_categories / F[:, 0]).round(3))
+
+# %% [markdown]
+# We left out two stretches of $1 / \sigma$, so every score has been multiplied by $\sigma^2$, which is the
+# axis's inertia $\lambda$. Now look at Gus, who is farthest out. An average cannot lie farther out than its
+# farthest member, so averaging twice cannot take anyone beyond where he began. That goes for Gus too, and so
 #
-# $$d \le \frac{d}{\sigma^2} \qquad \text{which means} \qquad \lambda = \sigma^2 \le 1$$
+# $$\lambda \le 1$$
+#
+# It is exactly 1 only if the averaging moves nobody, as with the repeated question, where all who share a
+# category share a score.
 #
 # A survey with many categories has a large total inertia, and each axis can take at most 1 of it. So a low
 # percentage in MCA is not the bad news that it would be in PCA. It is better to compare the inertias with

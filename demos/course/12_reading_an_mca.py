@@ -13,7 +13,7 @@
 # %%
 import numpy as np
 
-from minidr import MCA, PCA, bootstrap, cluster, datasets, describe
+from minidr import MCA, PCA, bootstrap, cluster, datasets, describe, plot
 from minidr.lesson import begin, panels, say, show, table
 from minidr.plot.colors import BLUE, GREY, ON_LIGHT, RED
 
@@ -48,12 +48,24 @@ ax.plot(positions, chance, color=RED, label="shuffled (95%)")
 ax.axhline(1 / 18, color=GREY, linestyle=":", label="1 / Q, the average")
 ax.set(xlabel="axis", ylabel="inertia", ylim=(0, None))
 ax.legend(frameon=False)
-show(ax, "scree")
-corrected = MCA(3, correction="greenacre").fit(tea.data).explained_variance_ratio_.sum()
+show(ax, "scree", alt="Three inertias stand clearly above those of shuffled surveys.")
 say(f"""Three axes are clearly above chance, so we shall read three. The fourth is level with the shuffled tables.
-    The three explain only {mca.explained_variance_ratio_.sum():.0%} of the inertia, for the reason that lesson 11
-    gave. *Greenacre's correction*, `MCA(correction="greenacre")`, does not count the Burt table's diagonal blocks,
-    and gives the same three axes {corrected:.0%}.""")
+    The three explain only {mca.explained_variance_ratio_.sum():.0%} of the inertia, for the reasons that lesson 11
+    gave. Greenacre's correction raises that, but see what it does for shuffled surveys.""")
+
+
+# %%
+def corrected_share(answers):
+    return MCA(3, correction="greenacre").fit(answers).explained_variance_ratio_.sum()
+
+
+corrected = corrected_share(tea.data)
+of_noise = [corrected_share(shuffled(tea.data)) for _ in range(20)]
+print(f"the survey {corrected:.0%}, and 20 shuffled surveys from {min(of_noise):.0%} to {max(of_noise):.0%}")
+
+# %% [markdown]
+# The survey is well ahead. But three axes of pure noise also explain over a third, typically, so a corrected
+# percentage needs its control as much as any other number does.
 
 # %% [markdown]
 # ## Naming an axis
@@ -63,7 +75,7 @@ say(f"""Three axes are clearly above chance, so we shall read three. The fourth 
 # An axis's inertia is a sum over the categories, of each one's mass times its squared coordinate. A
 # category's *contribution* is its share of that sum:
 #
-# $$\lambda_a = \sum_j c_j G_{ja}^2 \qquad \text{contribution}_{ja} = \frac{c_j G_{ja}^2}{\lambda_a}$$
+# $$\lambda_a = \sum_j c_j G_{ja}^2 \qquad \text{contribution} = \frac{c_j G_{ja}^2}{\lambda_a}$$
 #
 # So a large contribution takes both mass and distance. Here it is for the four categories that lie farthest
 # out on axis 1.
@@ -122,7 +134,7 @@ for a, ax in enumerate(axes):
     ax.set_yticks(range(8), [labels[j] for j in top])
     ax.set(title=f"Axis {a + 1}", xlabel="contribution (%)", ylim=(7.6, -0.6))
 axes[2].legend(frameon=False, loc="lower right")
-show(axes, "contributions")
+show(axes, "contributions", alt="The eight categories that contribute most to each axis, and their sides.")
 
 ax = panels(size=(8.4, 6))
 ax.axhline(0, color=GREY, linewidth=0.6)
@@ -141,9 +153,13 @@ offsets = {
 for j in leading:
     offset = offsets.get(labels[j], (7, -1))
     ax.annotate(labels[j], G[j, :2], xytext=offset, textcoords="offset points")
+rare = farthest[0]
+leader = {"arrowstyle": "-", "color": GREY, "lw": 0.8}
+note = f"{': '.join(mca.categories_[rare])}, farthest on axis 1,\nbut only {counts[rare]} people"
+ax.annotate(note, G[rare, :2], (0.9, -0.85), arrowprops=leader)
 ax.set(xlabel="axis 1", ylabel="axis 2", aspect="equal", xlim=(-1.7, 2.5))
 ax.legend(frameon=False, loc="upper right")
-show(ax, "tea_map")
+show(ax, "tea_map", alt="Tearooms lie to the right, the supermarket to the left, the tea shop at the top.")
 
 # %% [markdown]
 # Axis 1 sets people who drink tea in tearooms and restaurants, and buy it in every kind of shop and form,
@@ -167,15 +183,31 @@ table([stability], ["stability"], ["axis 1", "axis 2", "axis 3"])
 # A name is a guess, and a good guess predicts something. The survey also asked things that we kept out of
 # the analysis. If our names are right, frequent drinkers should be high on axis 1. As in lesson 6, a
 # question that is kept out is a supplementary variable. We place each of its categories at the average of
-# its people, without letting it move the axes.
-#
-# Is that average farther from 0 than a random group of the same size would be? The *v-test* is the group's
-# mean score, divided by the standard deviation of the mean scores of such random groups. Values beyond ±2
-# are unusual.
+# its people, stretched as in the transition formula, without letting it move the axes. `plot.category_map`
+# draws supplementary categories hollow, and here we ask it for those alone.
+
+# %%
+extras = {name: tea.labels[name] for name in ("frequency", "age_group")}
+with_extras = MCA(3, supplementary=list(extras)).fit(tea.data | extras)
+print("the axes have not moved:", np.allclose(with_extras.category_coordinates_, G))
+
+# %% tags=["hide"]
+ax = plot.category_map(with_extras, columns=list(extras), ax=panels(size=(8, 5.4)))
+show(
+    ax,
+    "supplementary",
+    alt="Frequent drinkers lie to the right. The oldest are at the top, the youngest below.",
+)
+
+# %% [markdown]
+# Compare the numbers on the axes with those of the last map. These categories lie near the origin, because
+# the axes were not chosen to separate them. Is a group's average farther from 0 than that of a random group
+# of the same size would be? The *v-test* is the group's mean score, divided by the standard deviation of the
+# mean scores of such random groups. Values beyond ±2 are unusual.
 
 # %%
 scores = mca.transform(tea.data)
-extra = describe(scores, {name: tea.labels[name] for name in ("frequency", "age_group")})
+extra = describe(scores, extras)
 table(
     extra.v_test,
     [f"{name} {value}" for name, value in extra.categories],
@@ -191,8 +223,21 @@ print(f"+2/day on axis 1, by drawing random groups: {scores[is_keen, 0].mean() /
 # The name passes the test: those who drink more than two cups a day are high on axis 1, and those who have
 # one a day, or one or two a week, are low. It is no perfect fit, since those who have three to six a week
 # sit in the middle. And we learn two new things. The youngest are the least likely to have expert taste.
-# And axis 3 separates the generations, with people under 35 at its sweet end. Age had no part in the fit,
-# so that is more evidence that the third axis is real.
+# And axis 3 separates the generations, with people under 35 at its sweet end.
+#
+# Is that last link evidence that axis 3 is real? Try the same on all 27 axes, most of which are noise.
+
+# %%
+every_axis = MCA(27).fit_transform(tea.data)
+by_age = abs(describe(every_axis, {"age_group": tea.labels["age_group"]}).v_test).max(axis=0)  # (27,)
+strongest = np.argsort(-by_age)[:4]
+table([by_age[strongest]], ["largest v-test of an age group"], [f"axis {a + 1}" for a in strongest], ".1f")
+
+# %% [markdown]
+# Axis 16 lies below the shuffled tables in the scree plot, and yet its link is stronger than axis 3's. Every
+# axis is a mixture of the answers, so if some answers go with age, then some axes will too, real or not.
+# **A supplementary variable tests an axis's name. Only the comparison with chance says that the axis is
+# real.**
 #
 # ## The horseshoe
 #
@@ -228,7 +273,7 @@ for ax, answers, title in zip(axes, (ratings, shuffled(ratings)), ("One latent v
     ax.set(title=title, xlabel="axis 1", aspect="equal")
 axes[0].set_ylabel("axis 2")
 axes[1].legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-show(axes, "horseshoe")
+show(axes, "horseshoe", alt="Ratings from 1 to 5 lie in order along a U. Shuffled, they have no order.")
 
 # %% [markdown]
 # Axis 1 puts the ratings in order, although MCA was never told that they have one. Axis 2 is far above
@@ -237,10 +282,40 @@ show(axes, "horseshoe")
 # Guttman effect.
 #
 # It appears because MCA does not know that a 1 is farther from a 5 than from a 3. All different answers are
-# equally different to it, so the two ends of the scale bend towards each other. **A horseshoe is a sign of
-# one ordered variable, and not of two.** Read the position along the curve, and do not give axis 2 a name
-# of its own.
+# equally different to it, so the two ends of the scale bend towards each other. **One ordered variable is enough
+# to make a horseshoe.** So read the position along the curve, and give axis 2 no name of its own unless it
+# predicts something that the curve does not. Lesson 19 meets one that does.
 #
+# ## Missing answers can make an axis
+#
+# MCA has a remedy for missing values that lesson 8 did not: it can treat a gap as one more answer. That is
+# tempting, and it has a trap. Let a tenth of the tea drinkers, chosen at random, give up before the last six
+# questions. We fit twice, and the second time we exclude the six new categories from shaping the axes.
+
+# %%
+gave_up = np.random.default_rng(0).random(300) < 0.1
+unfinished = tea.data | {
+    question: np.where(gave_up, None, tea.data[question]) for question in list(tea.data)[-6:]
+}
+
+as_category = MCA(2, missing="category").fit(unfinished)
+blanks = [(question, answer) for question, answer in as_category.categories_ if answer is None]
+left_out = MCA(2, missing="category", exclude=blanks).fit(unfinished)
+
+# %% tags=["hide"]
+models = {'"Missing" as a category': as_category, "Those categories excluded": left_out}
+axes = plot.embeddings(models, np.where(gave_up, "gave up", "finished"), X=unfinished)
+show(axes, "false_cluster", alt="Those who gave up form a far cluster, until their blanks are excluded.")
+from_blanks = as_category.contributions_[
+    [category in blanks for category in as_category.categories_], 0
+].sum()
+agreement = abs(np.corrcoef(left_out.transform(unfinished)[:, 0], scores[:, 0])[0, 1])
+say(f"""The {gave_up.sum()} who gave up share {len(blanks)} rare answers, which always occur together. Those make
+    {from_blanks:.0%} of the first axis, and a cluster that has nothing to do with tea. Exclude them, and the first
+    axis correlates {agreement:.2f} with that of the complete survey. The skipped answers are still lost, so those
+    people sit near the middle of the second axis.""")
+
+# %% [markdown]
 # ## Are there kinds of tea drinker?
 #
 # Scores are ordinary numbers, so we can look for groups in them, which is called *clustering*. The usual
@@ -282,7 +357,7 @@ for ax, (name, Y) in zip(axes, maps.items()):
     ax.set(title=name, xlabel="axis 1")
     ax.set_aspect("equal", adjustable="datalim")
 axes[0].set_ylabel("axis 2")
-show(axes, "groups")
+show(axes, "groups", alt="k-means cuts three clouds into three pieces each. Only the irises have a gap.")
 
 # %% [markdown]
 # It finds three, of course, and they even account for over half of the variance. (That share is 1 minus the

@@ -184,7 +184,9 @@ for ax, (title, (value, derivative)) in zip(axes, curves.items()):
     ax.set_title(title, fontsize=11)
 axes[0].set_ylabel("value")
 axes[0].legend(frameon=False, loc="upper left")
-show(axes, "activations")
+show(
+    axes, "activations", alt="tanh is a smooth step, and ReLU is a corner. Each is drawn with its derivative."
+)
 
 # %% [markdown]
 # Here is a whole network, as it is usually drawn. Each circle is a *unit*, which holds one number for each
@@ -205,7 +207,7 @@ ax.text(0.45, 2, "W₁: 3 × 5 weights", ha="center")
 ax.text(1.55, 2, "W₂: 5 × 2 weights", ha="center")
 ax.set(xlim=(-0.3, 2.3), ylim=(-3.9, 2.5))
 ax.axis("off")
-show(ax, "network")
+show(ax, "network", alt="Three input units are joined to five hidden ones, and those to two outputs.")
 
 # %% [markdown]
 # To find its gradients we go through it twice. The *forward pass* calculates the values from left to right,
@@ -236,7 +238,7 @@ ax.text(-1.4, 1.05, "The forward pass carries values to the right.", color=BLUE,
 ax.text(6.6, -2.05, "The backward pass carries gradients to the left.", color=RED, fontsize=12, ha="right")
 ax.set(xlim=(-1.5, 6.7), ylim=(-2.2, 1.4))
 ax.axis("off")
-show(ax, "backward_pass")
+show(ax, "backward_pass", alt="Values pass to the right through four boxes, and gradients pass back.")
 
 # %% [markdown]
 # Let us follow that diagram with one number at each stage, and no biases. Here `h` is the hidden unit's

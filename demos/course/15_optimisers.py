@@ -118,7 +118,14 @@ def walk_to(step):
         ax.set_title(f"{name}, step {step}: loss {valley(path[step]):.2f}", loc="left", fontsize=11)
 
 
-animate(axes, "optimisers", walk_to, [*range(20), *range(20, 60, 2)] + [60] * 8, fps=6)
+animate(
+    axes,
+    "optimisers",
+    walk_to,
+    [*range(20), *range(20, 60, 2)] + [60] * 8,
+    fps=6,
+    alt="Plain descent zigzags and crawls. Momentum and Adam reach the valley's bottom.",
+)
 
 # %% [markdown]
 # Each grey ring joins points of equal loss, and the cross marks the bottom. Plain descent zigzags, and then

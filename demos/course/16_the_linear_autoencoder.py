@@ -45,7 +45,7 @@ ax.text(0.55, 1.9, "encoder, W₁", ha="center")
 ax.text(1.45, 1.9, "decoder, W₂", ha="center")
 ax.set(xlim=(-0.3, 2.3), ylim=(-3.6, 2.5))
 ax.axis("off")
-show(ax, "autoencoder")
+show(ax, "autoencoder", alt="Five inputs pass through a bottleneck of two units to five outputs.")
 
 # %% [markdown]
 # PCA has this very form, with $W_1 = V$ and $W_2 = V^\top$. But the network knows nothing of variances,
@@ -151,11 +151,11 @@ for color, (name, (_, _, losses)) in zip(ON_LIGHT, runs.items()):
 ax.axhline(pca_loss, color="black", linestyle=":", label="PCA")
 ax.set(xlabel="step", ylabel="loss", ylim=(0, None))
 ax.legend(frameon=False)
-show(ax, "losses")
+show(ax, "losses", alt="Three loss curves fall to PCA's error, and stay there.")
 lowest = min(min(losses) for _, _, losses in runs.values())
 say(f"""Every run comes down to PCA's error, {pca_loss:.6f}, and none goes below it: the lowest loss at any step
     was {lowest:.6f}. None can. Every output is a linear combination of the two rows of W₂, so all the outputs
-    lie in one plane, and PCA's plane is the closest there is.""")
+    lie in one plane. And by the Eckart-Young theorem of lesson 3, no plane is closer to the rows than PCA's.""")
 
 # %% [markdown]
 # ## Different axes
@@ -172,7 +172,7 @@ for ax, (name, Y) in zip(axes, maps.items()):
     ax.set(title=name, xlabel="latent variable 1", xlim=(-7, 7), ylim=(-7, 7), aspect="equal")
 axes[0].set_ylabel("latent variable 2")
 axes[-1].legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), title="sex")
-show(axes, "maps")
+show(axes, "maps", alt="PCA's map of the athletes, and three turned and sheared copies of it.")
 
 # %% [markdown]
 # It is one cloud, turned, flipped and sheared in a different way each time. We can measure that. For each

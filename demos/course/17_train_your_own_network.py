@@ -51,7 +51,7 @@ ax.plot(*output[:3].T, color=BLUE, linewidth=2, label="unit 2")
 ax.scatter(*points.T, color="black", zorder=3)
 ax.set(xlabel="x₁", ylabel="x₂", aspect="equal", xticks=range(-2, 3), yticks=range(3))
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-show(ax, "hinge")
+show(ax, "hinge", alt="Two units draw the two arms of a V. PCA's line runs across it.")
 
 # %% [markdown]
 # The network reconstructs every point exactly, from one number. **Each ReLU unit adds a corner to the
@@ -109,11 +109,12 @@ for start, half in [(0, "encoder"), (2, "decoder")]:
     ax.text(start + 1, 3.6, half, ha="center")
 ax.set(xlim=(-0.3, 4.3), ylim=(-4.1, 4.1))
 ax.axis("off")
-show(ax, "network")
+show(ax, "network", alt="Five layers: input, hidden, a bottleneck of one unit, hidden, and output.")
 
 # %% [markdown]
-# The bottleneck and the output have no activation function, because their values must be free to be
-# negative.
+# The output has no activation function, because it must be able to reach any value in the data. The
+# bottleneck needs none, because the hidden layers do the bending. It could have one. But ReLU would give the
+# same 0 to every row with a negative value, and tanh would squeeze the far rows together near −1 and 1.
 #
 # We keep all the weights in one list. They start at random, with a standard deviation of one over the
 # square root of the layer's number of inputs. That stops the sums in a wide layer from being larger than
@@ -232,7 +233,7 @@ axes[0].set_ylabel("second variable")
 axes[0].figure.legend(
     *axes[0].get_legend_handles_labels(), frameon=False, ncols=3, loc="outside lower center"
 )
-show(axes, "arch")
+show(axes, "arch", alt="The network follows an arch. On a round cloud it draws a winding line.")
 say(f"""Your network has beaten PCA. On the arch its error is {errors["arch"][2]:.1%} of PCA's, and what remains is
     about the size of the noise that we added.
 

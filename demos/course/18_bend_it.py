@@ -104,7 +104,14 @@ def bend_to(step):
     left.set_title(f"The decoder's curve at step {step}")
 
 
-animate(left, "bending", bend_to, moments + [1000] * 10, fps=6)
+animate(
+    left,
+    "bending",
+    bend_to,
+    moments + [1000] * 10,
+    fps=6,
+    alt="A curve stretches and settles on a spiral, while its loss falls.",
+)
 say(f"""The curve stretches out, bends, and settles on the spiral. Its loss ends at {film[1000][2]:.4f}, against
     PCA's {line_loss:.4f}.""")
 
@@ -135,7 +142,7 @@ ax.figure.colorbar(
     format=lambda rank, _: "high" if rank else "low",
     label="latent value",
 )
-show(axes, "starts")
+show(axes, "starts", alt="Four fits to a longer spiral. Some leap across the space between its arms.")
 say(f"""In {n_torn} of the 4 the spiral is torn: the curve covers one stretch, leaps across empty space, and
     covers another. The loss can still be small. Yet neighbours at the tear are far apart in the latent space, and
     the latent values in the leap decode to points like none in the data. To mend it, the curve would have to let go
@@ -184,7 +191,7 @@ for side, (ax, title) in enumerate(zip(axes, ("Training rows", "Held-out rows"))
     ax.set(title=title, xlabel="step", ylim=(0, 1.05 * curves[0.0].max()))
 axes[0].set_ylabel("loss")
 axes[0].legend(frameon=False)
-show(axes, "overfitting")
+show(axes, "overfitting", alt="Without dropout, the loss falls on training rows and rises on held-out rows.")
 say(f"""Judged on the left, the network has cut PCA's error by {1 - curves[0.0][-1, 0] / plane_losses[0]:.0%}.
     Judged on the right, it has added {curves[0.0][-1, 1] / plane_losses[1] - 1:.0%}. Its surface has twisted to pass
     near each training pupil, noise included, and the twists are no use for anyone else. This is *overfitting*.
@@ -250,7 +257,12 @@ ax = panels(size=(8.6, 2.2))
 plot.images(
     np.vstack([sample, *rebuilt]), (14, 14), per_row=12, names=["held out", "PCA", "autoencoder"], ax=ax
 )
-show(ax, "digits", "Digits reconstructed from two numbers")
+show(
+    ax,
+    "digits",
+    "Digits reconstructed from two numbers",
+    alt="Twelve digits, and their reconstructions by PCA and by an autoencoder.",
+)
 gains = {name: 1 - np.array(row) for name, row in ratios.items()}
 say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 variables"][0]:.0%}. That is more than
     its {gains["digits"][0]:.0%} on the digits. On four columns of noise it still gains

@@ -5,14 +5,14 @@
 #
 # - compare PCA, MCA and an autoencoder on the same data, and interpret a network's latent variables;
 # - explain why PCA and MCA are one projection with different weights;
-# - say when factor analysis, a sum score, t-SNE or UMAP would suit your question better.
+# - say what factor analysis, t-SNE and UMAP add, and what they cannot tell you.
 #
 # You have written three methods. Given the same table, do they find the same things?
 
 # %%
 import numpy as np
 
-from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, ScaleScore, datasets, parallel_analysis, plot
+from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, cluster, datasets, parallel_analysis, plot
 from minidr.lesson import as_matrix, begin, panels, show, table
 from minidr.maths.space import Space
 
@@ -72,7 +72,7 @@ for row, (label, values) in zip(axes, colourings.items()):
         ax.set(title=name, xlabel=f"{prefixes[name]}1", ylabel=f"{prefixes[name]}2")
         ax.set_aspect("equal", adjustable="datalim")
     ax.figure.colorbar(dots, ax=row, label=label)
-show(axes, "maps")
+show(axes, "maps", alt="All three maps show neuroticism. MCA's second axis follows extreme answers.")
 
 # %% [markdown]
 # In the top row, neuroticism rises from the left of each map to the right, so all three have found that
@@ -98,7 +98,7 @@ with_variables = correlations(X, all_scores)
 # %% tags=["hide"]
 ax = panels(size=(8.4, 4.8))
 plot.heatmap(with_variables, list(statements.values()), names, limit=1, ax=ax)
-show(ax, "correlations")
+show(ax, "correlations", alt="Each statement's correlation with each score. Those of MCA 2 are near zero.")
 
 # %% [markdown]
 # PC1 sets being quiet and easily upset against being sociable and calm. PC2 sets being quiet and calm
@@ -120,9 +120,38 @@ print(
 
 # %% [markdown]
 # MCA's axes 1 and 3 are PC1 and PC2 again, apart from their signs, although MCA was never told that the
-# ratings have an order. On shuffled answers the two methods do not agree like this. Between those two axes,
-# MCA has put the horseshoe of lesson 12, which sets the ends of the scale against its middle. PCA cannot see
-# that, because to PCA a 1 and a 6 are opposites.
+# ratings have an order. On shuffled answers the two methods do not agree like this.
+#
+# Between those two, MCA has put an axis that sets the ends of the scale against its middle. PCA cannot see
+# it, because to PCA a 1 and a 6 are opposites. Is it just the horseshoe of lesson 12? Or do some people like
+# extreme answers, whatever they are asked? If so, the axis should predict extreme answers to the survey's 15
+# other statements, which had no part in the fit.
+#
+# For a control we need ratings with a horseshoe, but no such habit. So we draw normal variables with the
+# survey's correlations, and cut each into six ratings, in the survey's proportions.
+
+# %%
+others = [item for item in bfi if item not in statements]
+survey = as_matrix({item: bfi[item] for item in [*statements, *others]})
+survey = survey[~np.isnan(survey).any(axis=1)].astype(int)
+
+smooth = rng.multivariate_normal(np.zeros(25), np.corrcoef(survey.T), len(survey))
+ranks = smooth.argsort(axis=0).argsort(axis=0)
+no_habit = np.take_along_axis(np.sort(survey, axis=0), ranks, axis=0)  # the real ratings, in that order
+
+habits = {}
+for name, answers in {"the survey": survey, "the control": no_habit}.items():
+    is_extreme = np.isin(answers, [1, 6])
+    counts = np.column_stack([is_extreme[:, :10].sum(axis=1), is_extreme[:, 10:].sum(axis=1)])
+    with_counts = abs(correlations(MCA(3).fit_transform(answers[:, :10]), counts))  # (3, 2)
+    habits[name] = with_counts[with_counts[:, 0].argmax()]  # the axis that follows extreme answers
+print("correlation of that axis with the number of extreme answers")
+table(habits.values(), habits, ["to our 10 statements", "to the other 15"])
+
+# %% [markdown]
+# Both have such an axis, but only the survey's says much about the other statements. So part of it is a
+# horseshoe, and much of it is a real trait, which is called an *extreme response style*. MCA has found
+# something that PCA could not.
 #
 # The network's latent variables are close to the two components. It started as PCA, though, so that is no
 # independent confirmation. From a random start its latent space could be turned, flipped or bent in any
@@ -201,36 +230,22 @@ for name, Y in by_hand.items():
 #
 # Our three methods all ask how to describe the rows with few numbers. Sometimes that is not your question.
 #
-# **To measure traits that you believe cause the answers, use factor analysis.** PCA tries to reconstruct
-# all of each variable, including its noise. *Factor analysis* gives each variable a noise of its own, and
-# explains only the correlations between them. Its axes, the factors, are then turned until each variable
-# loads mainly on one. This is called *rotation*.
+# **To measure traits that you believe cause the answers, use factor analysis**, as in lesson 9. With several
+# factors, the axes are turned until each variable loads mainly on one. This is called *rotation*. minidr's
+# default is an *oblique rotation*, which lets the factors correlate, as real traits often do. Their axes are
+# then no longer at right angles, and a loading is a weight and not a correlation.
 
 # %%
-efa = EFA(2).fit(X)  # exploratory factor analysis
+efa = EFA(2).fit(X)  # rotation="varimax" would keep the factors uncorrelated
 table(np.hstack([pca.loadings_, efa.loadings_]), statements.values(), ["PC1", "PC2", "factor 1", "factor 2"])
+print(f"the two factors correlate {efa.factor_correlations_[0, 1]:.2f}")
 
 # %% [markdown]
-# The two traits now have one factor each. Rotation has turned the axes onto the diagonals of PCA's map.
+# The two traits now have one factor each. Rotation has turned the axes to near the diagonals of PCA's map.
 #
-# **To give each person a score on a known scale, use a sum score.** A *sum score* just adds up or averages
-# the ratings, after reversing any that are worded the other way round. It needs no fitting, and means the
-# same in every study.
-
-# %%
-sum_score = ScaleScore().fit_transform(X[:, 5:])  # the five neuroticism statements
-first_component = PCA(1, scale="standard").fit_transform(X[:, 5:])
-print(
-    f"correlation of the sum score with PC1 of the same five: {correlations(sum_score, first_component)[0, 0]:.4f}"
-)
-
-# %% [markdown]
-# When the variables all measure one thing about equally well, PCA adds almost nothing to their plain
-# average.
-#
-# **To look for clusters among many variables, use t-SNE or UMAP.** *t-SNE* and *UMAP* draw a map on which
-# each row stays beside its nearest neighbours. They give up everything else: their axes have no meaning,
-# and nor have the sizes of the clusters or the gaps between them.
+# **To see which rows are neighbours, among many variables, use t-SNE or UMAP.** *t-SNE* and *UMAP* draw a
+# map on which each row stays beside its nearest neighbours. They give up everything else: their axes have no
+# meaning, and nor have the sizes of the clumps or the gaps between them.
 #
 # > **Predict.** They separate handwritten digits far better than PCA does. What will they show for our
 # > survey, and for a shuffled copy of it?
@@ -254,21 +269,25 @@ for ax, ((name, method), Y) in zip(axes.flat, maps.items()):
     ax.set(title=f"{name}, by {method}", xlabel="axis 1", ylabel="axis 2", xticks=[], yticks=[])
     ax.set_aspect("equal", adjustable="datalim")
 ax.figure.colorbar(dots, ax=axes[0], ticks=range(10), label="digit")
-show(axes, "neighbours")
+show(axes, "neighbours", alt="t-SNE and UMAP gather the digits. The survey looks like its shuffled copy.")
 
 # %% [markdown]
 # The digits do come in kinds, and the two maps gather most kinds together. People differ by degrees, so
 # there is nothing to gather. The survey's maps have small clumps and gaps, but so have those of the
 # shuffled copy. On such a table PCA tells you more, because you can read its axes.
 #
-# | Your question                                     | Start with      |
-# |---------------------------------------------------|-----------------|
-# | What are the main ways in which the rows differ?  | PCA             |
-# | The same, for categories or for a mixed table?    | MCA, or FAMD    |
-# | How can I compress or denoise many rows?          | An autoencoder  |
-# | Which traits lie behind these questions?          | Factor analysis |
-# | What is each person's score on this scale?        | A sum score     |
-# | Do the rows fall into clusters?                   | t-SNE or UMAP   |
+# So these maps can picture clusters, but cannot say whether there are any. **To ask whether the rows fall
+# into clusters, use `cluster` on PCA's scores**, as in lesson 12. It looks for gaps where distances still
+# mean something. We give it the irises too, to see that it can find one.
+
+# %%
+candidates = {"the survey": X, "shuffled": shuffled, "irises": datasets.load("iris").data}
+n_clusters = {name: cluster(PCA(2).fit_transform(rows)).n_clusters for name, rows in candidates.items()}
+table([n_clusters.values()], ["groups with gaps"], n_clusters)
+
+# %% [markdown]
+# [Choosing a method](../../docs/choosing.md) has a table of which method answers which question. The case
+# study [methods](../../demos/methods.py) shows where t-SNE, UMAP and two others work, and where they mislead.
 #
 # ## Your turn
 #
@@ -322,4 +341,4 @@ show(axes, "neighbours")
 #
 # The [reading guide](../../docs/reading-guide.md) leads through minidr's source, most of which you will now
 # recognise. The [case studies](../../docs/gallery.md) take these methods, and others, to larger questions.
-# And [choosing a method](../../docs/choosing.md) is the place to start with a table of your own.
+# Start with [the lab](../../demos/lab.py), which puts all three on trial.

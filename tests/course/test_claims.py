@@ -53,6 +53,13 @@ def test_pca_in_ten_lines(run):
     measured, by_formula = np.transpose(list(it.changes.values()))
     assert measured == approx(by_formula, abs=30 * it.epsilon**2)  # the terms in ε² are at most λ₁ε²
     assert it.eigh_error[8] > 1e4 * it.svd_error[8]
+    mean, uncentred, centred = it.directions.values()
+    assert uncentred == approx(mean, abs=0.005) and centred == approx([0.8, 0.6])
+    for by_pca, left_out, at_random in it.errors.values():
+        assert by_pca == approx(left_out) and by_pca < at_random
+    assert np.sum(it.shares > 1e-12, axis=1).tolist() == [3, 3, 2, 1] and np.sum(it.wide > 1e-10) == 4
+    assert np.all(it.on_map <= it.true + 1e-12) and np.median(it.kept[it.is_near]) < 0.5
+    assert list(it.turns.values()) == approx([0, 0, 0, 90, 90], abs=1e-3) and 20 < it.tipping_point < 25
 
 
 def test_inside_eigh(run):
@@ -71,8 +78,7 @@ def test_how_many_axes(run):
     assert np.median(it.cosines**2, axis=0)[:4] == approx(it.stability[:4], abs=0.06)
     assert all(np.all(np.diff(errors[:, 0]) < 0) for errors in it.errors.values())
     assert np.median(it.tilt) < 0.8 * np.median(it.swing)
-    leaky, *honest = np.ravel(it.leaks)
-    assert leaky > 0.75 and honest == approx([0.5] * 3, abs=0.06)
+    assert np.ravel(list(it.by_hand.values())) == approx([2, 3, 2, 2, 2, 1])
 
 
 def test_reading_a_pca(run):
@@ -86,6 +92,9 @@ def test_reading_a_pca(run):
     assert it.stability[:2].min() > it.stability[2:].max()
     angles, _, _, correlations = np.transpose(list(it.pairs.values()))
     assert angles.max() < 10 and correlations[0] > 0.6 and abs(correlations[1]) < 0.15
+    rebuilt = it.Y[it.pupil, :2] @ it.pca.components_[:2]
+    assert it.from_biplot == approx([rebuilt[it.names.index(name)] for name in it.drawn])
+    assert it.from_biplot[0] > 1 and it.from_biplot[2] < 0
     assert it.means["grade 8"][0] > it.means["grade 7"][0]
     assert (
         abs(it.false_loadings[it.largest]).min() > 0.3 and it.parallel_analysis(it.shuffled).n_components == 0
@@ -93,10 +102,33 @@ def test_reading_a_pca(run):
     assert np.ptp(it.raw[:7, 0]) < 0.1 and np.ptp(it.logged[:7, 0]) > 2  # from the mouse to the goat
 
 
+@pytest.mark.slow
+def test_scores_and_factors(run):
+    it = run(9)
+    assert np.cov(it.X.T).sum() == approx(15.5) and np.trace(np.cov(it.X.T)) == approx(6)
+    assert it.small["reversed"] == approx(1.5 * (1 - 6 / 15.5)) and it.small["not reversed"] < 0
+    assert it.as_given.suspect_items_ == ["A1"] and abs(it.shuffled.alpha_) < 0.1
+    assert [it.as_given.alpha_, it.keyed.alpha_] == approx([0.43, 0.70], abs=0.005)  # as in psych
+    alphas, true, n_real = np.transpose(list(it.reliabilities.values()))
+    assert alphas[:3] == approx(true[:3], abs=0.02) and n_real.tolist() == [1, 1, 1, 2]
+    assert alphas[1] < alphas[0] < min(alphas[2:]) and true[3] < 0.5
+    assert it.found["EFA"] == approx(it.found["by hand"], abs=1e-4)
+    assert it.found["EFA"] == approx(it.true_loadings, abs=0.02) and np.all(
+        it.found["PCA"] > it.true_loadings
+    )
+    by_pca, by_efa, _ = np.transpose(it.by_length)
+    assert by_efa == approx([0.5] * 5, abs=0.02) and np.all(np.diff(by_pca) < 0) and by_pca[-1] < 0.53
+    equal_few, equal_many, *unequal = it.accuracy.values()
+    assert equal_few[0] > equal_few[2] + 0.01 and equal_many[0] > equal_many.max() - 0.005
+    assert [scores.argmax() for scores in unequal] == [2, 2]
+
+
 def test_ca_by_hand(run):
     it = run(10)
     assert it.inertia == approx(it.chi2 / it.n)
     assert it.F[3] == approx(it.F[4])
+    assert it.from_S[3] == approx(2 * it.from_S[4]) and it.from_A == approx(it.F[:, 0])
+    assert it.variances["standard"] == approx([1, 1, 1]) and it.profiles @ it.standard == approx(it.F)
     assert it.by_hand == approx(it.by_minidr)
     assert it.by_hand.sum() > 10 * it.fake_inertias.max()
 
@@ -106,6 +138,10 @@ def test_mca(run):
     assert all(abs(scores) == approx(abs(it.F[:, 0])) for scores in it.by_mca)
     assert it.burt.inertias == approx(it.inertias[:5] ** 2)
     assert it.echo.eigenvalues_ == approx([1] * 5)
+    (plain, corrected), repeated = it.percentages.values()
+    assert plain < 0.4 and corrected > 0.9 and repeated == approx([0.2, 0.2])
+    assert it.of_categories == approx(it.inertias[0] * it.F[:, 0])
+    assert it.people[abs(it.F[:, 0]).argmax()] == "Gus"
     assert it.rows["with age, by hand"] == approx(it.rows["minidr's FAMD"])
 
 
@@ -115,6 +151,9 @@ def test_reading_an_mca(run):
     assert np.all(it.mca.eigenvalues_[:3] > 1.05 * it.chance[:3])
     assert it.mca.eigenvalues_[3] == approx(it.chance[3], rel=0.02)
     assert it.contributions == approx(it.mca.contributions_)
+    assert it.corrected > max(it.of_noise) + 0.2 and np.median(it.of_noise) > 1 / 3
+    assert it.by_age[15] > it.by_age[2] and it.mca.eigenvalues_[15] < it.chance[15]
+    assert it.from_blanks > 0.8 and it.agreement > 0.95
     assert (
         it.counts[it.farthest[0]] == 9
         and it.contributions[it.farthest[0], 0] < it.contributions[:, 0].max() / 4
@@ -200,4 +239,7 @@ def test_three_methods_one_table(run):
     assert list(it.ratios.values()) == approx([1, 1], abs=0.05)
     assert all(abs(Y) == approx(abs(it.scores[name])) for name, Y in it.by_hand.items())
     assert abs(it.efa.loadings_).argmax(axis=1).tolist() == [1] * 5 + [0] * 5
-    assert it.correlations(it.sum_score, it.first_component)[0, 0] > 0.99
+    assert abs(it.efa.factor_correlations_[0, 1]) > 0.2
+    (own, others), (own_in_control, others_in_control) = it.habits.values()
+    assert min(own, own_in_control) > 0.6 and others > 0.5 and others_in_control < 0.15
+    assert list(it.n_clusters.values()) == [1, 1, 2]

@@ -59,6 +59,30 @@ def test_every_formula_is_valid_latex(lesson):
         assert MathTextParser("path").parse(f"${formula}$").width > 0
 
 
+def test_commonmark_leaves_every_formula_on_the_pages_whole():
+    """Two underscores can pair up as emphasis, within one formula or between two."""
+    parser = pytest.importorskip("markdown_it").MarkdownIt("commonmark").enable("table")
+
+    def broken(page):
+        for paragraph in parser.parse(page):
+            texts = [token.content for token in paragraph.children or [] if token.type == "text"]
+            prose = re.sub(r"`.*?`", "", paragraph.content) if paragraph.type == "inline" else ""
+            for formula in re.findall(r"\$\$?.+?\$\$?", prose):
+                if not any(formula in text for text in texts):
+                    yield formula
+
+    assert list(broken(r"So $\text{a}_{j} G_{j}$, but $x_1$.")) == [r"$\text{a}_{j} G_{j}$"]
+    for page in ROOT.glob("docs/course/**/*.md"):
+        assert list(broken(page.read_text("utf-8"))) == [], page.name
+
+
+@lessons
+def test_every_figure_is_described_in_a_sentence(lesson):
+    page = (ROOT / "docs/course" / f"{lesson.stem}.md").read_text("utf-8")
+    for description in re.findall(r"!\[(.*)\]\(", page):
+        assert len(description.split()) > 5 and description.endswith(".")
+
+
 def test_the_glossary_has_the_terms_in_italics_and_names_a_lesson_that_explains_each():
     def singular(term):
         return term.lower().removeprefix("first ").removesuffix("s")
