@@ -22,7 +22,7 @@ begin()
 #
 # PCA never sees the species of these irises, so the little that it drops may be what tells them apart. LDA
 # does see them. To compare the two, classify each flower by its five nearest neighbours, with the reducer
-# fitted to other flowers only. [Lesson 5](course/05_how_many_axes.py) shows why that matters.
+# fitted to other flowers only. [Lesson 7](course/07_use_the_components.py) shows why that matters.
 
 # %%
 flowers = datasets.load("iris")

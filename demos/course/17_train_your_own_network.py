@@ -239,8 +239,24 @@ say(f"""Your network has beaten PCA. On the arch its error is {errors["arch"][2]
 
     But look at the noise. There is no curve in it, and the network still has only {errors["noise"][2]:.0%} of
     PCA's error, on points that it has never seen. A winding line passes nearer to every part of a cloud than a
-    straight one does. **A lower error than PCA's does not show that the data are curved.** Lesson 18 comes back to
-    this.""")
+    straight one does. **A lower error than PCA's does not show that the data are curved.**""")
+
+# %% [markdown]
+# The trouble is the one that lesson 5 met: to reconstruct a point, the network may look at all of it. The
+# cure is the same too. Hide the second variable of each held-out point, by putting its mean, 0, in its place.
+# Then see whether the network's output comes nearer to the hidden value than that mean does.
+
+# %%
+hidden_errors = {}
+for name, (_, test_rows) in splits.items():
+    blanked = test_rows * [1, 0]
+    guesses = forward(networks[name], blanked)[-1][:, 1]
+    hidden_errors[name] = np.mean((guesses - test_rows[:, 1]) ** 2) / np.mean(test_rows[:, 1] ** 2)
+table([hidden_errors.values()], ["the network's error / the mean's"], hidden_errors)
+
+# %% [markdown]
+# On the arch, the network can tell much of the height from the other variable. On noise it does worse than
+# the mean, since there is nothing to know. Lesson 18 makes this into a test for any table.
 
 # %% [markdown]
 # ## When the output is a category

@@ -164,7 +164,7 @@ say(f"""In {n_torn} of the 4 the spiral is torn: the curve covers one stretch, l
 
 # %%
 tests = rng.permutation(as_matrix(datasets.load("holzinger_swineford").data))
-tests = (tests - tests[:150].mean(axis=0)) / tests[:150].std(axis=0, ddof=1)  # as lesson 5 advises
+tests = (tests - tests[:150].mean(axis=0)) / tests[:150].std(axis=0, ddof=1)  # as lesson 7 advises
 seen, unseen = tests[:150], tests[150:]
 
 
@@ -328,7 +328,7 @@ say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 var
 # <details><summary>Answer</summary>
 #
 # No. The held-out rows chose the winner, so part of its lead is luck on those rows. It is the data leakage
-# of lesson 5 again. Choose with one set of rows, the *validation set*, and report on another, the test set.
+# of lesson 7 again. Choose with one set of rows, the *validation set*, and report on another, the test set.
 #
 # </details>
 #

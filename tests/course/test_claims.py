@@ -203,6 +203,7 @@ def test_train_your_own_network(run):
     assert it.calculated == approx(it.measured, rel=1e-6)
     assert it.errors["arch"][1] < 0.05**2 and it.errors["arch"][2] < 0.03
     assert it.errors["noise"][2] < 0.9
+    assert it.hidden_errors["arch"] < 0.5 and it.hidden_errors["noise"] > 1
     assert it.q - it.t == approx(it.differences, abs=1e-8)
     assert all(network < mca for mca, network in it.wrong.values())
 
