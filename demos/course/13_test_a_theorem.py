@@ -95,7 +95,7 @@ theorems = [axes_are_orthonormal, variances_add_up, largest_comes_first, scores_
 
 def holds(theorem, pca, X):
     try:
-        theorem(X, *pca(X))
+        theorem(X, *pca(X))  # the * passes the two results as two arguments
     except AssertionError:
         return False
     return True
