@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.quiver import Quiver
 
-from minidr import CA, FAMD, MCA, PCA, Autoencoder, plot
+from minidr import CA, CFA, FAMD, MCA, PCA, Autoencoder, plot
 
 from ..helpers import close, load, matrix
 from .cases import IRIS, SPECIES, remark, shown_labels
@@ -40,6 +40,11 @@ def test_a_networks_biplot_is_the_regression_on_its_latent_variables():
     model, Z = Autoencoder(epochs=5).fit(X), (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
     Y = np.column_stack([model.transform(X), np.ones(150)])
     close(inner_products(plot.biplot(model, X)), Y @ np.linalg.lstsq(Y, Z, rcond=None)[0], 0.02)
+
+
+def test_a_cfas_biplot_does_not_keep_the_units_of_its_columns():
+    model = CFA("a =~ x0 + x1 + x2; b =~ x5 + x6 + x8").fit(100 * TESTS)
+    close(plot.biplot(model, 100 * TESTS).collections[0].get_offsets().data.std(axis=0), [1, 1], 0.01)
 
 
 def test_a_wide_circle_has_a_dot_for_every_column_and_arrows_all_round():

@@ -70,6 +70,10 @@ def test_cross_validation_is_drawn_as_an_error_with_a_lowest_point():
         assert legend_names(ax)[1:] == ["held-out error", "lowest (keep 4)"]
 
 
+def test_a_scree_plot_says_when_it_stops_short():
+    assert plot.scree(pca).get_xlabel() == "component" and "3 of 4" in plot.scree(pca, top=3).get_xlabel()
+
+
 def test_an_overview_of_factors_lists_the_columns_by_factor():
     model = EFA(3).fit(TESTS)
     [grid] = [ax for ax in plot.overview(model, TESTS).axes if ax.images]

@@ -73,7 +73,9 @@ def test_a_crowded_map_labels_the_furthest_rows_and_says_so():
 def test_a_row_without_scores_gets_no_label():
     gappy = FEW.copy()
     gappy.iloc[0, 0] = np.nan
-    assert set(shown_labels(plot.scores(PCA(2, missing="drop").fit(gappy), gappy))) == set(NAMES[1:])
+    for components in (1, (1, 2)):
+        ax = plot.scores(PCA(2, missing="drop").fit(gappy), gappy, components=components)
+        assert set(shown_labels(ax)) == set(NAMES[1:]) and "not drawn: 1" in remark(ax)
 
 
 def test_a_row_without_a_number_to_colour_it_is_still_drawn():

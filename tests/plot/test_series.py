@@ -47,6 +47,7 @@ def test_score_curves_use_a_column_or_else_the_index_or_else_the_row_number():
     for X, x, expected in (
         (frame.assign(year=np.arange(1900, 1980)), "year", np.arange(1900, 1980)),
         (frame.set_axis(DAYS), None, date2num(DAYS)),
+        (frame.set_index([DAYS, DAYS]), None, np.arange(1, 81)),
         (CURVES, None, np.arange(1, 81)),
     ):
         close(plot.score_curves(model, X, x, components=1)[0].lines[0].get_xydata()[:, 0], expected)
@@ -85,6 +86,8 @@ def test_the_overview_has_curves_only_if_neighbouring_columns_are_alike():
         return any("unit length" in ax.get_ylabel() for ax in plot.overview(PCA(2).fit(X), X).axes)
 
     assert has_curves(CURVES)
+    both = plot.overview(PCA(2, supplementary=[0]).fit(CURVES), CURVES)
+    assert "Correlation circle" in [ax.get_title() for ax in both.axes]  # for the supplementary column
     assert not has_curves(CURVES[:, rng.permutation(30)]) and not has_curves(rng.standard_normal((50, 8)))
 
 

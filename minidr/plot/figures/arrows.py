@@ -87,7 +87,10 @@ def _spread_of_scores(model: Any, plane: list[int]) -> tuple[Any, Any, Matrix]:
         return mean[plane], sd, C / np.outer(sd, sd)
     if hasattr(model, "score_correlations") and not getattr(model.options_, "whiten", False):
         return 0, np.sqrt(model.explained_variance_[plane]), np.eye(2)
-    return 0, 1, np.eye(2)  # factor scores, and whitened ones, are standardised already
+    if hasattr(model, "implied_covariance_"):  # a CFA, whose factors have the units of their first columns
+        W = model.weights_[:, plane]
+        return 0, np.sqrt(np.diag(W.T @ model.implied_covariance_ @ W)), np.eye(2)
+    return 0, 1, np.eye(2)  # EFA's factors, and whitened scores, are standardised already
 
 
 def correlation_circle(
@@ -126,7 +129,7 @@ def _draw_arrows(
     drawn: Any = furthest(tips)
     if len(tips) > top:
         by_angle = np.arctan2(*tips.T).argsort()
-        drawn = [fan[furthest(tips[fan])[0]] for fan in np.array_split(by_angle, min(top, FEW_ARROWS))]
+        drawn = [fan[furthest(tips[fan])[0]] for fan in np.array_split(by_angle, min(top, FEW_ARROWS) or 1)]
         alpha = np.clip(20 / np.sqrt(len(tips)), 0.15, 0.7)
         ax.plot(*tips.T, ".", color=color, markersize=4, markeredgewidth=0, alpha=alpha, zorder=0.5)
     origin = np.zeros((2, len(drawn)))

@@ -48,6 +48,7 @@ def scree(
         require(model, HasVariance, "variances", intervals)
         advice = _advice_for(model, parallel, needs_own_units=intervals is not None)
     variances, total = _bars(advice or model)
+    across = f"component (the first {top} of {len(variances):,})" if top < len(variances) else "component"
     variances = variances[:top]
 
     ax = one_axes(ax)
@@ -78,7 +79,7 @@ def scree(
         handles=handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, fontsize=9
     )
     ax.set_xlim(0.4, len(variances) + 0.6)
-    return _finish_counted(ax, "component", "variance (eigenvalue)")
+    return _finish_counted(ax, across, "variance (eigenvalue)")
 
 
 def _advice_for(model: HasVariance, given: object, needs_own_units: bool) -> Advice | None:

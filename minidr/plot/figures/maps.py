@@ -72,7 +72,7 @@ def category_map(
     So are `top` of a CA's rows, or a third as many supplementary categories.
     `intervals`, from `bootstrap`, adds confidence ellipses for the 10 categories that contribute most to the map.
     """
-    require(model, HasCategories | CA if columns is None else HasCategories, "questions", intervals)
+    require(model, HasCategories | CA if columns is None else HasCategories, "categorical columns", intervals)
     plane = chosen_plane(model, components)
     marks, lines = (_rows_and_columns(model), []) if isinstance(model, CA) else _answers(model, columns)
     order = sorted(marks, key=lambda j: -np.hypot(*marks[j].place[plane]))

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from ...analysis.resampling import Intervals
 from ...base.linear.base import Linear
-from ...base.protocols import HasCorrelations, HasHistory, HasLoadings, HasVariance, Model, categories_of
+from ...base.protocols import HasCorrelations, HasHistory, HasVariance, Model, categories_of
 from ...relatives.ca import CA
 from ...relatives.cleaning.feature_filter import FeatureFilter
 from ...relatives.cleaning.imputer import Imputer
@@ -119,11 +119,12 @@ def _panels_of_columns(model: Any, intervals: Intervals | None) -> list[Panel]:
         L = np.column_stack([by_factor[factor] for factor in factors])
         panels = [partial(heatmap, L, list(by_factor["column"]), factors, label="loading", limit=1)]
     elif has_loadings and model.numeric_columns_:
-        if isinstance(model, HasLoadings) and is_smooth(model) and not intervals:
+        has_circle = isinstance(model, HasCorrelations) and has_plane and not intervals
+        if not (isinstance(model, LDA) or intervals) and is_smooth(model):
             panels = [partial(loading_curves, model)]
-        elif isinstance(model, HasCorrelations) and has_plane and not intervals:
-            panels = [partial(correlation_circle, model, top=30)]
-        else:
+        if has_circle and (model.supplementary_ or not panels):
+            panels.append(partial(correlation_circle, model, top=30))
+        elif not panels:
             shown = [1, 2] if has_plane and not has_categories else [1]
             panels = [partial(loadings, model, components=a, intervals=intervals, top=30) for a in shown]
     if has_categories and has_plane:

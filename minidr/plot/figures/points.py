@@ -16,7 +16,7 @@ from ...tables.index import aligned
 from ...tables.names import are_text, column_for, row_names
 from ..colors import is_dark, shade
 from ..parts.coloring import Coloring, coloring
-from ..parts.groups import draw_ellipses, draw_histogram, draw_points
+from ..parts.groups import draw_ellipses, draw_histogram, draw_points, note_gaps
 from ..parts.labels import draw_labels, row_labels
 from ..parts.style import (
     Components,
@@ -82,7 +82,7 @@ def embedding(
     else:
         ax.margins(0.05 if called is None else 0.09)
         ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
-    spans = np.nanmax(points, axis=0) - np.nanmin(points, axis=0)
+    spans = np.fmax.reduce(points) - np.fmin.reduce(points)  # ignoring NaN
     if 0 < spans.min() < THINNEST * spans.max():
         names = [name + ", stretched" * int(span < spans.max()) for name, span in zip(names, spans)]
     else:
@@ -107,6 +107,7 @@ def _draw_one_axis(ax: Any, x: Vector, groups: Coloring, called: Vector | None, 
     ax.locator_params("y", nbins=6, integer=True)
     if called is None:
         draw_histogram(ax, x, groups)
+        note_gaps(ax, x[:, None])
         if legend and groups.names:
             side_legend(ax, groups.names, groups.looks, groups.title)
         return "rows"

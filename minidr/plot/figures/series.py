@@ -59,7 +59,9 @@ def score_curves(
     """
     require(model, Model)
     Y, shown = scores_of(model, X), chosen(components, model.n_components_, 3)
-    x = index_of(X) if x is None else column_for(x, X, "x")
+    x = column_for(x, X, "x")
+    if x is None and (index := index_of(X)) is not None and index.nlevels == 1:
+        x = index
     axes = several_axes(ax, len(shown), 1, 6, 2.2)
     for panel, a in zip(axes, shown):
         _draw_lines(panel, x, 1 + np.arange(len(Y)), "row", Y[:, [a]], [group_look(a) | {"marker": ""}])

@@ -20,6 +20,7 @@ def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True) -> No
     style["alpha"] = np.clip(60 / np.sqrt(n), 0.4 if is_dark() else 0.25, 0.85)
     if is_cube:
         style["depthshade"] = False
+    note_gaps(ax, Y)
     order = np.random.default_rng(0).permutation(n)
     if (values := groups.values) is not None:
         ticks = {}
@@ -39,6 +40,12 @@ def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True) -> No
         side_legend(
             ax, groups.names[:count], groups.looks[:count], groups.title, is_cube and len(ax.figure.axes) == 1
         )
+
+
+def note_gaps(ax: Any, Y: Matrix) -> None:
+    """Say how many rows cannot be drawn, because they lack a value."""
+    if count := np.isnan(Y).any(axis=1).sum():
+        ax.annotate(f"Incomplete rows not drawn: {count:,}", (1, 0.01), xycoords=ax, ha="right", fontsize=8)
 
 
 def rings(Y: Matrix) -> list[Matrix]:
