@@ -7,14 +7,13 @@ from pathlib import Path
 import minidr
 from minidr import datasets, exercises, plot
 from minidr.base.estimator import Estimator
-from minidr.base.options import ESTIMATORS, REQUIRED, in_words, options_of
-from minidr.base.reducer import WAYS
+from minidr.base.options import ESTIMATORS, REQUIRED, WAYS, in_words, options_of
 
 PAGE = Path(__file__).with_name("api.md")
 MARK = "<!-- make_api.py writes the rest from the docstrings. -->\n"
 SHARED = set(dir(Estimator))
-# What the analyses call. docs/contributing.md describes them.
-FOR_ANALYSES = {"learn", "rows", "place", "masses", "residuals", "ordinary", "ordinary_among", "axis_set"}
+FIRST = ["PCA", "MCA", "Autoencoder"]
+EVERYWHERE = {"transform", "summary"}  # the conventions describe these
 
 
 def call(name, function):
@@ -40,8 +39,9 @@ def own_methods(cls):
         (name, f)
         for name, f in inspect.getmembers(cls, inspect.isfunction)
         if name[0] != "_"
-        and name not in FOR_ANALYSES
-        and (name not in SHARED or call("", f) != call("", getattr(Estimator, name)))
+        and name not in EVERYWHERE
+        and name not in SHARED
+        and call(name, f) != "fit(X, y=None)"
     ]
 
 
@@ -77,7 +77,10 @@ def page():
     ]
     parts += [
         "## Estimators",
-        *(estimator_entry(ESTIMATORS[name], first_said) for name in sorted(ESTIMATORS)),
+        *(
+            estimator_entry(ESTIMATORS[name], first_said)
+            for name in FIRST + sorted(ESTIMATORS.keys() - FIRST)
+        ),
     ]
     parts += ["## Functions", *(function_entry(*pair) for pair in functions)]
     parts += [

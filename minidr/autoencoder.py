@@ -1,22 +1,22 @@
 """The Autoencoder estimator. The mathematics is in maths/neural/."""
 
 from dataclasses import KW_ONLY
+from typing import Any, Self
 
 import numpy as np
 
-from .base.options import estimator, option
-from .maths.neural import autoencoder, pca_start
-from .maths.neural.layers import ACTIVATIONS, Chain
-from .maths.neural.losses import Loss
-from .maths.neural.pca_start import Affine
-from .maths.notation import Vector, ratio
-from .maths.pca import Components
-from .networks.networks import NetworkEstimator
-from .networks.options import Activation
+from .base.coding import read_new, read_scores
+from .base.options import (
+    estimator,
+    option,
+)
+from .maths.neural import pca_start
+from .maths.notation import Matrix, Vector, ratio
+from .networks.network import Activation, Network
 
 
 @estimator
-class Autoencoder(NetworkEstimator):
+class Autoencoder(Network):
     """A neural network that squeezes each row into a few latent variables, and is not limited to straight axes.
 
     It takes numbers, categories or both. Text, truth values and declared categories are categorical, and beside
@@ -44,18 +44,32 @@ class Autoencoder(NetworkEstimator):
         "linear", "The latent variables' activation. A PCA start is exact only if it is linear."
     )
 
-    _denoises = True
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X."""
+        with self._new_fit():
+            rng = np.random.default_rng(self.random_state)
+            rows, order = self._read(X, rng)
+            examples, components = self._prepare(rows, order)
+            self._design = self._design._replace(code_activation=self.code_activation)
+            network = self._start(*pca_start.pca_maps(components), rng)
+            self._train(network, examples, components, rows, order, self.loss == "mse", rng)
+            self.n_directions_used_ = self._directions_used(self._interpret(rows))
+        return self
 
-    def _network(self, loss: Loss) -> autoencoder.Autoencoder:
-        p, k = len(self.owners_), self.n_components_
-        encoder = Chain(self.design_.encoder(p, k), ACTIVATIONS[self.options_.code_activation]())
-        return autoencoder.Autoencoder(encoder, self.design_.decoder(k, p), loss)
+    def transform(self, X: Any) -> Any:
+        """The latent variables of the rows, (n, k). Named columns are matched by name, and others by position."""
+        return self._output(read_new(self, X).each(self._encode, self.n_components_), X)
 
-    def _linear_maps(self, components: Components) -> tuple[Affine, Affine]:
-        return pca_start.pca_maps(components)
+    def inverse_transform(self, Y: Any) -> Matrix:
+        """Rebuild rows from their scores: each number in its own units, and each likeliest answer.
+
+        The columns are in the order of `columns_`. If any holds categories, the array holds objects.
+        """
+        Y = read_scores(self, Y)
+        return self.coding_.rebuild(Y, self._decode)
 
     def _directions_used(self, code_variances: Vector) -> int:
         """Count those with at least a fifth of the share that PCA's axis has, or of an equal share."""
-        shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, self.pca_variances_))
+        shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, self._pca_variances))
         expected = np.where(pca_shares > 0, np.minimum(pca_shares, 1 / len(shares)), 1e-9)
         return int(np.sum(shares > expected / 5))

@@ -1,48 +1,48 @@
-"""The MCA estimator. The mathematics is in maths/mca.py."""
+"""The MCA estimator: it reads a table of answers, calls the mathematics in maths/mca.py, and keeps the results."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from functools import cached_property
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from .base.answers import add_up, check_answers
-from .base.checks import require_at_most
-from .base.linear.batches import Batched
-from .base.linear.tally import Tally, add_tallies
-from .base.options import estimator, option, result
-from .base.protocols import AxisSet
-from .base.reducer import Categorical, Decoder, missing_option
+from .base.answers import add_up, check_answers, check_categories, check_first_batch, named_categories
+from .base.coding import Coding, read_new, read_scores, read_training
+from .base.estimator import Estimator
+from .base.geometry import Geometry, linear_geometry
+from .base.linear import batches
+from .base.linear.summaries import mca_summary
+from .base.linear.supplementary import active_columns, relate_to_axes
+from .base.linear.tally import Tally, add_tallies, burt_of_known_answers, tally_of
+from .base.options import estimator, missing_option, option, result, supplementary_option, unknown_option
 from .base.rows import Category, Rows, questions
-from .base.statistics.description import Description, category_columns, relate
-from .base.statistics.known_values import known_covariance
+from .base.scikit_learn import require_fit
+from .base.statistics.description import Description
+from .base.summary import Summary
 from .maths import ca, mca
-from .maths.analysis.association import chance_variances, v_test
+from .maths.analysis.association import v_test
 from .maths.ca import ColumnMap
 from .maths.large.burt import burt_in_blocks
 from .maths.notation import Matrix, Vector, ratio
 from .maths.numerics.spectrum import signs
 from .maths.space import Space
-from .tables.categories import level_name, level_of
 from .tables.cells import is_categorical, listed
-from .tables.columns import Columns, Table
-from .tables.guess.labels import MOST_LEVELS, is_measurement
+from .tables.columns import Columns
 
 ORDINARY_CELLS = 20_000  # in the indicator matrix. Beyond this, the Burt table is far quicker
 MAX_SVD_CELLS = 20_000_000
 
 
 @estimator
-class MCA(Batched, Categorical, Decoder):
+class MCA(Estimator):
     """Multiple correspondence analysis: a map of categorical columns, on which answers that go together are close.
 
     Results, for J categories, Q columns and k components:
         categories_: J pairs (column, value), without the excluded ones. A missing answer's value is None.
         category_coordinates_, contributions_, cos2_, v_test_ (J, k); eta2_ (Q, k).
         eigenvalues_: all of them, uncorrected. explained_variance_, explained_variance_ratio_ (k,).
-        supplementary_: a Description on the categories' scale, or None. Measurements get correlations.
+        supplementary_: a Description on the categories' scale, or None. Numbers get correlations.
 
     >>> from minidr import datasets
     >>> mca = MCA(2, correction="greenacre").fit(datasets.load("tea").data)
@@ -62,77 +62,89 @@ class MCA(Batched, Categorical, Decoder):
     )
     missing: Literal["error", "drop", "impute", "pairwise", "category"] = missing_option(
         "pairwise", "category"
-    )  # type: ignore[assignment]
+    )
+    unknown: Literal["error", "ignore"] = unknown_option()
+    supplementary: Sequence[Any] | str | None = supplementary_option()
+    categorical: Sequence[Any] | str | None = option(
+        None, "Supplementary columns of numbers that are codes for categories."
+    )
     frequency_weights: bool = option(
         False,
         "Take weights as counts of identical rows, which makes v-tests stronger. Otherwise only their ratios matter.",
     )
 
-    categories_: list[Category] = result()
-    category_coordinates_: Matrix = result()
-    cos2_: Matrix = result()
+    eigenvalues_: Vector = result()
     v_test_: Matrix = result()
-    eta2_: Matrix = result()
-    map_: ColumnMap = result()  # with the excluded categories, as is the next
-    answer_scores_: Matrix = result()
-    counts_: Vector = result()
-    digest_: Tally | None = result(None)
+    supplementary_: Description | None = result(None)
+    _map: ColumnMap = result()  # the k axes that were kept, with a point for every category, even if excluded
+    _counts: Vector = result()  # how many rows chose each category
+    _digest: Tally | None = result(None)  # the sums to which `partial_fit` adds more rows
 
-    def learn(self, rows: Rows) -> None:
-        """Find the axes of rows that have been checked, and keep the results."""
-        J, active = len(rows.categories), self._active(rows.categories)
+    _input_tags = {"categorical": True, "string": True}
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from the rows of X. Each weight says how much its row counts, relative to the others."""
+        with self._new_fit():
+            # Read each answer as the number of its category.
+            table = Columns(X)
+            columns = active_columns(table, self.supplementary)
+            self.coding_, rows = read_training(self, table, sample_weight, columns, categorical=columns)
+            self._check(table, rows)
+
+            # Find the map of the categories, and keep as many axes as were asked for.
+            found, tally = self._find_map(rows)
+            self._keep(found, tally)
+            if rows.has_gaps:
+                self._counts = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
+
+            if self.supplementary is not None:
+                self.supplementary_ = self._place_supplementary(table, rows)
+            self._sample = rows.sample()
+            # With more categories than rows, the Burt table would be larger than the data.
+            if len(rows.categories) <= max(rows.n, 500):
+                self._digest = tally
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The coordinates of the rows, (n, k). Named columns are matched by name, and others by position."""
+        rows = read_new(self, X)
         if rows.has_gaps:
-            B = _burt_of_known_answers(rows)
-            found = mca.by_burt(B, active)
-        elif self._takes_svd(rows.n, J):
-            Z = mca.indicator(rows.codes, J)
-            found = mca.by_svd(Z, rows.w) if active.all() else mca.excluding(Z, rows.w, active)
-            B = mca.burt_table(Z, rows.w)
-        else:
-            B = burt_in_blocks(rows.codes, rows.w, J)
-            found = mca.by_burt(B, active)
+            return self._output(self.geometry_.scores(rows), X)
+        # Each answer has a score on each axis, and a row's coordinate is the sum of its answers' scores.
+        scores = mca.scores_excluding(self._map, self._active(), questions(self.coding_.categories))
+        return self._output(rows.each(lambda block: add_up(block.codes, scores), self.n_components_), X)
 
-        tally = self._tally(rows, B)
-        self._keep(found, tally)
-        if rows.has_gaps:
-            self.counts_ = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
-        # With more categories than rows, the Burt table would be larger than the data.
-        self.digest_ = tally if max(rows.n, 500) >= J else None
+    def inverse_transform(self, Y: Any) -> Matrix:
+        """Rebuild rows from their coordinates: an array of each likeliest answer, in the order of `columns_`."""
+        F = read_scores(self, Y)
+        return self.coding_.rebuild(F, lambda block: ca.reconstruct(block, self._map))
 
-    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Add a batch of rows, with new categories or not. The result is that of one `fit` on all rows so far."""
-        return self._add_batch(X, sample_weight)
+    # The steps of those three.
 
-    @cached_property
-    def space_(self) -> Space:
-        (inertias, G, c), active = self.map_, self._active(self.all_categories_)
-        V = (active * np.sqrt(c))[:, None] * G / np.sqrt(inertias)
-        Q = len(self.columns_)
-        return Space(Q * c, active / (Q * np.sqrt(c)), V, inertias, self.eigenvalues_.sum())
-
-    def spectrum(self) -> Vector:
-        """The inertias of all the axes, kept or not, after any correction."""
-        if self.options_.correction is None:
-            return self.eigenvalues_
-        return mca.adjusted_inertias(self.eigenvalues_, len(self.columns_))
-
-    def _categorical(self, table: Columns) -> list[str]:
-        return self.columns_
-
-    def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
-        rows = self._training_rows(table, sample_weight)
-        # In a table of counts, no row need repeat.
-        repeating = [] if self.frequency_weights else self.columns_
-        declared = [name for name in repeating if is_categorical(table[name])]
-        self.notes_ += check_answers(rows, repeating, declared)
+    def _check(self, table: Columns, rows: Rows) -> None:
+        """Refuse columns that cannot be answers, and excluded categories that are not there."""
+        repeating = (
+            [] if self.frequency_weights else self.columns_
+        )  # in a table of counts, no row need repeat
+        self.notes_ += check_answers(
+            rows, repeating, [name for name in repeating if is_categorical(table[name])]
+        )
         if absent := [pair for pair in self._excluded() if pair not in rows.categories]:
             raise ValueError(
                 f"exclude names {listed(absent)}, which is not a (column, value) in the active columns."
             )
-        J, Q = len(rows.categories), len(self.columns_)
-        if J > Q:
-            require_at_most(self.n_components, J - Q, f"these {J} categories can give")
-        return rows
+
+    def _find_map(self, rows: Rows) -> tuple[ColumnMap, Tally]:
+        """The categories on every axis, by the SVD of the indicator matrix Z, or from the Burt table B = ZᵀZ."""
+        J, active = len(rows.categories), self._active()
+        if not rows.has_gaps and self._takes_svd(rows.n, J):
+            Z = mca.indicator(rows.codes, J)  # (n, J)
+            found = mca.by_svd(Z, rows.w) if active.all() else mca.excluding(Z, rows.w, active)
+            B = mca.burt_table(Z, rows.w)
+        else:
+            B = burt_of_known_answers(rows) if rows.has_gaps else burt_in_blocks(rows.codes, rows.w, J)
+            found = mca.by_burt(B, active)
+        return found, tally_of(rows, B, self.frequency_weights)
 
     def _takes_svd(self, n: int, J: int) -> bool:
         """Whether to factor the indicator matrix. If that is large, the Burt table gives the same far sooner."""
@@ -145,130 +157,117 @@ class MCA(Batched, Categorical, Decoder):
             )
         return takes_svd
 
-    def _score(self, rows: Rows) -> Matrix:
-        return add_up(rows.codes, self.answer_scores_)
+    def _keep(self, found: ColumnMap, tally: Tally) -> None:
+        """Keep the first k axes. An axis and its mirror image are the same, so `signs` chooses one of them."""
+        if self.correction is not None and len(self.columns_) < 2:
+            raise ValueError("A correction needs at least two active columns. Pass correction=None.")
+        k, active = self._count(self.n_components, available=len(found.inertias)), self._active()
+        G = found.G[:, :k] * signs(found.G[active, :k])  # (J, k)
+        self._map = ColumnMap(found.inertias[:k].copy(), G, found.c)
+        self.eigenvalues_, self.v_test_ = found.inertias, v_test(G, tally.chance_variances(found.c))[active]
+        self.n_rows_, self._counts = tally.n, tally.counts(self.frequency_weights)
 
-    def _decode(self, Y: Matrix) -> Matrix:
-        return ca.reconstruct(Y, self.map_)
-
-    def _relate(self, rows: Rows, extra: dict[str, Any], weights: Vector, table: Columns) -> Description:
-        Y = rows.each(self._encode, self.n_components_)
-        coded = [name for name, column in extra.items() if not is_measurement(column)]
-        means = relate(Y, extra, weights, self._output_names(), coded, self.frequency_weights)
-        # The transition formula.
-        return means._replace(coordinates=means.coordinates / np.sqrt(self.map_.inertias))
-
-    def _digest_of(self, rows: Rows, table: Columns) -> Tally:
-        measured = []
-        if self.digest_ is None and not self.frequency_weights:
-            # In a batch, answers may not repeat yet. But too many different numbers will not become fewer.
-            sizes = Counter(name for name, level in rows.categories if isinstance(level, int | float))
-            measured = [
-                name for name in sizes if sizes[name] > MOST_LEVELS and not is_categorical(table[name])
-            ]
-        check_answers(rows, measured)
-        return self._tally(rows, burt_in_blocks(rows.codes, rows.w, len(rows.categories)))
-
-    def _tally(self, rows: Rows, B: Matrix) -> Tally:
-        are_counts = self.frequency_weights or rows.weights is None
-        squares = B.diagonal() if are_counts else rows.totals(rows.w**2)
-        if rows.has_gaps:  # each answer that was given stands for more rows, so it weighs more
-            stands_for = rows.shares() * rows.w.sum() / rows.totals(rows.w)
-            squares = stands_for**2 * rows.totals(rows.w if are_counts else rows.w**2)
-        return Tally(rows.categories, B, rows.n, squares, rows.orders)
+    def _place_supplementary(self, table: Columns, rows: Rows) -> Description | None:
+        """By the transition formula, a category lies at the mean of its rows, stretched by 1/√λ."""
+        means = relate_to_axes(self, table, rows, self.categorical, self.frequency_weights)
+        return means and means._replace(coordinates=means.coordinates / np.sqrt(self._map.inertias))
 
     def _excluded(self) -> list[Category]:
-        exclude = self.options_.exclude
-        pairs = [] if exclude is None else list(exclude)
-        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-            raise ValueError(f"exclude must be a list of (column, value) pairs, not {exclude!r}.")
-        prefix = "" if self.has_names_ else "x"
-        return [
-            (name if isinstance(name, str) else f"{prefix}{name}", level_of(value)) for name, value in pairs
-        ]
+        return named_categories(self.options_.exclude, self.coding_.has_names)
 
-    def _active(self, categories: Sequence[Category]) -> Vector:
+    def _active(self) -> Vector:
+        """(J,): False for each excluded category."""
         excluded = set(self._excluded())
-        return np.array([category not in excluded for category in categories])
+        return np.array([category not in excluded for category in self.coding_.categories])
 
-    def _add_digests(self, a: Tally, b: Tally) -> Tally:
-        return add_tallies(a, b, self.columns_)
+    # Reading the map.
 
-    def _fit_digest(self, digest: Tally) -> None:
-        found = mca.by_burt(digest.B, self._active(digest.categories))
-        if len(found.inertias):
-            self._keep(found, digest)
+    @property
+    def categories_(self) -> list[Category]:
+        return [category for category, is_active in zip(self.coding_.categories, self._active()) if is_active]
 
-    def _keep(self, found: ColumnMap, tally: Tally) -> None:
-        categories, Q = tally.categories, len(self.columns_)
-        active, question = self._active(categories), questions(categories)
-        k = self._count(self.n_components, len(found.inertias))
-        G = found.G[:, :k] * signs(found.G[active, :k])
-        kept = self.map_ = ColumnMap(found.inertias[:k], G, found.c)
-        self.n_rows_, self.all_categories_ = tally.n, categories
-        self.answer_scores_ = mca.scores_excluding(kept, active, question)
-        self.categories_ = [category for category, is_active in zip(categories, active) if is_active]
-        self.category_coordinates_ = G[active]
-        self.contributions_ = ca.contributions(kept)[active]
-        self.cos2_ = mca.squared_cosines(kept, Q)[active]
-        self.eta2_ = mca.correlation_ratios(kept, active, question)
-        squares = tally.squares / (np.trace(tally.B) / Q) ** 2  # as if the weights summed to 1
-        chance = chance_variances(Q * found.c, squares, mca.sum_by_question(squares, question)[question])
-        self.v_test_ = v_test(G, chance)[active]
+    @property
+    def category_coordinates_(self) -> Matrix:
+        return self._map.G[self._active()]
 
-        self.counts_ = tally.B.diagonal() if self.frequency_weights else Q * found.c * tally.n
-        self.eigenvalues_ = found.inertias
-        if self.correction is not None and Q < 2:
-            raise ValueError("A correction needs at least two active columns. Pass correction=None.")
-        variances = self.spectrum()
-        total = (
-            mca.adjusted_total(found, active, question) if self.correction == "greenacre" else variances.sum()
-        )
-        self.explained_variance_, self.explained_variance_ratio_ = variances[:k], ratio(variances[:k], total)
+    @property
+    def contributions_(self) -> Matrix:
+        return ca.contributions(self._map)[self._active()]
 
-    def axis_set(self) -> AxisSet:
-        """The axes, as `bootstrap` compares them."""
-        G = self.category_coordinates_
-        unit_axes = np.sign(G) * np.sqrt(self.contributions_)
-        return AxisSet(
-            self.explained_variance_, self.explained_variance_ratio_, [], self.categories_, G, unit_axes
-        )
+    @property
+    def cos2_(self) -> Matrix:
+        return mca.squared_cosines(self._map, len(self.columns_))[self._active()]
 
-    def _counts(self) -> Vector:
-        """How many rows gave each active answer. With weights, those average 1 unless they are counts themselves."""
-        counts = self.counts_[self._active(self.all_categories_)]
-        return counts.round().astype(int) if np.allclose(counts, counts.round()) else counts
+    @property
+    def eta2_(self) -> Matrix:
+        return mca.correlation_ratios(self._map, self._active(), questions(self.coding_.categories))
 
-    def _own_summary(self) -> tuple[list[str], dict[str, Table]]:
-        categories = category_columns(self.categories_)
-        paper = categories | {"count": self._counts()}
-        measures = {"": self.category_coordinates_, "contribution ": self.contributions_, "cos2 ": self.cos2_}
-        for measure, values in measures.items():
-            paper |= {measure + name: column for name, column in self._by_component(values).items()}
-        corrected = {
-            None: "",
-            "benzecri": ", after Benzécri's correction",
-            "greenacre": ", after Greenacre's correction",
-        }
-        lines = [
-            f"{len(self.categories_)} categories. The axes kept hold "
-            f"{self.explained_variance_ratio_.sum():.1%} of the inertia{corrected[self.options_.correction]}."
-        ]
-        if excluded := self._excluded():
-            lines.append(
-                f"Excluded: {', '.join(f'{name} = {level_name(level)}' for name, level in excluded)}."
-            )
-        return lines, {
-            "Coordinates": self._by_component(self.category_coordinates_, **categories),
-            "Contributions": self._by_component(self.contributions_, **categories),
-            "Categories": paper,
-            "Eta squared": self._by_component(self.eta2_, column=self.columns_),
-        }
+    @property
+    def explained_variance_(self) -> Vector:
+        return self.spectrum()[: self.n_components_]
 
+    @property
+    def explained_variance_ratio_(self) -> Vector:
+        total = self.spectrum().sum()
+        if self.options_.correction == "greenacre":
+            every_axis = self._map._replace(inertias=self.eigenvalues_)
+            total = mca.adjusted_total(every_axis, self._active(), questions(self.coding_.categories))
+        return ratio(self.explained_variance_, total)
 
-def _burt_of_known_answers(rows: Rows) -> Matrix:
-    """The Burt table that the indicators' pairwise covariances stand for: B / Σw = covariance + share · share."""
-    shares = rows.shares()
-    root = np.sqrt(shares)
-    C = known_covariance(rows, shares, 1 / root) * np.outer(root, root)
-    return (C + np.outer(shares, shares)) * rows.w.sum()
+    def spectrum(self) -> Vector:
+        """The inertias of all the axes, kept or not, after any correction."""
+        if self.options_.correction is None:
+            return self.eigenvalues_.copy()
+        return mca.adjusted_inertias(self.eigenvalues_, len(self.columns_))
+
+    def summary(self) -> Summary:
+        """The results, for printing. Its `tables` holds them as dicts of columns."""
+        require_fit(self)
+        return self._summary(*mca_summary(self, self._counts[self._active()], self._excluded()))
+
+    # How well the axes fit rows.
+
+    @property
+    def space_(self) -> Space:
+        (inertias, G, c), active, Q = self._map, self._active(), len(self.columns_)
+        V = (active * np.sqrt(c))[:, None] * G / np.sqrt(inertias)
+        return Space(Q * c, active / (Q * np.sqrt(c)), V, inertias, self.eigenvalues_.sum())
+
+    @property
+    def geometry_(self) -> Geometry:
+        return linear_geometry(self.space_, self.n_rows_)
+
+    # Other ways to fit.
+
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Add a batch of rows, with new categories or not. The result is that of one `fit` on all rows so far."""
+        batches.require_sums(self)
+        coding, table, rows = batches.read_batch(self, X, sample_weight, are_answers=True)
+        if not rows.n:
+            return self._add(coding, None)
+        if self._digest is None and not self.frequency_weights:
+            check_first_batch(rows, [name for name in coding.columns if not is_categorical(table[name])])
+        check_categories(rows.categories)
+        B = burt_in_blocks(rows.codes, rows.w, len(rows.categories))
+        return self._add(coding, tally_of(rows, B, self.frequency_weights))
+
+    def merge(self, other: Self) -> Self:
+        """A new model, as if one `fit` had seen this model's rows and the other's. Both are left unchanged."""
+        merged, tally = batches.to_merge(self, other)
+        return merged._add(self.coding_, tally)
+
+    def refitted(self, rows: Rows, k: int) -> Self:
+        """A copy with k axes, fitted to rows that have been read already. `bootstrap` calls it for each resample."""
+        twin = self._twin(rows, k)
+        twin._keep(*twin._find_map(rows))
+        return twin
+
+    def _add(self, coding: Coding, tally: Tally | None) -> Self:
+        """Add to the sums, and keep their results, or none if the rows do not differ yet."""
+        with self._new_fit(*batches.CARRIED):
+            tally = batches.total(partial(add_tallies, columns=coding.columns), self._digest, tally)
+            self.coding_, self._digest = coding._replace(categories=tally.categories if tally else []), tally
+            if tally and len((found := mca.by_burt(tally.B, self._active())).inertias):
+                self._keep(found, tally)
+            batches.finish(self)
+        return self

@@ -1,49 +1,54 @@
-"""The PCA estimator. The mathematics is in maths/pca.py."""
+"""The PCA estimator: it reads a table, calls the mathematics in maths/pca.py, and keeps the results."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from functools import cached_property
-from numbers import Integral
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from .base.checks import require_at_most
-from .base.covariance import read_for, refuse_matrix_as_rows
-from .base.estimator import afresh
-from .base.linear import pca_routes
-from .base.linear.batches import Batched
+from .base.coding import Coding, read_new, read_scores, read_training, require_rows_seen
+from .base.covariance import read_matrix, refuse_matrix_as_rows
+from .base.estimator import Estimator
+from .base.geometry import Geometry, linear_geometry, mean_squared_errors
+from .base.linear import batches, routes
 from .base.linear.cross_validation import cross_validate
-from .base.linear.pca_routes import Solver
-from .base.options import estimator, option, result
-from .base.protocols import AxisSet
-from .base.reducer import Rebuilder, missing_option, scale_option
+from .base.linear.rotation import rotated, unrotated
+from .base.linear.routes import Solver
+from .base.linear.summaries import pca_summary
+from .base.linear.supplementary import active_columns, relate_to_axes
+from .base.options import estimator, missing_option, option, result, scale_option, supplementary_option
 from .base.rows import Rows
-from .base.statistics.correlations import varying_sample
-from .base.statistics.counting import Advice, choose_count, matrix_to_count, take_advice
+from .base.statistics.correlations import Source, Summarised
+from .base.statistics.counting import Advice, advise, count_or_fraction, follow
+from .base.statistics.description import Description
+from .base.summary import Summary
+from .base.weights import weighted_mean
 from .maths import pca
 from .maths.analysis.validation import log_likelihoods
-from .maths.factors import rotations
-from .maths.large import streaming
+from .maths.factors.rotations import Rotation
+from .maths.large import sparse, streaming
 from .maths.large.streaming import Digest
 from .maths.notation import EPSILON, Matrix, Vector
 from .maths.numerics.rounding import Decomposition
 from .maths.numerics.scaling import Scale
-from .maths.numerics.spectrum import signs
 from .maths.space import Space, residuals
-from .tables.cells import counted
-from .tables.columns import Columns, Table
+from .tables.cells import is_sparse
+from .tables.columns import Columns
 
 
 @estimator
-class PCA(Batched, Rebuilder):
+class PCA(Estimator):
     """Principal component analysis: the orthogonal directions along which numeric columns vary most.
 
     Results, for p columns and k components:
         components_ (k, p): the unit axes. mean_ (p,): the point that they pass through.
         explained_variance_, explained_variance_ratio_ (k,); eigenvalues_: all that the solver found.
-        loadings_ (p, k): weights × √eigenvalue. contributions_, cos2_ (p, k).
+        column_variances_ (p,), and their sum total_variance_, both after scaling.
+        loadings_ (p, k): each axis times the square root of its variance. contributions_, cos2_ (p, k).
         component_correlations_ (k, k): the identity, unless the rotation is oblique.
         supplementary_: a Description, or None. solver_: the route that was taken.
+        advice_: the numbers behind the rule that chose k, or None.
 
     >>> from minidr import datasets
     >>> pca = PCA(2, scale="standard").fit(datasets.load("iris").data)
@@ -64,209 +69,259 @@ class PCA(Batched, Rebuilder):
         '"auto" is exact, by "eigh" where that is accurate and otherwise "svd". "power" and "jacobi" get '
         'the same by hand, for small tables. "randomized" approximates.',
     )
-    missing: Literal["error", "drop", "impute", "pairwise"] = missing_option("pairwise")  # type: ignore[assignment]
     whiten: bool = option(False, "Give every score a variance of 1.")
-    rotation: rotations.Rotation = option(None, "Rotate the loadings to make them easier to read.")
+    rotation: Rotation = option(None, "Rotate the loadings to make them easier to read.")
+    missing: Literal["error", "drop", "impute", "pairwise"] = missing_option("pairwise")
+    supplementary: Sequence[Any] | str | None = supplementary_option()
     random_state: int | None = option(
         0, "The seed for the randomized solver, parallel analysis and cross-validation.", at_least=0
     )
 
     mean_: Vector = result()
-    column_variances_: Vector = result()  # after scaling
-    total_variance_: float = result()
     components_: Matrix = result()
-    loadings_: Matrix = result()
-    cos2_: Matrix = result()
+    explained_variance_: Vector = result()
+    eigenvalues_: Vector = result()
+    column_variances_: Vector = result()
     component_correlations_: Matrix = result()
-    weights_: Matrix = result()  # from a centred row, in its own units, to its scores
-    score_units_: Vector = result()  # what whitening divided each score by
     solver_: str = result()
     advice_: Advice | None = result(None)
-    digest_: Digest | None = result(None)
+    supplementary_: Description | None = result(None)
+    _unit: Vector = result()  # what scaling divided each column by
+    _digest: Digest | None = result(None)  # the sums to which `partial_fit` adds more rows
 
     _prefix = "PC"
     _input_tags = {"sparse": True}
 
-    def learn(self, rows: Rows) -> None:
-        """Find the axes of rows that have been checked, and keep the results."""
-        k, fraction = self._wanted()
-        if self.n_components == "cv":
-            k = take_advice(self, cross_validate(rows.unfilled or rows, self.scale, self.random_state))
-        elif isinstance(self.n_components, str):
-            k = choose_count(self, self.n_components, varying_sample(rows))
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from the rows of X. Each weight says how much its row counts, relative to the others."""
+        with self._new_fit():
+            # Read the table as numbers.
+            table = Columns(X)
+            refuse_matrix_as_rows(table)
+            columns = active_columns(table, self.supplementary)
+            self.coding_, rows = read_training(self, table, sample_weight, columns, takes_sparse=True)
 
-        if rows.has_gaps:
-            found = pca_routes.from_known_values(rows, self.scale)
-        else:
-            found = pca_routes.solve(
-                rows.numbers, k, self.scale, self.solver, fraction, self.random_state, rows.weights
-            )
+            # Find the principal axes, and keep as many as were asked for.
+            k, fraction = count_or_fraction(self._how_many(rows))
+            found = principal_axes(rows, k, self.scale, self.solver, fraction, self.random_state)
+            self._keep(found, rows.n, k, fraction)
 
-        self._keep(found, k, fraction)
-        # A wide table's digest would be as large as the table, and would reveal its rows.
-        self.digest_ = found.digest if rows.n > len(self.columns_) else None
-
-    @afresh
-    def fit_covariance(self, C: Any, n_rows: int) -> Self:
-        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
-
-        Such a model has no means, and so cannot `transform`.
-        """
-        if self.scale == "minmax" or self.supplementary is not None:
-            raise ValueError('A matrix holds no rows, which scale="minmax" and supplementary columns need.')
-        self._fit_digest(streaming.of_covariance(read_for(self, C, n_rows), n_rows))
-        self.mean_ = np.full(len(self.columns_), np.nan)
+            if self.supplementary is not None:
+                self.supplementary_ = relate_to_axes(self, table, rows)
+            self._sample = rows.sample()
+            if rows.n > len(
+                columns
+            ):  # a wide table's sums would be as large as the table, and reveal its rows
+                self._digest = found.digest
         return self
 
-    def partial_fit(self, X: Any, y: Any = None) -> Self:
-        """Add a batch of rows. The result is that of one `fit` on all the rows so far."""
-        if (
-            self.digest_
-            and repr(self) != repr(self.options_)
-            and pca_routes.has_lost_axes(self.digest_, self.scale, self._wanted()[0])
-        ):
-            raise ValueError(
-                "The earlier fit lost, to rounding, some axes that the new options need. Start a new model, and give"
-                " it every batch through partial_fit."
-            )
-        return self._add_batch(X)
+    def transform(self, X: Any) -> Any:
+        """The scores of the rows, (n, k). Named columns are matched by name, and others by position."""
+        rows, W = read_new(self, X), self._weights()
+        if rows.has_gaps:
+            Y = self.geometry_.scores(rows)
+        elif is_sparse(rows.numbers):
+            Y = rows.each(lambda block: sparse.scores(block.numbers, self.mean_, W), self.n_components_)
+        else:
+            Y = rows.each(lambda block: pca.scores(block.numbers, self.mean_, W), self.n_components_)
+        return self._output(Y, X)
 
-    def score(self, X: Any, y: Any = None) -> float:
-        """The rows' mean log-likelihood under probabilistic PCA, in scaled units, as in scikit-learn."""
-        space, p = self.space_, len(self.columns_)
-        n_dropped = max(min(self.n_rows_, p) - self.n_components_, 1)
-        s2 = max((space.total - space.variances.sum()) / n_dropped, EPSILON * space.variances[-1])
+    def inverse_transform(self, Y: Any) -> Matrix:
+        """Rebuild rows from their scores, in the original units. The columns are in the order of `columns_`."""
+        Y = read_scores(self, Y)
+        V = (
+            self._unit[:, None] * self.components_.T * self._score_units()
+        )  # this undoes scaling and whitening
+        return self.coding_.rebuild(Y, lambda block: pca.reconstruct(block, self.mean_, V))
 
-        def of_each(rows: Rows) -> Matrix:
-            Y, E = self.place(rows)
-            return log_likelihoods(space.hotelling(Y), residuals(E), space.variances, s2, p)[:, None]
+    # The steps of those three.
 
-        return float(np.nanmean(self.rows(X).each(of_each, 1)))
+    def _how_many(self, source: Source) -> int | float | None:
+        """n_components, unless that names a rule, which then chooses a number."""
+        if not isinstance(self.n_components, str):
+            return self.n_components
+        if self.n_components == "cv":
+            self.advice_ = cross_validate(source, self.scale, self.random_state)
+        else:
+            self.advice_ = advise(self.n_components, source, self.random_state)
+        return follow(self.advice_, self.notes_)
 
-    @cached_property
-    def space_(self) -> Space:
-        self._require_rows_seen()
+    def _keep(self, found: Decomposition, n_rows: int, k: int | None, fraction: float) -> None:
+        """Keep the first k axes, or enough to hold the fraction, and rotate them if that was asked for."""
+        self.n_rows_, self.solver_ = n_rows, found.route
+        self.mean_, self._unit = found.to_Z.origin.copy(), found.to_Z.unit
+        self.eigenvalues_, self.column_variances_ = found.axes.variances, found.column_variances
+        if fraction < 1:
+            enough = pca.components_for_fraction(self.eigenvalues_, self.total_variance_, fraction)
+            k = min(enough, len(self.eigenvalues_))
+        k = self._count(k, available=found.axes.V.shape[1])
+
+        variances, V, Phi = self.eigenvalues_[:k], found.axes.V[:, :k], np.eye(k)
+        if self.rotation is not None:
+            variances, V, Phi = rotated(variances, V, self.rotation, self.notes_)
+        self.explained_variance_, self.components_ = variances.copy(), V.T.copy()
+        self.component_correlations_ = Phi
+
+    def _weights(self) -> Matrix:
+        """(p, k): the axes, with scaling and whitening folded in, which saves two passes over the data."""
         V = self.components_.T
-        if self.options_.rotation is not None:  # the kept covariances LΦLᵀ are still VΛVᵀ
-            root = self.loadings_ @ np.linalg.cholesky(self.component_correlations_)
-            V = np.linalg.svd(root, full_matrices=False)[0]
-            V *= signs(V)
-        variances = self.eigenvalues_[: self.n_components_]
-        return Space(self.mean_, 1 / self.scaling_.unit, V, variances, self.total_variance_)
+        if self.options_.rotation is not None:
+            V = np.linalg.pinv(V.T)  # rotated axes are no longer orthogonal
+        return np.ascontiguousarray(V / self._unit[:, None] / self._score_units())
 
-    @cached_property
-    def turn_(self) -> Matrix:
-        return self.space_.V.T @ (self.scaling_.unit[:, None] * self.weights_)
+    def _score_units(self) -> Vector | float:
+        """What whitening divides each score by."""
+        return np.sqrt(self.explained_variance_) if self.options_.whiten else 1.0
 
-    def masses(self, rows: Rows) -> Vector:
-        """Each row's share of the training rows, whose variances divide by n − 1."""
-        return np.full(rows.n, 1 / (self.n_rows_ - 1))
+    # Reading the result.
+
+    @property
+    def total_variance_(self) -> float:
+        return float(self.column_variances_.sum())
+
+    @property
+    def explained_variance_ratio_(self) -> Vector:
+        return self.explained_variance_ / self.total_variance_
+
+    @property
+    def loadings_(self) -> Matrix:
+        return pca.loadings(self.explained_variance_, self.components_.T)
+
+    @property
+    def contributions_(self) -> Matrix:
+        return pca.contributions(self.loadings_)
+
+    @property
+    def cos2_(self) -> Matrix:
+        return pca.squared_cosines(self.loadings_ @ self.component_correlations_, self.column_variances_)
 
     def score_correlations(self) -> Matrix:
         """The correlation of each column with each score, (p, k)."""
         return np.sign(self.loadings_ @ self.component_correlations_) * np.sqrt(self.cos2_)
 
-    def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
-        if table.is_sparse and isinstance(self.n_components, str):
-            raise ValueError(
-                f"n_components={self.n_components!r} needs a dense table. Give a number, or pass X.toarray()."
-            )
-        refuse_matrix_as_rows(table)
-        return self._training_rows(table, sample_weight)
+    def spectrum(self) -> Vector:
+        """The variances of all the axes that were found, kept or not, before any rotation."""
+        return self.eigenvalues_.copy()
 
-    def _score(self, rows: Rows) -> Matrix:
-        return pca.scores(rows.numbers, self.mean_, self.weights_)
+    def summary(self) -> Summary:
+        """The results, for printing. Its `tables` holds them as dicts of columns."""
+        return self._summary(*pca_summary(self))
 
-    def _decode(self, Y: Matrix) -> Matrix:
-        in_own_units = self.scaling_.unit[:, None] * self.components_.T * self.score_units_
-        return pca.reconstruct(Y, self.mean_, in_own_units)
+    # How well the axes fit rows.
 
-    def axis_set(self) -> AxisSet:
-        """The axes, as `bootstrap` compares them."""
-        L = self.loadings_
-        return AxisSet(self.explained_variance_, self.explained_variance_ratio_, self.columns_, [], L, L)
+    @property
+    def space_(self) -> Space:
+        require_rows_seen(self)
+        V = self.components_.T
+        if self.options_.rotation is not None:
+            V = unrotated(self.loadings_, self.component_correlations_)
+        variances = self.eigenvalues_[: self.n_components_]
+        return Space(self.mean_, 1 / self._unit, V, variances, self.total_variance_)
 
-    def _wanted(self) -> tuple[int | None, float]:
-        """n_components as a count, or else as a fraction of the variance."""
-        k, p = self.n_components, len(self.columns_)
-        if isinstance(k, Integral):
-            require_at_most(int(k), p, "the columns can give")
-            return int(k), 1.0
-        if k is None or isinstance(k, str):
-            return None, 1.0
-        if k > 1:
-            raise ValueError(
-                f"n_components={k} must be a whole number, or a fraction of the variance up to 1."
-            )
-        return None, float(k)
+    @property
+    def geometry_(self) -> Geometry:
+        space, units = self.space_, self._score_units()
+        turn = space.V.T @ (self._unit[:, None] * self._weights() * units)
+        return linear_geometry(space, self.n_rows_, ddof=1)._replace(turn=turn, units=units)
 
-    def _keep(self, solution: Decomposition, k: int | None, fraction: float) -> None:
-        self.scaling_, self.column_variances_, axes, self.solver_, _ = solution
-        self.mean_, self.eigenvalues_ = self.scaling_.origin, axes.variances
-        self.total_variance_ = float(self.column_variances_.sum())
-        if fraction < 1:
-            enough = pca.components_for_fraction(axes.variances, self.total_variance_, fraction)
-            k = min(enough, len(axes.variances))
-        k = self._count(k, axes.V.shape[1])
-        variances, V = axes.variances[:k], axes.V[:, :k]
-        L, Phi, weights = pca.loadings(variances, V), np.eye(len(variances)), V
+    def reconstruction_error(self, X: Any) -> Vector:
+        """Each row's mean squared error after reducing and rebuilding it, in scaled units."""
+        rows, place = read_new(self, X), self.geometry_.place
+        return mean_squared_errors(rows, lambda block: block.where_known(place(block)[1]))
 
-        if self.rotation is not None:
-            L, Phi, converged = rotations.rotate(L, self.rotation)
-            if not converged:
-                self.notes_.append(f"The {self.rotation} rotation did not converge. Try fewer components.")
-            variances = rotations.factor_variances(L, Phi)
-            if variances.min() <= 0:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The rows' mean log-likelihood under probabilistic PCA, in scaled units, as in scikit-learn."""
+        rows, geometry = read_new(self, X, sample_weight), self.geometry_
+        space, p = geometry.space, len(self.columns_)
+        n_dropped = max(min(self.n_rows_, p) - self.n_components_, 1)
+        s2 = max((space.total - space.variances.sum()) / n_dropped, EPSILON * space.variances[-1])
+
+        def of_each(block: Rows) -> Matrix:
+            Y, E = geometry.place(block)
+            return log_likelihoods(space.hotelling(Y), residuals(E), space.variances, s2, p)[:, None]
+
+        return weighted_mean(rows.each(of_each, 1)[rows.used, 0], rows.w)
+
+    # Other ways to fit.
+
+    def fit_covariance(self, C: Any, n_rows: int) -> Self:
+        """Learn from the covariance or correlation matrix of n_rows rows, whole or one triangle.
+
+        Such a model does not know the columns' means, so it cannot `transform`.
+        """
+        with self._new_fit():
+            if self.scale == "minmax" or self.supplementary is not None:
                 raise ValueError(
-                    f"The {self.rotation} rotation made some components nearly the same. Keep fewer components,"
-                    ' or use rotation="varimax".'
+                    'A matrix holds no rows, which scale="minmax" and supplementary columns need.'
                 )
-            V = L / np.sqrt(variances)
-            weights = np.linalg.pinv(V.T)  # rotated axes are no longer orthogonal
+            self.coding_, C = read_matrix(C, n_rows)
+            self._fit_digest(streaming.of_covariance(C, n_rows))
+            self.mean_ = np.full(len(C), np.nan)
+        return self
 
-        self.components_, self.loadings_, self.component_correlations_ = V.T.copy(), L, Phi
-        self.explained_variance_ = variances.copy()
-        self.explained_variance_ratio_ = variances / self.total_variance_
-        self.contributions_ = pca.contributions(L)
-        self.cos2_ = pca.squared_cosines(L @ Phi, self.column_variances_)
-        self.score_units_ = np.sqrt(variances) if self.whiten else np.ones_like(variances)
-        # Scaling and whitening are folded into the weights, to save two passes over the data.
-        self.weights_ = np.ascontiguousarray(weights / self.scaling_.unit[:, None] / self.score_units_)
+    def partial_fit(self, X: Any, y: Any = None) -> Self:
+        """Add a batch of rows. The result is that of one `fit` on all the rows so far."""
+        batches.require_sums(self)
+        if self._digest and repr(self) != repr(self.options_):
+            routes.require_axes_kept(self._digest, self.scale, self.n_components)
+        coding, _, rows = batches.read_batch(self, X)
+        return self._add(coding, streaming.digest(rows.numbers) if rows.n else None)
 
-    def _digest_of(self, rows: Rows, table: Columns) -> Digest:
-        self._wanted()
-        # `matrix` refuses a sparse table, which cannot be added in batches.
-        return streaming.digest(table.matrix() if table.is_sparse else rows.numbers)
+    def merge(self, other: Self) -> Self:
+        """A new model, as if one `fit` had seen this model's rows and the other's. Both are left unchanged."""
+        merged, digest = batches.to_merge(self, other)
+        return merged._add(self.coding_, digest)
 
-    def _add_digests(self, a: Digest, b: Digest) -> Digest:
-        return streaming.merge(a, b)
+    def refitted(self, rows: Rows, k: int) -> Self:
+        """A copy with k axes, fitted to rows that have been read already. `bootstrap` calls it for each resample."""
+        twin = self._twin(rows, k)
+        twin._keep(principal_axes(rows, k, twin.scale, twin.solver, seed=twin.random_state), rows.n, k, 1)
+        return twin
+
+    def _add(self, coding: Coding, digest: Digest | None) -> Self:
+        """Add to the sums, and keep their results."""
+        with self._new_fit(*batches.CARRIED):
+            self.coding_, self._digest = coding, batches.total(streaming.merge, self._digest, digest)
+            if self._digest:
+                self._fit_digest(self._digest)
+            batches.finish(self)
+        return self
 
     def _fit_digest(self, digest: Digest) -> None:
-        if self.n_components == "cv":
-            raise ValueError(
-                'n_components="cv" holds rows out, so it needs them all at once. Use "parallel".'
-            )
-        self.n_rows_ = digest.n
-        if digest.n < 2:
-            return
-        solution = pca_routes.from_digest(digest, self.scale)
-        if len(solution.axes.variances):
-            k, fraction = self._wanted()
-            if isinstance(self.n_components, str):
-                counted = matrix_to_count(digest.root.T @ digest.root, self.columns_, digest.n)
-                k = choose_count(self, self.n_components, counted)
-            self._keep(solution, k, fraction)
+        """Keep the results, or none if the rows do not differ yet."""
+        if digest.n > 1 and len((found := routes.of_digest(digest, self.scale)).axes.variances):
+            wanted = self.n_components
+            if isinstance(wanted, str):
+                wanted = self._how_many(Summarised(digest.root.T @ digest.root, self.columns_, digest.n))
+            self._keep(found, digest.n, *count_or_fraction(wanted))
 
-    def _own_summary(self) -> tuple[list[str], dict[str, Table]]:
-        names = self._output_names()
-        scaled = {None: "centred but not scaled", "standard": "standardised", "minmax": "scaled from 0 to 1"}
-        lines = [
-            f"Columns are {scaled[self.options_.scale]}. The variance held by "
-            f"{counted(len(names), 'component')} is {self.explained_variance_ratio_.sum():.1%}."
-        ]
-        tables = {"Loadings": self._by_component(self.loadings_, column=self.columns_)}
-        if self.options_.rotation in ("promax", "oblimin"):
-            tables["Component correlations"] = self._by_component(
-                self.component_correlations_, component=names
-            )
-        return lines, tables
+
+def principal_axes(
+    rows: Rows,
+    k: int | None,
+    scale: Scale = None,
+    solver: Solver = "auto",
+    fraction: float = 1.0,
+    seed: int | None = 0,
+) -> Decomposition:
+    """At least the first k principal axes, or enough to hold a fraction of the variance, or all there are."""
+    if rows.has_gaps:
+        return routes.of_known_values(rows, scale)
+    if is_sparse(rows.numbers):
+        return routes.of_sparse(rows, k, scale, solver, fraction)
+    if rows.weights is not None:
+        unweighted = partial(principal_axes, k=k, solver=solver, fraction=fraction, seed=seed)
+        return routes.of_weighted(rows.numbers, rows.weights, scale, unweighted)
+    if not routes.is_ordinary(rows.numbers, solver):
+        return routes.of_large(rows.numbers, k, scale, solver, fraction, seed)
+
+    # An ordinary table goes to the textbook. `judged` then drops any axes that are only rounding error.
+    table = routes.centred(rows.X, scale)
+    if solver in ("power", "jacobi"):
+        return table.judged(routes.by_hand(table.Z, k, solver), solver)
+    if solver != "svd":
+        found = table.judged(pca.by_eigh(table.Z), "eigh")
+        if solver == "eigh" or routes.has_enough(found, rows.n, k, fraction):
+            return found
+    # The SVD is slower, but it can see axes that are too small for eigh.
+    return table.judged(pca.by_svd(table.Z), "svd")

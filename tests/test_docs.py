@@ -42,7 +42,7 @@ def test_links_and_paths_lead_somewhere(page):
 def test_the_reading_guide_names_every_file_of_mathematics_and_no_other():
     named = set(re.findall(r"`(\w+\.py)`", (ROOT / "docs/reading-guide.md").read_text("utf-8")))
     files = {path.name for path in ROOT.glob("minidr/maths/**/*.py")} - {"__init__.py"}
-    assert named - {"pca_routes.py", "trainer.py"} == files
+    assert named == files
 
 
 def test_the_readme_shows_pca_as_it_is_in_the_source():

@@ -73,16 +73,41 @@ def test_no_folders_import_each_other_even_by_way_of_a_third():
     assert order.index("maths/pca") < order.index("pca") < order.index("report")
 
 
-def test_no_files_import_each_other_even_for_types():
+def files_needed():
+    """For each file, those that it imports."""
     modules = {
         ".".join(path.with_suffix("").relative_to(ROOT.parent).parts): path for path in ROOT.rglob("*.py")
     }
-    needs = {
+    return {
         module: {".".join(name[:end]) for name in imported_by(path) for end in (-1, None)} & modules.keys()
         for module, path in modules.items()
     }
-    order = list(TopologicalSorter(needs).static_order())  # raises CycleError, which names the files
-    assert order.index("minidr.base.linear.base") < order.index("minidr.pca")
+
+
+def test_no_files_import_each_other_even_for_types():
+    order = list(TopologicalSorter(files_needed()).static_order())  # raises CycleError, which names the files
+    assert order.index("minidr.base.estimator") < order.index("minidr.pca")
+
+
+@pytest.mark.parametrize("method", THREE_METHODS)
+def test_the_three_methods_need_no_relative_no_guess_and_no_csv_reader(method):
+    needs, reached = files_needed(), [f"minidr.{method}"]
+    for module in reached:
+        reached += needs[module].difference(reached)
+    assert "minidr.maths.notation" in reached
+    assert not [module for module in reached if {"relatives", "guess", "csv"} & set(module.split("."))]
+
+
+@pytest.mark.parametrize("cls", ESTIMATORS.values())
+def test_an_estimator_has_its_own_fit_and_transform_and_at_most_one_more_base_class(cls):
+    assert {"fit", "transform"} <= set(vars(cls)) and len(cls.__mro__) - 1 <= 3
+    assert not hasattr(cls, "inverse_transform") or "inverse_transform" in vars(cls)
+
+
+def test_no_method_is_a_stub():
+    assert not [
+        path for path in ROOT.rglob("*.py") if "raise NotImplementedError\n" in path.read_text("utf-8")
+    ]
 
 
 def test_no_file_imports_a_private_name():

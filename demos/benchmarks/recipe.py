@@ -106,7 +106,7 @@ def job(kind, table):
 
     name = f"Default autoencoder, {model.n_rows_}×{len(table)} {kind}"
     return Job(
-        name, lambda: model.fit(train), "torch", lambda: torch_fit(train, model.design_.hidden), errors
+        name, lambda: model.fit(train), "torch", lambda: torch_fit(train, model._design.hidden), errors
     )
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..base.checks import require_rows
 from ..base.options import check_value
-from ..base.reducer import learn_scaling
 from ..base.rows import complete_matrix, read_rows
 from ..base.summary import PrintedTable
+from ..maths.large.moments import mean_and_sd
 from ..maths.maps import trust
-from ..maths.numerics.scaling import Scale
+from ..maths.numerics.scaling import Scale, scaling
 from ..relatives.lda import LDA
 from ..tables.cells import is_quantity, listed
 from ..tables.columns import Columns
@@ -93,7 +93,7 @@ def compare(
 
     judged = np.sort(np.random.default_rng(random_state).permutation(test)[:MOST_JUDGED])
     X_judged, n_neighbors = take_rows(table.source, judged), min(n_neighbors, (len(judged) - 1) // 2)
-    unit = learn_scaling(rows.X[train], "standard" if rows.categories else scale, centre=False).unit
+    unit = scaling("standard" if rows.categories else scale, rows.X[train], *mean_and_sd(rows.X[train])).unit
     # As in FAMD, a category's indicator is divided by the root of its share.
     Z_judged = rows.take(judged).coded() / np.append(unit, np.sqrt(rows.shares()))
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..base.estimator import Estimator
 from ..base.gaps import find_gaps
 from ..base.statistics.description import Description, relate
 from ..base.weights import read_weights, require_some_weight
@@ -34,7 +33,7 @@ def describe(scores: Any, table: Any, *, weights: Any = None) -> Description:
     >>> describe(scores, flowers.labels).eta2["species"].round(2).tolist()
     [0.93, 0.17]
     """
-    if isinstance(scores, Estimator):
+    if hasattr(scores, "get_feature_names_out"):
         scores = dict(zip(scores.get_feature_names_out(), np.asarray(scores.transform(table)).T))
     of_groups = not isinstance(scores, Mapping) and np.ndim(scores) == 1
     Y, axes = _groups_as_axes(scores) if of_groups else _as_axes(scores)

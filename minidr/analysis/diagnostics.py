@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.diagnosable import Diagnosable
+from ..base.coding import read_new
+from ..base.geometry import Geometry, ordinary_rows
 from ..base.options import check_value
 from ..base.rows import Rows
 from ..base.summary import PrintedTable, Summary, displayed
@@ -107,26 +108,26 @@ def diagnose(
     >>> print(diagnose(PCA(3, scale="standard").fit(athletes), athletes).cos2[0].round(3))
     [0.305 0.276 0.144]
     """
-    if not isinstance(model, Diagnosable):
+    if not hasattr(type(model), "geometry_"):
         raise TypeError(
             f"diagnose takes a fitted PCA, CA, MCA or FAMD, or a network, not a {type(model).__name__}."
         )
     check_value("level", level, float, at_least=0.5, below=1)
-    rows, space, turn = model.rows(X), model.space_, model.turn_
+    rows, geometry = read_new(model, X), model.geometry_
+    space, turn = geometry.space, geometry.turn
     w = require_some_weight(read_weights(weights, Columns(X), "weights"))
     counted = rows._replace(weights=w[rows.used]).where(w[rows.used] > 0)
-    ordinary, limits = _limits(model, counted, float(level))
+    ordinary, limits = _limits(ordinary_rows(model), geometry, counted, float(level))
 
     def measure(block: Rows) -> Matrix:
-        Y, E = model.place(block)
+        Y, E = geometry.place(block)
         culprits = outliers.blame(Y, E, space.V, ordinary, limits).argmax(axis=1)
-        return np.column_stack([Y, model.residuals(E), model.masses(block), culprits])
+        return np.column_stack([Y, geometry.residuals(E), geometry.masses(block), culprits])
 
     found = rows.each(measure, model.n_components_ + 3)
     Y, (residual, masses, culprits) = found[:, :-3], found[:, -3:].T
     robust_t2 = ordinary.robust_t2(Y)
-    # Whitening does not stretch an axis.
-    along = Y @ np.linalg.inv(turn * vars(model).get("score_units_", 1)).T
+    along = Y @ np.linalg.inv(turn).T
     given = row_names(True if labels is None else labels, X, len(Y))
     masses = masses * w / (counted.w.mean() if counted.n else 1)
     return Diagnosis(
@@ -139,19 +140,21 @@ def diagnose(
         unusual=(robust_t2 > (1 + 1e-6) * limits.t2) | (residual > (1 + 1e-6) * limits.residual),
         limits=limits,
         robust_t2=robust_t2,
-        culprits=np.array([*model.owners_, None], object)[np.nan_to_num(culprits, nan=-1).astype(int)],
+        culprits=np.array([*model.coding_.owners, None], object)[np.nan_to_num(culprits, nan=-1).astype(int)],
         level=float(level),
         axes=list(model.get_feature_names_out()),
     )
 
 
-def _limits(model: Diagnosable, rows: Rows, level: float) -> tuple[Ordinary, Limits]:
-    ordinary = model.ordinary() or (model.ordinary_among(rows) if rows.n >= FEWEST_ROWS else None)
+def _limits(
+    ordinary: Ordinary | None, geometry: Geometry, rows: Rows, level: float
+) -> tuple[Ordinary, Limits]:
+    ordinary = ordinary or (geometry.ordinary_among(rows) if rows.n >= FEWEST_ROWS else None)
     if ordinary is None:
-        sd = np.sqrt(model.space_.variances)
+        sd = np.sqrt(geometry.space.variances)
         ordinary = Ordinary(0 * sd, sd, np.zeros((2, 2)), np.full(2, np.inf), 1)
     t2, residual = ordinary.limits(level)
-    return ordinary, Limits(t2, max(residual, model.rounding_))
+    return ordinary, Limits(t2, max(residual, geometry.rounding))
 
 
 def _as_text(names: Vector) -> list[str]:

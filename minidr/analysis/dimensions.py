@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.answers import check_answers
-from ..base.covariance import read_covariance, refuse_matrix_as_rows
+from ..base.covariance import read_matrix, refuse_matrix_as_rows
 from ..base.linear.cross_validation import cross_validate
 from ..base.options import check_value
 from ..base.rows import Rows, read_rows
@@ -16,15 +16,17 @@ from ..base.statistics.correlations import (
     Correlation,
     Source,
     Summarised,
+    correlations,
     made_possible,
     require_invertible,
-    varying_sample,
+    rows_in_pairs,
+    varying,
 )
 from ..base.statistics.counting import Advice, by_minimum_partial, by_parallel_analysis
 from ..base.summary import Summary, displayed
 from ..base.weights import require_some_weight
 from ..maths.analysis import dimensions
-from ..maths.analysis.correlation import correlation, rescaled
+from ..maths.analysis.correlation import rescaled
 from ..maths.numerics.scaling import Scale
 from ..tables.cells import is_quantity
 from ..tables.columns import Columns
@@ -69,14 +71,14 @@ def parallel_analysis(
     check_value("n_draws", n_draws, int | None, above=0)
     check_value("quantile", quantile, float, at_least=0, at_most=1)
     check_value("kind", kind, Kind)
-    source: Source | Rows
+    source: Source
     is_like_pca = n_rows is None and (kind, correlation) == ("components", "pearson")
     if is_like_pca and (categorical := _categorical(X)):
         source = _usable_rows(X, sample_weight, categorical).with_own_categories()
         check_answers(source, categorical, categorical)
     else:
         source = _read_source(X, n_rows, correlation, sample_weight)
-    return by_parallel_analysis(source, random_state, kind, n_draws, quantile)
+    return by_parallel_analysis(source, random_state, correlation, kind, n_draws, quantile)
 
 
 def minimum_average_partial(
@@ -86,16 +88,16 @@ def minimum_average_partial(
 
     With `n_rows`, X is a covariance or correlation matrix. The same goes for `kmo` and `bartlett`.
     """
-    return by_minimum_partial(_read_source(X, n_rows, correlation))
+    return by_minimum_partial(_read_source(X, n_rows, correlation), correlation)
 
 
 def kmo(X: Any, *, n_rows: int | None = None) -> Adequacy:
     """The Kaiser–Meyer–Olkin measure of how well the columns suit factor analysis."""
-    sample = _read_source(X, n_rows)
-    R = made_possible(sample.R)
-    require_invertible(R, sample.names)
+    source = _read_source(X, n_rows)
+    R = made_possible(correlations(source))
+    require_invertible(R, source.numeric)
     overall, by_column = dimensions.sampling_adequacy(R)
-    return Adequacy(overall, dict(zip(sample.names, by_column.tolist())))
+    return Adequacy(overall, dict(zip(source.numeric, by_column.tolist())))
 
 
 def bartlett(X: Any, *, n_rows: int | None = None) -> ChiSquareTest:
@@ -103,12 +105,13 @@ def bartlett(X: Any, *, n_rows: int | None = None) -> ChiSquareTest:
 
     With missing values, each correlation uses its own number of rows.
     """
-    sample = _read_source(X, n_rows)
-    R, n = sample.R, int(sample.pair_counts.max())
+    source = _read_source(X, n_rows)
+    R, counts = correlations(source), rows_in_pairs(source)
+    n = int(counts.max())
     # Shrink each correlation until chance moves it no more than it would move one from all n rows.
-    shrunk = rescaled(R, np.sqrt((sample.pair_counts - 1) / (n - 1)))
+    shrunk = rescaled(R, np.sqrt((counts - 1) / (n - 1)))
     possible = made_possible(shrunk)
-    require_invertible(possible, sample.names)
+    require_invertible(possible, source.numeric)
     test = ChiSquareTest(*dimensions.sphericity(possible, n))
     return test if possible is shrunk else test._replace(p_value=np.nan)
 
@@ -138,11 +141,11 @@ def _read_source(
     """The columns of a table that vary, and its rows that count. Or, with n_rows, a published matrix."""
     check_value("correlation", kind, Correlation)
     if n_rows is None:
-        return varying_sample(_usable_rows(X, sample_weight), kind)
+        return varying(_usable_rows(X, sample_weight))
     if kind != "pearson" or sample_weight is not None:
         raise ValueError("A matrix holds no rows, which weights and polychoric correlations need.")
-    C, names, _ = read_covariance(X, n_rows)
-    return Summarised(correlation(C), names, int(n_rows))
+    coding, C = read_matrix(X, n_rows)
+    return Summarised(C, coding.columns, int(n_rows))
 
 
 def _categorical(X: Any) -> list[str]:

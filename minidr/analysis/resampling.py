@@ -1,16 +1,14 @@
 """Intervals for a model's axes, by refitting it to resampled rows. See maths/analysis/bootstrap.py."""
 
-import copy
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.linear.base import Linear
+from ..base.coding import read_new
 from ..base.options import check_value
 from ..base.progress import progress
-from ..base.protocols import AxisSet
-from ..base.reducer import Reducer
+from ..base.protocols import AxisSet, axis_set
 from ..base.rows import UNKNOWN, Rows
 from ..base.summary import Summary, displayed
 from ..maths.analysis.bootstrap import interval, pair_axes, variance_interval
@@ -45,7 +43,7 @@ class Intervals(NamedTuple):
 
     def require_for(self, model: Any) -> None:
         """Raise an error unless these are the intervals of this fit."""
-        ours, theirs = self.estimate, model.axis_set() if hasattr(model, "axis_set") else None
+        ours, theirs = self.estimate, axis_set(model) if hasattr(model, "refitted") else None
         if not (
             theirs is not None
             and (ours.columns, ours.categories) == (theirs.columns, theirs.categories)
@@ -96,28 +94,29 @@ def bootstrap(
     >>> bootstrap(PCA(2, scale="standard").fit(flowers), flowers).stability.round(1).tolist()
     [1.0, 1.0]
     """
-    if not (isinstance(model, Reducer) and hasattr(model, "axis_set")):
+    if not hasattr(model, "refitted"):
         raise TypeError(f"bootstrap takes a PCA, MCA, FAMD or EFA, not a {type(model).__name__}.")
     check_value("n_draws", n_draws, int, above=1)
     check_value("level", level, float, above=0, below=1)
     fitted: Any = model
     if not model.__sklearn_is_fitted__():
         fitted = type(fitted)(**model.get_params()).fit(X, sample_weight=sample_weight)
-    ours: AxisSet = fitted.axis_set()
+    ours: AxisSet = axis_set(fitted)
     if n_draws * ours.values.size > MAX_VALUES:
         raise ValueError(
             f"The draws would hold over {MAX_VALUES:,} numbers. Use fewer components, or fewer draws."
         )
 
-    rows = fitted.rows(X, sample_weight)
+    rows = read_new(fitted, X, sample_weight)
     if rows.unfilled is not None and rows.unfilled.has_gaps:
         raise ValueError(
             "This model filled in its missing values, so its intervals would be too narrow, and in the wrong place."
             ' Fit it with missing="pairwise".'
         )
-    twin = _twin(fitted, rows)
-    next_variance = twin.explained_variance_[fitted.n_components_ :].max(initial=0)
-    refits = _refits(twin, rows._replace(numbers=rows.X), n_draws, np.random.default_rng(random_state))
+    # Unless they are rotated, a resample keeps spare axes, since one may swap places with ours.
+    k = fitted.n_components_ + 2 * _is_ordered(fitted)
+    next_variance = _fitted_again(fitted, rows, k)[fitted.n_components_ :].max(initial=0)
+    refits = _refits(fitted, rows._replace(numbers=rows.X), k, n_draws, np.random.default_rng(random_state))
     paired = [_paired(ours, theirs) for theirs in refits]
 
     variances, shares, values, cosines, spare_variances = map(np.array, zip(*paired))
@@ -145,7 +144,7 @@ def bootstrap(
 
 def _is_ordered(model: Any) -> bool:
     """Whether the axes are told apart by their variances alone."""
-    return isinstance(model, Linear) and model.options_.get_params().get("rotation") is None
+    return hasattr(model, "eigenvalues_") and model.options_.get_params().get("rotation") is None
 
 
 def _in_doubt(model: Any, rows: Rows, **options: Any) -> Vector:
@@ -166,9 +165,9 @@ def _loadings_are_correlations(model: Any) -> bool:
     return is_standardised and options.get("rotation") not in ("promax", "oblimin")
 
 
-def _refits(twin: Any, rows: Rows, n_draws: int, rng: np.random.Generator) -> Iterator[AxisSet]:
+def _refits(model: Any, rows: Rows, k: int, n_draws: int, rng: np.random.Generator) -> Iterator[AxisSet]:
     """The axes of each resample. A few may fail, as when a column comes out constant, but not many."""
-    are_counts = twin.get_params().get("frequency_weights") and rows.weights is not None
+    are_counts = getattr(model.options_, "frequency_weights", False) and rows.weights is not None
     failures = 0
     for _ in progress("Resample")(range(n_draws)):
         if are_counts:
@@ -178,30 +177,19 @@ def _refits(twin: Any, rows: Rows, n_draws: int, rng: np.random.Generator) -> It
             chosen = np.sort(rng.integers(rows.n, size=rows.n))  # in order, they are quicker to read
             drawn = rows.take(chosen)
         try:
-            drawn = drawn.with_own_categories()
-            twin.all_categories_ = drawn.categories
-            twin.learn(drawn)
-            yield twin.axis_set()
+            yield axis_set(model.refitted(drawn.with_own_categories(), k))
         except ValueError as error:
             failures += 1
             if failures > n_draws / 4:
                 raise ValueError(f"Too many resamples could not be fitted. {error}") from None
 
 
-def _twin(model: Any, rows: Rows) -> Any:
-    """A copy, fitted again. Unless they are rotated it keeps spare axes, since one may swap places with ours."""
-    twin, k = copy.copy(model.options_), model.n_components_
-    twin.n_components = k
-    if _is_ordered(model):
-        twin.n_components = k + 2 if rows.categories else min(k + 2, len(rows.numeric))
-    twin = twin.blank()
-    for name in ("columns_", "has_names_", "n_rows_", "all_categories_"):
-        setattr(twin, name, getattr(model, name))
+def _fitted_again(model: Any, rows: Rows, k: int) -> Vector:
+    """The variances of k axes of these rows, which must begin with the model's own."""
     if rows.n == model.n_rows_ and rows.totals(None).all() and rows.codes.min(initial=0) > UNKNOWN:
-        twin.learn(rows)
-        again = twin.explained_variance_[:k]
-        if len(again) == k and np.allclose(again, model.explained_variance_, rtol=1e-3):
-            return twin
+        ours, again = model.explained_variance_, model.refitted(rows, k).explained_variance_
+        if len(again) >= len(ours) and np.allclose(again[: len(ours)], ours, rtol=1e-3):
+            return again
     raise ValueError("These are not the rows, or the weights, that the model was fitted on. Pass the same.")
 
 

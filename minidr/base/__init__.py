@@ -1,4 +1,4 @@
-"""What all estimators share: options, input, gaps, summaries, scikit-learn's protocol and model files.
+"""What all estimators share: the base class, reading tables, summaries and model files.
 
-Read estimator.py first, then options.py.
+Read estimator.py first, and then coding.py.
 """

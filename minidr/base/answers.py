@@ -10,9 +10,16 @@ import numpy as np
 
 from ..maths import mca
 from ..maths.notation import Matrix
-from ..tables.categories import Level
+from ..tables.categories import (
+    MOST_LEVELS,
+    Counts,
+    Level,
+    are_measured,
+    are_nearly_unique,
+    are_whole,
+    level_of,
+)
 from ..tables.cells import listed
-from ..tables.guess.labels import MOST_LEVELS, why_not_categories
 from ..tables.spelling import looks_numeric
 from ..tables.unchanged import storable_time
 from .rows import UNKNOWN, Category, Rows
@@ -84,23 +91,57 @@ def refuse_two_spellings(categories: Iterable[Category]) -> None:
 
 
 def check_answers(rows: Rows, names: Iterable[str], declared: Collection[str] = ()) -> list[str]:
-    """Refuse identifiers among these columns, and measurements not `declared` as categories. Returns any notes."""
-    counts: dict[str, dict[Level, float]] = defaultdict(dict)
+    """Refuse columns that cannot be categories. Fractions can, if they are `declared` to be. Returns any notes."""
+    counts, notes = _counts(rows), []
+    for name in names:
+        own = counts[name]
+        is_measured = name not in declared and are_measured(own)
+        if are_nearly_unique(own) or (is_measured and not are_whole(list(own))):
+            _refuse(name, own, is_measured)
+        if is_measured:
+            notes.append(
+                f"Column {name!r} has {len(own):,} different numbers, and each is taken as a category. If they are"
+                " measurements, group them first (see median_split)."
+            )
+    check_categories(rows.categories)
+    return notes + _lookalike_notes(rows.categories)
+
+
+def check_first_batch(rows: Rows, names: Iterable[str]) -> None:
+    """In a batch, answers may not repeat yet. But many different fractions will not become fewer."""
+    counts = _counts(rows)
+    for name in names:
+        own = counts[name]
+        if len(own) > MOST_LEVELS and are_measured(own) and not are_whole(list(own)):
+            _refuse(name, own, is_measured=True)
+
+
+def _counts(rows: Rows) -> dict[str, Counts]:
+    counts: dict[str, Counts] = defaultdict(dict)
     for (name, level), count in zip(rows.categories, rows.totals(None).tolist()):
         if level is not None:
             counts[name][level] = count
-    for name in names:
-        own = counts[name]
-        if reason := why_not_categories(name, own, name in declared):
-            cure = "Leave it out, or group its values first (see median_split)."
-            if reason == "a measurement":
-                cure += " If its numbers are codes for categories, make them text."
-            raise ValueError(
-                f"Column {name!r} has {len(own):,} different values in {sum(own.values()):,.0f} rows, like"
-                f" {reason}. {cure}"
-            )
-    check_categories(rows.categories)
-    return _lookalike_notes(rows.categories)
+    return counts
+
+
+def _refuse(name: str, counts: Counts, is_measured: bool) -> None:
+    cure = "Leave it out, or group its values first (see median_split)."
+    if is_measured:
+        cure += " If its numbers are codes for categories, make them text."
+    raise ValueError(
+        f"Column {name!r} has {len(counts):,} different values in {sum(counts.values()):,.0f} rows, like"
+        f" {'a measurement' if is_measured else 'an identifier'}. {cure}"
+    )
+
+
+def named_categories(pairs: Any, has_names: bool) -> list[Category]:
+    """The categories that the option `exclude` names. In an array, a column is named by its position."""
+    if pairs is None:
+        return []
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise ValueError(f"exclude must be a list of (column, value) pairs, not {pairs!r}.")
+    prefix = "" if has_names else "x"
+    return [(name if isinstance(name, str) else f"{prefix}{name}", level_of(value)) for name, value in pairs]
 
 
 def _lookalike_notes(categories: list[Category]) -> list[str]:

@@ -8,14 +8,14 @@ from ..maths.analysis.correlation import correlation
 from ..maths.notation import Matrix
 from ..tables.cells import is_numeric, listed, to_array
 from ..tables.columns import Columns
-from .estimator import Estimator
+from .coding import Coding
 from .gaps import columns_where, find_gaps
 
 MAX_COLUMNS = 5_000
 
 
-def read_covariance(C: Any, n_rows: Any) -> tuple[Matrix, list[str], bool]:
-    """The whole matrix, the names of its columns, and whether C gave those names.
+def read_matrix(C: Any, n_rows: Any) -> tuple[Coding, Matrix]:
+    """The matrix's columns, and the whole matrix.
 
     C may be the whole matrix or one triangle. A correlation matrix may leave its diagonal blank.
     A first column of text, or an index, names the rows.
@@ -41,14 +41,8 @@ def read_covariance(C: Any, n_rows: Any) -> tuple[Matrix, list[str], bool]:
         A = A[list(map(row_names.index, names))]
     whole = _mirrored(A, names)
     _require_possible(whole, names)
-    return whole, names if table.is_named else table.names[:p], table.is_named
-
-
-def read_for(model: Estimator, C: Any, n_rows: Any) -> Matrix:
-    """Read the matrix for a model's `fit_covariance`. The model records its columns, and that it saw no rows."""
-    matrix, model.inputs_, model.has_names_ = read_covariance(C, n_rows)
-    model.columns_, model.n_rows_, model.from_matrix_ = list(model.inputs_), int(n_rows), True
-    return matrix
+    names = names if table.is_named else table.names[:p]
+    return Coding(names, table.is_named, list(names), list(names), from_matrix=True), whole
 
 
 def refuse_matrix_as_rows(table: Columns) -> None:

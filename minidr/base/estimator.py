@@ -1,17 +1,26 @@
-"""What all estimators share: a fit as one step, columns matched by name, and scikit-learn's methods."""
+"""The base class of every estimator: its options, its results, how it is shown, and scikit-learn's protocol.
+
+It knows nothing of any method. Each estimator writes its own `fit`, `transform` and `summary`.
+"""
 
 import copy
 import warnings
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any, ClassVar, Concatenate, Literal, ParamSpec, Self, TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from ..maths.analysis.outliers import Ordinary
 from ..maths.notation import Matrix, Vector
-from ..tables.columns import Columns, Table, with_logarithms
+from ..tables.cells import listed
+from ..tables.columns import Table
 from . import scikit_learn
-from .options import check_value, declared, options_of, result
+from .coding import Coding
+from .geometry import ordinary_rows
+from .options import check_value, declared, options_of, result, results_of
+from .rows import Rows
+from .scikit_learn import UNCHANGED, require_fit
 from .summary import Summary
 
 
@@ -21,80 +30,58 @@ class Note(UserWarning):
 
 @declared
 class Estimator:
-    """A subclass declares its options and results, and writes `fit`, `_transform` and `_summary`.
-
-    Options may be changed after a fit, to take effect at the next. So all but `fit` read `options_`.
-    """
+    """Options may be changed after a fit, to take effect at the next. So all methods but `fit` read `options_`."""
 
     options_: Self = result()  # an unfitted copy, with the options that the fit ran with
-    inputs_: list[str] = result()  # every column of the training table
-    has_names_: bool = result()  # False if those are only x0, x1, …
-    columns_: list[str] = result()  # the columns that the model reads
+    coding_: Coding = result()  # how the table became numbers
     n_components_: int = result()
     n_rows_: int = result()  # how many rows it was fitted on
     notes_: list[str] = result()
-    from_matrix_: bool = result(False)  # whether it saw only a covariance matrix
     command_line_: dict[str, Any] | None = result(None)  # what a command chose, for `minidr transform`
+    _sample: Rows | None = result(None)  # some training rows, until `diagnose` needs its limits
+    _ordinary: Ordinary | None = result(None)  # what those rows were like
 
     _prefix: ClassVar[str] = "Dim"  # its outputs are Dim1, Dim2, …
     _input_tags: ClassVar[dict[str, bool]] = {}
     _needs_labels: ClassVar[bool] = False
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        raise NotImplementedError
+    @property
+    def columns_(self) -> list[str]:
+        return self.coding_.columns
 
-    def transform(self, X: Any) -> Any:
-        """The reduced rows, (n, k). Named columns are matched by name, and others by position."""
-        return self._output(self._transform(X), X)
+    @property
+    def numeric_columns_(self) -> list[str]:
+        return self.coding_.numeric
 
-    def fit_transform(self, X: Any, y: Any = None, **fit_options: Any) -> Any:
+    def fit_transform(self: Any, X: Any, y: Any = None, **fit_options: Any) -> Any:
         """`fit`, then `transform` the same rows."""
         return self.fit(X, y, **fit_options).transform(X)
 
-    def summary(self) -> Summary:
-        """The results, for printing. Its `tables` holds them as dicts of columns."""
-        self.require_fit()
-        lines, tables = self._summary()
-        size = f"{self.n_rows_:,} rows and {len(self.columns_):,} columns"
-        return Summary(f"{type(self).__name__} of {size}", lines + self.notes_, tables)
-
-    def _transform(self, X: Any) -> Matrix:
-        raise NotImplementedError
-
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        """Sentences, and tables by title."""
-        raise NotImplementedError
-
     # Steps of a fit.
 
-    def blank(self) -> Self:
-        """A model with the same options, once they have been checked, ready for its results."""
+    @contextmanager
+    def _new_fit(self, *kept: str) -> Iterator[None]:
+        """Check the options, and forget all earlier results but those `kept`. If the fit fails, they come back."""
         options = {}
         for option in options_of(self):
             value = options[option.name] = getattr(self, option.name)
             if value is not option.default:
                 check_value(option.name, value, option.type, **option.metadata["limits"])
-        model = type(self)(**options)
-        model.options_ = type(self)(**{name: copy.copy(value) for name, value in options.items()})
-        model.notes_ = []
-        return model
+                options[option.name] = copy.copy(value)
 
-    def _become(self, model: Self) -> Self:
-        """Take over another model's results, and pass on its notes."""
-        for stale in [name for name in vars(self) if name.endswith("_")]:
-            del vars(self)[stale]
-        vars(self).update(vars(model))
+        before = vars(self).copy()
+        for earlier in results_of(self):
+            if earlier.name not in kept:
+                vars(self).pop(earlier.name, None)
+        self.notes_ = []
+        vars(self)["options_"] = type(self)(**options)
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
         for note in self.notes_:
-            warnings.warn(note, Note, stacklevel=3)
-        return self
-
-    def _read(self, X: Any) -> Columns:
-        """The training table, whose columns are remembered."""
-        table = Columns(X)
-        self.inputs_, self.columns_ = list(table.names), list(table.names)
-        self.has_names_, self.n_rows_ = table.is_named, table.n_rows
-        return table
+            warnings.warn(note, Note, stacklevel=4)
 
     def _count(self, wanted: int | None, available: int) -> int:
         """Set n_components_, never past the number of dimensions that the data really have."""
@@ -109,51 +96,28 @@ class Estimator:
         self.n_components_ = min(int(wanted or available), available)
         return self.n_components_
 
-    # Steps of using a fit.
+    def _twin(self, rows: Rows, k: int) -> Self:
+        """A model with the options and the columns of this fit, ready to keep k axes of other rows."""
+        twin = type(self)(**self.options_.get_params() | {"n_components": k})
+        twin.options_, twin.notes_, twin.n_rows_ = self.options_, [], rows.n
+        twin.coding_ = self.coding_._replace(categories=rows.categories)
+        return twin
 
-    def require_fit(self) -> None:
-        """Raise an error unless the model has been fitted."""
-        if not self.__sklearn_is_fitted__():
-            raise scikit_learn.not_fitted(type(self).__name__)
-
-    def _require_rows_seen(self) -> None:
-        self.require_fit()
-        if self.from_matrix_:
-            raise ValueError(
-                f"This {type(self).__name__} was fitted to a matrix, so it lacks the columns' means, which it needs"
-                " to score or rebuild rows. Fit it to the rows instead."
-            )
-
-    def _match(self, X: Any) -> Columns:
-        """X with its columns under the names that they had in the fit."""
-        self._require_rows_seen()
-        return self._matched(X)
-
-    def _matched(self, X: Any) -> Columns:
-        table = Columns(X).matched(self.inputs_, self.columns_, self.has_names_, type(self).__name__)
-        logged = (self.command_line_ or {}).get("log")
-        return (
-            Columns(with_logarithms({name: table[name] for name in self.columns_}, logged))
-            if logged
-            else table
-        )
-
-    def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
-        return [f"{self._prefix}{a + 1}" for a in range(self.n_components_)]
-
-    def _by_component(self, values: Matrix, **labels: Any) -> Table:
-        """A table of label columns, then a column of `values` for each component."""
-        table = {name: np.asarray(column) for name, column in labels.items()}
-        return table | dict(zip(self._output_names(), values.T))
+    # Steps of giving results.
 
     def _output(self, Y: Matrix, X: Any) -> Any:
-        """Y in the container that set_output, or scikit-learn's global setting, asks for."""
-        container = self.container() or scikit_learn.default_container()
-        return Y if container == "default" else scikit_learn.as_frame(container, Y, self._output_names(), X)
+        """The scores Y of X, in the container that `set_output` asks for."""
+        container = scikit_learn.container_for(self)
+        if container == "default":
+            return Y
+        return scikit_learn.as_frame(container, Y, list(self.get_feature_names_out()), X)
 
-    def container(self) -> str | None:
-        """What `set_output` chose."""
-        return vars(self).get("_sklearn_output_config", {}).get("transform")
+    def _summary(self, lines: list[str], tables: dict[str, Table]) -> Summary:
+        """These sentences and tables, with a title and the fit's notes."""
+        title = f"{type(self).__name__} of {self.n_rows_:,} rows and {len(self.columns_):,} columns"
+        if self.coding_.logged:
+            lines = [*lines, f"The logarithms of {listed(self.coding_.logged)} were analysed."]
+        return Summary(title, lines + self.notes_, tables)
 
     # scikit-learn's protocol.
 
@@ -177,36 +141,44 @@ class Estimator:
             self._sklearn_output_config = {"transform": transform}  # the name that sklearn.clone copies
         return self
 
-    def set_fit_request(self, *, sample_weight: bool | str | None = None) -> Self:
+    def set_fit_request(self, *, sample_weight: bool | str | None = UNCHANGED) -> Self:
         """Say whether scikit-learn's metadata routing should pass weights to `fit`, or under which name."""
-        # The name that sklearn.clone copies.
-        self._metadata_request = scikit_learn.request(self, sample_weight)
+        scikit_learn.request_weights(self, "fit", sample_weight)
+        return self
+
+    def set_score_request(self, *, sample_weight: bool | str | None = UNCHANGED) -> Self:
+        """The same for `score`."""
+        scikit_learn.request_weights(self, "score", sample_weight)
         return self
 
     def get_metadata_routing(self) -> Any:
-        """What `set_fit_request` chose. Until it is called, weights that are routed here are an error."""
-        return copy.deepcopy(vars(self).get("_metadata_request")) or scikit_learn.request(self, None)
+        """What those two chose. Until they are called, weights that are routed here are an error."""
+        return scikit_learn.requests_of(self)
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:
         """The names of the columns that `transform` returns."""
-        self.require_fit()
-        if input_features is not None:
-            if len(input_features) != len(self.inputs_):
-                raise ValueError(f"input_features should have length equal to {len(self.inputs_)}.")
-            is_numbered = all(map(str.isdigit, self.inputs_))  # scikit-learn takes whole numbers for no names
-            if self.has_names_ and not is_numbered and list(input_features) != self.inputs_:
+        self._check_features(input_features)
+        return np.array([f"{self._prefix}{a + 1}" for a in range(self.n_components_)], object)
+
+    def _check_features(self, names: Sequence[str] | None) -> None:
+        require_fit(self)
+        if names is not None:
+            inputs = self.coding_.inputs
+            if len(names) != len(inputs):
+                raise ValueError(f"input_features should have length equal to {len(inputs)}.")
+            is_numbered = all(map(str.isdigit, inputs))  # scikit-learn takes whole numbers for no names
+            if self.coding_.has_names and not is_numbered and list(names) != inputs:
                 raise ValueError("input_features is not equal to feature_names_in_.")
-        return np.array(self._output_names(input_features), object)
 
     @property
     def n_features_in_(self) -> int:
-        return len(self.inputs_)
+        return len(self.coding_.inputs)
 
     @property
     def feature_names_in_(self) -> Vector:
-        if not self.has_names_:
+        if not self.coding_.has_names:
             raise AttributeError("The training table had no column names.")
-        return np.array(self.inputs_, object)
+        return np.array(self.coding_.inputs, object)
 
     def __sklearn_is_fitted__(self) -> bool:
         return "n_components_" in vars(self)
@@ -215,27 +187,18 @@ class Estimator:
         allows_nan = self.get_params().get("missing") != "error"
         return scikit_learn.tags({"allow_nan": allows_nan, **self._input_tags}, self._needs_labels)
 
+    # Copying and showing.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The sample of training rows is never saved, pickled or copied: only what those rows were like."""
+        ordinary_rows(self)
+        return vars(self)
+
     def __repr__(self) -> str:
         values = [(option, repr(getattr(self, option.name))) for option in options_of(self)]
         changed = [f"{option.name}={text}" for option, text in values if text != repr(option.default)]
         return f"{type(self).__name__}({', '.join(changed)})"
 
-    def _repr_html_(self) -> str | None:
-        """What a notebook shows. Before a fit, None leaves it to show the repr."""
+    def _repr_html_(self: Any) -> str | None:
+        """What a notebook shows. Before a fit, it gets None, and so shows the repr."""
         return self.summary().brief()._repr_html_() if self.__sklearn_is_fitted__() else None
-
-
-Model = TypeVar("Model", bound=Estimator)
-Arguments = ParamSpec("Arguments")
-
-
-def afresh(
-    fit: Callable[Concatenate[Model, Arguments], Model],
-) -> Callable[Concatenate[Model, Arguments], Model]:
-    """Run `fit` on a blank copy, so that an earlier fit leaves nothing behind, and survives a failure."""
-
-    @wraps(fit)
-    def fit_a_blank_copy(self: Model, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Model:
-        return self._become(fit(self.blank(), *args, **kwargs))
-
-    return fit_a_blank_copy

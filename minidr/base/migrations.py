@@ -46,7 +46,34 @@ def from_version_2(estimator: str, results: Values) -> Values:
         results["counts_"] = len(results["columns_"]) * results["map_"][2] * results["n_rows_"]
     if estimator in ("PCA", "CA", "MCA", "FAMD") and "eigenvalues_" in results:
         results["ordinary_"] = _ordinary_rows(results, estimator == "MCA")
-    results["scores_empty_rows_"] = results["options_"].get("missing") == "impute"
+    return results
+
+
+def from_version_3(estimator: str, results: Values) -> Values:
+    categories, columns, options = (
+        results.get("all_categories_", ()),
+        results["columns_"],
+        results["options_"],
+    )
+    results["coding_"] = (
+        results["inputs_"],
+        results["has_names_"],
+        columns,
+        results.get("numeric_columns_", [name for name in columns if name not in dict(categories)]),
+        categories,
+        results.get("ordered_", ()),
+        results.get("unweighted_", ()),
+        None if estimator == "Imputer" else results.get("fill_values_"),
+        results.get("fill_codes_"),
+        (results.get("command_line_") or {}).pop("log", ()),
+        estimator in ("PCA", "CA"),
+        results.get("from_matrix_", False),
+    )
+    if estimator == "PCA":
+        results["unit_"] = results["scaling_"][1]
+    if estimator in ("Autoencoder", "VAE"):  # only training reads a VAE's KL weight, so any number will do
+        design = (*results["design_"], False)[:5]
+        results["design_"] = *design, options.get("code_activation", "linear"), options.get("beta")
     return results
 
 

@@ -6,7 +6,7 @@
         weights_: Matrix = result()
 
 From its options come its constructor, its checks, its docstring and its command. Its results are what
-a fit keeps, and all that a model file holds.
+a fit keeps, and all that a model file holds. A result whose name begins with _ is for the estimator's own use.
 """
 
 import inspect
@@ -29,10 +29,53 @@ REQUIRED: Any = MISSING
 ESTIMATORS: dict[str, type[Any]] = {}
 LIMITS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
 
+# What each value of the option `missing` does.
+WAYS = {
+    "drop": "fits on the complete rows, and gives the others NaN scores",
+    "impute": "fills in the training mean, or the most frequent answer",
+    "category": "treats a missing answer as one more category, and fills numbers with their mean",
+    "pairwise": "takes each pair of columns over the rows that have both, and scores a row from its known values",
+    "fiml": "uses every known value, by full information maximum likelihood",
+    "mask": "trains on the known values, and can then `fill` the others",
+    "prorate": "scores a row from its other answers, if it has at least half of them",
+}
+
 
 def option(default: Any, help: str, **limits: float) -> Any:
     """An option's default and meaning, and any LIMITS on its numbers."""
     return field(default=default, metadata={"help": help, "limits": limits})
+
+
+def missing_option(*further: str) -> Any:
+    ways = (f'"{way}" {WAYS[way]}.' for way in ("drop", "impute", *further))
+    return option("error", f"What to do about missing values. {' '.join(ways)}")
+
+
+def ways_of(model: Any) -> tuple[str, ...]:
+    """The values, other than "error", that a model's option `missing` takes."""
+    return get_args(model.__dataclass_fields__["missing"].type)[1:]
+
+
+def scale_option() -> Any:
+    return option(
+        None, 'Put columns on a common scale: "standard" (mean 0, variance 1) or "minmax" (from 0 to 1).'
+    )
+
+
+def unknown_option() -> Any:
+    return option(
+        "error",
+        'For an answer not seen in the fit, "ignore" uses the average answer to its question. '
+        "Unlike other options, this takes effect without a new fit.",
+    )
+
+
+def categorical_option() -> Any:
+    return option(None, "Columns of numbers that are codes for categories.")
+
+
+def supplementary_option() -> Any:
+    return option(None, "Columns that are related to the axes, but not used in the fit.")
 
 
 def result(default: Any = MISSING, init: Literal[False] = False) -> Any:

@@ -4,10 +4,12 @@ An estimator need not inherit from these: having the results is enough. What onl
 offers, such as CFA's paths, is asked for by its class. There are J categories and k components.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+import numpy as np
+
 from ..maths.notation import Matrix, Vector
+from .coding import Coding
 from .rows import Category
 from .statistics.description import Description
 from .summary import Summary
@@ -17,8 +19,11 @@ from .summary import Summary
 class Model(Protocol):
     """What every fitted estimator has."""
 
-    columns_: list[str]
+    coding_: Coding
     n_components_: int
+
+    @property
+    def columns_(self) -> list[str]: ...
 
     @property
     def options_(self) -> Any: ...
@@ -32,8 +37,21 @@ class Model(Protocol):
 
 @runtime_checkable
 class HasVariance(Model, Protocol):
-    explained_variance_: Vector  # (k,)
-    explained_variance_ratio_: Vector
+    @property
+    def explained_variance_(self) -> Vector: ...
+
+    @property
+    def explained_variance_ratio_(self) -> Vector: ...
+
+
+@runtime_checkable
+class HasContributions(HasVariance, Protocol):
+    """PCA, MCA, CA and FAMD."""
+
+    @property
+    def contributions_(self) -> Matrix: ...
+
+    def spectrum(self) -> Vector: ...
 
 
 @runtime_checkable
@@ -48,9 +66,11 @@ class HasLoadings(Model, Protocol):
 
 @runtime_checkable
 class HasCategories(Model, Protocol):
-    categories_: list[Category]
-    category_coordinates_: Matrix  # (J, k)
-    ordered_: Sequence[str]  # the columns whose categories have a declared order
+    @property
+    def categories_(self) -> list[Category]: ...
+
+    @property
+    def category_coordinates_(self) -> Matrix: ...
 
 
 @runtime_checkable
@@ -84,3 +104,16 @@ class AxisSet(NamedTuple):
     categories: list[Category]
     values: Matrix  # loadings, and then coordinates
     directions: Matrix  # the same rows, in the units in which axes are compared
+
+
+def axis_set(model: Any) -> AxisSet:
+    """The axes of a PCA, MCA, FAMD or EFA, as `bootstrap` compares them."""
+    variances, shares = model.explained_variance_, model.explained_variance_ratio_
+    if not hasattr(model, "categories_"):
+        values = directions = model.loadings_
+    elif hasattr(model, "loadings_"):
+        values, directions = np.vstack([model.loadings_, model.category_coordinates_]), model.space_.V
+    else:
+        values = model.category_coordinates_
+        directions = np.sign(values) * np.sqrt(model.contributions_)
+    return AxisSet(variances, shares, model.numeric_columns_, categories_of(model), values, directions)

@@ -196,6 +196,10 @@ class Rows(NamedTuple):
             indicators = np.select([answers == MISSING, answers == UNKNOWN], [np.nan, shares], indicators)
         return np.hstack([self.X, indicators])
 
+    def where_known(self, E: Matrix) -> Matrix:
+        """E, which has a column for each coded column, with NaN where the value is missing."""
+        return np.where(np.isnan(self.coded(0)), np.nan, E) if self.has_gaps else E
+
     # Results for each row.
 
     def each(
@@ -245,6 +249,12 @@ def read_rows(
     w = None if weights is None else read_weights(weights, table)
     rows = Rows(n, numeric, X, list(categorical), categories, codes, orders, w, has_gaps, n)
     return rows if w is None else rows.where(w > 0)
+
+
+def plain_rows(X: Matrix, weights: Vector | None = None) -> Rows:
+    """A complete matrix whose columns need no names."""
+    n, p = X.shape
+    return Rows(n, [""] * p, X, [], [], np.empty((n, 0), np.int32), {}, weights, False, n)
 
 
 def complete_matrix(X: Any) -> Matrix:

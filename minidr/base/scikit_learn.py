@@ -3,6 +3,7 @@
 scikit-learn, pandas and polars are imported here only when the caller is already using them.
 """
 
+import copy
 import inspect
 import sys
 import warnings
@@ -12,14 +13,18 @@ from ..maths.notation import Matrix, Vector
 from ..tables.cells import is_categorical, is_missing, library_of
 from ..tables.unchanged import exact_array
 
+UNCHANGED = "$UNCHANGED$"  # scikit-learn's word for a request that is to be left as it is
+
 
 class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`."""
 
 
-def not_fitted(name: str) -> Exception:
-    error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
-    return error(f"This {name} is not fitted yet. Call fit first.")
+def require_fit(model: Any) -> None:
+    """Raise an error unless the model has been fitted."""
+    if not model.__sklearn_is_fitted__():
+        error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
+        raise error(f"This {type(model).__name__} is not fitted yet. Call fit first.")
 
 
 def warn_of_column_vector() -> None:
@@ -29,10 +34,15 @@ def warn_of_column_vector() -> None:
         warnings.warn(message, exceptions.DataConversionWarning, stacklevel=2)
 
 
-def default_container() -> str:
-    """scikit-learn's global setting for what `transform` returns."""
+def chosen_container(model: Any) -> str | None:
+    """What the model's `set_output` chose."""
+    return vars(model).get("_sklearn_output_config", {}).get("transform")
+
+
+def container_for(model: Any) -> str:
+    """That, or else scikit-learn's global setting for what `transform` returns."""
     sklearn = sys.modules.get("sklearn")
-    return sklearn.get_config()["transform_output"] if sklearn else "default"
+    return chosen_container(model) or (sklearn.get_config()["transform_output"] if sklearn else "default")
 
 
 def as_frame(library: str, Y: Matrix, names: list[str], X: Any) -> Any:
@@ -106,13 +116,24 @@ def _for_polars(original: Any, changed: Vector | None) -> Any:
     return column if retyped.null_count() else retyped
 
 
-def request(model: Any, sample_weight: bool | str | None) -> Any:
+def requests_of(model: Any) -> Any:
     """The object with which a model asks scikit-learn's metadata routing for the rows' weights."""
     from sklearn.utils.metadata_routing import MetadataRequest
 
-    wanted = MetadataRequest(owner=type(model).__name__)
-    if "sample_weight" in inspect.signature(model.fit).parameters:
-        wanted.fit.add_request(param="sample_weight", alias=sample_weight)
-    elif sample_weight:
-        raise TypeError(f"{type(model).__name__}.fit takes no sample_weight.")
-    return wanted
+    if "_metadata_request" in vars(model):  # the name that sklearn.clone copies
+        return copy.deepcopy(vars(model)["_metadata_request"])
+    requests = MetadataRequest(owner=type(model).__name__)
+    for method in ("fit", "score"):
+        if hasattr(model, method) and "sample_weight" in inspect.signature(getattr(model, method)).parameters:
+            getattr(requests, method).add_request(param="sample_weight", alias=None)
+    return requests
+
+
+def request_weights(model: Any, method: str, alias: bool | str | None) -> None:
+    requests = vars(model)["_metadata_request"] = requests_of(model)
+    if alias == UNCHANGED:
+        return
+    if "sample_weight" in getattr(requests, method).requests:
+        getattr(requests, method).add_request(param="sample_weight", alias=alias)
+    elif alias:
+        raise TypeError(f"{type(model).__name__}.{method} takes no sample_weight.")

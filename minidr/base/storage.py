@@ -20,9 +20,10 @@ from ..tables.files import FilePath, replacing
 from . import migrations
 from .estimator import Estimator
 from .options import ESTIMATORS, alternatives, results_of
+from .scikit_learn import chosen_container, require_fit
 from .summary import PrintedTable
 
-VERSION = 3
+VERSION = 4
 MAX_BYTES = 8_000_000_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, RuntimeError)
 
@@ -33,9 +34,9 @@ def save(model: Estimator, path: FilePath) -> None:
         raise TypeError(
             f"save takes one of minidr's estimators and then a path, but got a {type(model).__name__}."
         )
-    model.require_fit()
+    require_fit(model)
     state: Any = model.__getstate__()
-    results = {declared.name: state.get(declared.name, declared.default) for declared in results_of(model)}
+    results = {_key(own.name): state.get(own.name, own.default) for own in results_of(model)}
     results["options_"] = model.options_.get_params()
     arrays: dict[str, Any] = {}
     header = {
@@ -44,7 +45,7 @@ def save(model: Estimator, path: FilePath) -> None:
         "estimator": type(model).__name__,
         "options": _encode(model.get_params(), arrays),
         "results": _encode(results, arrays),
-        "output": model.container(),
+        "output": chosen_container(model),
     }
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
     with replacing(path) as scratch, open(scratch, "wb") as file:
@@ -81,13 +82,22 @@ def _rebuild(header: dict[str, Any], arrays: Mapping[str, Matrix]) -> Any:
         results = migrations.from_version_1(header["estimator"], options, results)
     if header["version"] <= 2:
         results = migrations.from_version_2(header["estimator"], results)
-    model = cls(**results.pop("options_")).blank().set_params(**options)
+    if header["version"] <= 3:
+        results = migrations.from_version_3(header["estimator"], results)
+    fitted_with = results.pop("options_")
+    model = cls(**fitted_with | options)
+    model.options_ = cls(**fitted_with)
     for declared in results_of(cls):
-        if declared.name in results:
-            setattr(model, declared.name, _restored(results[declared.name], declared.type))
-        elif declared.default is MISSING and declared.name != "options_":
-            raise LookupError(declared.name)
+        if (key := _key(declared.name)) in results:
+            setattr(model, declared.name, _restored(results[key], declared.type))
+        elif declared.default is MISSING and key != "options_":
+            raise LookupError(key)
     return model.set_output(transform=header["output"])
+
+
+def _key(name: str) -> str:
+    """A result's name in the file, which is the same whether the result is public or not."""
+    return f"{name.strip('_')}_"
 
 
 def _restored(value: Any, declared: Any) -> Any:

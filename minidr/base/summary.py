@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..maths.notation import Vector
+from ..maths.notation import Matrix, Vector
 from ..tables.columns import Table
 
 T = TypeVar("T")
@@ -136,6 +136,12 @@ def _formatted(cell: Any, largest: float | None) -> str:
     largest = largest or abs(cell) or 1
     decimals = int(np.clip(2 - math.floor(math.log10(largest)), 3 if largest < 1e5 else 1, 7))
     return format(cell, f"z.{decimals}f" if 1e-4 <= largest < 1e9 else ".2e")
+
+
+def by_component(model: Any, values: Matrix, **labels: Any) -> Table:
+    """A table of label columns, and then a column of `values` for each of a model's components."""
+    table = {name: np.asarray(column) for name, column in labels.items()}
+    return table | dict(zip(model.get_feature_names_out(), values.T.copy()))
 
 
 def variance_table(model: Any) -> dict[str, Table]:

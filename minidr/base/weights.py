@@ -32,3 +32,7 @@ def require_some_weight(weights: Vector) -> Vector:
     if not weights.any():
         raise ValueError("Every sample weight is zero. Give at least two rows a weight.")
     return weights
+
+
+def weighted_mean(values: Vector, weights: Vector) -> float:
+    return float(weights @ values / require_some_weight(weights).sum())

@@ -7,11 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..base.options import options_of
-from ..base.reducer import WAYS
-from ..base.rows import Category
-from ..base.statistics.correlations import Sample
-from ..maths.notation import Vector
+from ..base.options import WAYS, options_of
+from ..base.rows import Category, read_rows
+from ..maths.notation import Matrix, Vector
 from ..relatives.factors import gaps
 from ..tables.categories import factorize, is_known, known_values, level_name, median_cut, split_at
 from ..tables.cells import listed
@@ -64,7 +62,7 @@ def _fit_rows(model: Any, source: Source, args: Namespace) -> Table:
         )
     checks_codes = command.has_quantities and "limits" not in args  # ScaleScore checks its own limits
     refuse_codes(X, args, source.categorical, only_glaring=not (checks_codes or args.median_split))
-    logged = columns_to_log(args, X, source.categorical)
+    logged = columns_to_log(args, X | source.part(source.supplementary), source.categorical)
 
     if hasattr(model, "missing"):
         suits_fiml = (
@@ -85,19 +83,32 @@ def _fit_rows(model: Any, source: Source, args: Namespace) -> Table:
 
     fit_options = {} if weights is None else {"sample_weight": weights}
     model.fit(with_logarithms(X, logged), source.table.get(args.group), **fit_options)
+    model.coding_ = model.coding_._replace(logged=logged)
     # This is saved with the model, so that `minidr transform` can treat new rows in the same way.
     model.command_line_ = {
         "na": args.na,
         "keep_na": source.keep_na,
         "codes_checked": checks_codes,
         "median_cuts": cuts,
-        "log": logged,
         "carried": source.carried,
         "dropped": source.dropped,
         "label": source.label,
         "weights": args.weights,
     }
     return X
+
+
+def scores_of(model: Any, X: Table) -> Matrix:
+    """A row with no values at all stays blank, though missing="impute" would give it the average scores."""
+    Y = model.transform(X)
+    if getattr(model.options_, "missing", None) == "impute":
+        Y[
+            ~np.any(
+                [is_known(X[name]) for name in X if name in model.columns_ or not model.coding_.has_names],
+                axis=0,
+            )
+        ] = np.nan
+    return Y
 
 
 def columns_to_log(args: Namespace, X: Table, coded: Collection[str] = ()) -> list[str]:
@@ -133,8 +144,8 @@ def _suits_fiml(model: Any, X: Table) -> bool:
     is_normal = options.get("robust") is False or options.get("correlation") == "pearson"
     if not is_normal or any(map(is_text, X.values())):
         return False
-    sample = Sample(Columns(X).matrix(), list(X))
-    return sample.has_gaps and gaps.is_feasible(sample)
+    rows = read_rows(Columns(X))
+    return rows.has_gaps and gaps.is_feasible(rows)
 
 
 def _median_cuts(X: Table, weights: Vector | None, args: Namespace) -> dict[str, float]:

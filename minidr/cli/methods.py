@@ -8,7 +8,7 @@ from .. import CA, CFA, EFA, FAMD, LDA, MCA, PCA, VAE, Autoencoder, FeatureFilte
 from ..analysis.traits import as_categories
 from ..relatives.factors.cfa_syntax import named_variables
 from ..tables.guess import objections as against
-from ..tables.guess.labels import has_words, is_text, kind_of_label, names_rows
+from ..tables.guess.labels import has_words, is_measurement, is_text, kind_of_label, names_rows
 from ..tables.guess.objections import Objection
 from .outputs import note
 from .selection import select
@@ -34,7 +34,10 @@ def mixed(args: Namespace) -> Source:
 
 def answers(args: Namespace) -> Source:
     measurements = [] if args.median_split else [against.not_categories]
-    return select(read_source(args), args, *_of_answers(args), *measurements)
+    source = select(read_source(args), args, *_of_answers(args), *measurements)
+    codes = [name for name in source.supplementary if not is_measurement(source.table[name])]
+    source.categorical = [*source.categorical, *codes]
+    return source
 
 
 def _of_answers(args: Namespace) -> tuple[Objection, Objection]:
@@ -63,11 +66,11 @@ def in_model(args: Namespace) -> Source:
 
 
 def counts(args: Namespace) -> Source:
-    """Counts. A column of row names is put in front, so that CA does not have to guess about the first column."""
+    """Counts. A column of row names is put in front, where CA looks for it."""
     source = read_source(args)
     first = next(iter(source.table))
     is_free = args.label is None and not mentions(args.columns + args.supplementary + args.drop, first)
-    if is_free and names_rows(first, source.table[first], by_values=True):
+    if is_free and names_rows(first, source.table[first]):
         args.label = first
         note(args, f"Set aside {first!r}: {against.ROW_NAMES}.")
     select(source, args, against.not_numbers, against.empty, against.totals)
@@ -109,7 +112,7 @@ COMMANDS: dict[type, Command] = {
     MCA: Command(
         "tea --supplementary sex --correction greenacre",
         answers,
-        f"{LINEAR} median_split",
+        f"{LINEAR} categorical median_split",
         ("drop", "pairwise"),
         takes_numbers=False,
         has_quantities=False,

@@ -22,7 +22,7 @@ from ..tables.guess.labels import (
     is_text,
     names_rows,
     needs_logarithm,
-    why_not_categories,
+    tells_rows_apart,
 )
 from ..tables.guess.objections import Objection
 from ..tables.guess.weights import may_be_of_design
@@ -93,7 +93,7 @@ def _remarks(X: Table, table: Table) -> Iterator[str]:
     """Suggestions for a better analysis of this table."""
     (name, first), *others = table.items()
     are_counts = len(others) > 1 and all(x.dtype.kind == "i" and x.min() >= 0 for _, x in others)
-    if are_counts and names_rows(name, first, by_values=True) and len(set(first)) == len(first) <= 50:
+    if are_counts and names_rows(name, first) and len(set(first)) == len(first) <= 50:
         yield "If this is a table of counts, use correspondence analysis (minidr ca) instead of this report."
     if names := [name for name in X if may_be_of_design(name, table)]:
         yield (
@@ -115,7 +115,7 @@ def _to_relate(name: str, column: Vector) -> Vector:
         return column
     if is_text(column) and (dates := quantities(column)) is not None:
         return 1970 + (dates - np.datetime64("1970")) / np.timedelta64(1, "D") / 365.2425
-    if why_not_categories(name, factorize(column).counts(), is_declared=True):
+    if tells_rows_apart(name, factorize(column).counts()):
         raise ValueError(f"{name!r} differs in nearly every row, so it forms no groups. Pass it to --label.")
     return as_categories(column)
 

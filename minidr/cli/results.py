@@ -18,7 +18,7 @@ from ..tables.cells import counted
 from ..tables.columns import Table, with_logarithms
 from ..tables.files import replacing
 from ..tables.names import row_names
-from .fitting import fit_model
+from .fitting import fit_model, scores_of
 from .outputs import draw_without_windows, in_flags, plot_format
 
 # The results, and the parts of a bootstrap, that have their own keys in the JSON.
@@ -38,14 +38,17 @@ class Results:
         self.by_row: Table = {}  # the columns that follow the scores in a score file
         self.color = source.part(filter(None, [args.group]))
         self.intervals: Intervals | None = None
-        self.headlines = {name: vars(model)[f"{name}_"] for name in HEADLINES if f"{name}_" in vars(model)}
+        self.headlines = {
+            name: getattr(model, f"{name}_") for name in HEADLINES if hasattr(model, f"{name}_")
+        }
 
         if args.weights:
             self.summary.lines.append(f"Rows are weighted by {args.weights!r}.")
         if source.supplementary and not hasattr(model, "supplementary"):
-            related = describe(
-                self.scores, source.part(source.supplementary, source.categorical), weights=source.weights
+            extra = with_logarithms(
+                source.part(source.supplementary, source.categorical), model.coding_.logged
             )
+            related = describe(self.scores, extra, weights=source.weights)
             self.summary.tables |= supplementary_tables(related, model.get_feature_names_out())
         if isinstance(model, EFA) and len(model.columns_) <= 200:  # each row of this table needs another fit
             self.summary.tables["Numbers of factors"] = model.compare_factors()
@@ -62,7 +65,7 @@ class Results:
 
     @cached_property
     def scores(self) -> Matrix:
-        return self.model.embedding_ if isinstance(self.model, NeighborMap) else self.model.transform(self.X)
+        return self.model.embedding_ if isinstance(self.model, NeighborMap) else scores_of(self.model, self.X)
 
     def draw(self, path: str) -> None:
         pyplot = draw_without_windows()
@@ -89,7 +92,7 @@ class Results:
     def _add_adequacy(self, n_rows: int | None) -> None:
         """The KMO measure and Bartlett's test. Neither exists if one column is a combination of the others."""
         with suppress(ValueError):
-            X = with_logarithms(self.X, (self.model.command_line_ or {}).get("log", ()))
+            X = with_logarithms(self.X, self.model.coding_.logged)
             test = {f"bartlett_{name}": value for name, value in bartlett(X, n_rows=n_rows)._asdict().items()}
             self.summary.tables["Sampling adequacy"] = values_table(
                 {"kmo": kmo(X, n_rows=n_rows).overall} | test
@@ -114,7 +117,7 @@ class Results:
         source = self.source
         # The groups are described by the columns as the model read them, so codes stay categories.
         names = [*self.model.columns_, *source.supplementary, *self.color]
-        coded = {*source.categorical, *dict(self.model.all_categories_)}
+        coded = {*source.categorical, *dict(self.model.coding_.categories)}
         table = replace(source, table=source.table | self.X).part(names, coded)
         found = find_groups(self.scores, table, source.weights, count)
         clusters = found.clusters

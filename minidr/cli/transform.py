@@ -13,7 +13,7 @@ from ..tables.columns import Columns
 from ..tables.csv.writer import csv_lines
 from ..tables.guess.labels import counts_rows, is_text, kind_of_label
 from ..tables.spelling import GAP_WORDS
-from .fitting import note_missing
+from .fitting import note_missing, scores_of
 from .matrix import refuse_matrix
 from .outputs import check_outputs, say
 from .selection import carried_columns, refuse_codes, weights_in
@@ -30,10 +30,10 @@ def transform(args: Namespace) -> None:
         model.set_params(unknown=args.unknown)
     choices = NO_CHOICES | (model.command_line_ or {})
     source = _read_as_fitted(args, model, choices)
-    used = model.columns_ if model.has_names_ else _unnamed_columns(source, len(model.columns_))
+    used = model.columns_ if model.coding_.has_names else _unnamed_columns(source, len(model.columns_))
     X = source.part(name for name in used if name in source.table) or source.table
     if choices.get("codes_checked"):
-        refuse_codes(X, args, dict(vars(model).get("all_categories_", ())))
+        refuse_codes(X, args, dict(model.coding_.categories))
     elif args.na is None:  # the training rows may have held such numbers too
         refuse_codes(X, args, only_glaring=True)
     X |= {
@@ -42,7 +42,7 @@ def transform(args: Namespace) -> None:
         if name in X
     }
 
-    Y, by_row = model.transform(X), {}
+    Y, by_row = scores_of(model, X), {}
     note_missing(args, X, vars(model.options_).get("missing", ""))
     if args.diagnostics:
         found = diagnose(model, X, labels=False, weights=weights_in(source.table, args.weights))
@@ -69,13 +69,13 @@ def _read_as_fitted(args: Namespace, model: Any, choices: dict[str, Any]) -> Sou
     if args.diagnostics:  # a row's contribution grows with its weight
         args.weights = choices.get("weights")
     # A column that was text in the fit is text now, even if these rows hold only "01" or "NA".
-    categories = vars(model).get("all_categories_", ())
+    categories = model.coding_.categories
     text = {name for name, level in categories if isinstance(level, str)} - set(choices["median_cuts"])
-    numeric = set(vars(model).get("numeric_columns_", model.columns_)) - text
+    numeric = set(model.coding_.owners) - text
     # If no command recorded where NA is a label, the model's categories show it.
     keep_na = {name: (name, "NA") in categories for name in text} | choices["keep_na"]
     keep_na |= {name: True for name, level in categories if level in GAP_WORDS[1:]}
-    source = read_source(args, numeric.__contains__ if model.has_names_ else None, keep_na)
+    source = read_source(args, numeric.__contains__ if model.coding_.has_names else None, keep_na)
     refuse_matrix(source.table)
     Columns(source.table).resolve(args.label, "--label")  # an error if there is no such column
     return source

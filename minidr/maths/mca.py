@@ -53,11 +53,6 @@ def row_coordinates(codes: Matrix, scores: Matrix) -> Matrix:
     return F
 
 
-def likeliest_answers(F: Matrix, columns: ColumnMap, question: Vector) -> Matrix:
-    """Back to codes, (n, Q): rebuild the rows' profiles from k axes, and take each question's largest."""
-    return largest_by_question(ca.reconstruct(F, columns), question)
-
-
 def largest_by_question(profiles: Matrix, question: Vector) -> Matrix:
     """Codes, (n, Q): in each row, the column that is largest among each question's categories."""
     answers = []

@@ -1,1 +1,1 @@
-"""The autoencoder and the VAE. Their shared `fit` is in networks.py, and what follows a fit is in trained.py."""
+"""What the autoencoder and the VAE share. Read minidr/autoencoder.py first, whose `fit` names each step."""

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..maths.neural.autoencoder import stack
+from ..maths.neural.autoencoder import Autoencoder, stack
 from ..maths.neural.economies import InputDense
-from ..maths.neural.layers import ACTIVATIONS, Dense, Layer
+from ..maths.neural.layers import ACTIVATIONS, Chain, Dense, Layer
+from ..maths.neural.losses import Loss
 from ..maths.neural.pca_start import Shortcut
+from ..maths.neural.vae import VariationalAutoencoder
 
 MAX_WEIGHTS = 200_000_000
 WIDE = 100  # with more columns than this, the gradient of the data is worth skipping
@@ -19,6 +21,15 @@ class Design(NamedTuple):
     dropout: float
     shortcut: bool  # whether a linear map runs beside each half
     is_double: bool = False  # whether the weights are float64
+    code_activation: str = "linear"
+    kl_weight: float | None = None  # None unless it is a VAE
+
+    def network(self, p: int, k: int, loss: Loss) -> Autoencoder:
+        """An untrained network, for p coded columns and k latent variables."""
+        if self.kl_weight is not None:  # the encoder gives a mean and a spread for each
+            return VariationalAutoencoder(self.encoder(p, 2 * k), self.decoder(k, p), loss, self.kl_weight)
+        encoder = Chain(self.encoder(p, k), ACTIVATIONS[self.code_activation]())
+        return Autoencoder(encoder, self.decoder(k, p), loss)
 
     def encoder(self, p: int, outputs: int) -> Layer:
         return self._half([p, *self.hidden, outputs], InputDense if p > WIDE else Dense)

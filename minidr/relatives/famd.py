@@ -1,33 +1,45 @@
 """The FAMD estimator. The mathematics is in maths/famd.py."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from ..base.answers import add_up
-from ..base.checks import require_at_most
-from ..base.linear import pca_routes
-from ..base.linear.base import Linear
-from ..base.options import estimator, option, result
-from ..base.protocols import AxisSet
-from ..base.reducer import Decoder, Mixed, missing_option
-from ..base.rows import Category, Rows
-from ..base.statistics.description import category_columns
+from ..base.coding import read_mixed, read_new, read_scores
+from ..base.estimator import Estimator
+from ..base.geometry import Geometry, linear_geometry
+from ..base.linear import routes
+from ..base.linear.summaries import linear_tables
+from ..base.linear.supplementary import active_columns, relate_to_axes
+from ..base.options import (
+    categorical_option,
+    estimator,
+    missing_option,
+    option,
+    result,
+    supplementary_option,
+    unknown_option,
+)
+from ..base.rows import Category, Rows, plain_rows
+from ..base.scikit_learn import require_fit
+from ..base.statistics.description import Description, category_columns
 from ..base.statistics.known_values import known_covariance, mixed_coding
+from ..base.summary import Summary, by_component
 from ..maths import famd, pca
 from ..maths.large.blocks import rows_on_demand
 from ..maths.notation import Matrix, Vector, ratio
 from ..maths.numerics.scaling import Scaling
 from ..maths.space import Space
-from ..tables.columns import Columns, Table
+from ..pca import principal_axes
+from ..tables.columns import Columns
 
 MAX_WORK = 5e11  # rows × columns of Z × the smaller of the two
 
 
 @estimator
-class FAMD(Linear, Mixed, Decoder):
+class FAMD(Estimator):
     """Factor analysis of mixed data: one map of numeric and categorical columns, in which each has the same weight.
 
     Text, truth values and declared categories are categorical. Numbers are standardised.
@@ -50,99 +62,152 @@ class FAMD(Linear, Mixed, Decoder):
     _: KW_ONLY
     missing: Literal["error", "drop", "impute", "pairwise", "category"] = missing_option(
         "pairwise", "category"
-    )  # type: ignore[assignment]
+    )
+    unknown: Literal["error", "ignore"] = unknown_option()
+    categorical: Sequence[Any] | str | None = categorical_option()
+    supplementary: Sequence[Any] | str | None = supplementary_option()
 
-    associations_: Matrix = result()
-    loadings_: Matrix = result()
-    categories_: list[Category] = result()
-    category_coordinates_: Matrix = result()
+    eigenvalues_: Vector = result()
     category_cos2_: Matrix | None = result(None)
-    scaling_: Scaling = result()  # of the numeric columns; a constant one has an infinite unit
-    shares_: Vector = result()  # of the categories
-    axes_: Matrix = result()  # V, with a row for each numeric column and then for each category
+    supplementary_: Description | None = result(None)
+    _scaling: Scaling = result()  # of the numeric columns; a constant one has an infinite unit
+    _shares: Vector = result()  # of the categories
+    _axes: Matrix = result()  # V, with a row for each numeric column and then for each category
 
-    def learn(self, rows: Rows) -> None:
-        """Find the axes of rows that have been checked, and keep the results."""
+    _input_tags = {"categorical": True, "string": True}
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from the rows of X. Each weight says how much its row counts, relative to the others."""
+        with self._new_fit():
+            table = Columns(X)
+            self.coding_, rows = read_mixed(
+                self, table, sample_weight, active_columns(table, self.supplementary)
+            )
+            if rows.n * rows.width * min(rows.n, rows.width) > MAX_WORK:
+                raise ValueError(
+                    f"{rows.n:,} rows of {rows.width:,} numbers and categories are too many for FAMD. Fit it on a"
+                    " sample and transform the rest, or group the categories."
+                )
+            self._keep(*self._find_axes(rows))
+            self.supplementary_ = relate_to_axes(self, table, rows, self.categorical)
+            self._sample = rows.sample()
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The scores of the rows, (n, k). Named columns are matched by name, and others by position."""
+        rows = read_new(self, X)
+        if rows.has_gaps:
+            return self._output(self.geometry_.scores(rows), X)
+        p = len(rows.numeric)
+        of_answers = famd.answer_scores(self._axes[p:], self._shares)
+
+        def scores(block: Rows) -> Matrix:
+            return self._scaling.apply(block.numbers) @ self._axes[:p] + add_up(block.codes, of_answers)
+
+        return self._output(rows.each(scores, self.n_components_), X)
+
+    def inverse_transform(self, Y: Any) -> Matrix:
+        """Rebuild rows from their scores: each number in its own units, and each likeliest answer.
+
+        The columns are in the order of `columns_`. If any holds categories, the array holds objects.
+        """
+        Y = read_scores(self, Y)
+        return self.coding_.rebuild(Y, self.space_.rebuild)
+
+    def refitted(self, rows: Rows, k: int) -> Self:
+        """A copy with k axes, fitted to rows that have been read already. `bootstrap` calls it for each resample."""
+        twin = self._twin(rows, k)
+        twin._keep(*twin._find_axes(rows))
+        return twin
+
+    def _find_axes(self, rows: Rows) -> tuple[Vector, Matrix]:
+        """PCA of the rescaled table Z, with variances that divide by n."""
         (centre, unit), p = mixed_coding(rows), len(rows.numeric)
-        self.scaling_, self.shares_ = Scaling(centre[:p], unit[:p]), centre[p:]
-        self.categories_ = rows.categories
+        self.n_rows_, self._scaling, self._shares = rows.n, Scaling(centre[:p], unit[:p]), centre[p:]
+        if rows.has_gaps:
+            return routes.of_covariance(known_covariance(rows, centre, 1 / unit), Scaling(centre, unit)).axes
 
         def rescaled(i: Any) -> Matrix:
-            return famd.rescaled(self.scaling_.apply(rows.numbers[i]), rows.codes[i], self.shares_)
+            return famd.rescaled(self._scaling.apply(rows.numbers[i]), rows.codes[i], self._shares)
 
-        if rows.has_gaps:
-            C = known_covariance(rows, centre, 1 / unit)
-            variances, V = pca_routes.from_covariance(C, Scaling(centre, unit)).axes
-        else:
-            Z = rows_on_demand(rescaled, (rows.n, rows.width), np.dtype(float))
-            variances, V = pca_routes.solve(Z, None, solver="eigh", weights=rows.weights).axes
-            variances = variances * (rows.n - 1) / rows.n
-        self._keep(variances, V)
+        Z = rows_on_demand(rescaled, (rows.n, rows.width), np.dtype(float))
+        variances, V = principal_axes(plain_rows(Z, rows.weights), None, solver="eigh").axes
+        return variances * (rows.n - 1) / rows.n, V
+
+    def _keep(self, eigenvalues: Vector, V: Matrix) -> None:
+        k = self._count(self.n_components, len(eigenvalues))
+        self.eigenvalues_, self._axes = eigenvalues, V[:, :k].copy()
+        G = famd.category_coordinates(V[len(self.numeric_columns_) :], eigenvalues, self._shares)
+        self.category_cos2_ = ratio(G[:, :k] ** 2, (G**2).sum(axis=1, keepdims=True))
+
+    # Reading the result.
+
+    @property
+    def explained_variance_(self) -> Vector:
+        return self.spectrum()[: self.n_components_]
+
+    @property
+    def explained_variance_ratio_(self) -> Vector:
+        return self.explained_variance_ / self.eigenvalues_.sum()
+
+    @property
+    def loadings_(self) -> Matrix:
+        return pca.loadings(self.explained_variance_, self._axes[: len(self.numeric_columns_)])
+
+    @property
+    def associations_(self) -> Matrix:
+        place = {name: j for j, name in enumerate(self.columns_)}
+        L = pca.loadings(self.explained_variance_, self._axes)
+        return famd.associations(L, np.array([place[name] for name in self.coding_.owners]))
+
+    @property
+    def contributions_(self) -> Matrix:
+        return self.associations_ / self.explained_variance_
+
+    @property
+    def categories_(self) -> list[Category]:
+        return list(self.coding_.categories)
+
+    @property
+    def category_coordinates_(self) -> Matrix:
+        V = self._axes[len(self.numeric_columns_) :]
+        return famd.category_coordinates(V, self.explained_variance_, self._shares)
 
     @property
     def category_contributions_(self) -> Matrix:
-        return self.axes_[len(self.loadings_) :] ** 2
-
-    @cached_property
-    def space_(self) -> Space:
-        (mean, sd), variances = self.scaling_, self.explained_variance_
-        centre, metric = np.append(mean, self.shares_), 1 / np.append(sd, np.sqrt(self.shares_))
-        return Space(centre, metric, self.axes_, variances, variances[0] / self.explained_variance_ratio_[0])
+        return self._axes[len(self.numeric_columns_) :] ** 2
 
     def score_correlations(self) -> Matrix:
         """The correlation of each numeric column with each score: its loadings."""
         return self.loadings_
 
-    def _checked_rows(self, table: Columns, sample_weight: Any) -> Rows:
-        rows = self._training_rows(table, sample_weight)
-        n, width = rows.n, rows.width
-        most = width - len(rows.categorical)  # a column's categories sum to 1
-        require_at_most(self.n_components if most else None, most, "the columns can give")
-        if n * width * min(n, width) > MAX_WORK:
-            raise ValueError(
-                f"{n:,} rows of {width:,} numbers and categories are too many for FAMD. Fit it on a sample and"
-                " transform the rest, or group the categories."
-            )
-        return rows
+    def spectrum(self) -> Vector:
+        """The variances of all the axes that were found, kept or not, before any rotation."""
+        return self.eigenvalues_.copy()
 
-    def _score(self, rows: Rows) -> Matrix:
-        p = len(rows.numeric)
-        of_answers = add_up(rows.codes, famd.answer_scores(self.axes_[p:], self.shares_))
-        return self.scaling_.apply(rows.numbers) @ self.axes_[:p] + of_answers
+    @property
+    def space_(self) -> Space:
+        mean, sd = self._scaling
+        centre, metric = np.append(mean, self._shares), 1 / np.append(sd, np.sqrt(self._shares))
+        return Space(centre, metric, self._axes, self.explained_variance_, self.eigenvalues_.sum())
 
-    def _decode(self, Y: Matrix) -> Matrix:
-        return self.space_.rebuild(Y)
+    @property
+    def geometry_(self) -> Geometry:
+        return linear_geometry(self.space_, self.n_rows_)
 
-    def _keep(self, eigenvalues: Vector, V: Matrix) -> None:
-        k, p = self._count(self.n_components, len(eigenvalues)), len(self.scaling_.unit)
-        self.eigenvalues_, self.axes_ = eigenvalues, V[:, :k].copy()
-        self.explained_variance_ = eigenvalues[:k]
-        self.explained_variance_ratio_ = eigenvalues[:k] / eigenvalues.sum()
-        L = pca.loadings(eigenvalues[:k], self.axes_)
-        G = famd.category_coordinates(V[p:], eigenvalues, self.shares_)
-        self.loadings_, self.category_coordinates_ = L[:p], G[:, :k].copy()
-        self.category_cos2_ = ratio(G[:, :k] ** 2, (G**2).sum(axis=1, keepdims=True))
-        place = {name: j for j, name in enumerate(self.columns_)}
-        self.associations_ = famd.associations(L, np.array([place[name] for name in self.owners_]))
-        self.contributions_ = self.associations_ / eigenvalues[:k]
-
-    def axis_set(self) -> AxisSet:
-        """The axes, as `bootstrap` compares them."""
-        values = np.vstack([self.loadings_, self.category_coordinates_])
-        variances, shares = self.explained_variance_, self.explained_variance_ratio_
-        return AxisSet(variances, shares, self.numeric_columns_, self.categories_, values, self.axes_)
-
-    def _own_summary(self) -> tuple[list[str], dict[str, Table]]:
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
         p = len(self.numeric_columns_)
         line = (
             f"Numeric columns: {p}. Categorical columns: {len(self.columns_) - p}. The axes kept hold"
             f" {self.explained_variance_ratio_.sum():.1%} of the variance."
         )
-        tables = {"Associations": self._by_component(self.associations_, column=self.columns_)}
+        tables = {"Associations": by_component(self, self.associations_, column=self.columns_)}
         if self.numeric_columns_:
-            tables["Loadings"] = self._by_component(self.loadings_, column=self.numeric_columns_)
+            tables["Loadings"] = by_component(self, self.loadings_, column=self.numeric_columns_)
         if self.categories_:
-            tables["Coordinates"] = self._by_component(
-                self.category_coordinates_, **category_columns(self.categories_)
+            tables["Coordinates"] = by_component(
+                self, self.category_coordinates_, **category_columns(self.categories_)
             )
-        return [line], tables
+        return self._summary([line], linear_tables(self, tables))

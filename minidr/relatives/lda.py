@@ -6,26 +6,34 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ..base import scikit_learn
-from ..base.checks import require_at_most, require_rows
-from ..base.estimator import afresh
+from ..base.checks import require_rows
+from ..base.coding import read_new, read_training
+from ..base.estimator import Estimator
 from ..base.gaps import columns_where
-from ..base.linear import pca_routes
-from ..base.options import estimator, option, result
-from ..base.reducer import Reducer, scale_option
-from ..base.rows import Rows
-from ..base.summary import variance_table
+from ..base.options import (
+    estimator,
+    missing_option,
+    option,
+    result,
+    scale_option,
+)
+from ..base.rows import Rows, plain_rows
+from ..base.scikit_learn import require_fit
+from ..base.summary import Summary, by_component, variance_table
+from ..base.weights import read_weights, weighted_mean
 from ..maths import lda
 from ..maths.large.blocks import rows_on_demand
 from ..maths.notation import EPSILON, Matrix, Vector
 from ..maths.numerics.scaling import Scale
+from ..pca import principal_axes
 from ..tables.categories import Factor, factorize, labels_array, level_name
-from ..tables.cells import counted, listed
-from ..tables.columns import Columns, Table
+from ..tables.cells import listed
+from ..tables.columns import Columns
 from ..tables.index import aligned
 
 
 @estimator
-class LDA(Reducer):
+class LDA(Estimator):
     """Linear discriminant analysis: the directions that best separate known classes. Fit it with `fit(X, y)`.
 
     Its scores do not depend on the columns' units, so `scale` has no effect.
@@ -34,7 +42,8 @@ class LDA(Reducer):
         components_ (k, p): the weights of the centred columns, in their own units.
         explained_variance_ (k,): between-class variance divided by within-class variance.
         explained_variance_ratio_ (k,): each axis's share of the total of those.
-        classes_, priors_ (g,); means_ (g, p). shrinkage_: the amount of shrinkage that was used.
+        classes_, priors_ (g,); means_ (g, p), and their weighted mean, mean_ (p,).
+        shrinkage_: the amount of shrinkage that was used.
 
     >>> from minidr import datasets
     >>> flowers = datasets.load("iris")
@@ -47,6 +56,7 @@ class LDA(Reducer):
     )
     _: KW_ONLY
     scale: Scale = scale_option()
+    missing: Literal["error", "drop", "impute"] = missing_option()
     shrinkage: float | Literal["auto"] | None = option(
         None,
         "Shrink the within-class correlations towards zero by this share. It helps when there are few rows.",
@@ -58,50 +68,61 @@ class LDA(Reducer):
     priors_: Vector = result()
     means_: Matrix = result()
     mean_: Vector = result()
-    within_sd_: Vector = result()
+    _within_sd: Vector = result()
     shrinkage_: float = result()
-    components_: Matrix = result()
     explained_variance_: Vector = result()
     explained_variance_ratio_: Vector = result()
-    weights_: Matrix = result()  # for every axis, however many were kept
-    centres_: Matrix = result()  # the class means on those axes
+    _weights: Matrix = result()  # for every axis, however many were kept
+    _centres: Matrix = result()  # the class means on those axes
 
     _prefix = "LD"
     _needs_labels = True
 
-    @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X, and their classes y."""
-        table = self._read(X)
-        rows, classes = self._labelled_rows(table, y)
-        (n, p), g = rows.shape, len(classes.levels)
-        require_rows(n, g + 1, f" for {g} classes")
-        require_at_most(self.n_components, min(g - 1, p), f"{g} classes and {counted(p, 'column')} can give")
+        with self._new_fit():
+            table = Columns(X)
+            rows, classes = self._labelled_rows(table, y)
+            n, g = len(rows), len(classes.levels)
+            require_rows(n, g + 1, f" for {g} classes")
 
-        within = _within_classes(rows, classes.codes)
-        self.n_rows_, self.priors_ = n, within.sizes / n
-        self.mean_ = within.means[0] + self.priors_ @ (within.means - within.means[0])
-        self.shrinkage_ = self._shrinkage(within)
-        unit = np.where(within.sd > 0, within.sd, np.inf)  # a constant column gets no weight
-        self._require_spread(within, unit)
-        ratios, weights = lda.discriminants(within, unit, self.shrinkage_)
-        if not len(ratios):
-            raise ValueError("The classes all have the same mean, so no direction separates them.")
+            within = _within_classes(rows, classes.codes)
+            self.n_rows_, self.priors_ = n, within.sizes / n
+            self.mean_ = within.means[0] + self.priors_ @ (within.means - within.means[0])
+            self.shrinkage_ = self._shrinkage(within)
+            unit = np.where(within.sd > 0, within.sd, np.inf)  # a constant column gets no weight
+            self._require_spread(within, unit)
+            ratios, weights = lda.discriminants(within, unit, self.shrinkage_)
+            if not len(ratios):
+                raise ValueError("The classes all have the same mean, so no direction separates them.")
 
-        k = self._count(self.n_components, len(ratios))
-        self.classes_, self.means_, self.within_sd_ = labels_array(classes.levels), within.means, within.sd
-        self.weights_, self.components_ = weights, weights[:, :k].T.copy()
-        self.centres_ = (within.means - self.mean_) @ weights
-        self.explained_variance_, self.explained_variance_ratio_ = ratios[:k], ratios[:k] / ratios.sum()
+            k = self._count(self.n_components, len(ratios))
+            self.classes_, self.means_, self._within_sd = (
+                labels_array(classes.levels),
+                within.means,
+                within.sd,
+            )
+            self._weights = weights
+            self._centres = (within.means - self.mean_) @ weights
+            self.explained_variance_, self.explained_variance_ratio_ = ratios[:k], ratios[:k] / ratios.sum()
         return self
+
+    def transform(self, X: Any) -> Any:
+        """The scores of the rows, (n, k). Named columns are matched by name, and others by position."""
+        rows, W = read_new(self, X), self.components_.T
+        return self._output(rows.each(lambda block: (block.numbers - self.mean_) @ W, self.n_components_), X)
+
+    @property
+    def components_(self) -> Matrix:
+        return self._weights[:, : self.n_components_].T.copy()
 
     def predict_proba(self, X: Any) -> Matrix:
         """Each row's probability for each of `classes_`. It uses all the axes, whatever n_components is."""
 
         def posteriors(rows: Rows) -> Matrix:
-            return lda.posteriors((rows.numbers - self.mean_) @ self.weights_, self.centres_, self.priors_)
+            return lda.posteriors((rows.numbers - self.mean_) @ self._weights, self._centres, self.priors_)
 
-        return self.rows(X).each(posteriors, len(self.classes_))
+        return read_new(self, X).each(posteriors, len(self.classes_))
 
     def predict(self, X: Any) -> Vector:
         """Each row's most probable class, or None for a row that missing="drop" leaves out."""
@@ -109,21 +130,22 @@ class LDA(Reducer):
         classes, is_dropped = self.classes_[probabilities.argmax(axis=1)], np.isnan(probabilities[:, 0])
         return np.where(is_dropped, np.array(None), classes) if is_dropped.any() else classes
 
-    def score(self, X: Any, y: Any) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose class is predicted correctly, among those with a class and a prediction."""
         predicted = factorize(self.predict(X))
         actual = _classes(y, X, len(predicted.codes))
         guesses, truths = (np.array(levels, object)[codes] for levels, codes in (predicted, actual))
-        return float((guesses == truths)[predicted.is_known() & actual.is_known()].mean())
+        counts = predicted.is_known() & actual.is_known()
+        return weighted_mean(guesses == truths, counts * read_weights(sample_weight, Columns(X)))
 
     def standardized_weights(self) -> Matrix:
         """The weights, (p, k), for columns that are divided by their within-class standard deviations."""
-        self.require_fit()
-        return (self.components_ * self.within_sd_).T
+        require_fit(self)
+        return (self.components_ * self._within_sd).T
 
     def _labelled_rows(self, table: Columns, y: Any) -> tuple[Matrix, Factor]:
         classes = _classes(y, table.source, table.n_rows)
-        rows = self._training_rows(table)
+        self.coding_, rows = read_training(self, table)
         X, classes = rows.X, classes.rows(rows.used)
         if not (is_known := classes.is_known()).all():
             if self.missing == "error":
@@ -175,21 +197,24 @@ class LDA(Reducer):
                 ' class. Leave one of them out, or pass shrinkage="auto".'
             )
 
-    def _encode(self, rows: Rows) -> Matrix:
-        return (rows.numbers - self.mean_) @ self.components_.T
-
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
         classes = [level_name(level) for level in self.classes_.tolist()]
         shrunk = f", with shrinkage {self.shrinkage_:.3f}" if self.shrinkage_ else ""
-        return [
-            f"{len(classes)} classes{shrunk}. Each variance is the between-class variance divided by the"
-            " within-class variance."
-        ], variance_table(self) | {
-            "Standardised weights": self._by_component(self.standardized_weights(), column=self.columns_),
-            "Class means": self._by_component(
-                self.centres_[:, : self.n_components_], **{"class": classes, "prior": self.priors_}
-            ),
-        }
+        return self._summary(
+            [
+                f"{len(classes)} classes{shrunk}. Each variance is the between-class variance divided by the"
+                " within-class variance."
+            ],
+            variance_table(self)
+            | {
+                "Standardised weights": by_component(self, self.standardized_weights(), column=self.columns_),
+                "Class means": by_component(
+                    self, self._centres[:, : self.n_components_], **{"class": classes, "prior": self.priors_}
+                ),
+            },
+        )
 
 
 def _classes(y: Any, X: Any, n: int) -> Factor:
@@ -213,7 +238,7 @@ def _within_classes(X: Matrix, labels: Vector) -> lda.Within:
     means, sizes = lda.class_means(X, labels), np.bincount(labels)
     n, g = len(X), len(sizes)
     differences = rows_on_demand(lambda rows: X[rows] - means[labels[rows]], X.shape, np.dtype(float))
-    solution = pca_routes.solve(differences, n - g, "standard")
+    solution = principal_axes(plain_rows(differences), n - g, "standard")
     # W divides by n − g, since g means were estimated.
     sd = solution.to_Z.unit * (solution.column_variances > 0) * np.sqrt((n - 1) / (n - g))
     return lda.Within(means, sizes, sd, solution.axes)

@@ -1,20 +1,24 @@
 """The VAE estimator. The mathematics is in maths/neural/vae.py."""
 
 from dataclasses import KW_ONLY
+from typing import Any, Self
 
 import numpy as np
 
-from ..base.options import check_value, estimator, option
+from ..base.coding import read_new, read_scores
+from ..base.options import (
+    check_value,
+    estimator,
+    option,
+)
+from ..base.scikit_learn import require_fit
 from ..maths.neural import vae
-from ..maths.neural.losses import Loss
-from ..maths.neural.pca_start import Affine
-from ..maths.notation import Matrix, Vector
-from ..maths.pca import Components
-from ..networks.networks import NetworkEstimator
+from ..maths.notation import Matrix
+from ..networks.network import Network
 
 
 @estimator
-class VAE(NetworkEstimator):
+class VAE(Network):
     """A variational autoencoder: its latent variables fill a standard normal, so that it can make new rows.
 
     `transform` gives each row's posterior mean. The results are those of Autoencoder, and the losses in
@@ -33,36 +37,46 @@ class VAE(NetworkEstimator):
         at_least=0,
     )
 
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X."""
+        with self._new_fit():
+            rng = np.random.default_rng(self.random_state)
+            rows, order = self._read(X, rng)
+            examples, components = self._prepare(rows, order)
+            s2 = vae.noise_variance(self._pca_variances, self._pca_residual)
+            self._design = self._design._replace(kl_weight=float(self.beta * self._kl_weight(s2)))
+            network = self._start(*vae.pca_maps(components, self.beta * s2), rng)
+            self._train(network, examples, components, rows, order, False, rng)
+            # The prior has variance 1, so means that vary by under a hundredth of that say almost nothing.
+            self.n_directions_used_ = int(np.sum(self._interpret(rows) > 0.01))
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The latent variables of the rows, (n, k). Named columns are matched by name, and others by position."""
+        return self._output(read_new(self, X).each(self._encode, self.n_components_), X)
+
+    def inverse_transform(self, Y: Any) -> Matrix:
+        """Rebuild rows from their scores: each number in its own units, and each likeliest answer.
+
+        The columns are in the order of `columns_`. If any holds categories, the array holds objects.
+        """
+        Y = read_scores(self, Y)
+        return self.coding_.rebuild(Y, self._decode)
+
     def sample(self, n: int = 1, random_state: int | None = 0) -> Matrix:
         """n new rows in the original units: the decoder's means for latent variables drawn from N(0, I)."""
-        self.require_fit()
+        require_fit(self)
         check_value("n", n, int, above=0)
         return self.inverse_transform(
             np.random.default_rng(random_state).standard_normal((n, self.n_components_))
         )
 
-    def _network(self, loss: Loss) -> vae.VariationalAutoencoder:
-        p, k = len(self.owners_), self.n_components_
-        encoder, decoder = self.design_.encoder(p, 2 * k), self.design_.decoder(k, p)
-        return vae.VariationalAutoencoder(
-            encoder, decoder, loss, float(self.options_.beta * self._kl_weight())
-        )
-
-    def _kl_weight(self) -> float:
-        """The weight that makes the loss a negative log-likelihood."""
-        centre, size, loss = self.units_
-        s2 = vae.noise_variance(self.pca_variances_, self.pca_residual_)
+    def _kl_weight(self, s2: float) -> float:
+        """The weight that makes the loss a negative log-likelihood, if the noise has variance s2."""
+        centre, size, loss = self._units
         if loss == "bce":
             # A coin with these chances would scatter by t(1 − t) more than the targets t do, and so say less.
             scatter = size**2 * s2
             spared = max(float(np.mean(centre * (1 - centre))) - size**2, 0)  # the mean of t(1 − t)
             return scatter / (scatter + spared)
         return {"mse": 2 * s2, "huber": s2, "cosine": s2, "mae": (s2 / 2) ** 0.5}[loss]  # mae: Laplace noise
-
-    def _linear_maps(self, components: Components) -> tuple[Affine, Affine]:
-        s2 = vae.noise_variance(self.pca_variances_, self.pca_residual_)
-        return vae.pca_maps(components, self.options_.beta * s2)
-
-    def _directions_used(self, code_variances: Vector) -> int:
-        """The prior has variance 1, so means that vary by under a hundredth of that say almost nothing."""
-        return int(np.sum(code_variances > 0.01))

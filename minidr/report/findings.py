@@ -111,7 +111,7 @@ def analyse(study: Study) -> Findings:
     if k and autocorrelations is None:
         groups = _groups(study, advice) if len(study.numbers) > 1 else None
         if model.n_rows_ >= FEWEST_ROWS:
-            draws = int(np.clip(2e9 / (model.n_rows_ * len(model.owners_) ** 2), 20, 100))
+            draws = int(np.clip(2e9 / (model.n_rows_ * len(model.coding_.owners) ** 2), 20, 100))
             with suppress(ValueError):  # nearly all rows are alike, or means were filled in
                 intervals = bootstrap(model, X, n_draws=draws, sample_weight=weights)
     if study.related:

@@ -104,7 +104,7 @@ def _map(page: Page, found: Findings) -> None:
     page.heading("The map, and what each axis means")
     warning = " The second is not among the findings." * (found.k == 1)
     page.figure(ax, "Rows that lie close together are alike on these axes." + warning)
-    if model.all_categories_ and model.n_components_ > 1:
+    if model.coding_.categories and model.n_components_ > 1:
         for a in axes[::2]:
             ax = plot.category_map(model, components=(a, a + 1 if a < model.n_components_ else 1), top=20)
             page.figure(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.traits import Trait
+from ..base.protocols import axis_set
 from ..plot.figures.maps import category_names
 from ..tables.categories import level_name
 from ..tables.cells import counted, joined
@@ -56,11 +57,11 @@ def _of_axes(found: Findings) -> Point:
 
 def _of_run(found: Findings, run: range) -> str:
     """However tied axes are turned, the sum of each column's squared parts in them stays the same."""
-    axis_set = found.model.axis_set()
-    names, parts = [*axis_set.columns, *category_names(axis_set.categories)], axis_set.directions[:, run]
+    kept = axis_set(found.model)
+    names, parts = [*kept.columns, *category_names(kept.categories)], kept.directions[:, run]
     importance = np.linalg.norm(parts, axis=1)
     strong = [j for j in np.argsort(-importance, kind="stable") if importance[j] >= importance.max() / 2]
-    axes = f"{joined(found.model.get_feature_names_out()[run])} ({axis_set.shares[run].sum():.1%})"
+    axes = f"{joined(found.model.get_feature_names_out()[run])} ({kept.shares[run].sum():.1%})"
     if len(run) > 1:
         return (
             f"{axes} are too alike in size to be read apart. Together they rest on"

@@ -14,6 +14,8 @@ from .cells import GroupNumbers, is_categorical, is_missing, is_numeric, library
 from .columns import Columns, Table
 
 Level = str | int | float | bool | None
+Counts = dict[Level, float]  # how many rows have each of a column's values
+MOST_LEVELS = 12  # a column with at most this many distinct values has "a few"
 
 
 class Factor(NamedTuple):
@@ -173,6 +175,32 @@ def _tidy(values: list[Any], codes: Vector, order: list[Level]) -> Factor:
     new_code = np.zeros(len(values), np.int32)
     new_code[used] = [place[level] for level in found]
     return Factor(levels, new_code.take(codes))
+
+
+def are_nearly_unique(counts: Counts) -> bool:
+    """Whether a column has so many values that they cannot be categories."""
+    n_levels, n = len(counts), sum(counts.values())
+    return n_levels > MOST_LEVELS and (n_levels > 0.9 * n or n_levels > max(100, n / 2))
+
+
+def are_measured(counts: Counts) -> bool:
+    """Whether a column's values look like measured numbers, and not like a few codes."""
+    levels = list(counts)
+    if len(levels) <= 2 or any(isinstance(level, str | bool) for level in levels):
+        return False
+    if len(levels) > MOST_LEVELS:
+        return True
+    rows_each = sum(counts.values()) / len(levels)
+    if are_whole(levels):
+        return (
+            rows_each < 1.5 and np.ptp(np.array(levels, float)) > MOST_LEVELS
+        )  # such as a few people's heights
+    return rows_each < 10  # doses of 0.5, 1 and 2, each given many times, are categories
+
+
+def are_whole(values: Any) -> bool:
+    values = np.asarray(values, float)
+    return np.array_equal(values, np.floor(values))
 
 
 def labels_array(levels: list[Any]) -> Vector:

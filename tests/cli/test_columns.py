@@ -72,10 +72,10 @@ def test_a_supplementary_group_of_rows_sits_where_their_sum_would():
 
 def test_years_name_the_rows_unless_asked_for(run):
     table = {"year": np.arange(2019, 2023)} | COUNTS
-    assert CA().fit(table).row_names_ == ["2019", "2020", "2021", "2022"]
     write_csv(table, "in.csv")
     assert json.loads(run("ca in.csv --json --columns year a b").out)["columns"] == ["year", "a", "b"]
     run("ca in.csv --save m.npz --scores s.csv")
+    assert load("m.npz").row_names_ == ["2019", "2020", "2021", "2022"]
     assert run("transform m.npz in.csv").out == Path("s.csv").read_text()
 
 

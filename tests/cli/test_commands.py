@@ -135,7 +135,7 @@ def test_any_method_can_be_related_to_supplementary_columns(run):
         ("pca in.csv --scores a --plot p.docx", "Cannot draw"),
         ("pca in.csv --scores a --save no/such/m.npz", "folder that exists"),
         ("pca in.csv --columns nope", "--columns names 'nope'"),
-        ("pca in.csv -k 9", "-k 9 is more than"),
+        ("autoencoder in.csv -k 9", "-k 9 is more than"),
         ("pca in.csv --solver quick", "--solver must be"),
         ("mca in.csv", "--median-split"),
         ("lda in.csv", "--group"),

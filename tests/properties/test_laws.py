@@ -14,8 +14,8 @@ import pytest
 from hypothesis import given, settings
 
 import minidr
-from minidr import CA, FAMD, MCA, PCA, diagnose
-from minidr.base.linear import mca, pca_routes
+from minidr import CA, FAMD, MCA, PCA, diagnose, mca
+from minidr.base.linear import routes
 
 from ..helpers import close, matrix, rngs, rows_of
 from ..models.cases import CASES, NUMBERS
@@ -211,7 +211,7 @@ def test_every_solver_gives_the_same_results(name, solver, rng):
 def test_the_routes_for_large_tables_give_the_same_results(name, rng):
     table = table_for(name, rng)
     ordinary = EXACT[name](table, table)
-    with mock.patch.object(pca_routes, "ORDINARY_CELLS", 0), mock.patch.object(mca, "ORDINARY_CELLS", 0):
+    with mock.patch.object(routes, "ORDINARY_CELLS", 0), mock.patch.object(mca, "ORDINARY_CELLS", 0):
         agree(EXACT[name](table, table), ordinary)
 
 

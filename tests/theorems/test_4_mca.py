@@ -146,7 +146,7 @@ def test_the_likeliest_answer_is_the_largest_cell_of_the_rebuilt_indicator_matri
     model, Z, question = MCA(1).fit(A), indicator_of(A), questions_of(A)
     F = model.transform(A)
     rebuilt = Z.mean(axis=0) + F @ np.linalg.lstsq(F, Z, rcond=None)[0]  # regress Z on the scores
-    chosen = np.take_along_axis(rebuilt, mca.likeliest_answers(F, model.map_, question), axis=1)
+    chosen = np.take_along_axis(rebuilt, mca.largest_by_question(rebuilt, question), axis=1)
     for q in range(A.shape[1]):
         close(chosen[:, q], rebuilt[:, question == q].max(axis=1))
 

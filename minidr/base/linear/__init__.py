@@ -1,4 +1,1 @@
-"""PCA, CA, MCA, FAMD and LDA.
-
-Read `fit` in base.py first, which the first four share, and then `learn` in pca.py.
-"""
+"""What PCA, MCA and their linear relatives call for large tables, batches and supplementary columns."""

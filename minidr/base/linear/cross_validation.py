@@ -11,18 +11,23 @@ from ...maths.notation import Matrix
 from ...maths.numerics.scaling import Scale
 from ..checks import require_rows
 from ..rows import Rows
+from ..statistics.correlations import Source, require_dense
 from ..statistics.counting import Advice
-from . import pca_routes
+from . import routes
 
 LOOK_AHEAD = 10  # how many further axes are tried, to show how the error goes on
 
 
-def cross_validate(rows: Rows, scale: Scale, seed: int | None, n_folds: int = 5) -> Advice:
+def cross_validate(rows: Source, scale: Scale, seed: int | None, n_folds: int = 5) -> Advice:
+    if not isinstance(rows, Rows):
+        raise ValueError('n_components="cv" holds rows out, so it needs them all at once. Use "parallel".')
+    require_dense(rows, "cv")
+    rows = rows.unfilled or rows
     require_rows(rows.n, max(5, n_folds), " to hold some out")
     X, filled = rows.numbers, rows.filled(rows.means(), None).numbers if rows.has_gaps else rows.numbers
     if rows.weights is not None:
         X = filled = equivalent_rows(filled, rows.weights)
-    whole = pca_routes.solve(filled, None, scale, "eigh")
+    whole = routes.of_large(filled, None, scale, "eigh", 1, seed)
     if np.count_nonzero(whole.column_variances) < 2:
         raise ValueError("To predict a cell from the rest of its row, at least two columns must vary.")
     fold = np.random.default_rng(seed).permutation(len(X)) % n_folds
@@ -30,7 +35,7 @@ def cross_validate(rows: Rows, scale: Scale, seed: int | None, n_folds: int = 5)
     def errors_in(held_out: Matrix) -> Iterator[float]:
         kept = np.flatnonzero(~held_out)
         training = rows_on_demand(lambda i: filled[kept[i]], (len(kept), X.shape[1]), X.dtype)
-        trained = pca_routes.solve(training, None, scale, "eigh")
+        trained = routes.of_large(training, None, scale, "eigh", 1, seed)
         # With every axis, a hidden cell could be anything.
         most = np.count_nonzero(trained.column_variances) - 1
         return hidden_cell_errors(trained.to_Z.apply(X[held_out]), trained.axes.V[:, :most])

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...maths import mca
+from ...maths.analysis.association import chance_variances
 from ...maths.notation import Matrix, Vector
 from ...tables.categories import Level, in_order
 from ..answers import check_categories
-from ..rows import Category
+from ..rows import Category, Rows, questions
+from ..statistics.known_values import known_covariance
 
 
 class Tally(NamedTuple):
@@ -17,6 +20,39 @@ class Tally(NamedTuple):
     n: int
     squares: Vector  # each category's sum of squared weights, for its v-test
     orders: dict[str, list[Level]]  # of the columns that declare one
+
+    def counts(self, weights_are_counts: bool) -> Vector:
+        """How many rows chose each category. Unless the weights are counts themselves, they average 1."""
+        totals = self.B.diagonal()
+        return totals.copy() if weights_are_counts else totals * self.n / self._weight()
+
+    def chance_variances(self, masses: Vector) -> Vector:
+        """How far chance alone would put each category from the origin, for its v-test."""
+        question = questions(self.categories)
+        shares = masses * (question.max() + 1)
+        squares = self.squares / self._weight() ** 2  # as if the weights summed to 1
+        return chance_variances(shares, squares, mca.sum_by_question(squares, question)[question])
+
+    def _weight(self) -> float:
+        """The rows' total weight. Each row is on the diagonal of B once for each question."""
+        return np.trace(self.B) / len(dict(self.categories))
+
+
+def tally_of(rows: Rows, B: Matrix, weights_are_counts: bool) -> Tally:
+    are_counts = weights_are_counts or rows.weights is None
+    squares = B.diagonal() if are_counts else rows.totals(rows.w**2)
+    if rows.has_gaps:  # each answer that was given stands for more rows, so it weighs more
+        stands_for = rows.shares() * rows.w.sum() / rows.totals(rows.w)
+        squares = stands_for**2 * rows.totals(rows.w if are_counts else rows.w**2)
+    return Tally(rows.categories, B, rows.n, squares, rows.orders)
+
+
+def burt_of_known_answers(rows: Rows) -> Matrix:
+    """The Burt table that the indicators' pairwise covariances stand for: B / Σw = covariance + share · share."""
+    shares = rows.shares()
+    root = np.sqrt(shares)
+    C = known_covariance(rows, shares, 1 / root) * np.outer(root, root)
+    return (C + np.outer(shares, shares)) * rows.w.sum()
 
 
 def add_tallies(a: Tally, b: Tally, columns: Sequence[str]) -> Tally:

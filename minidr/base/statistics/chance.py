@@ -15,7 +15,19 @@ from ...maths.notation import Matrix, Vector
 from ..checks import require_rows
 from ..progress import progress
 from ..rows import MISSING, Rows
-from .correlations import MAX_COLUMNS, Sample, Source, Summarised, require_width
+from .correlations import (
+    MAX_COLUMNS,
+    Correlation,
+    Source,
+    Summarised,
+    check_rows,
+    correlate,
+    correlations,
+    is_pairwise,
+    numbers_for,
+    require_width,
+    rows_in_pairs,
+)
 from .known_values import known_covariance, mixed_coding
 
 Kind = Literal["components", "factors"]
@@ -23,19 +35,24 @@ MAX_SLOW_COLUMNS = 200  # where each draw is itself a search: for polychoric cor
 
 
 def real_and_chance(
-    source: Source | Rows, kind: Kind, draws: int | None, seed: int | None
+    source: Source, correlation: Correlation, kind: Kind, draws: int | None, seed: int | None
 ) -> tuple[Vector, Matrix]:
-    """The table's own eigenvalues, and a row of them for each random table. Rows are for a table with categories."""
-    is_slow = kind == "factors" or (isinstance(source, Sample) and source.kind == "polychoric")
-    n, p = source.n, source.width - len(source.categorical) if isinstance(source, Rows) else len(source.names)
+    """The table's own eigenvalues, and a row of them for each random table."""
+    is_slow = kind == "factors" or correlation == "polychoric"
+    n, p = (
+        source.n,
+        source.width - len(source.categorical) if isinstance(source, Rows) else len(source.numeric),
+    )
     require_countable(n, p, is_slow)
     rng = np.random.default_rng(seed)
 
-    if isinstance(source, Summarised) or (isinstance(source, Sample) and _is_like_normal(source)):
-        real, cells = _spectrum(source.R, kind), min(n, p) * p
+    if isinstance(source, Summarised) or (correlation == "pearson" and _is_like_normal(source)):
+        real, cells = _spectrum(correlations(source), kind), min(n, p) * p
         chance = _normal_spectra(source, kind, rng)
     else:
-        numbers, spectrum = _mixed_statistic(source) if isinstance(source, Rows) else _statistic(source, kind)
+        numbers, spectrum = (
+            _mixed_statistic(source) if source.categorical else _statistic(source, correlation, kind)
+        )
         real, cells = spectrum(numbers), n * p
         chance = (spectrum(shuffled(numbers, rng)) for _ in count())
 
@@ -73,14 +90,14 @@ def _spectrum(R: Matrix, kind: Kind) -> Vector:
     return efa.common_eigenvalues(R) if kind == "factors" else np.linalg.eigvalsh(R)[::-1]
 
 
-def _statistic(sample: Sample, kind: Kind) -> tuple[Matrix, Callable[[Matrix], Vector]]:
+def _statistic(rows: Rows, correlation: Correlation, kind: Kind) -> tuple[Matrix, Callable[[Matrix], Vector]]:
     """The table to shuffle, and the quickest way from it to the eigenvalues."""
-    if kind == "factors" or sample.kind == "polychoric" or sample.is_pairwise:
-        sample.check()
-        return sample.numbers, lambda X: _spectrum(sample.correlate(X), kind)
-    if sample.has_gaps or sample.weights is not None:
-        return sample.X, lambda X: parallel.eigenvalues_of_columns(unit_columns(X, sample.weights))
-    Z = np.asfortranarray(unit_columns(sample.X))  # shuffling leaves these columns centred, and of length 1
+    if kind == "factors" or correlation == "polychoric" or is_pairwise(rows):
+        check_rows(rows, correlation)
+        return numbers_for(rows, correlation), lambda X: _spectrum(correlate(rows, X, correlation), kind)
+    if rows.has_gaps or rows.weights is not None:
+        return rows.X, lambda X: parallel.eigenvalues_of_columns(unit_columns(X, rows.weights))
+    Z = np.asfortranarray(unit_columns(rows.X))  # shuffling leaves these columns centred, and of length 1
     return Z, parallel.eigenvalues_of_columns
 
 
@@ -102,19 +119,17 @@ def _mixed_statistic(rows: Rows) -> tuple[Matrix, Callable[[Matrix], Vector]]:
     return cells, spectrum
 
 
-def _is_like_normal(sample: Sample) -> bool:
+def _is_like_normal(rows: Rows) -> bool:
     """Whether random normal tables can stand in for shuffled ones."""
-    is_filled = sample.has_gaps and sample.is_imputed
-    n, p = sample.X.shape
-    if sample.kind != "pearson" or is_filled or sample.weights is not None or n <= p:
+    if rows.categorical or rows.unfilled or rows.weights is not None or rows.n <= rows.width:
         return False
-    return parallel.are_rows_plenty(sample.X, max(sample.pair_counts.min(), 1))
+    return parallel.are_rows_plenty(rows.X, max(rows_in_pairs(rows).min(), 1))
 
 
 def _normal_spectra(source: Source, kind: Kind, rng: np.random.Generator) -> Iterator[Vector]:
-    n, p = source.n, len(source.names)
+    n, p = source.n, len(source.numeric)
     # Chance moves a correlation further if fewer rows are behind it.
-    spread = np.sqrt((n - 1) / (source.pair_counts - 1))
+    spread = np.sqrt((n - 1) / (rows_in_pairs(source) - 1))
     while True:
         Z = parallel.normal_columns(n, p, rng)
         if kind == "components" and np.all(spread == 1):

@@ -1,7 +1,5 @@
 """The correlation matrix that factor methods start from, and the reasons why a table may not have one."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,7 +8,7 @@ from ...maths.analysis.correlation import correlation, pair_counts, pairwise_cor
 from ...maths.factors.polychoric import empty_corners, polychoric
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.spectrum import eigen
-from ...tables.cells import listed
+from ...tables.cells import is_sparse, listed
 from ..checks import require_rows
 from ..gaps import columns_where
 from ..rows import Rows
@@ -21,117 +19,104 @@ MAX_RATINGS = 400  # columns, for polychoric correlations
 MAX_LEVELS = 12
 
 
-@dataclass
-class Sample:
-    """Rows with NaN in their gaps, and how they are correlated: pair by pair, unless means fill the gaps."""
-
-    X: Matrix
-    names: list[str]
-    kind: Correlation = "pearson"
-    is_imputed: bool = False
-    weights: Vector | None = None  # kept with a mean of 1, or as None if they are all equal
-
-    def __post_init__(self) -> None:
-        if self.weights is not None:
-            self.weights = self.weights / self.weights.mean() if np.ptp(self.weights) else None
-
-    @property
-    def n(self) -> int:
-        return len(self.X)
-
-    @cached_property
-    def has_gaps(self) -> bool:
-        return bool(np.isnan(self.X.min()))
-
-    @cached_property
-    def is_pairwise(self) -> bool:
-        return self.has_gaps and not self.is_imputed
-
-    @cached_property
-    def pair_counts(self) -> Matrix:
-        return pair_counts(self.X)
-
-    @cached_property
-    def numbers(self) -> Matrix:
-        """What `correlate` reads: X, with any ratings replaced by their ranks."""
-        return _ranks(self.X, self.names) if self.kind == "polychoric" else self.X
-
-    @cached_property
-    def R(self) -> Matrix:
-        self.check()
-        return self.correlate(self.numbers)
-
-    def correlate(self, numbers: Matrix) -> Matrix:
-        """R, from `numbers` or from a shuffled copy of them."""
-        if self.kind == "polychoric":
-            R = polychoric(_codes(numbers), self.weights)
-        elif self.has_gaps and self.is_imputed:
-            Z = unit_columns(numbers, self.weights)
-            R = Z.T @ Z
-        else:
-            R = pairwise_correlation(numbers, numbers, self.weights)
-        np.fill_diagonal(R, 1)
-        return R
-
-    def check(self) -> None:
-        """Refuse a table whose correlations cannot be found."""
-        if self.kind == "polychoric" and self.is_imputed:
-            raise ValueError(
-                'A mean is not a rating, so polychoric correlations need missing="pairwise" or "drop".'
-            )
-        require_rows(len(self.X), 3)
-        require_width(len(self.names), MAX_RATINGS if self.kind == "polychoric" else MAX_COLUMNS)
-        require_variation(self.X, self.names)
-        if self.is_pairwise and self.pair_counts.min() < 3:
-            a, b = np.unravel_index(self.pair_counts.argmin(), self.pair_counts.shape)
-            raise ValueError(
-                f"Fewer than 3 rows have both {self.names[a]!r} and {self.names[b]!r}, too few to correlate."
-                " Leave one out."
-            )
-
-    def notes(self) -> list[str]:
-        """What was done to the cross-tables behind polychoric correlations."""
-        if self.kind != "polychoric":
-            return []
-        pairs = [f"{self.names[a]} with {self.names[b]}" for a, b in empty_corners(_codes(self.numbers))]
-        if not pairs:
-            return []
-        return [
-            f"Empty cells in the cross-table of {listed(pairs)} would force a correlation of 1 or −1, so up to"
-            " half a row was added to them. Such correlations are rough: merge rare answers, or add rows."
-        ]
-
-
 class Summarised(NamedTuple):
-    """Correlations whose rows are not at hand."""
+    """The covariances or correlations of n rows that are not at hand."""
 
-    R: Matrix
-    names: list[str]
+    C: Matrix
+    numeric: list[str]  # the columns' names
     n: int
 
-    @property
-    def pair_counts(self) -> Matrix:
-        return np.full(self.R.shape, float(self.n))
+
+Source = Rows | Summarised
 
 
-Source = Sample | Summarised
+def varying(source: Source) -> Source:
+    """Without the constant columns, which have no correlations."""
+    if isinstance(source, Summarised):
+        varies = source.C.diagonal() > 0
+        return Summarised(source.C[np.ix_(varies, varies)], columns_where(varies, source.numeric), source.n)
+    rows = as_given(source)
+    varies = _varies(rows.X)
+    if not varies.all():
+        rows = rows._replace(numbers=rows.X[:, varies], numeric=columns_where(varies, rows.numeric))
+    return rows
 
 
-def sample_of(rows: Rows, kind: Correlation = "pearson") -> Sample:
-    """If the rows' missing values were filled in, the sample knows where they were."""
-    X = (rows.unfilled or rows).X
-    return Sample(X, rows.numeric, kind, rows.unfilled is not None, rows.weights)
+def as_given(rows: Rows) -> Rows:
+    """The rows in memory, with NaN for each missing value, and weights that average 1 or are None if all equal.
+
+    If means filled in the missing values, `unfilled` still says so.
+    """
+    X, weights = (rows.unfilled or rows).X, rows.weights
+    if weights is not None:
+        weights = weights / weights.mean() if np.ptp(weights) else None
+    has_gaps = bool(np.isnan(X.min()))
+    rows = rows._replace(numbers=X, weights=weights, has_gaps=has_gaps)
+    return rows._replace(unfilled=rows._replace(unfilled=None) if has_gaps and rows.unfilled else None)
 
 
-def varying_sample(rows: Rows, kind: Correlation = "pearson") -> Sample:
-    """The same, without the constant columns."""
-    sample = sample_of(rows, kind)
-    varies = _varies(sample.X)
+def is_pairwise(rows: Rows) -> bool:
+    return rows.has_gaps and not rows.unfilled
+
+
+def rows_in_pairs(source: Source) -> Matrix:
+    """How many rows are behind each correlation, (p, p)."""
     return (
-        sample
-        if varies.all()
-        else replace(sample, X=sample.X[:, varies], names=columns_where(varies, sample.names))
+        np.full(source.C.shape, float(source.n)) if isinstance(source, Summarised) else pair_counts(source.X)
     )
+
+
+def correlations(source: Source, kind: Correlation = "pearson") -> Matrix:
+    """R. Rows must be `as_given`, and are correlated pair by pair, unless means fill in their missing values."""
+    if isinstance(source, Summarised):
+        return correlation(source.C)
+    check_rows(source, kind)
+    return correlate(source, numbers_for(source, kind), kind)
+
+
+def numbers_for(rows: Rows, kind: Correlation) -> Matrix:
+    """What `correlate` reads: the numbers, with any ratings replaced by their ranks."""
+    return _ranks(rows.X, rows.numeric) if kind == "polychoric" else rows.X
+
+
+def correlate(rows: Rows, numbers: Matrix, kind: Correlation) -> Matrix:
+    """R, from the rows' numbers or from a shuffled copy of them."""
+    if kind == "polychoric":
+        R = polychoric(_codes(numbers), rows.weights)
+    elif rows.unfilled:
+        Z = unit_columns(numbers, rows.weights)
+        R = Z.T @ Z
+    else:
+        R = pairwise_correlation(numbers, numbers, rows.weights)
+    np.fill_diagonal(R, 1)
+    return R
+
+
+def check_rows(rows: Rows, kind: Correlation = "pearson") -> None:
+    """Refuse a table whose correlations cannot be found."""
+    require_rows(rows.n, 3)
+    require_width(len(rows.numeric), MAX_RATINGS if kind == "polychoric" else MAX_COLUMNS)
+    require_variation(rows.X, rows.numeric)
+    if is_pairwise(rows) and (counts := pair_counts(rows.X)).min() < 3:
+        a, b = (rows.numeric[j] for j in divmod(counts.argmin(), len(counts)))
+        raise ValueError(f"Fewer than 3 rows have both {a!r} and {b!r}, too few to correlate. Leave one out.")
+
+
+def polychoric_notes(rows: Rows) -> list[str]:
+    """What was done to the cross-tables behind polychoric correlations."""
+    names = rows.numeric
+    pairs = [f"{names[a]} with {names[b]}" for a, b in empty_corners(_codes(_ranks(rows.X, names)))]
+    if not pairs:
+        return []
+    return [
+        f"Empty cells in the cross-table of {listed(pairs)} would force a correlation of 1 or −1, so up to"
+        " half a row was added to them. Such correlations are rough: merge rare answers, or add rows."
+    ]
+
+
+def require_dense(source: Source, rule: str) -> None:
+    if isinstance(source, Rows) and is_sparse(source.numbers):
+        raise ValueError(f"n_components={rule!r} needs a dense table. Give a number, or pass X.toarray().")
 
 
 def made_possible(R: Matrix) -> Matrix:

@@ -1,17 +1,15 @@
 """The rules by which an estimator chooses how many axes to keep. See maths/analysis/parallel.py."""
 
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...maths.analysis import dimensions, parallel
-from ...maths.analysis.correlation import correlation
-from ...maths.notation import Matrix, Vector
-from ..gaps import columns_where
-from ..rows import Rows
+from ...maths.notation import Vector
 from ..summary import Summary, displayed
 from .chance import Kind, real_and_chance
-from .correlations import Source, Summarised, require_width
+from .correlations import Correlation, Source, correlations, require_dense, require_width, varying
 
 
 @displayed
@@ -34,46 +32,52 @@ class Advice(NamedTuple):
         return Summary(f"Components to keep: {self.n_components}", [], {"": table})
 
 
-def choose_count(model: Any, rule: str, source: Source) -> int:
-    """Apply the rule "parallel" or "map" for a model."""
-    if len(source.names) < 2:
-        return 1
-    advice = (
-        by_parallel_analysis(source, model.random_state) if rule == "parallel" else by_minimum_partial(source)
-    )
-    return take_advice(model, advice)
-
-
-def take_advice(model: Any, advice: Advice) -> int:
-    """The model keeps the answer as `advice_`, and at least one dimension."""
-    model.advice_ = advice
-    if advice.n_components == 0:
-        model.notes_.append(
-            f"The rule {advice.rule!r} finds no dimension worth keeping. One was kept anyway."
+def count_or_fraction(wanted: Any) -> tuple[int | None, float]:
+    """n_components as a number of axes, or else as a fraction of the variance."""
+    if wanted is None or isinstance(wanted, Integral):
+        return None if wanted is None else int(wanted), 1.0
+    if wanted > 1:
+        raise ValueError(
+            f"n_components={wanted} must be a whole number, or a fraction of the variance up to 1."
         )
-    return max(advice.n_components, 1)
+    return None, float(wanted)
 
 
-def matrix_to_count(C: Matrix, names: list[str], n: int) -> Summarised:
-    """For `choose_count`: the columns that vary, from the covariances of n rows."""
-    varies = C.diagonal() > 0
-    return Summarised(correlation(C[np.ix_(varies, varies)]), columns_where(varies, names), n)
+def advise(
+    rule: str, source: Source, seed: int | None, correlation: Correlation = "pearson"
+) -> Advice | None:
+    """Apply the rule "parallel" or "map". A single column leaves nothing to decide."""
+    require_dense(source, rule)
+    source = varying(source)
+    if len(source.numeric) < 2:
+        return None
+    if rule == "map":
+        return by_minimum_partial(source, correlation)
+    return by_parallel_analysis(source, seed, correlation)
+
+
+def follow(advice: Advice | None, notes: list[str]) -> int:
+    """The number of axes to keep, which is at least one."""
+    if advice and advice.n_components == 0:
+        notes.append(f"The rule {advice.rule!r} finds no dimension worth keeping. One was kept anyway.")
+    return max(advice.n_components, 1) if advice else 1
 
 
 def by_parallel_analysis(
-    source: Source | Rows,
+    source: Source,
     seed: int | None,
+    correlation: Correlation = "pearson",
     kind: Kind = "components",
     draws: int | None = None,
     quantile: float = 0.95,
 ) -> Advice:
-    eigenvalues, by_chance = real_and_chance(source, kind, draws, seed)
+    eigenvalues, by_chance = real_and_chance(source, correlation, kind, draws, seed)
     thresholds = parallel.thresholds(by_chance, quantile)
     return Advice(parallel.count_above(eigenvalues, thresholds), thresholds, eigenvalues)
 
 
-def by_minimum_partial(source: Source) -> Advice:
-    require_width(len(source.names))
-    R = source.R
+def by_minimum_partial(source: Source, correlation: Correlation) -> Advice:
+    require_width(len(source.numeric))
+    R = correlations(source, correlation)
     averages = dimensions.average_partials(R)
     return Advice(int(averages.argmin()), averages[1:], np.linalg.eigvalsh(R)[::-1], "map")

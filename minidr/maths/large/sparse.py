@@ -25,7 +25,6 @@ from ..notation import Matrix, Vector, ratio
 from ..numerics.rounding import Decomposition
 from ..numerics.scaling import Scale, centring
 from ..numerics.spectrum import Axes, eigen
-from ..space import Space
 from .blocks import blocks
 from .krylov import exact_by_krylov
 
@@ -74,9 +73,9 @@ def by_ca(N: Sparse, k: int | None) -> tuple[ColumnMap, Vector]:
     return ca.column_map(sigma, found.V * sigma, c), ratio(squares, c**2)
 
 
-def scores(T: Sparse, space: Space) -> Matrix:
-    """Y = ZV, centred after the product."""
-    return Centred(T, space.centre, np.ones(T.shape[0]), space.metric).times(space.V)
+def scores(X: Sparse, mean: Vector, V: Matrix) -> Matrix:
+    """Y = (X − mean)V, centred after the product."""
+    return Centred(X, mean, np.ones(X.shape[0]), np.ones(X.shape[1])).times(V)
 
 
 def leading_axes(Z: Centred, k: int | None) -> Axes:

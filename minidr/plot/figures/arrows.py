@@ -80,9 +80,9 @@ def biplot(
 
 def _spread_of_scores(model: Any, plane: list[int]) -> tuple[Any, Any, Matrix]:
     """Their means and standard deviations in the training rows, and any correlation that the loadings ignore."""
-    if hasattr(model, "latent_"):  # a network
-        mean, unit, V, variances = model.latent_[:4]
-        C = (V * variances @ V.T / unit**2)[plane][:, plane]
+    if hasattr(model, "history_"):  # a network
+        (mean, unit, _, variances, _), turn = model.geometry_.space, model.geometry_.turn
+        C = (turn.T * variances @ turn / unit**2)[plane][:, plane]
         sd = np.sqrt(C.diagonal())
         return mean[plane], sd, C / np.outer(sd, sd)
     if hasattr(model, "score_correlations") and not getattr(model.options_, "whiten", False):

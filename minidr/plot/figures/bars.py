@@ -6,8 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis.resampling import Intervals
-from ...base.linear.base import Linear
-from ...base.protocols import HasLoadings
+from ...base.protocols import HasContributions, HasLoadings, axis_set
 from ...maths.notation import Vector
 from ...relatives.ca import CA
 from ...relatives.factors.scale_score import ScaleScore
@@ -75,12 +74,12 @@ def contributions(model: Any, *, component: int = 1, top: int = 10, ax: Any = No
 
     Dashed lines mark the average contribution.
     """
-    require(model, Linear, "contributions")
+    require(model, HasContributions, "contributions")
     [a] = chosen(component, model.n_components_, 1)
     if isinstance(model, CA):
         names, signed = model.columns_, np.copysign(model.contributions_, model.column_coordinates_)[:, a]
     else:
-        axes = model.axis_set()
+        axes = axis_set(model)
         names, direction = [*axes.columns, *category_names(axes.categories)], axes.directions[:, a]
         signed = direction * np.abs(direction) / (direction @ direction)
     rows = _largest_sorted(signed, top)

@@ -7,9 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...analysis.resampling import Intervals
-from ...base.linear.base import Linear
 from ...base.options import check_value
-from ...base.protocols import HasHistory, HasVariance, categories_of
+from ...base.protocols import HasContributions, HasHistory, HasVariance, categories_of
 from ...base.statistics.counting import Advice
 from ...maths.notation import Vector
 from ...relatives.factors.efa import EFA
@@ -104,7 +103,7 @@ def _bars(source: HasVariance | Advice) -> tuple[Vector, float]:
         return source.eigenvalues, source.eigenvalues.sum()
     kept, shares = source.explained_variance_, source.explained_variance_ratio_
     total = kept[0] / shares[0] if shares[0] else 0
-    return source.spectrum() if isinstance(source, Linear | EFA) else kept, total
+    return source.spectrum() if isinstance(source, HasContributions | EFA) else kept, total
 
 
 def _draw_criterion(ax: Axes, values: Vector, k: int, rule: str) -> list[Any]:

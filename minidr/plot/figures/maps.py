@@ -202,7 +202,9 @@ def _answers(model: HasCategories, columns: Any) -> tuple[dict[int, Mark], list[
     ratings = [
         column for column in chosen if len(answers[column]) > 2 and str not in map(type, answers[column])
     ]
-    lines = [list(answers[column].values()) for column in chosen if column in {*ratings, *model.ordered_}]
+    lines = [
+        list(answers[column].values()) for column in chosen if column in {*ratings, *model.coding_.ordered}
+    ]
 
     # A long survey is coloured by answer, if no question has an answer beyond those of the most usual.
     offered = [tuple(answers[column]) for column in chosen if column in model.columns_]

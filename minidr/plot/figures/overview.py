@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...analysis.resampling import Intervals
-from ...base.linear.base import Linear
-from ...base.protocols import HasCorrelations, HasHistory, HasVariance, Model, categories_of
+from ...base.protocols import HasContributions, HasCorrelations, HasHistory, HasVariance, Model, categories_of
 from ...relatives.ca import CA
 from ...relatives.cleaning.feature_filter import FeatureFilter
 from ...relatives.cleaning.imputer import Imputer
@@ -101,9 +100,9 @@ def _panels_of_fit(model: Model, intervals: Intervals | None) -> list[Panel]:
 def _panels_of_rows(model: Any, X: Any, color: Any, labels: Any, palette: Any) -> list[Panel]:
     """Their scores, unless there are none, or a CA's own map shows all that was asked for."""
     is_plain = color is None and (labels is None or labels is False)
-    if is_plain and (model.from_matrix_ or (isinstance(model, CA) and model.n_components_ > 1)):
+    if is_plain and (model.coding_.from_matrix or (isinstance(model, CA) and model.n_components_ > 1)):
         return []
-    if model.from_matrix_:
+    if model.coding_.from_matrix:
         raise ValueError("This model was fitted to a matrix, so it has no rows to colour or label.")
     return [partial(scores, model, X, color, labels=labels, palette=palette)]
 
@@ -129,6 +128,6 @@ def _panels_of_columns(model: Any, intervals: Intervals | None) -> list[Panel]:
             panels = [partial(loadings, model, components=a, intervals=intervals, top=30) for a in shown]
     if has_categories and has_plane:
         panels.append(partial(category_map, model, intervals=intervals))
-    elif has_categories and isinstance(model, Linear):
+    elif has_categories and isinstance(model, HasContributions):
         panels.append(partial(contributions, model))
     return panels

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ...base.estimator import Estimator
 from ...base.protocols import Model
 from ...maths.notation import Matrix, Vector
 from ...tables.cells import is_categorical, to_array
@@ -173,7 +172,7 @@ def embeddings(
             labels = row_names(labels, X, Columns(X).n_rows)
     axes = several_axes(ax, len(maps), 3, 4.2, 3.9, margin=1.2)
     for panel, (title, source) in zip(axes, maps.items()):
-        if isinstance(source, Estimator):
+        if hasattr(source, "fit"):
             draw = partial(scores, source, X)
         else:
             draw = partial(embedding, aligned(source, X, f"the map {title!r}"))

@@ -15,6 +15,7 @@ from matplotlib.ticker import Formatter
 from ...analysis.resampling import Intervals
 from ...base.estimator import Estimator
 from ...base.protocols import HasLoadings, HasVariance, Model
+from ...base.scikit_learn import require_fit
 from ...base.summary import printable
 from ...maths.notation import Matrix, Vector
 from ...tables.columns import repeated
@@ -30,7 +31,7 @@ def require(model: object, offer: Any, what: str = "scores", intervals: object =
     """Raise an error unless this is a fitted model with `what` the plot draws, and any intervals are its own."""
     if not isinstance(model, Estimator):
         raise TypeError(f"This plot takes a fitted minidr model, not a {type(model).__name__}.")
-    model.require_fit()
+    require_fit(model)
     if not isinstance(model, offer):
         raise TypeError(f"This plot needs a model with {what}, and {type(model).__name__} has none.")
     if isinstance(intervals, Intervals):

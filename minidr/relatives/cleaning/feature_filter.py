@@ -1,14 +1,18 @@
 """The FeatureFilter. The mathematics is in maths/cleaning/selection.py."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any, Self
 
 import numpy as np
 
 from ...base.checks import require_rows
-from ...base.estimator import afresh
+from ...base.coding import matched
+from ...base.estimator import Estimator
 from ...base.gaps import find_gaps
 from ...base.options import estimator, option, result
+from ...base.scikit_learn import require_fit
+from ...base.summary import Summary
 from ...maths.analysis.correlation import pair_counts, pairwise_correlation
 from ...maths.cleaning import selection
 from ...maths.notation import Matrix, Vector
@@ -16,13 +20,13 @@ from ...tables.categories import factorize
 from ...tables.cells import is_numeric
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import exact_array, may_have_lost_digits
-from .same_columns import ColumnEstimator
+from .same_columns import as_output, as_table, coding_of
 
 MAX_COLUMNS = 10_000  # their correlation matrix is then 800 MB
 
 
 @estimator
-class FeatureFilter(ColumnEstimator):
+class FeatureFilter(Estimator):
     """Drop uninformative columns: those that are mostly missing, nearly constant, or predictable from the others.
 
     A correlation is ignored if it comes from so few rows that it could be due to chance.
@@ -55,31 +59,54 @@ class FeatureFilter(ColumnEstimator):
     kept_: list[str] = result()
     dropped_: dict[str, str] = result()
 
-    @afresh
+    _input_tags = {"allow_nan": True, "string": True}
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        table = self._read(X)
-        require_rows(table.n_rows, 2)
-        self.numeric_columns_ = [name for name in self.columns_ if is_numeric(table[name])]
-        if len(self.numeric_columns_) > MAX_COLUMNS:
-            raise ValueError(
-                f"FeatureFilter compares at most {MAX_COLUMNS:,} numeric columns. Use PCA, or filter them in"
-                " groups."
-            )
+        with self._new_fit():
+            table = Columns(X)
+            require_rows(table.n_rows, 2)
+            self.coding_, self.n_rows_ = coding_of(table), table.n_rows
+            if len(self.numeric_columns_) > MAX_COLUMNS:
+                raise ValueError(
+                    f"FeatureFilter compares at most {MAX_COLUMNS:,} numeric columns. Use PCA, or filter them in"
+                    " groups."
+                )
 
-        self.dropped_ = {name: fault for name in self.columns_ if (fault := self._fault(table[name]))}
-        self._drop_redundant(table)
-        self.kept_ = [name for name in self.columns_ if name not in self.dropped_]
-        if not self.kept_:
-            name, reason = next(iter(self.dropped_.items()))
-            raise ValueError(f"Every column would be dropped ({name!r}: {reason}). Loosen the thresholds.")
+            self.dropped_ = {name: fault for name in self.columns_ if (fault := self._fault(table[name]))}
+            self._drop_redundant(table)
+            self.kept_ = [name for name in self.columns_ if name not in self.dropped_]
+            if not self.kept_:
+                name, reason = next(iter(self.dropped_.items()))
+                raise ValueError(
+                    f"Every column would be dropped ({name!r}: {reason}). Loosen the thresholds."
+                )
 
-        self.n_components_ = len(self.kept_)
-        if self.n_components is not None and self.n_components_ != self.n_components:
-            is_short = self.n_components_ < self.n_components
-            why = "no others passed the thresholds" if is_short else "only numeric columns are ranked"
-            self.notes_.append(f"Kept {self.n_components_} columns, not {self.n_components}: {why}.")
+            self.n_components_ = len(self.kept_)
+            if self.n_components is not None and self.n_components_ != self.n_components:
+                is_short = self.n_components_ < self.n_components
+                why = "no others passed the thresholds" if is_short else "only numeric columns are ranked"
+                self.notes_.append(f"Kept {self.n_components_} columns, not {self.n_components}: {why}.")
         return self
+
+    def transform(self, X: Any) -> Any:
+        """The cleaned table. It is an array of floats if they can hold every value exactly, or else of objects.
+
+        After `set_output`, it is a data frame in which each column keeps its type.
+        """
+        table = matched(self, X)
+        return as_output(self, table, self.kept_, lambda: table.matrix(self.kept_).astype(float), dict)
+
+    def transform_table(self, X: Any) -> Table:
+        """Like `transform`, but it returns a dict of columns, each with its own name and type."""
+        table = matched(self, X)
+        return as_table(table, self.kept_, {})
+
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:
+        """The names of the columns that `transform` returns."""
+        self._check_features(input_features)
+        names = np.array(self.columns_ if input_features is None else input_features, object)
+        return names[np.isin(self.columns_, self.kept_)]
 
     def _fault(self, column: Any) -> str | None:
         """Why the column is of no use, whatever the others hold."""
@@ -114,13 +141,12 @@ class FeatureFilter(ColumnEstimator):
         for j, r2 in selection.backward_selection(R[np.ix_(left, left)], excess):
             self.dropped_[names[left[j]]] = f"the other columns explain {r2:.0%} of it"
 
-    def _kept(self) -> list[str]:
-        return self.kept_
-
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
         columns, reasons = np.array([list(self.dropped_), list(self.dropped_.values())], object)
         tables = {"Dropped": {"column": columns, "reason": reasons}} if self.dropped_ else {}
-        return [f"Kept {len(self.kept_)} columns and dropped {len(self.dropped_)}."], tables
+        return self._summary([f"Kept {len(self.kept_)} columns and dropped {len(self.dropped_)}."], tables)
 
 
 def _value_counts(column: Any) -> Vector:

@@ -1,14 +1,18 @@
 """The Imputer. The mathematics is in maths/cleaning/imputation.py."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from ...base.estimator import afresh
+from ...base.coding import matched
+from ...base.estimator import Estimator
 from ...base.gaps import find_gaps, require_values, take_census
 from ...base.options import estimator, option, result
 from ...base.rows import MISSING, read_rows
+from ...base.scikit_learn import require_fit
+from ...base.summary import Summary
 from ...maths.cleaning import imputation
 from ...maths.large.moments import extremes
 from ...maths.notation import Matrix, Vector
@@ -16,11 +20,11 @@ from ...tables.categories import Level, is_known, level_name
 from ...tables.cells import is_numeric, listed, to_array
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import exact_array, storable_time, time_like
-from .same_columns import ColumnEstimator
+from .same_columns import as_output, as_table, coding_of
 
 
 @estimator
-class Imputer(ColumnEstimator):
+class Imputer(Estimator):
     """Fill in missing values, using the training rows. A categorical column gets its most frequent value.
 
     An imputed value stays within its column's training range. Known values are never changed.
@@ -44,53 +48,81 @@ class Imputer(ColumnEstimator):
 
     n_missing_: dict[str, int] = result()
     fill_values_: dict[str, Level] = result()
-    donors_: Matrix | None = result(None)  # the training rows, for "knn"
-    gap_model_: imputation.GapModel | None = result(None)  # for "pca"
-    extremes_: Matrix | None = result(None)  # each column's smallest and largest value, for "pca"
-    times_: dict[str, Vector] | None = result(None)  # the fill values that are dates or durations
+    _donors: Matrix | None = result(None)  # the training rows, for "knn"
+    _gap_model: imputation.GapModel | None = result(None)  # for "pca"
+    _extremes: Matrix | None = result(None)  # each column's smallest and largest value, for "pca"
+    _times: dict[str, Vector] | None = result(None)  # the fill values that are dates or durations
 
-    @afresh
+    _input_tags = {"allow_nan": True, "string": True}
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        table = self._read(X)
-        rows = read_rows(table, None, [name for name in self.columns_ if not is_numeric(table[name])])
-        X, names = rows.X.astype(float, copy=False), rows.numeric + rows.categorical
-        census = take_census(X, rows.numeric)
-        n_missing = np.append(census.in_columns, (rows.codes == MISSING).sum(axis=0))
-        require_values(n_missing == rows.n, names)
+        with self._new_fit():
+            table = Columns(X)
+            self.coding_, self.n_rows_ = coding_of(table), table.n_rows
+            rows = read_rows(table, None, [name for name in self.columns_ if not is_numeric(table[name])])
+            X, names = rows.X.astype(float, copy=False), rows.numeric + rows.categorical
+            census = take_census(X, rows.numeric)
+            n_missing = np.append(census.in_columns, (rows.codes == MISSING).sum(axis=0))
+            require_values(n_missing == rows.n, names)
 
-        typical = imputation.known_medians(X) if self.strategy == "median" else census.means
-        commonest = rows.commonest()
-        values = typical.tolist() + [rows.categories[j][1] for j in commonest]
-        in_order = dict.fromkeys(self.columns_, 0)
-        self.fill_values_ = in_order | dict(zip(names, values))
-        self.n_missing_ = in_order | dict(zip(names, n_missing.tolist()))
-        self.numeric_columns_, self.n_components_, self.times_ = rows.numeric, len(names), {}
-        for name, example in zip(rows.categorical, (rows.codes == commonest).argmax(axis=0)):
-            if (time := storable_time(to_array(table[name])[example])) is not None:
-                self.times_[name] = time
+            typical = imputation.known_medians(X) if self.strategy == "median" else census.means
+            commonest = rows.commonest()
+            values = typical.tolist() + [rows.categories[j][1] for j in commonest]
+            in_order = dict.fromkeys(self.columns_, 0)
+            self.fill_values_ = in_order | dict(zip(names, values))
+            self.n_missing_ = in_order | dict(zip(names, n_missing.tolist()))
+            self.n_components_, self._times = len(names), {}
+            for name, example in zip(rows.categorical, (rows.codes == commonest).argmax(axis=0)):
+                if (time := storable_time(to_array(table[name])[example])) is not None:
+                    self._times[name] = time
 
-        if rows.numeric and self.strategy == "knn":
-            self.donors_ = X.copy()
-        elif rows.numeric and self.strategy == "pca":
-            self.gap_model_ = imputation.iterative_pca(X, self.n_components, standardise=True)
-            self.extremes_ = extremes(X)
+            if rows.numeric and self.strategy == "knn":
+                self._donors = X.copy()
+            elif rows.numeric and self.strategy == "pca":
+                self._gap_model = imputation.iterative_pca(X, self.n_components, standardise=True)
+                self._extremes = extremes(X)
         return self
+
+    def transform(self, X: Any) -> Any:
+        """The cleaned table. It is an array of floats if they can hold every value exactly, or else of objects.
+
+        After `set_output`, it is a data frame in which each column keeps its type.
+        """
+        table = matched(self, X)
+        return as_output(
+            self, table, self.columns_, lambda: self._numbers(table), lambda: self._changed(table)
+        )
+
+    def transform_table(self, X: Any) -> Table:
+        """Like `transform`, but it returns a dict of columns, each with its own name and type."""
+        table = matched(self, X)
+        return as_table(table, self.columns_, self._changed(table))
+
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:
+        """The names of the columns that `transform` returns."""
+        self._check_features(input_features)
+        names = np.array(self.columns_ if input_features is None else input_features, object)
+        return names
 
     def _numbers(self, table: Columns) -> Matrix:
         X = table.matrix(self.numeric_columns_)
         gaps = find_gaps(X, self.numeric_columns_)
         if gaps is None:
             return X.astype(float)
-        if self.donors_ is not None:
-            guesses = imputation.fill_from_neighbors(X, self.donors_, self.options_.n_neighbors)
-        elif self.gap_model_ is not None:
-            guesses = imputation.fill_from_model(X, self.gap_model_)
+        known, X = (
+            X,
+            self.coding_.with_logarithms(table).matrix(self.numeric_columns_) if self.coding_.logged else X,
+        )
+        if self._donors is not None:
+            guesses = imputation.fill_from_neighbors(X, self._donors, self.options_.n_neighbors)
+        elif self._gap_model is not None:
+            guesses = imputation.fill_from_model(X, self._gap_model)
         else:
             guesses = np.array([self.fill_values_[name] for name in self.numeric_columns_], float)
-        if self.extremes_ is not None:  # a straight line runs on past zero, or past the top of a scale
-            guesses = guesses.clip(*self.extremes_)
-        return np.where(gaps, guesses, X)
+        if self._extremes is not None:  # a straight line runs on past zero, or past the top of a scale
+            guesses = guesses.clip(*self._extremes)
+        return np.where(gaps, self.coding_.without_logarithms(guesses), known)
 
     def _changed(self, table: Columns) -> Table:
         numbers = dict(zip(self.numeric_columns_, self._numbers(table).T)) if self.numeric_columns_ else {}
@@ -104,7 +136,7 @@ class Imputer(ColumnEstimator):
         """One column without missing values, in its own type. A numeric one takes them from `numbers`."""
         if numbers is None:
             values = values if values.dtype.kind in "mM" else values.astype(object)
-            time = (self.times_ or {}).get(name)
+            time = (self._times or {}).get(name)
             values[gaps] = self.fill_values_[name] if time is None else time_like(time, values)
         elif values.dtype == object:  # whole numbers that are too long for floats stay whole
             values[gaps] = [round(number) for number in numbers[gaps]]
@@ -112,7 +144,9 @@ class Imputer(ColumnEstimator):
             values[gaps] = numbers[gaps]
         return values
 
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
         found = "No values were missing."
         if gappy := [name for name, count in self.n_missing_.items() if count]:
             found = f"{sum(self.n_missing_.values()):,} values were missing, in {listed(gappy)}."
@@ -121,12 +155,14 @@ class Imputer(ColumnEstimator):
             "missing": np.array(list(self.n_missing_.values())),
             "filled with": np.array([self._filled_with(name) for name in self.columns_], object),
         }
-        return [found], {"Filled": table}
+        return self._summary([found], {"Filled": table})
 
     def _filled_with(self, name: str) -> str | float:
-        if name in self.numeric_columns_ and self.donors_ is not None:
+        if name in self.numeric_columns_ and self._donors is not None:
             return f"the {self.options_.n_neighbors} nearest rows"
-        if name in self.numeric_columns_ and self.gap_model_ is not None:
+        if name in self.numeric_columns_ and self._gap_model is not None:
             return "iterative PCA"
         value = self.fill_values_[name]
-        return value if isinstance(value, float) else level_name(value)
+        if isinstance(value, float):
+            return float(np.exp(value)) if name in self.coding_.logged else value
+        return level_name(value)

@@ -1,65 +1,40 @@
-"""The base of estimators that clean a table's own columns, and so return them under their own names."""
+"""What Imputer and FeatureFilter share: they return a table's own columns, with their own names and types."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ...base import scikit_learn
-from ...base.estimator import Estimator
-from ...base.options import declared, result
+from ...base.coding import Coding
 from ...maths.notation import Matrix
+from ...tables.cells import is_numeric
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import as_objects, exact_array, may_have_lost_digits
 
 
-@declared
-class ColumnEstimator(Estimator):
-    """A subclass writes `_kept` if it drops columns, and `_changed` and `_numbers` if it alters cells."""
+def coding_of(table: Columns) -> Coding:
+    numeric = [name for name in table.names if is_numeric(table[name])]
+    return Coding(list(table.names), table.is_named, list(table.names), numeric)
 
-    numeric_columns_: list[str] = result()
 
-    _input_tags = {"allow_nan": True, "string": True}
+def as_table(table: Columns, kept: list[str], changed: Table) -> Table:
+    """The kept columns, with the changed ones in their places."""
+    return {name: changed[name] if name in changed else exact_array(table[name]) for name in kept}
 
-    def transform(self, X: Any) -> Any:
-        """The cleaned table. It is an array of floats if they can hold every value exactly, or else of objects.
 
-        After `set_output`, it is a data frame in which each column keeps its type.
-        """
-        table = self._match(X)
-        container = self.container() or scikit_learn.default_container()
-        if container == "default":
-            return self._as_array(table)
-        originals = {name: table[name] for name in self._kept()}
-        return scikit_learn.columns_as_frame(container, originals, self._changed(table), X)
-
-    def transform_table(self, X: Any) -> Table:
-        """Like `transform`, but it returns a dict of columns, each with its own name and type."""
-        return self._cleaned(self._match(X))
-
-    def _cleaned(self, table: Columns) -> Table:
-        changed = self._changed(table)
-        return {name: changed[name] if name in changed else exact_array(table[name]) for name in self._kept()}
-
-    def _as_array(self, table: Columns) -> Matrix:
-        if set(self._kept()) <= set(self.numeric_columns_):
-            numbers = self._numbers(table)
-            large = np.array(self._kept())[may_have_lost_digits(numbers)]
-            if all(exact_array(table[name]).dtype.kind == "f" for name in large):
-                return numbers
-        return np.column_stack([as_objects(column) for column in self._cleaned(table).values()])
-
-    def _kept(self) -> list[str]:
-        return self.columns_
-
-    def _changed(self, table: Columns) -> Table:
-        """New versions of the columns in which a cell has to change."""
-        return {}
-
-    def _numbers(self, table: Columns) -> Matrix:
-        """The cleaned numeric columns, as floats."""
-        return table.matrix(self._kept()).astype(float)
-
-    def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
-        renamed = dict(zip(self.columns_, self.columns_ if input_names is None else input_names))
-        return [renamed[name] for name in self._kept()]
+def as_output(
+    model: Any, table: Columns, kept: list[str], numbers: Callable[[], Matrix], changed: Callable[[], Table]
+) -> Any:
+    """The same, in the container that `set_output` asks for. If all are numeric, `numbers` gives them sooner."""
+    container = scikit_learn.container_for(model)
+    if container != "default":
+        originals = {name: table[name] for name in kept}
+        return scikit_learn.columns_as_frame(container, originals, changed(), table.source)
+    if set(kept) <= set(model.numeric_columns_):
+        X = numbers()
+        if all(
+            exact_array(table[name]).dtype.kind == "f" for name in np.array(kept)[may_have_lost_digits(X)]
+        ):
+            return X
+    return np.column_stack([as_objects(column) for column in as_table(table, kept, changed()).values()])

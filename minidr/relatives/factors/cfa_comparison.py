@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...base.scikit_learn import require_fit
 from ...base.statistics.chi_square import ChiSquareTest
 from ...maths.numerics.distributions import chi_square_test
 from .cfa import CFA
@@ -38,7 +39,7 @@ def _require_comparable(a: CFA, b: CFA) -> None:
             raise TypeError(
                 f"likelihood_ratio_test takes two fitted CFA models, not a {type(model).__name__}."
             )
-        model.require_fit()
+        require_fit(model)
         if model.has_gaps_ and model.options_.missing == "impute":
             raise ValueError(
                 "The test cannot be trusted when missing values are replaced by means."

@@ -1,45 +1,47 @@
 """The EFA estimator. The mathematics is in maths/factors/efa.py."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, replace
+from dataclasses import KW_ONLY
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from ...base.checks import require_rows
-from ...base.covariance import read_for, refuse_matrix_as_rows
-from ...base.estimator import afresh
+from ...base.coding import read_new, read_scores, read_training
+from ...base.covariance import read_matrix, refuse_matrix_as_rows
+from ...base.estimator import Estimator
 from ...base.gaps import columns_where
-from ...base.options import estimator, option, result
-from ...base.protocols import AxisSet
-from ...base.reducer import Rebuilder, missing_option, scale_option
+from ...base.geometry import mean_squared_errors
+from ...base.options import estimator, missing_option, option, result, scale_option
 from ...base.rows import Rows
+from ...base.scikit_learn import require_fit
 from ...base.statistics.chance import require_countable
 from ...base.statistics.correlations import (
     Correlation,
-    Sample,
     Source,
     Summarised,
+    as_given,
+    correlations,
     made_possible,
+    polychoric_notes,
     require_invertible,
     require_width,
-    sample_of,
 )
-from ...base.statistics.counting import Advice, choose_count
-from ...base.summary import PrintedTable, values_table, variance_table
+from ...base.statistics.counting import Advice, advise, follow
+from ...base.summary import PrintedTable, Summary, by_component, values_table, variance_table
 from ...maths.analysis.correlation import correlation
 from ...maths.cleaning.imputation import GapModel, fill_from_model
 from ...maths.factors import efa, factors_with_gaps, rotations
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
 from ...tables.cells import counted, listed
-from ...tables.columns import Table
+from ...tables.columns import Columns
 from . import gaps
 from .efa_indices import Evidence, fit_indices, giving, weigh_evidence
 
 
 @estimator
-class EFA(Rebuilder):
+class EFA(Estimator):
     """Exploratory factor analysis: find a few latent factors that explain the correlations between the columns.
 
     It works from correlations, so `scale` has no effect. `transform` gives factor scores, by the regression method.
@@ -51,6 +53,7 @@ class EFA(Rebuilder):
         effective_rows_: the effective sample size behind the fit indices, if there are missing values, weights
             or polychoric correlations. Otherwise None.
         converged_: whether the fit converged. improper_: the columns with no unique variance (Heywood cases).
+        advice_: the numbers behind the rule that chose k, or None.
 
     >>> from minidr import datasets
     >>> model = EFA(4, method="ml").fit(datasets.load("holzinger_swineford").data)
@@ -68,7 +71,7 @@ class EFA(Rebuilder):
         "oblimin", "How to rotate. Every rotation except varimax lets the factors correlate."
     )
     correlation: Correlation = option("pearson", '"polychoric" treats the columns as ordered ratings.')
-    missing: Literal["error", "drop", "impute", "pairwise", "fiml"] = missing_option("pairwise", "fiml")  # type: ignore[assignment]
+    missing: Literal["error", "drop", "impute", "pairwise", "fiml"] = missing_option("pairwise", "fiml")
     random_state: int | None = option(0, "The seed for parallel analysis.", at_least=0)
 
     loadings_: Matrix = result()
@@ -82,59 +85,65 @@ class EFA(Rebuilder):
     fit_indices_: dict[str, Any] = result()
     converged_: bool = result()
     improper_: list[str] = result()
-    weights_: Matrix = result()  # from standardised rows to scores
-    gap_model_: GapModel = result()  # fills the missing values in a row that is to be scored
+    _weights: Matrix = result()  # from standardised rows to scores
+    _gap_model: GapModel = result()  # fills the missing values in a row that is to be scored
+    _scaling: Scaling = result()
     effective_rows_: float | None = result(None)
     advice_: Advice | None = result(None)
 
     _prefix = "F"
 
-    @afresh
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from the rows of X. Each weight says how much its row counts, relative to the others."""
-        table = self._read(X)
-        refuse_matrix_as_rows(table)
-        self.learn(self._training_rows(table, sample_weight))
+        with self._new_fit():
+            table = Columns(X)
+            refuse_matrix_as_rows(table)
+            self.coding_, rows = read_training(self, table, sample_weight)
+            self._fit_rows(as_given(rows))
         return self
 
-    def learn(self, rows: Rows) -> None:
-        """Find the factors of rows that have been checked, and keep the results."""
-        sample = replace(sample_of(rows, self.correlation), is_imputed=self.missing == "impute")
-        if self.missing == "fiml" and (self.correlation == "polychoric" or sample.weights is not None):
-            raise ValueError(
-                'missing="fiml" is for unweighted rows of normally distributed columns. With weights or'
-                ' polychoric correlations, use missing="pairwise".'
-            )
-        if self.n_components == "parallel" and self.correlation == "polychoric":
-            require_countable(rows.n, rows.width, is_slow=True)
+    def transform(self, X: Any) -> Any:
+        """The scores of the rows, (n, k). Named columns are matched by name, and others by position."""
+        return self._output(read_new(self, X).each(self._encode, self.n_components_), X)
 
-        if self.missing == "fiml" and sample.has_gaps:
-            self._fit_known_cells(sample)
-        else:
-            self.correlation_, self.scaling_ = self._usable(sample.R), rows.scaling()
-            self.notes_ += sample.notes()
-            found = self._find_factors(sample)
-            self._keep(found, weigh_evidence(sample, self.scaling_, self.correlation_, found))
+    def inverse_transform(self, Y: Any) -> Matrix:
+        """Rebuild rows from their scores, in the original units. The columns are in the order of `columns_`."""
+        Y = read_scores(self, Y)
+        return self.coding_.rebuild(Y, self._decode)
 
-    @afresh
+    def reconstruction_error(self, X: Any) -> Vector:
+        """Each row's mean squared error after reducing and rebuilding it, in scaled units."""
+        rows = read_new(self, X)
+        return mean_squared_errors(
+            rows, lambda block: (block.X - self._decode(self._encode(block))) / self._scaling.unit
+        )
+
+    def refitted(self, rows: Rows, k: int) -> Self:
+        """A copy with k axes, fitted to rows that have been read already. `bootstrap` calls it for each resample."""
+        twin = self._twin(rows, k)
+        twin._fit_rows(as_given(rows))
+        return twin
+
     def fit_covariance(self, C: Any, n_rows: int) -> Self:
         """Learn from the covariance or correlation matrix of n_rows rows. Pass all of it, or one triangle.
 
         Such a model does not know the columns' means, so it cannot `transform`.
         """
-        if self.correlation == "polychoric":
-            raise ValueError(
-                "A matrix has no rows, and polychoric correlations need them. Leave that option out."
-            )
-        C = read_for(self, C, n_rows)
-        require_width(len(C))
-        require_rows(n_rows, len(C) + 1, f" for {len(C)} columns")
+        with self._new_fit():
+            if self.correlation == "polychoric":
+                raise ValueError(
+                    "A matrix has no rows, and polychoric correlations need them. Leave that option out."
+                )
+            self.coding_, C = read_matrix(C, n_rows)
+            self.n_rows_ = int(n_rows)
+            require_width(len(C))
+            require_rows(n_rows, len(C) + 1, f" for {len(C)} columns")
 
-        self.correlation_ = self._usable(correlation(C))
-        found = self._find_factors(Summarised(self.correlation_, self.columns_, self.n_rows_))
+            self.correlation_ = self._usable(correlation(C))
+            found = self._find_factors(Summarised(self.correlation_, self.columns_, self.n_rows_))
 
-        self.scaling_ = Scaling(np.full(len(C), np.nan), np.sqrt(C.diagonal()))
-        self._keep(found, Evidence())
+            self._scaling = Scaling(np.full(len(C), np.nan), np.sqrt(C.diagonal()))
+            self._keep(found, Evidence())
         return self
 
     def spectrum(self) -> Vector:
@@ -143,11 +152,11 @@ class EFA(Rebuilder):
 
     def sorted_loadings(self, cutoff: float = 0.3) -> PrintedTable:
         """The loadings, with the columns sorted by their main factor. Loadings below the cutoff are masked."""
-        self.require_fit()
+        require_fit(self)
         size = np.abs(self.loadings_)
         order = np.lexsort((-size.max(axis=1), size.argmax(axis=1)))
         shown = np.ma.masked_where(size < cutoff, self.loadings_)
-        table = self._by_component(shown, column=self.columns_)
+        table = by_component(self, shown, column=self.columns_)
         table |= {"communality": self.communalities_, "complexity": self.complexity_}
         return PrintedTable({name: values[order] for name, values in table.items()})
 
@@ -157,7 +166,7 @@ class EFA(Rebuilder):
         With missing values or weights, the effective sample size was estimated only for the fitted number of
         factors, so only that number has a p-value. To test another number, fit it.
         """
-        self.require_fit()
+        require_fit(self)
         k = self.n_components_
         if counts is None:
             counts = range(max(1, k - 2), min(k + 2, self._most()) + 1)
@@ -177,25 +186,54 @@ class EFA(Rebuilder):
             raise ValueError("Pass at least one number of factors to compare.")
         return PrintedTable({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
-    def _fit_known_cells(self, sample: Sample) -> None:
+    def _fit_rows(self, rows: Rows) -> None:
+        self.n_rows_, is_polychoric = rows.n, self.correlation == "polychoric"
+        if self.missing == "fiml" and (is_polychoric or rows.weights is not None):
+            raise ValueError(
+                'missing="fiml" is for unweighted rows of normally distributed columns. With weights or'
+                ' polychoric correlations, use missing="pairwise".'
+            )
+        if self.missing == "impute" and is_polychoric:
+            raise ValueError(
+                'A mean is not a rating, so polychoric correlations need missing="pairwise" or "drop".'
+            )
+        if self.n_components == "parallel" and is_polychoric:
+            require_countable(rows.n, rows.width, is_slow=True)
+        if self.missing == "fiml" and rows.has_gaps:
+            self._fit_known_cells(rows)
+            return
+
+        R = correlations(rows, self.correlation)
+        self.correlation_ = self._usable(R)
+        self._scaling = (rows.filled(rows.means(), None) if rows.unfilled else rows).scaling()
+        if is_polychoric:
+            self.notes_ += polychoric_notes(rows)
+        found = self._find_factors(rows)
+        was_changed = self.correlation_ is not R
+        self._keep(
+            found,
+            weigh_evidence(rows, self.correlation, self._scaling, self.correlation_, was_changed, found),
+        )
+
+    def _fit_known_cells(self, rows: Rows) -> None:
         """The correlations and the test are by maximum likelihood, whichever method gives the loadings."""
-        saturated, n = gaps.saturated(sample), sample.n
+        saturated, n = gaps.saturated(rows), rows.n
         R = self.correlation_ = correlation(saturated.Sigma)
         # Parallel analysis shuffles the rows, pair by pair, since FIML on every draw would be slow.
         found = self._find_factors(
-            sample if self.n_components == "parallel" else Summarised(R, self.columns_, n)
+            rows if self.n_components == "parallel" else Summarised(R, self.columns_, n)
         )
 
         # Go on from there to the factors that make the known values likeliest, and test those.
         start = found if self.method == "ml" else efa.extract(R, self.n_components_, "ml")
-        likeliest, estimate = factors_with_gaps.exploratory(sample.X.astype(float), saturated, start)
+        likeliest, estimate = factors_with_gaps.exploratory(rows.X.astype(float), saturated, start)
         chi2 = 2 * (saturated.log_likelihood - estimate.log_likelihood)
         if self.method == "ml":
             found, moments = likeliest, estimate
         else:  # the other methods have a misfit of their own, which they have already minimised
             found, moments = found._replace(converged=found.converged and likeliest.converged), saturated
-        self.scaling_ = Scaling(moments.mean, np.sqrt(moments.Sigma.diagonal() * n / (n - 1)))
-        self._keep(found, giving(chi2, sample, R, found))
+        self._scaling = Scaling(moments.mean, np.sqrt(moments.Sigma.diagonal() * n / (n - 1)))
+        self._keep(found, giving(chi2, rows, R, found))
 
     def _usable(self, R: Matrix) -> Matrix:
         possible = made_possible(R)
@@ -211,7 +249,8 @@ class EFA(Rebuilder):
         """As many as were asked for or advised, less any that the correlations leave empty."""
         k = self.n_components
         if isinstance(k, str):
-            advised = choose_count(self, k, source)
+            self.advice_ = advise(k, source, self.random_state, self.correlation)
+            advised = follow(self.advice_, self.notes_)
             k = min(advised, max(1, self._most()))
             if k < advised:
                 self.notes_.append(
@@ -234,9 +273,9 @@ class EFA(Rebuilder):
         self.complexity_ = efa.complexity(L)
         self.explained_variance_ = rotations.factor_variances(L, Phi)
         self.explained_variance_ratio_ = self.explained_variance_ / len(R)
-        self.weights_ = efa.score_weights(R, L, Phi)
-        (mean, sd), noise = self.scaling_, np.sqrt(found.psi)
-        self.gap_model_ = GapModel(Scaling(mean, sd * noise), found.L / noise[:, None])
+        self._weights = efa.score_weights(R, L, Phi)
+        (mean, sd), noise = self._scaling, np.sqrt(found.psi)
+        self._gap_model = GapModel(Scaling(mean, sd * noise), found.L / noise[:, None])
 
         self.fit_indices_ = fit_indices(R, found, self.n_rows_, evidence)
         self.effective_rows_ = evidence.effective_rows
@@ -270,19 +309,16 @@ class EFA(Rebuilder):
         return columns_where(found.psi <= efa.LEAST_UNIQUENESS, self.columns_)
 
     def _encode(self, rows: Rows) -> Matrix:
-        X = fill_from_model(rows.numbers, self.gap_model_) if rows.has_gaps else rows.numbers
-        return self.scaling_.apply(X) @ self.weights_
-
-    def axis_set(self) -> AxisSet:
-        """The factors, as `bootstrap` compares them."""
-        L = self.loadings_
-        return AxisSet(self.explained_variance_, self.explained_variance_ratio_, self.columns_, [], L, L)
+        X = fill_from_model(rows.numbers, self._gap_model) if rows.has_gaps else rows.numbers
+        return self._scaling.apply(X) @ self._weights
 
     def _decode(self, Y: Matrix) -> Matrix:
-        return self.scaling_.undo(Y @ self.loadings_.T)
+        return self._scaling.undo(Y @ self.loadings_.T)
 
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
-        names, options = self._output_names(), self.options_
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
+        names, options = list(self.get_feature_names_out()), self.options_
         lines = [
             f"{counted(len(names), 'factor')} by {options.method}, from {options.correlation} correlations, with "
             f"{options.rotation or 'no'} rotation, explaining "
@@ -299,5 +335,5 @@ class EFA(Rebuilder):
             "Fit": values_table(self.fit_indices_),
         }
         if options.rotation in ("promax", "oblimin") and len(names) > 1:
-            tables["Factor correlations"] = self._by_component(self.factor_correlations_, factor=names)
-        return lines, tables
+            tables["Factor correlations"] = by_component(self, self.factor_correlations_, factor=names)
+        return self._summary(lines, tables)

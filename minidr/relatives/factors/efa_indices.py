@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...base.statistics.correlations import Sample
+from ...base.rows import Rows
+from ...base.statistics.correlations import Correlation, rows_in_pairs
 from ...maths.analysis.dimensions import sphericity
 from ...maths.factors import efa, goodness
 from ...maths.factors.scaled_test import scaled_chi2
@@ -28,27 +29,28 @@ class Evidence(NamedTuple):
     note: str = ""
 
 
-def weigh_evidence(sample: Sample, scaling: Scaling, R: Matrix, found: efa.Factors) -> Evidence:
-    """R is what the factors were fitted to: the sample's own, unless those contradicted each other."""
-    if sample.kind == "pearson" and not sample.has_gaps and sample.weights is None:
+def weigh_evidence(
+    rows: Rows, kind: Correlation, scaling: Scaling, R: Matrix, was_changed: bool, found: efa.Factors
+) -> Evidence:
+    """The factors were fitted to R, which `was_changed` if the rows' own correlations contradicted each other."""
+    if kind == "pearson" and not rows.has_gaps and rows.weights is None:
         return Evidence()
     p, k = found.L.shape
-    untested = Evidence(_typical_pair(sample), has_p_value=False)
-    if sample.kind == "polychoric" or R is not sample.R or efa.degrees_of_freedom(p, k) == 0:
+    untested = Evidence(_typical_pair(rows), has_p_value=False)
+    if kind == "polychoric" or was_changed or efa.degrees_of_freedom(p, k) == 0:
         return untested
-    if sample.has_gaps and sample.is_imputed:
+    if rows.unfilled:
         return untested._replace(note=IMPUTED)
     if p > MOST_TESTED:
         return untested._replace(note=TOO_WIDE)
-    weights = np.ones(sample.n) if sample.weights is None else sample.weights
-    chi2 = scaled_chi2(scaling.apply(sample.X), weights, R, found.L, found.psi)
-    return giving(chi2, sample, R, found)
+    chi2 = scaled_chi2(scaling.apply(rows.X), rows.w, R, found.L, found.psi)
+    return giving(chi2, rows, R, found)
 
 
-def giving(chi2: float, sample: Sample, R: Matrix, found: efa.Factors) -> Evidence:
+def giving(chi2: float, rows: Rows, R: Matrix, found: efa.Factors) -> Evidence:
     """The n at which n·F is this chi-square. A perfect fit leaves that open."""
     F = _discrepancy(R, found)
-    return Evidence(chi2 / F if min(chi2, F) > 1e-6 else _typical_pair(sample))
+    return Evidence(chi2 / F if min(chi2, F) > 1e-6 else _typical_pair(rows))
 
 
 def fit_indices(R: Matrix, found: efa.Factors, n: int, evidence: Evidence) -> dict[str, Any]:
@@ -71,10 +73,8 @@ def _discrepancy(R: Matrix, found: efa.Factors) -> float:
     return goodness.discrepancy(R, found.L @ found.L.T + np.diag(found.psi))[0]
 
 
-def _typical_pair(sample: Sample) -> float:
+def _typical_pair(rows: Rows) -> float:
     """The harmonic mean of the numbers of rows behind the correlations, less what unequal weights cost (Kish)."""
-    counts = sample.pair_counts[np.triu_indices(len(sample.names), 1)]
-    rows = 1 / np.mean(1 / np.maximum(counts, 1))
-    if sample.weights is None:
-        return float(rows)
-    return float(rows * effective_rows(sample.weights) / sample.n)
+    counts = rows_in_pairs(rows)[np.triu_indices(len(rows.numeric), 1)]
+    typical = 1 / np.mean(1 / np.maximum(counts, 1))
+    return float(typical * effective_rows(rows.w) / rows.n)

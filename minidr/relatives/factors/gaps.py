@@ -1,7 +1,8 @@
 """What EFA and CFA share under missing="fiml": its limits, and the means and covariances of incomplete rows."""
 
 from ...base.checks import require_rows
-from ...base.statistics.correlations import Sample, require_invertible
+from ...base.rows import Rows
+from ...base.statistics.correlations import check_rows, require_invertible
 from ...maths.analysis.correlation import correlation
 from ...maths.factors import fiml
 from ...maths.notation import Matrix
@@ -13,24 +14,24 @@ MAX_PAIRS_OF_GAPS = 2_000_000
 CURE = "Use fewer rows or columns, or another value for the option missing."
 
 
-def saturated(sample: Sample) -> fiml.Estimate:
+def saturated(rows: Rows) -> fiml.Estimate:
     """The maximum likelihood estimates of the means and covariances, with no factor model."""
-    n, p = sample.X.shape
+    n, p = rows.X.shape
     if p > MAX_COLUMNS or n * p > MAX_CELLS:
         raise ValueError(
             f'missing="fiml" takes at most {MAX_COLUMNS} columns and {MAX_CELLS:,} cells. {CURE}'
         )
-    X = sample.X.astype(float)
+    X = rows.X.astype(float)
     if sum(group.patterns.size * group.patterns.shape[1] for group in fiml.group_gaps(X)) > MAX_PAIRS_OF_GAPS:
         raise ValueError(
             f'missing="fiml" would take too long with so many patterns of missing values. {CURE}'
         )
     require_rows(n, p + 1, f" for {p} columns")
-    sample.check()
+    check_rows(rows)
 
     def unchanged(S: Matrix) -> Matrix:
         """With no model, Σ is S. A column that follows from the others would drive the likelihood up for ever."""
-        require_invertible(correlation(S), sample.names)
+        require_invertible(correlation(S), rows.numeric)
         return S
 
     start = fiml.independent(X)
@@ -43,10 +44,10 @@ def saturated(sample: Sample) -> fiml.Estimate:
     return estimate
 
 
-def is_feasible(sample: Sample) -> bool:
+def is_feasible(rows: Rows) -> bool:
     """Whether the table is within the limits, and its known values determine every covariance."""
     try:
-        saturated(sample)
+        saturated(rows)
     except ValueError:
         return False
     return True

@@ -6,19 +6,21 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from ...base.coding import read_new, read_training
 from ...base.covariance import refuse_matrix_as_rows
-from ...base.estimator import afresh
+from ...base.estimator import Estimator
 from ...base.gaps import columns_where
-from ...base.options import estimator, option, result
-from ...base.reducer import Reducer, missing_option
+from ...base.options import estimator, missing_option, option, result
 from ...base.rows import Rows
+from ...base.scikit_learn import require_fit
 from ...base.statistics.correlations import is_invertible
+from ...base.summary import Summary
 from ...maths.analysis.correlation import correlation
 from ...maths.factors import omega, reliability
 from ...maths.large.moments import mean_and_covariance
 from ...maths.notation import Matrix, Vector
 from ...tables.cells import listed
-from ...tables.columns import Table
+from ...tables.columns import Columns
 from ...tables.guess.missing_codes import listed_codes, suspected_codes
 
 MAX_ITEMS = 2_000
@@ -26,7 +28,7 @@ MAX_OMEGA_ITEMS = 300
 
 
 @estimator
-class ScaleScore(Reducer):
+class ScaleScore(Estimator):
     """One score from the items of a questionnaire scale, with its reliability.
 
     A missing answer never counts as zero. Alpha and omega always come from the complete rows.
@@ -38,6 +40,7 @@ class ScaleScore(Reducer):
         alpha_if_dropped_, item_rest_correlations_, item_means_ (p,): all computed after reversing.
         limits_: the lowest and highest rating. suspect_items_: the items that seem to be scored in the wrong
             direction.
+        reversed_: the items that were reversed. n_complete_rows_: how many rows alpha and omega come from.
 
     >>> from minidr import datasets
     >>> items = {name: v for name, v in datasets.load("bfi").data.items() if name.startswith("A")}
@@ -54,7 +57,7 @@ class ScaleScore(Reducer):
         None,
         "The lowest and highest possible answer. None takes the lowest and highest in the training rows.",
     )
-    missing: Literal["error", "drop", "impute", "prorate"] = missing_option("prorate")  # type: ignore[assignment]
+    missing: Literal["error", "drop", "impute", "prorate"] = missing_option("prorate")
 
     alpha_: float = result()
     alpha_interval_: tuple[float, float] = result((np.nan, np.nan))
@@ -67,37 +70,41 @@ class ScaleScore(Reducer):
     suspect_items_: list[str] = result()
     n_complete_rows_: int = result()
 
-    @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        table = self._read(X)
-        if len(self.columns_) > MAX_ITEMS:
-            raise ValueError(
-                f"A scale has at most {MAX_ITEMS:,} items, but there are {len(self.columns_):,} columns."
-                " Choose the items of one scale."
-            )
-        refuse_matrix_as_rows(table)
-        self._training_rows(table)
-        X = table.matrix()
-        self.reversed_ = table.resolve(self.reverse, "reverse")
-        self.limits_ = self._limits(X)
+        with self._new_fit():
+            table = Columns(X)
+            if len(table.names) > MAX_ITEMS:
+                raise ValueError(
+                    f"A scale has at most {MAX_ITEMS:,} items, but there are {len(table.names):,} columns."
+                    " Choose the items of one scale."
+                )
+            refuse_matrix_as_rows(table)
+            self.coding_, rows = read_training(self, table)
+            X = table.matrix()
+            self.reversed_ = table.resolve(self.reverse, "reverse")
+            self.limits_ = self._limits(X)
 
-        keyed = self._keyed(X)
-        complete = keyed[~np.isnan(keyed).any(axis=1)]
-        n, p = complete.shape
-        C = mean_and_covariance(complete)[1] if n > 1 else np.zeros((p, p))
+            keyed = self._keyed(X)
+            complete = keyed[~np.isnan(keyed).any(axis=1)]
+            n, p = complete.shape
+            C = mean_and_covariance(complete)[1] if n > 1 else np.zeros((p, p))
 
-        self.n_components_, self.n_complete_rows_ = 1, n
-        self.item_means_ = np.nanmean(keyed, axis=0)
-        self.alpha_ = reliability.alpha(C)
-        self.alpha_interval_ = reliability.alpha_interval(self.alpha_, n, p)
-        if 3 <= p <= MAX_OMEGA_ITEMS and is_invertible(correlation(C)):
-            self.omega_ = omega.of_covariances(C)
-        self.alpha_if_dropped_ = reliability.alpha_if_dropped(C)
-        self.item_rest_correlations_ = reliability.item_rest_correlations(C)
-        self.suspect_items_ = columns_where(reliability.runs_backwards(C), self.columns_)
-        self._advise(X)
+            self.n_components_, self.n_rows_, self.n_complete_rows_ = 1, rows.n, n
+            self.item_means_ = np.nanmean(keyed, axis=0)
+            self.alpha_ = reliability.alpha(C)
+            self.alpha_interval_ = reliability.alpha_interval(self.alpha_, n, p)
+            if 3 <= p <= MAX_OMEGA_ITEMS and is_invertible(correlation(C)):
+                self.omega_ = omega.of_covariances(C)
+            self.alpha_if_dropped_ = reliability.alpha_if_dropped(C)
+            self.item_rest_correlations_ = reliability.item_rest_correlations(C)
+            self.suspect_items_ = columns_where(reliability.runs_backwards(C), self.columns_)
+            self._advise(X)
         return self
+
+    def transform(self, X: Any) -> Any:
+        """The rows' scores, (n, 1). Named columns are matched by name, and others by position."""
+        return self._output(read_new(self, X).each(self._encode, 1), X)
 
     def _limits(self, X: Matrix) -> tuple[float, float]:
         if self.limits is None:
@@ -152,10 +159,14 @@ class ScaleScore(Reducer):
             total *= p  # so that a prorated sum counts the unanswered items too
         return total / np.where(answered >= p / 2, answered, np.nan)
 
-    def _output_names(self, input_names: Sequence[str] | None = None) -> list[str]:
-        return ["Score"]
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:
+        """The names of the columns that `transform` returns."""
+        self._check_features(input_features)
+        return np.array(["Score"], object)
 
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
         lines = [f"Cronbach's alpha is {self.alpha_:.3f}, on {self.n_complete_rows_:,} complete rows."]
         if not np.isnan(self.alpha_interval_[0]):
             lines.append("Its 95% interval is {:.3f} to {:.3f}.".format(*self.alpha_interval_))
@@ -171,4 +182,4 @@ class ScaleScore(Reducer):
             "correlation with rest": self.item_rest_correlations_,
             "alpha if dropped": self.alpha_if_dropped_,
         }
-        return lines, {"Items": items}
+        return self._summary(lines, {"Items": items})

@@ -1,1 +1,1 @@
-"""Kernel PCA, t-SNE and UMAP. The last two share their `fit`, in neighbor_maps.py."""
+"""Kernel PCA, t-SNE and UMAP. The steps that the last two share are in neighbor_maps.py."""

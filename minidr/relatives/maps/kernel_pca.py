@@ -5,25 +5,34 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from ...base.estimator import afresh
-from ...base.options import estimator, option, result
-from ...base.reducer import Rebuilder, learn_scaling, scale_option
+from ...base.coding import read_new, read_scores, read_training
+from ...base.estimator import Estimator
+from ...base.geometry import mean_squared_errors
+from ...base.options import (
+    estimator,
+    missing_option,
+    option,
+    result,
+    scale_option,
+)
 from ...base.rows import Rows
-from ...base.summary import variance_table
+from ...base.scikit_learn import require_fit
+from ...base.summary import Summary, variance_table
 from ...maths.analysis.distances import middle
 from ...maths.large.blocks import blocks
+from ...maths.large.moments import mean_and_sd
 from ...maths.maps import kernel_pca
 from ...maths.maps.kernel_pca import Kernel
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics.scaling import Scale
+from ...maths.numerics.scaling import Scale, Scaling, scaling
 from ...maths.numerics.spectrum import signs
-from ...tables.columns import Table
+from ...tables.columns import Columns
 
 MAX_ROWS = 20_000  # the kernel matrix is then 3.2 GB
 
 
 @estimator
-class KernelPCA(Rebuilder):
+class KernelPCA(Estimator):
     """PCA after a nonlinear mapping of the rows. It can separate shapes such as one ring inside another.
 
     It takes at most 20,000 rows, and `inverse_transform` is exact only for the linear kernel.
@@ -40,6 +49,7 @@ class KernelPCA(Rebuilder):
     n_components: int | None = option(2, "How many components, or None for all.", above=0)
     _: KW_ONLY
     scale: Scale = scale_option()
+    missing: Literal["error", "drop", "impute"] = missing_option()
     kernel: Literal["rbf", "poly", "linear", "cosine"] = option(
         "rbf", "How the similarity of two rows is measured."
     )
@@ -54,49 +64,69 @@ class KernelPCA(Rebuilder):
     explained_variance_: Vector = result()
     explained_variance_ratio_: Vector = result()
     gamma_: float = result()
-    rows_: Matrix = result()  # the training rows, scaled
-    axes_: kernel_pca.KernelAxes = result()
-    way_back_: kernel_pca.WayBack = result()
+    _scaling: Scaling = result()
+    _rows: Matrix = result()  # the training rows, scaled
+    _axes: kernel_pca.KernelAxes = result()
+    _way_back: kernel_pca.WayBack = result()
 
     _prefix = "KPC"
 
-    @afresh
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from the rows of X. If that fails, an earlier fit is kept as it was."""
-        table = self._read(X)
-        if table.n_rows > MAX_ROWS:
-            raise ValueError(
-                f"Kernel PCA compares every pair of rows, so its limit is {MAX_ROWS:,} rows, and there are "
-                f"{table.n_rows:,}. Fit it on a sample and transform the rest, or use UMAP or Autoencoder."
+        with self._new_fit():
+            table = Columns(X)
+            if table.n_rows > MAX_ROWS:
+                raise ValueError(
+                    f"Kernel PCA compares every pair of rows, so its limit is {MAX_ROWS:,} rows, and there are "
+                    f"{table.n_rows:,}. Fit it on a sample and transform the rest, or use UMAP or Autoencoder."
+                )
+            self.coding_, usable = read_training(self, table)
+            rows, self.n_rows_ = usable.X, usable.n
+            if np.all(rows == rows[0]):
+                self._count(self.n_components, available=0)
+
+            # Moving the origin among the rows changes neither "linear" nor "rbf", and saves digits.
+            is_linear = self.kernel == "linear"
+            mean, sd = mean_and_sd(rows)
+            origin, unit = scaling(self.scale, rows, mean, sd)
+            self._scaling = Scaling(
+                middle(rows) if self.kernel == "rbf" else mean if is_linear else origin, unit
             )
-        rows = self._training_rows(table).X
-        if np.all(rows == rows[0]):
-            self._count(self.n_components, available=0)
+            Z = self._rows = self._scaling.apply(rows)
+            self.gamma_ = float(
+                self.gamma or kernel_pca.typical_gamma(Z - Z.mean(axis=0) if self.kernel == "rbf" else Z)
+            )
 
-        # Moving the origin among the rows changes neither "linear" nor "rbf", and saves digits.
-        is_linear = self.kernel == "linear"
-        self.scaling_ = learn_scaling(rows, self.scale, centre=is_linear)
-        if self.kernel == "rbf":
-            self.scaling_ = self.scaling_._replace(origin=middle(rows))
-        Z = self.rows_ = self.scaling_.apply(rows)
-        self.gamma_ = float(
-            self.gamma or kernel_pca.typical_gamma(Z - Z.mean(axis=0) if self.kernel == "rbf" else Z)
-        )
+            axes = self._find_axes(Z)
+            self._count(self.n_components, len(axes.variances))
+            Y = axes.weights * (len(Z) - 1) * axes.variances  # K̃u / σ = σu
+            flips = signs(Z.T @ Y if is_linear else Y)  # ZᵀY lies along PCA's axes
+            n_landmarks = 0 if is_linear else min(len(Z), 200)
 
-        axes = self._axes(Z)
-        self._count(self.n_components, len(axes.variances))
-        Y = axes.weights * (len(Z) - 1) * axes.variances  # K̃u / σ = σu
-        flips = signs(Z.T @ Y if is_linear else Y)  # ZᵀY lies along PCA's axes
-        n_landmarks = 0 if is_linear else min(len(Z), 200)
-
-        self.axes_ = axes._replace(weights=axes.weights * flips)
-        self.embedding_ = Y * flips
-        self.explained_variance_ = axes.variances
-        self.explained_variance_ratio_ = axes.variances / axes.total
-        self.way_back_ = kernel_pca.learn_way_back(self.embedding_, Z, n_landmarks)
+            self._axes = axes._replace(weights=axes.weights * flips)
+            self.embedding_ = Y * flips
+            self.explained_variance_ = axes.variances.copy()
+            self.explained_variance_ratio_ = axes.variances / axes.total
+            self._way_back = kernel_pca.learn_way_back(self.embedding_, Z, n_landmarks)
         return self
 
-    def _axes(self, Z: Matrix) -> kernel_pca.KernelAxes:
+    def transform(self, X: Any) -> Any:
+        """The scores of the rows, (n, k). Named columns are matched by name, and others by position."""
+        return self._output(read_new(self, X).each(self._encode, self.n_components_), X)
+
+    def inverse_transform(self, Y: Any) -> Matrix:
+        """Rebuild rows from their scores, in the original units. The columns are in the order of `columns_`."""
+        Y = read_scores(self, Y)
+        return self.coding_.rebuild(Y, self._decode)
+
+    def reconstruction_error(self, X: Any) -> Vector:
+        """Each row's mean squared error after reducing and rebuilding it, in scaled units."""
+        rows = read_new(self, X)
+        return mean_squared_errors(
+            rows, lambda block: (block.X - self._decode(self._encode(block))) / self._scaling.unit
+        )
+
+    def _find_axes(self, Z: Matrix) -> kernel_pca.KernelAxes:
         try:
             with np.errstate(over="raise"):
                 return kernel_pca.kernel_axes(Z, self._kernel(), self.n_components)
@@ -109,18 +139,21 @@ class KernelPCA(Rebuilder):
         return Kernel(self.options_.kernel, self.gamma_, int(self.options_.degree))
 
     def _encode(self, rows: Rows) -> Matrix:
-        Z = self.scaling_.apply(rows.numbers)
-        parts = blocks(len(Z), len(self.rows_), cells=2**22)
+        Z = self._scaling.apply(rows.numbers)
+        parts = blocks(len(Z), len(self._rows), cells=2**22)
         return np.vstack(
-            [kernel_pca.scores(Z[part], self.rows_, self._kernel(), self.axes_) for part in parts]
+            [kernel_pca.scores(Z[part], self._rows, self._kernel(), self._axes) for part in parts]
         )
 
     def _decode(self, Y: Matrix) -> Matrix:
-        return self.scaling_.undo(self.way_back_.features(Y) @ self.way_back_.coefficients)
+        return self._scaling.undo(self._way_back.features(Y) @ self._way_back.coefficients)
 
-    def _summary(self) -> tuple[list[str], dict[str, Table]]:
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
         kernel = self.options_.kernel
         gamma = f" with gamma {self.gamma_:.4g}" if kernel in ("rbf", "poly") else ""
-        return [
-            f"The kernel is {kernel}{gamma}. Percentages are of the variance in its feature space."
-        ], variance_table(self)
+        return self._summary(
+            [f"The kernel is {kernel}{gamma}. Percentages are of the variance in its feature space."],
+            variance_table(self),
+        )

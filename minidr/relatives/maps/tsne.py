@@ -1,14 +1,17 @@
 """The TSNE estimator. The mathematics is in maths/maps/tsne.py."""
 
 from dataclasses import KW_ONLY
+from typing import Any, Self
 
 import numpy as np
 
 from ...base.options import estimator, option, result
 from ...base.progress import progress
+from ...base.scikit_learn import require_fit
+from ...base.summary import Summary
 from ...maths.maps import affinities, tsne
 from ...maths.notation import Matrix
-from .neighbor_maps import NeighborMap
+from .neighbor_maps import NeighborMap, starting_positions
 
 MAX_ROWS_IN_3D = 20_000  # about a minute
 
@@ -22,6 +25,7 @@ class TSNE(NeighborMap):
     Results:
         embedding_ (n, k): the positions of the training rows. perplexity_: the perplexity that was used.
         kl_divergence_: the Kullback-Leibler divergence, which is lower for a better map.
+        n_iter_: the number of gradient steps.
 
     >>> from minidr import datasets
     >>> TSNE().fit(datasets.load("iris").data).kl_divergence_ < 0.2
@@ -43,7 +47,34 @@ class TSNE(NeighborMap):
 
     _prefix = "TSNE"
 
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the rows of X."""
+        with self._new_fit():
+            rng = np.random.default_rng(self.random_state)
+            rows, point = self._read_points(X)
+            point = self._prepare_search(self._neighborhood(len(self._rows)), point, rng)
+            index, squared = self._nearest()
+            P = affinities.joint_probabilities(index, self._ties(squared))
+
+            start = starting_positions(self._rows, int(self.n_components), rng)
+            # Too much exaggeration crushes a small map into a point, and its start is lost.
+            exaggeration = float(self.early_exaggeration or np.clip(len(start) / 300, 2, 6))
+            Y = tsne.embed(P, start, int(self.max_iter), exaggeration, progress("t-SNE step"))
+            self.kl_divergence_ = tsne.kl_divergence(P, Y)
+            self._keep(Y, rows, point, self.max_iter)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """The places of the rows on the fitted map, (n, k)."""
+        return self._place(X, self._ties)
+
+    def summary(self) -> Summary:
+        """The results, for printing."""
+        require_fit(self)
+        return self._map_summary({"perplexity": self.perplexity_, "KL divergence": self.kl_divergence_})
+
     def _neighborhood(self, n: int) -> int:
+        """How many neighbours each of n distinct rows gets."""
         if self.n_components == 3 and n > MAX_ROWS_IN_3D:
             raise ValueError(
                 f"In three dimensions t-SNE compares every pair of rows, so its limit is {MAX_ROWS_IN_3D:,}"
@@ -60,14 +91,3 @@ class TSNE(NeighborMap):
 
     def _ties(self, squared_distance: Matrix) -> Matrix:
         return affinities.perplexity_ties(squared_distance, self.perplexity_)
-
-    def _embed(self, index: Matrix, ties: Matrix, start: Matrix, rng: np.random.Generator) -> Matrix:
-        P = affinities.joint_probabilities(index, ties)
-        # Too much exaggeration crushes a small map into a point, and its start is lost.
-        exaggeration = float(self.early_exaggeration or np.clip(len(start) / 300, 2, 6))
-        Y = tsne.embed(P, start, self.n_iter_, exaggeration, progress("t-SNE step"))
-        self.kl_divergence_ = tsne.kl_divergence(P, Y)
-        return Y
-
-    def _measures(self) -> dict[str, float]:
-        return {"perplexity": self.perplexity_, "KL divergence": self.kl_divergence_}

@@ -10,12 +10,9 @@ from typing import Any
 import numpy as np
 
 from ...maths.notation import Vector
-from ..categories import Level, factorize
+from ..categories import MOST_LEVELS, Counts, are_measured, are_nearly_unique, are_whole, factorize
 from ..cells import is_numeric, to_numbers
 from ..spelling import CODE, is_word
-
-Counts = dict[Level, float]  # how many rows have each of a column's values
-MOST_LEVELS = 12  # a column with at most this many distinct values has "a few"
 
 # These are matched against a name's words, in lower case and with a space between them.
 UNIT = (
@@ -61,13 +58,13 @@ def kind_of_label(name: str, column: Vector) -> str | None:
         return "numbers with a symbol or brackets, which must be removed before they can be analysed"
     are_rare = sum(n for n in counts.values() if n <= 2) > sum(counts.values()) / 2  # one or two rows each
     is_personal = are_rare or is_named(name, ID_NAME) or all(map(EMAIL.fullmatch, texts))
-    is_identifier = _tells_rows_apart(name, counts) or (len(counts) > MOST_LEVELS and is_personal)
+    is_identifier = tells_rows_apart(name, counts) or (len(counts) > MOST_LEVELS and is_personal)
     return "an identifier" if is_identifier else None
 
 
 def _are_id_numbers(name: str, values: Vector) -> bool:
     """Whether these numbers say which row, or whose row, each one is."""
-    if not _are_whole(values):
+    if not are_whole(values):
         return False
     if is_named(name, ID_NAME) or (name == "X" and counts_rows(values)):  # R calls an unnamed column X
         return True
@@ -94,7 +91,7 @@ def _are_dates(name: str, values: Vector) -> bool:
     low, high = values.min(), values.max()
     if low < 10_000:
         return False
-    is_whole = _are_whole(values)
+    is_whole = are_whole(values)
     digits = [f"{value:.0f}" for value in values[:1000]]
     if is_whole and all(map(FULL_DATE.fullmatch, digits)):
         return True
@@ -123,24 +120,13 @@ def is_measurement(column: Any) -> bool:
     """Whether a column holds measured numbers, and not a few codes for categories."""
     if not is_numeric(column):
         return False
-    return len(np.unique(_finite(column))) > MOST_LEVELS or _measures(factorize(column).counts())
+    return len(np.unique(_finite(column))) > MOST_LEVELS or are_measured(factorize(column).counts())
 
 
-def why_not_categories(name: str, counts: Counts, is_declared: bool = False) -> str | None:
-    """Either "an identifier" or "a measurement", if the column looks like one, and otherwise None.
-
-    Numbers that the user has declared to be categories are never called a measurement.
-    """
-    is_measured = not is_declared and _measures(counts)
-    if _tells_rows_apart(name, counts) and (not is_measured or is_named(name, ID_NAME, UNIT_NAME)):
-        return "an identifier"
-    return "a measurement" if is_measured else None
-
-
-def names_rows(name: str, column: Vector, by_values: bool = False) -> bool:
+def names_rows(name: str, column: Vector) -> bool:
     """Whether the first column of a table of counts names its rows. Text does, and so do years or ages.
 
-    Numbers need a column name that says so. With `by_values`, evenly spaced years are accepted under any name.
+    Numbers need a column name that says so, unless they are evenly spaced years.
     """
     if not is_numeric(column):
         return any(isinstance(cell, str) for cell in column)
@@ -149,7 +135,7 @@ def names_rows(name: str, column: Vector, by_values: bool = False) -> bool:
         return False
     steps = np.diff(values)
     are_years = len(values) > 2 and values.min() > 1800 and values.max() < 2100 and not np.ptp(steps)
-    is_heading = is_named(name, HEADING_NAME) or (by_values and (are_years or is_named(name, UNIT_NAME)))
+    is_heading = are_years or is_named(name, HEADING_NAME, UNIT_NAME)
     return is_named(name, ID_NAME) or bool(is_heading and (steps.min() > 0 or steps.max() < 0))
 
 
@@ -174,28 +160,12 @@ def is_named(name: str, *patterns: re.Pattern[str]) -> bool:
     return any(pattern.fullmatch(" ".join(words)) for pattern in patterns)
 
 
-def _tells_rows_apart(name: str, counts: Counts) -> bool:
+def tells_rows_apart(name: str, counts: Counts) -> bool:
     """Whether nearly every row has its own value. In a short table that may be chance, so the name must agree."""
     n_levels, n = len(counts), sum(counts.values())
     if n_levels <= MOST_LEVELS:
         return n_levels == n > 1 and is_named(name, ID_NAME, UNIT_NAME)
-    return n_levels > 0.9 * n or n_levels > max(100, n / 2)
-
-
-def _measures(counts: Counts) -> bool:
-    levels = list(counts)
-    if len(levels) <= 2 or any(isinstance(level, str | bool) for level in levels):
-        return False
-    if len(levels) > MOST_LEVELS:
-        return True
-    values, rows_each = np.array(levels, float), sum(counts.values()) / len(levels)
-    if _are_whole(values):
-        return rows_each < 1.5 and np.ptp(values) > MOST_LEVELS  # such as a few people's heights
-    return rows_each < 10  # doses of 0.5, 1 and 2, each given many times, are categories
-
-
-def _are_whole(values: Vector) -> bool:
-    return np.array_equal(values, np.floor(values))
+    return are_nearly_unique(counts)
 
 
 def _finite(column: Any) -> Vector:

@@ -137,7 +137,8 @@ def test_counts_are_not_second_guessed():
     assert CA().fit([[5, 1, 2], [2, 6, 1], [7, 7, 3]]).n_rows_ == 3
     counts = {"b": [3, 9, 4, 1, 8], "c": [7, 2, 5, 5, 1]}
     assert CA().fit({"a": [10, 20, 30, 40, 50]} | counts).columns_ == ["a", "b", "c"]
-    assert CA().fit({"age": [10, 20, 30, 40, 50]} | counts).columns_ == ["b", "c"]
+    for name in ("age", "class", "id"):
+        assert CA().fit({name: [3, 9, 20, 41, 50]} | counts).columns_ == [name, "b", "c"]
 
 
 def test_numbers_held_as_text_with_a_stray_word_are_refused():

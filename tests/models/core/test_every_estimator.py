@@ -2,6 +2,9 @@
 
 import copy
 import pickle
+import re
+from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -76,6 +79,27 @@ def test_a_failed_fit_keeps_the_earlier_one_and_copies_work(name):
         close(same.transform(new_rows(name)), before, 0)
 
 
+@every
+def test_every_public_name_is_on_the_api_page(name):
+    page = (Path(__file__).parents[3] / "docs" / "api.md").read_text("utf-8")
+    public = [attribute for attribute in dir(fitted(name)) if not attribute.startswith("_")]
+    assert [attribute for attribute in public if not re.search(rf"`{attribute}[`(]", page)] == []
+
+
+@every
+def test_no_two_results_share_memory(name):
+    model = fitted(name)
+    results = {key: getattr(model, key, None) for key in dir(model) if key.endswith("_") and key[0] != "_"}
+    arrays = [(key, value) for key, value in results.items() if isinstance(value, np.ndarray)]
+    assert [(a, b) for (a, x), (b, y) in combinations(arrays, 2) if np.shares_memory(x, y)] == []
+
+
+@pytest.mark.parametrize(("name", "rank"), [("PCA", 8), ("MCA", 8), ("FAMD", 8), ("CA", 7), ("LDA", 2)])
+def test_more_axes_than_the_rank_give_the_rank_and_a_note(name, rank):
+    model = CASES[name]().set_params(n_components=20).fit(table_for(name), CLASSES)
+    assert model.n_components_ == rank and f"Kept {rank} of the 20" in model.notes_[0]
+
+
 @reducers
 def test_missing_cells_are_an_error_that_names_the_column_and_the_choices(name):
     for use in (lambda: fitted(name, with_gap(name)), lambda: fitted(name).transform(with_gap(name))):
@@ -122,7 +146,7 @@ def test_a_large_offset_changes_nothing(name):
     shifted = {column: x + 1.7e9 for column, x in exact.items()}
     plain, far = fitted(name, exact), fitted(name, shifted)
     if name in ("TSNE", "UMAP"):  # their steps are chaotic, so compare how they see the data
-        close(far.rows_ - far.rows_[0], plain.rows_ - plain.rows_[0])
+        close(far._rows - far._rows[0], plain._rows - plain._rows[0])
         close(far.transform(shifted), far.embedding_)
     else:
         close(far.transform(shifted), plain.transform(exact), 1e-4)
@@ -142,7 +166,6 @@ def test_a_constant_column_is_harmless(name, scale):
         (PCA(-1), "n_components must be"),
         (PCA(True), "n_components must be"),
         (PCA(2.5), "whole number, or a fraction"),
-        (PCA(9), "more than the 8"),
         (PCA(solver="randomized"), "needs a whole number"),
         (PCA(supplementary=["nope"]), "'nope', which is not a column"),
     ],

@@ -71,10 +71,10 @@ def test_a_question_with_one_answer_sits_at_the_origin():
 def test_weights_count_as_repeated_rows_for_supplementary_variables_too(table, rng):
     weights = rng.integers(1, 4, len(table["q0"]))
     table = table | {"extra": np.arange(len(weights)) % 3, "same": np.zeros(len(weights))}
-    weighted = MCA(None, supplementary=["extra", "same"], frequency_weights=True).fit(
-        table, sample_weight=weights
-    )
-    repeated = MCA(None, supplementary=["extra", "same"]).fit(
+    weighted = MCA(
+        None, supplementary=["extra", "same"], categorical=["extra", "same"], frequency_weights=True
+    ).fit(table, sample_weight=weights)
+    repeated = MCA(None, supplementary=["extra", "same"], categorical=["extra", "same"]).fit(
         rows_of(table, np.repeat(np.arange(len(weights)), weights))
     )
     close(*(m.supplementary_.v_test @ m.supplementary_.v_test.T for m in (weighted, repeated)))

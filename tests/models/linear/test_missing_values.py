@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from minidr import EFA, FAMD, MCA, PCA, KernelPCA, bootstrap, describe
+from minidr import EFA, FAMD, MCA, PCA, TSNE, KernelPCA, bootstrap, describe
 
 from ...helpers import close, close_up_to_sign, load, matrix
 
@@ -95,13 +95,16 @@ def test_a_row_with_no_values_is_left_out(case, missing):
         name: np.append(x, np.full(30, np.nan if x.dtype == float else None)) for name, x in gappy.items()
     }
     scores = make(missing=missing).fit_transform(longer)
-    assert np.isnan(scores[-30:]).all()
+    assert np.isnan(scores[-30:]).all() != (missing == "impute")
     close(scores[:-30], make(missing=missing).fit_transform(gappy), equal_nan=True)
 
 
-def test_so_it_is_by_any_method_that_imputes():
-    X = np.vstack([matrix(ATHLETES.data), np.full(11, np.nan)])
-    assert np.isnan(KernelPCA(missing="impute").fit_transform(X)).any(axis=1).sum() == 1
+@pytest.mark.parametrize("model", [PCA(2), KernelPCA(), TSNE(max_iter=20)], ids=repr)
+def test_but_impute_scores_it_as_the_row_of_means(model):
+    X = matrix(ATHLETES.data)
+    scores = model.set_params(missing="impute").fit_transform(np.vstack([X, np.full(11, np.nan)]))
+    assert model.n_rows_ == len(X)
+    close(scores, model.transform(np.vstack([X, X.mean(axis=0)])))
 
 
 def test_a_v_test_has_its_coordinates_sign_and_factominers_size():

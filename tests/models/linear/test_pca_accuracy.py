@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import PCA
-from minidr.base.linear import pca_routes
+from minidr.base.linear import routes
 from minidr.maths import eigen, pca
 
 from ...helpers import close, numeric_tables, orthonormal, rngs, with_covariance
@@ -19,7 +19,7 @@ scales = st.sampled_from([None, "standard", "minmax"])
 def any_size(request, monkeypatch):
     """Run a test once as it is, and once with every table sent down the routes for large ones."""
     if request.param == "large":
-        monkeypatch.setattr(pca_routes, "ORDINARY_CELLS", 0)
+        monkeypatch.setattr(routes, "ORDINARY_CELLS", 0)
 
 
 def check_against_the_definition(X, scale, solver):

@@ -25,9 +25,9 @@ def test_a_scale_that_earlier_rows_did_not_prepare_for_is_refused():
         PCA().fit(IRIS.data).set_params(scale="minmax").partial_fit(IRIS.data)
 
 
-def test_a_supplementary_measurement_gets_correlations_and_a_few_codes_stay_categories():
+def test_a_supplementary_measurement_gets_correlations_and_declared_codes_are_categories():
     table = TEA.data | {"age": TEA.labels["age"], "code": np.arange(300) % 3}
-    found = MCA(supplementary=["age", "code"]).fit(table).supplementary_
+    found = MCA(supplementary=["age", "code"], categorical="code").fit(table).supplementary_
     close(np.abs(found.correlations["age"]), [0.042, 0.204], 3e-3)  # FactoMineR's quanti.sup
     assert found.categories == [("code", 0), ("code", 1), ("code", 2)]
 

@@ -1,19 +1,17 @@
-"""Which route to the principal axes suits a table?
+"""The routes to the principal axes that `principal_axes`, in minidr/pca.py, chooses between.
 
-A table of ordinary size goes to maths/pca.py: to `by_eigh`, and then to `by_svd` only if an axis that
-was asked for is too small for eigh (numerics/rounding.py). A larger or a sparse one goes to maths/large/.
+All give the same axes. Those for large and sparse tables are in maths/large/.
 """
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ...maths import eigen, pca
 from ...maths.large import principal, sparse, streaming
 from ...maths.large.moments import extremes, mean_and_sd
-from ...maths.large.sparse import Sparse
 from ...maths.large.streaming import Digest
 from ...maths.large.weighted import equivalent_rows
 from ...maths.notation import Matrix, Vector
@@ -22,7 +20,7 @@ from ...maths.numerics.rounding import EIGH_FLOOR, Decomposition, real_axes, sto
 from ...maths.numerics.scaling import Scale, Scaling, centring, scaling
 from ...maths.numerics.spectrum import Axes
 from ...maths.pca import Components
-from ..rows import Rows
+from ..rows import Rows, plain_rows
 from ..statistics.known_values import known_covariance
 
 Solver = Literal["auto", "eigh", "svd", "power", "jacobi", "randomized"]
@@ -30,69 +28,62 @@ ORDINARY_CELLS = 65_000  # beyond this, copies of the table no longer fit in the
 MAX_CELLS_BY_HAND, MAX_SIDE_BY_HAND = 1_000_000, 300  # for "power" and "jacobi"
 
 
-def solve(
-    X: Matrix,
-    k: int | None,
-    scale: Scale = None,
-    solver: Solver = "auto",
-    fraction: float = 1.0,
-    seed: int | None = 0,
-    weights: Vector | None = None,
-) -> Decomposition:
-    """The first k principal axes of X, or enough to hold a fraction of the variance, or all there are."""
-    if hasattr(X, "tocsr"):  # one of SciPy's sparse matrices
-        return _solve_sparse(X, k, scale, solver, fraction, weights)
-    if weights is not None:
-        return _weighted(X, weights, scale, partial(solve, k=k, solver=solver, fraction=fraction, seed=seed))
-    if not _is_ordinary(X, solver):
-        return _solve_large(X, k, scale, solver, fraction, seed)
+class Centred(NamedTuple):
+    """An ordinary table, ready for the textbook."""
 
-    X = X[:]
-    Z, to_Z, column_variances, lost_digits = _scaled(X, scale)
-    textbook: dict[str, Callable[[Matrix], Components]] = {
-        "eigh": pca.by_eigh,
-        "svd": pca.by_svd,
-        "power": partial(eigen.pca, svd=partial(eigen.svd_by_power, k=k)),
-        "jacobi": partial(eigen.pca, svd=eigen.svd_by_jacobi),
-    }
-    for route in ["eigh", "svd"] if solver == "auto" else [solver]:
-        _, variances, V = textbook[route](Z)
-        found = _judged(
-            X, Decomposition(to_Z, column_variances, Axes(variances, V), route), scale, lost_digits
+    Z: Matrix  # centred and scaled
+    X: Matrix  # as it was given
+    scale: Scale
+    to_Z: Scaling
+    column_variances: Vector  # of Z
+    lost_digits: Vector  # what rounding took off the mean
+
+    def judged(self, components: Components, route: str) -> Decomposition:
+        """What a route found in Z, without the axes that are only rounding error."""
+        found = Decomposition(
+            self.to_Z, self.column_variances, Axes(components.variances, components.V), route
         )
-        if _has_enough(found, len(Z), k, fraction):
-            break
-    return found
+        return _judged(self.X, found, self.scale, self.lost_digits)
 
 
-def from_digest(rows: Digest, scale: Scale) -> Decomposition:
+def by_hand(Z: Matrix, k: int | None, solver: Solver) -> Components:
+    """With one of the solvers in maths/eigen.py, which show what eigh and the SVD do inside."""
+    svd = (
+        partial(eigen.svd_by_power, k=k and min(k, Z.shape[1])) if solver == "power" else eigen.svd_by_jacobi
+    )
+    return eigen.pca(Z, svd)
+
+
+def of_digest(rows: Digest, scale: Scale) -> Decomposition:
     """For rows that came in batches, or that were too many for the SVD."""
     if scale == "minmax" and np.isnan(rows.extremes).any():
         raise ValueError('The earlier rows were not fitted with scale="minmax". Start a new model.')
     return real_axes(principal.by_digest(rows, scale), svd_floor(rows.n, len(rows.origin)), rows.noise)
 
 
-def has_lost_axes(rows: Digest, scale: Scale, k: int | None) -> bool:
-    """Whether some of the first k axes are there, but too blurred by rounding to be used."""
-    clear, exact = (
-        from_digest(d, scale).axes.V.shape[1] for d in (rows, rows._replace(noise=0 * rows.noise))
-    )
-    return clear < min(k or exact, exact)
+def require_axes_kept(rows: Digest, scale: Scale, n_components: Any) -> None:
+    """Raise an error if some of the axes that are now asked for are there, but too blurred by rounding to be used."""
+    clear, exact = (of_digest(d, scale).axes.V.shape[1] for d in (rows, rows._replace(noise=0 * rows.noise)))
+    if clear < (min(n_components, exact) if isinstance(n_components, int | np.integer) else exact):
+        raise ValueError(
+            "The earlier fit lost, to rounding, some axes that the new options need. Start a new model, and give"
+            " it every batch through partial_fit."
+        )
 
 
-def from_known_values(rows: Rows, scale: Scale) -> Decomposition:
+def of_known_values(rows: Rows, scale: Scale) -> Decomposition:
     """For rows with missing values, pair by pair."""
     to_Z, _ = centring(scale, extremes(rows.numbers), *rows.scaling())
-    return from_covariance(known_covariance(rows, to_Z.origin, 1 / to_Z.unit, ddof=1), to_Z)
+    return of_covariance(known_covariance(rows, to_Z.origin, 1 / to_Z.unit, ddof=1), to_Z)
 
 
-def from_covariance(C: Matrix, to_Z: Scaling) -> Decomposition:
+def of_covariance(C: Matrix, to_Z: Scaling) -> Decomposition:
     return real_axes(
         Decomposition(to_Z, C.diagonal(), spectrum.eigen(C), "eigh"), EIGH_FLOOR, np.zeros(len(C))
     )
 
 
-def _is_ordinary(X: Matrix, solver: Solver) -> bool:
+def is_ordinary(X: Matrix, solver: Solver) -> bool:
     n, p = X.shape
     if solver not in ("power", "jacobi"):
         fits_C = p <= max(n, 100) or solver == "svd"  # C is p × p, which is too large for a wide table
@@ -106,8 +97,7 @@ def _is_ordinary(X: Matrix, solver: Solver) -> bool:
     return True
 
 
-def _scaled(X: Matrix, scale: Scale) -> tuple[Matrix, Scaling, Vector, Vector]:
-    """Z, for the textbook; how it was made; its columns' variances; and what rounding took off the mean."""
+def centred(X: Matrix, scale: Scale) -> Centred:
     first = X[0].astype(float)  # measuring from a real row keeps a constant exact, and a huge offset harmless
     Z = X - first
     shift = np.ones(len(Z)) @ Z / len(Z)
@@ -115,12 +105,14 @@ def _scaled(X: Matrix, scale: Scale) -> tuple[Matrix, Scaling, Vector, Vector]:
     mean, sd = first + shift, np.sqrt(np.einsum("ij,ij->j", Z, Z) / (len(Z) - 1))
     to_Z, column_variances = centring(scale, X, mean, sd)
     Z *= 1 / to_Z.unit
-    return Z, to_Z, column_variances, shift - (mean - first)
+    return Centred(Z, X, scale, to_Z, column_variances, shift - (mean - first))
 
 
-def _solve_large(
+def of_large(
     X: Matrix, k: int | None, scale: Scale, solver: Solver, fraction: float, seed: int | None
 ) -> Decomposition:
+    """For a table that is too tall or too wide to be copied."""
+    k = k and min(k, *X.shape)
     if solver == "randomized":
         if k is None:
             raise ValueError('solver="randomized" needs a whole number for n_components.')
@@ -128,35 +120,32 @@ def _solve_large(
     if solver != "svd":
         quick = principal.by_krylov(X, k, scale) if solver == "auto" and k else None
         found = _judged(X, quick or principal.by_eigh(X, k, scale), scale)
-        if solver == "eigh" or _has_enough(found, len(X), k, fraction):
+        if solver == "eigh" or has_enough(found, len(X), k, fraction):
             return found
-    return from_digest(streaming.digest(X), scale)
+    return of_digest(streaming.digest(X), scale)
 
 
-def _solve_sparse(
-    X: Sparse, k: int | None, scale: Scale, solver: Solver, fraction: float, weights: Vector | None
-) -> Decomposition:
+def of_sparse(rows: Rows, k: int | None, scale: Scale, solver: Solver, fraction: float) -> Decomposition:
     if solver in ("svd", "power", "jacobi"):
         raise ValueError(f"solver={solver!r} needs a dense table. Leave it out, or pass X.toarray().")
-    found = sparse.by_pca(
-        X, k or (8 if fraction < 1 else None), scale, np.ones(X.shape[0]) if weights is None else weights
-    )
+    X = rows.numbers
+    found = sparse.by_pca(X, k or (8 if fraction < 1 else None), scale, rows.w)
     asked = found.axes.V.shape[1]
     are_too_few = found.axes.variances[:asked].sum() < fraction * found.column_variances.sum()
     if fraction < 1 and asked < min(X.shape) and are_too_few:
         # Twice as many, until they hold it.
-        return _solve_sparse(X, 2 * asked, scale, solver, fraction, weights)
+        return of_sparse(rows, 2 * asked, scale, solver, fraction)
     return _judged(X, found, None)._replace(digest=None)
 
 
-def _weighted(
+def of_weighted(
     X: Matrix, weights: Vector, scale: Scale, solve_plain: Callable[..., Decomposition]
 ) -> Decomposition:
     """Solve a plain table that has the same mean and covariance."""
     if scale != "minmax":
-        return solve_plain(equivalent_rows(X, weights), scale=scale)._replace(digest=None)
+        return solve_plain(plain_rows(equivalent_rows(X, weights)), scale=scale)._replace(digest=None)
     to_range = scaling(scale, X[:], *mean_and_sd(X))  # the plain table would have other extremes
-    found = _weighted(to_range.apply(X[:]), weights, None, solve_plain)
+    found = of_weighted(to_range.apply(X[:]), weights, None, solve_plain)
     return found._replace(to_Z=Scaling(to_range.undo(found.to_Z.origin), to_range.unit))
 
 
@@ -174,7 +163,7 @@ def _judged(X: Matrix, found: Decomposition, scale: Scale, lost_digits: Vector |
     return real_axes(found, floor, noise)
 
 
-def _has_enough(found: Decomposition, n: int, k: int | None, fraction: float) -> bool:
+def has_enough(found: Decomposition, n: int, k: int | None, fraction: float) -> bool:
     variances = found.axes.variances
     possible = min(n - 1, int(np.count_nonzero(found.column_variances)))
     has_k = len(variances) >= min(k or possible, possible)

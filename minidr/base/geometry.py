@@ -1,0 +1,81 @@
+"""Where a fitted model puts rows: along its axes, and away from them. `diagnose` needs nothing else of a model.
+
+The mathematics is in maths/space.py, and the rule for the limits in maths/analysis/outliers.py.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..maths import pairwise
+from ..maths.analysis import outliers
+from ..maths.analysis.outliers import Ordinary
+from ..maths.notation import Matrix, Vector
+from ..maths.space import Space, residuals
+from .rows import Rows
+
+
+class Geometry(NamedTuple):
+    space: Space  # the axes, before any rotation
+    place: Callable[[Rows], tuple[Matrix, Matrix]]  # a block's scores there, and each coded column's error
+    masses: Callable[[Rows], Vector]  # each row's share of the training rows, if all weights were equal
+    turn: Matrix  # (k, k): from those scores to the model's own, which may be rotated
+    units: Vector | float = 1.0  # what whitening then divides each score by
+    leverage: float | None = None  # a network's, which is one number for all its rows
+
+    def scores(self, rows: Rows) -> Matrix:
+        """The model's own scores, for the whole table."""
+        return rows.each(lambda block: self.place(block)[0] @ self.turn / self.units, len(self.turn))
+
+    @property
+    def rounding(self) -> float:
+        return float(1e-10 * self.space.variances[-1] + 1e-13 * self.space.variances[0])
+
+    def residuals(self, E: Matrix) -> Vector:
+        """Each row's squared distance from the axes, or 0 if that is only rounding error."""
+        found = residuals(E)
+        return np.where(found < self.rounding, 0, found)
+
+    def ordinary_among(self, rows: Rows) -> Ordinary:
+        """What these rows are like, if they are some of the training rows."""
+        rows = rows.where(self.masses(rows) > 0).sample()
+        Y, E = self.place(rows)
+        if self.leverage is None:
+            leverage = self.masses(rows) * rows.w / rows.w.mean() * (1 + self.space.hotelling(Y))
+        else:
+            leverage = np.full(rows.n, self.leverage)
+        found = outliers.ordinary_rows(Y, self.residuals(E), leverage, rows.w, is_discrete=not rows.numeric)
+        if self.leverage is None:
+            return found
+        # Only a network's reconstruction error has a limit, since it may stretch its latent space at no cost.
+        return found._replace(roots=found.roots * [0, 1], least=found.least + [np.inf, 0])
+
+
+def linear_geometry(space: Space, n: int, ddof: int = 0) -> Geometry:
+    """For straight axes through n training rows, whose variances divide by n − ddof."""
+    k = len(space.variances)
+
+    def place(rows: Rows) -> tuple[Matrix, Matrix]:
+        T = rows.coded(space.centre[len(rows.numeric) :])
+        if rows.has_gaps:
+            # The noise is the mean dropped variance, but no less than sampling alone would leave in a column.
+            free = rows.width - len(rows.categorical)
+            dropped = (space.total - space.variances.sum()) / max(free - k, 1)
+            T = pairwise.completed(T, space, max(dropped, space.total / free / np.sqrt(n)))
+        return space.place(T)
+
+    return Geometry(space, place, lambda rows: np.full(rows.n, 1 / (n - ddof)), np.eye(k))
+
+
+def ordinary_rows(model: Any) -> Ordinary | None:
+    """What a model's training rows were like. Most fits never ask, so it waits for the first question or copy."""
+    results = vars(model)
+    if (sample := results.get("_sample")) is not None:
+        results["_ordinary"], results["_sample"] = model.geometry_.ordinary_among(sample), None
+    return results.get("_ordinary")
+
+
+def mean_squared_errors(rows: Rows, errors: Callable[[Rows], Matrix]) -> Vector:
+    """For each row of the table, the mean square of the errors in its cells. An error of NaN does not count."""
+    return rows.each(lambda block: np.nanmean(errors(block) ** 2, axis=1, keepdims=True), 1)[:, 0]
