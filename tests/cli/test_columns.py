@@ -95,3 +95,17 @@ def test_an_identifier_with_a_gap_stays_whole(run):
     Path("in.csv").write_text("id,a,b\n10,1,2\n,2,5\n12,4,3\n13,7,7\n")
     run("pca in.csv --scores s.csv")
     assert [line.split(",")[0] for line in Path("s.csv").read_text().split()] == ["id", "10", "", "12", "13"]
+
+
+def test_a_row_with_no_values_stays_blank_in_the_scores(run):
+    write_csv({"id": np.arange(121)} | {name: np.append(x, np.nan) for name, x in RATINGS.items()}, "in.csv")
+    run("pca in.csv -k 1 --missing impute --save m.npz --scores s.csv")
+    assert Path("s.csv").read_text().splitlines()[-1] == "120,"
+    assert run("transform m.npz in.csv").out == Path("s.csv").read_text()
+
+
+def test_mca_takes_a_few_supplementary_numbers_as_codes_and_many_as_a_measurement(run):
+    write_csv(RATINGS | {"size": rng.normal(size=120)}, "in.csv")
+    run("mca in.csv --supplementary c size --save m.npz")
+    related = load("m.npz").supplementary_
+    assert (list(related.eta2), list(related.correlations)) == (["c"], ["size"])

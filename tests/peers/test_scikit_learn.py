@@ -118,3 +118,25 @@ def test_pca_lda_and_trustworthiness_match():
 
 def test_lda_is_a_classifier_so_its_folds_are_stratified():
     close(cross_val_score(LDA(), X, y, cv=3), [1, 0.98, 0.96])
+
+
+@pytest.mark.parametrize("last", [LDA(), PCA(1)], ids=repr)
+def test_a_search_scores_the_same_under_metadata_routing(last):
+    search = GridSearchCV(make_pipeline(minidr.FAMD(), last), {"famd__n_components": [2, 3]})
+    plain = search.fit(X, y).cv_results_["mean_test_score"]
+    with sklearn.config_context(enable_metadata_routing=True):
+        close(search.fit(X, y).cv_results_["mean_test_score"], plain)
+
+
+def test_a_bare_request_keeps_the_earlier_one():
+    model = PCA().set_fit_request(sample_weight=True).set_score_request(sample_weight=False).set_fit_request()
+    routing = model.get_metadata_routing()
+    assert (routing.fit.requests, routing.score.requests) == (
+        {"sample_weight": True},
+        {"sample_weight": False},
+    )
+
+
+def test_weighted_accuracy_is_scikit_learns():
+    weights, theirs = np.arange(150.0), discriminant_analysis.LinearDiscriminantAnalysis().fit(X, y)
+    close(LDA().fit(X, y).score(X, y, weights), theirs.score(X, y, weights))

@@ -85,3 +85,10 @@ def test_weights_count_as_repeated_rows_for_supplementary_variables_too(table, r
 def test_a_category_that_every_row_chose_has_no_cos2_even_if_rounding_moves_it():
     columns = ColumnMap(np.ones(1), np.array([[1e-9], [1.0]]), np.array([1 - 1e-15, 0.5]))
     assert mca.squared_cosines(columns, Q=1).tolist() == [[0], [1]]
+
+
+def test_many_whole_number_codes_are_analysed_as_their_names_would_be():
+    table = {"region": np.arange(130) % 13, "answer": np.arange(130) // 9 % 3}
+    model = MCA(3).fit(table)
+    close(model.eigenvalues_, MCA(3).fit({name: x.astype(str) for name, x in table.items()}).eigenvalues_)
+    assert "13 different numbers" in model.notes_[0]
