@@ -78,8 +78,9 @@ def missing(X: Any, *, ax: Any = None) -> Axes:
             cells, label=f"missing in each run of about {n / MOST_BANDS:,.0f} rows (%)", aspect=30
         )
     names = distinct([table.names[j] for j in shown])
-    ticks = [f"{name}  {share:.1%}" for name, share in zip(names, shares[shown])]
-    ax.set_yticks(range(len(shown)), ticks, fontsize=8)
+    ax.set_yticks(
+        range(len(shown)), [f"{name}  {shares[j]:.1%}" for name, j in zip(names, shown)], fontsize=8
+    )
     which = "" if len(shown) == p else f"the {len(shown)} emptiest of {p:,} columns"
     ax.set(
         xlabel="row", ylabel=which, title=f"{gaps.sum():,} missing cells, in {gaps.any(axis=0).sum():,} rows"

@@ -45,7 +45,7 @@ def diagnostics(
     draw_points(ax, points, groups)
     count = found.unusual.sum()
     if names is not None:
-        named = named_rows(points, names, found.oddest_first()[:MOST_OUTLYING], "unusual rows")
+        named = named_rows(points, names, found.oddest_first(), "unusual rows", MOST_OUTLYING)
         draw_labels(ax, named, {"unusual rows": count}, points)
     return finish(ax, across, up, f"{count:,} of {np.isfinite(t2).sum():,} rows beyond a dashed limit")
 

@@ -74,14 +74,12 @@ def coloring(color: Any, X: Any, n: int, palette: Any = None) -> Coloring:
 
 def looks_for(levels: Sequence[Level], is_ordered: bool, palette: Any = None) -> dict[Level, Look]:
     """Colours that run from dark to light if the levels have an order, and otherwise differ as much as they can."""
-    if isinstance(palette, Mapping):
-        color_of = {level_of(level): color for level, color in palette.items()}
-    elif palette is not None:
-        color_of = dict(zip(levels, palette))
-    elif is_ordered:
-        color_of = dict(zip(levels, map(tuple, number_scale()(np.linspace(0, 1, len(levels))))))
-    else:
+    if palette is None and not is_ordered:
         return {level: group_look(g) for g, level in enumerate(levels)}
+    if palette is None:
+        palette = map(tuple, number_scale()(np.linspace(0, 1, len(levels))))
+    pairs = palette.items() if isinstance(palette, Mapping) else zip(levels, palette)
+    color_of = {level_of(level): color for level, color in pairs}
     if lacking := [level for level in levels if level not in color_of]:
         raise ValueError(f"palette has no colour for {listed(lacking)}. Give one for each group.")
     return {level: group_look(g) | {"color": color_of[level]} for g, level in enumerate(levels)}

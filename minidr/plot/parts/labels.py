@@ -49,17 +49,17 @@ def row_labels(
 
     With `k`, only that many of the coordinates count towards the distance.
     """
-    placed = np.flatnonzero(np.isfinite(points).all(axis=1))
-    if names is None or not len(placed):
+    if names is None:
         return [], {}
-    order = placed[furthest(points[placed, :k] - points[placed, :k].mean(axis=0))]
+    placed = np.flatnonzero(np.isfinite(points).all(axis=1))
+    order = placed[furthest(points[placed, :k] - np.nanmean(points[:, :k], axis=0))]
     labels = named_rows(points, names, order, "rows", SMALL_TABLE + 1)
     if len(labels) > SMALL_TABLE:
-        return labels[:MOST_OUTLYING], {"rows": len(placed)}
+        return labels[:MOST_OUTLYING], {"rows": len(order)}
     return labels, {"rows": len(labels)}
 
 
-def named_rows(points: Matrix, names: Any, order: Vector, kind: str, most: int | None = None) -> list[Label]:
+def named_rows(points: Matrix, names: Any, order: Vector, kind: str, most: int) -> list[Label]:
     """Labels for the first `most` rows in this order that have a name."""
     named = (i for i in order if level_of(names[i]) not in (None, ""))
     return [Label(points[i], str(level_of(names[i])), shade(0.8), kind) for i in islice(named, most)]
@@ -88,7 +88,17 @@ class Labels(Artist):
         self.marks = np.vstack([self.points, self.points, *shafts, cloud[sample]])
         if len(cloud) > MOST_AVOIDED:  # among so many, a point's own mark is too faint to see
             ax.plot(*self.points[~is_arrow].T, "o", color=shade(0.8), markersize=3.5, fillstyle="none")
-        self.texts = [_blank_label(ax, *pair) for pair in zip(distinct(names.tolist(), 44), labels)]
+        # The labels have no places yet. A thin halo keeps one clear of arrows, and hides less than a box.
+        self.texts = []
+        for name, label in zip(distinct(names.tolist(), 44), labels):
+            lines = textwrap.fill(name, 30, break_long_words=False, break_on_hyphens=False)
+            text = ax.annotate(
+                lines, label.point[:2], (0, 0), textcoords="axes points", annotation_clip=False
+            )
+            text.set(ha="center", va="center", fontsize=8, color=label.color, in_layout=False, zorder=1000)
+            if label.is_arrow:
+                text.set_path_effects([withStroke(linewidth=1.5, foreground=paper())])
+            self.texts.append(text)
         # A line under the map. Its space keeps room for it in the layout.
         above = ax if ax.name == "3d" else ax.xaxis.label
         self.remark = ax.annotate(" ", (0.5, 0), (0, -4), xycoords=above, textcoords="offset points")
@@ -131,13 +141,3 @@ class Labels(Artist):
             projected = np.column_stack([data, np.ones(len(data))]) @ self.ax.get_proj().T
             data = projected[:, :2] / projected[:, 3:]
         return self.ax.transData.transform(data)
-
-
-def _blank_label(ax: Any, name: str, label: Label) -> Any:
-    """A label that has no place yet. A thin halo keeps it clear of arrows, and hides less than a box."""
-    lines = textwrap.fill(name, 30, break_long_words=False, break_on_hyphens=False)
-    text = ax.annotate(lines, label.point[:2], (0, 0), textcoords="axes points", annotation_clip=False)
-    text.set(ha="center", va="center", fontsize=8, color=label.color, in_layout=False, zorder=1000)
-    if label.is_arrow:
-        text.set(fontsize=8.5, path_effects=[withStroke(linewidth=1.5, foreground=paper())])
-    return text
