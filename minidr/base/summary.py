@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..maths.notation import Matrix, Vector
+from ..tables.cells import counted, is_numeric
 from ..tables.columns import Table
 
 T = TypeVar("T")
@@ -81,18 +82,19 @@ def printable(text: str) -> str:
 def table_as_text(table: Table) -> str:
     columns, remark = _shown(table)
     padded = []
-    for cells, is_numeric in columns:
+    for cells, are_numbers in columns:
         width = max(map(len, cells))
-        padded.append([cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells])
+        padded.append([cell.rjust(width) if are_numbers else cell.ljust(width) for cell in cells])
     lines = ["  ".join(row).rstrip() for row in zip(*padded)]
     if remark:
         lines.append(remark)
     return "\n".join(f"  {line}" for line in lines)
 
 
-def table_as_html(table: Table) -> str:
-    columns, remark = _shown(table)
-    sides = ["right" if is_numeric else "left" for _, is_numeric in columns]
+def table_as_html(table: Table, most: int | None = None) -> str:
+    """The first `most` rows, with numbers to the right, and a line that counts what is left out."""
+    columns, remark = _shown(table, most)
+    sides = ["right" if are_numbers else "left" for _, are_numbers in columns]
     rows = []
     for i, row in enumerate(zip(*(cells for cells, _ in columns))):
         tag = "td" if i else "th"
@@ -103,16 +105,18 @@ def table_as_html(table: Table) -> str:
     return f"<table>{''.join(rows)}</table>" + (f"<p>{remark}</p>" if remark else "")
 
 
-def _shown(table: Table) -> tuple[list[tuple[list[str], bool]], str]:
+def _shown(table: Table, most: int | None = None) -> tuple[list[tuple[list[str], bool]], str]:
     """Each printed column's heading and cells and whether it is numeric, and a remark on what is left out."""
     n = len(next(iter(table.values())))
-    height = n if n <= MOST_ROWS else 20
-    shown = {name: values[:height] for name, values in list(table.items())[:MOST_COLUMNS]}
+    height = min(n, most or (n if n <= MOST_ROWS else 20))
+    shown = {name: x[:height] for name, x in list(table.items())[:MOST_COLUMNS]}
+    # Numbers that are kept as objects are laid out as numbers too.
+    shown = {name: np.array(x.tolist()) if is_numeric(x) else x for name, x in shown.items()}
     largest: dict[str, float] = {}  # by family: PC1, PC2, … share their decimal places
     for name, values in shown.items():
         if values.dtype.kind == "f":
-            family, plain = name.rstrip("0123456789"), np.asarray(values)
-            largest[family] = np.abs(plain[np.isfinite(plain)]).max(initial=largest.get(family, 0))
+            family = name.rstrip("0123456789")
+            largest[family] = np.abs(values[np.isfinite(values)]).max(initial=largest.get(family, 0))
     columns = []
     for name, values in shown.items():
         size = None if name in UNEVEN else largest.get(name.rstrip("0123456789"))
@@ -122,8 +126,8 @@ def _shown(table: Table) -> tuple[list[tuple[list[str], bool]], str]:
             if "p_value" in str(measure) and values[i] < 0.001:
                 cells[i] = "<0.001"
         columns.append(([printable(name), *cells], values.dtype.kind in "iuf"))
-    hidden = {"rows": n - height, "columns": len(table) - len(columns)}
-    remark = " and ".join(f"{count:,} more {what}" for what, count in hidden.items() if count)
+    hidden = {"row": n - height, "column": len(table) - len(columns)}
+    remark = " and ".join(counted(count, f"more {what}") for what, count in hidden.items() if count)
     return columns, remark and f"… {remark}"
 
 

@@ -53,10 +53,7 @@ class Page:
 
     def table(self, columns: Table, most: int | None = None) -> None:
         """Its first `most` rows, and a line that counts any others."""
-        shown = table_as_html({name: column[:most] for name, column in columns.items()})
-        if most and (n_left := len(next(iter(columns.values()))) - most) > 0:
-            shown += f"<p>… {n_left:,} more</p>"
-        self.parts.append(f'<div class="scroll" tabindex="0">{shown}</div>')
+        self.parts.append(f'<div class="scroll" tabindex="0">{table_as_html(columns, most)}</div>')
 
     def figure(self, ax: Any, caption: str) -> None:
         picture, inches = io.BytesIO(), ax.figure.get_figwidth()

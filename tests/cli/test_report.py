@@ -157,7 +157,7 @@ def test_every_axis_and_link_that_is_told_has_its_evidence(run, monkeypatch):
     gender = page[page.index("“gender” had no part") : page.index("“education” had no part")]
     assert re.findall(r"variance of (PC\d)", gender)[:3] == ["PC6", "PC4", "PC2"]
     assert drawn == [[], [1, 2, 3, 4], [5, 6, 7, 8], [6, 4]]
-    assert "95% interval</th>" in page and re.search(r"… \d+ more</p>", page)
+    assert "95% interval</th>" in page and re.search(r"… \d+ more rows</p>", page)
 
 
 @pytest.mark.slow

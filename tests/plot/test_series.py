@@ -70,8 +70,8 @@ def test_a_mixed_row_is_rebuilt_along_its_numeric_columns(model):
 
 
 def test_an_array_may_hold_columns_that_are_not_rebuilt():
-    [panel] = plot.reconstructions(PCA(2, supplementary=[0]).fit(CURVES), CURVES, 3)
-    close(panel.lines[0].get_ydata(), CURVES[3, 1:])
+    [panel] = plot.reconstructions(PCA(2, supplementary=[0]).fit(IRIS), matrix(IRIS), 3)
+    close(panel.lines[0].get_ydata(), matrix(IRIS)[3, 1:])
 
 
 def test_rows_may_be_chosen_by_name():

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import ConciseDateFormatter
 
+from ...base.coding import matched
 from ...base.protocols import HasLoadings, Model
 from ...maths.notation import Vector, ratio
-from ...tables.columns import Columns
 from ...tables.index import index_of
 from ...tables.names import column_for, titled
 from ..colors import BLUE, RED, group_look
@@ -80,12 +80,12 @@ def reconstructions(model: Any, X: Any, rows: Any, x: Any = None, *, ax: Any = N
     if not (hasattr(model, "inverse_transform") and (columns := model.numeric_columns_)):
         raise TypeError("plot.reconstructions needs a model that rebuilds numeric columns, such as PCA.")
     Y = scores_of(model, X)
-    table = Columns(X)
+    table = matched(model, X)
     names = [name.removesuffix(" 00:00:00") for name in table.row_names() or map(str, range(len(Y)))]
     places = [names.index(row) if row in names else row for row in np.ravel(rows).tolist()]
     if not 0 < len(places) <= 12 or not all(type(i) is int and -len(Y) <= i < len(Y) for i in places):
         raise ValueError(f"rows takes 1 to 12 names, or positions from 0 to {len(Y) - 1}, not {rows!r}.")
-    real = table.matrix(columns if set(columns) <= set(table.names) else None)[places]
+    real = model.coding_.with_logarithms(table).matrix(columns)[places]
     rebuilt = np.asarray(model.inverse_transform(Y[places]))[:, np.isin(model.columns_, columns)]
 
     axes = several_axes(ax, len(places), 3, 4, 3.2, margin=0)
