@@ -1,5 +1,6 @@
 """The code in the README and the docs runs, and what they point to exists."""
 
+import ast
 import inspect
 import re
 import runpy
@@ -43,6 +44,12 @@ def test_the_reading_guide_names_every_file_of_mathematics_and_no_other():
     named = set(re.findall(r"`(\w+\.py)`", (ROOT / "docs/reading-guide.md").read_text("utf-8")))
     files = {path.name for path in ROOT.glob("minidr/maths/**/*.py")} - {"__init__.py"}
     assert named == files
+
+
+def test_every_file_of_mathematics_cites_a_source():
+    for path in ROOT.glob("minidr/maths/**/*.py"):
+        if path.name not in ("__init__.py", "notation.py"):
+            assert re.search(r"\((19|20)\d\d\)", ast.get_docstring(ast.parse(path.read_text("utf-8")))), path
 
 
 def test_the_readme_shows_pca_as_it_is_in_the_source():

@@ -37,7 +37,8 @@ def main():
     if args.write:
         page = (DOCS / "performance.md").read_text("utf-8")
         for group, rows in results.items():
-            page = with_table(page, group, tables.table(rows))
+            if any(row["peer"] for row in rows):
+                page = with_table(page, group, tables.table(rows))
         series = sizes.read(page)
         page = with_table(page, "sizes", sizes.table(series))
         (DOCS / "performance.md").write_text(page, "utf-8")

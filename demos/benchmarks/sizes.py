@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+from .tables import two_figures
+
 SIZE = r"(?P<size>[\d,]+×[\d,]+)"
 JOBS = {
     "PCA, standardised": r"PCA, standardised, (?P<size>[\d,]+×50), k = 10",
@@ -43,7 +45,7 @@ def table(series):
     lines = ["| Method | Times as fast as | Small | Medium | Large |", "|---|---|--:|--:|--:|"]
     for method, points in series.items():
         peers = " or ".join(dict.fromkeys(point.peer for point in points))
-        small, *between, large = (f"**{point.ratio:g}** at {point.size}" for point in points)
+        small, *between, large = (f"**{two_figures(point.ratio)}** at {point.size}" for point in points)
         medium = between[len(between) // 2] if between else ""
         lines.append(f"| {method} | {peers} | {small} | {medium} | {large} |")
     return "\n".join(lines)

@@ -11,6 +11,12 @@ def ratio(result):
     return result["peer_seconds"] / result["seconds"]
 
 
+def two_figures(number):
+    """A ratio varies by a third between runs, so a third figure would mean nothing."""
+    rounded = float(f"{number:.2g}")
+    return f"{rounded:.0f}" if rounded >= 10 else f"{rounded:#.2g}"
+
+
 def row(result):
     has_peer = bool(result["peer"])
     ours, theirs = (
@@ -20,7 +26,7 @@ def row(result):
         result["job"],
         duration(result["seconds"]),
         f"{result['peer']}, {duration(result['peer_seconds'])}" if has_peer else "",
-        f"{ratio(result):.{1 + (ratio(result) < 1.5)}f}×" if has_peer else "",
+        f"{two_figures(ratio(result))}×" if has_peer else "",
         (ours or "") + (f" ({theirs})" if theirs else ""),
         result["quality"],
     ]
@@ -28,12 +34,5 @@ def row(result):
 
 
 def table(results):
-    """Jobs with nothing but a time are set out by input size."""
-    if any(result["megabytes"] for result in results):
-        return "\n".join([HEADER, *map(row, results)])
-    times = {}
-    for result in results:
-        name, size = result["job"].split(", ", 1)
-        times.setdefault(name, []).append(f"{duration(result['seconds'])} for {size}")
-    rows = [f"| `{name}` | {' | '.join([*cells, ''][:2])} |" for name, cells in times.items()]
-    return "\n".join(["| Job | Small input | Large input |\n|---|--:|--:|", *rows])
+    """The manual keeps only the jobs that have a peer."""
+    return "\n".join([HEADER, *(row(result) for result in results if result["peer"])])

@@ -33,7 +33,7 @@ from ..tables.guess.totals import ends_in_sum, names_a_total
 class CA(Estimator):
     """Correspondence analysis: a map of the rows and columns of a table of counts.
 
-    Rows are named by a first column that does not hold numbers, or else by a pandas index.
+    Rows are named by a first column of text, or else by a pandas index.
 
     Results, for k components:
         row_coordinates_, column_coordinates_: principal coordinates, named by row_names_ and columns_.
@@ -195,8 +195,10 @@ def _totals(rows: Rows) -> Vector:
 
 def _without_row_names(table: Columns, columns: list[str]) -> tuple[list[str], list[str]]:
     """The columns of counts, and the rows' names."""
-    if table.is_named and len(columns) > 1 and not is_numeric(first := table[columns[0]]):
-        return columns[1:], [level_name(level_of(name)) for name in to_array(first)]
+    if table.is_named and len(columns) > 1:
+        first = to_array(table[columns[0]])
+        if any(isinstance(cell, str) for cell in first):
+            return columns[1:], [level_name(level_of(name)) for name in first]
     return columns, table.row_names() or [str(i + 1) for i in range(table.n_rows)]
 
 

@@ -3,6 +3,8 @@
     Rⱼₗ = Cⱼₗ / (sdⱼ sdₗ)        from −1 to 1
 
 Where cells are missing, each pair of columns can use the rows that have both.
+
+Rodgers and Nicewander (1988), Thirteen ways to look at the correlation coefficient.
 """
 
 import numpy as np

@@ -2,6 +2,8 @@
 
 A sum over rows, such as XᵀX = Σ xᵢxᵢᵀ, can be added up block by block. Each block's temporary
 arrays then stay in the processor's cache, and data on disk never have to fit in memory.
+
+Lam, Rothberg and Wolf (1991), The cache performance and optimizations of blocked algorithms.
 """
 
 from collections.abc import Callable, Iterator

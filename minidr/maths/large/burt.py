@@ -1,6 +1,8 @@
 """The Burt table (mca.py) of more rows than an indicator matrix could hold.
 
 B = ZᵀZ is a sum over rows, so it can be added up in blocks, and Z never has to exist whole.
+
+Burt (1950), The factorial analysis of qualitative data.
 """
 
 import numpy as np

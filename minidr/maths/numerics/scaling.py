@@ -5,6 +5,8 @@ kilograms. Scaling measures each from its own origin, in its own unit:
 
     standard    z = (x − mean) / standard deviation
     minmax      z = (x − smallest) / (largest − smallest)
+
+Bro and Smilde (2003), Centering and scaling in component analysis.
 """
 
 from typing import Literal, NamedTuple

@@ -1,4 +1,9 @@
-"""Eigenvalues and eigenvectors in the order, and with the signs, that every method here uses."""
+"""Eigenvalues and eigenvectors in the order, and with the signs, that every method here uses.
+
+An eigenvector has no sign of its own, so each solver may return either. One rule for all makes their results agree.
+
+Bro, Acar and Kolda (2008), Resolving the sign ambiguity in the singular value decomposition, on the problem.
+"""
 
 from typing import NamedTuple
 

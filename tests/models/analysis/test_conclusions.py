@@ -139,6 +139,7 @@ def test_counts_are_not_second_guessed():
     assert CA().fit({"a": [10, 20, 30, 40, 50]} | counts).columns_ == ["a", "b", "c"]
     for name in ("age", "class", "id"):
         assert CA().fit({name: [3, 9, 20, 41, 50]} | counts).columns_ == [name, "b", "c"]
+    assert CA().fit({"seen": [True, False, True, True, False]} | counts).columns_ == ["seen", "b", "c"]
 
 
 def test_numbers_held_as_text_with_a_stray_word_are_refused():
