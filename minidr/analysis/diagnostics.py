@@ -5,20 +5,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.coding import read_new
-from ..base.geometry import Geometry, ordinary_rows
+from ..base.geometry import ordinary_rows
 from ..base.options import check_value
 from ..base.rows import Rows
 from ..base.summary import PrintedTable, Summary, displayed
 from ..base.weights import read_weights, require_some_weight
 from ..maths.analysis import outliers
-from ..maths.analysis.outliers import Limits, Ordinary
+from ..maths.analysis.outliers import MOST_EXCESS, Limits
 from ..maths.notation import Matrix, Vector
 from ..maths.space import row_contributions, row_cosines
 from ..tables.categories import level_name, level_of
 from ..tables.columns import Columns, Table
 from ..tables.names import row_names
 
-FEWEST_ROWS = 10  # for limits, where they must come from the rows that are asked about
+# The summary's headings, and the columns of `table()` that stand under them.
+SHOWN = {"row": "row", "T squared": "T2", "robust T squared": "robust_T2"}
+SHOWN |= {name: name for name in ("residual", "excess", "culprit")}
 
 
 @displayed
@@ -37,17 +39,23 @@ class Diagnosis(NamedTuple):
     culprits: Vector
     level: float
     axes: list[str]
+    excess: Vector
 
     def oddest_first(self) -> Vector:
         """The numbers of the unusual rows, by how far each goes beyond a limit."""
-        reach = np.maximum(self.robust_t2 / self.limits.t2, self.residual / self.limits.residual)
+        reach = _reach(self.robust_t2, self.residual, self.excess, self.limits)
         return np.argsort(-reach, kind="stable")[: self.unusual.sum()]
 
     def columns(self) -> Table:
         """What a command adds to a file of scores."""
         table = {f"cos2_{axis}": values for axis, values in zip(self.axes, self.cos2.T)}
         table |= {f"contribution_{axis}": values for axis, values in zip(self.axes, self.contributions.T)}
-        distances = {"T2": self.t2, "robust_T2": self.robust_t2, "residual": self.residual}
+        distances = {
+            "T2": self.t2,
+            "robust_T2": self.robust_t2,
+            "residual": self.residual,
+            "excess": self.excess,
+        }
         return table | distances | {"unusual": self.unusual, "culprit": self.culprits}
 
     def table(self) -> PrintedTable:
@@ -57,27 +65,17 @@ class Diagnosis(NamedTuple):
 
     def summary(self) -> Summary:
         """The unusual rows, oddest first."""
-        rows, table = self.oddest_first(), self.table()
-        line = (
-            f"About {100 * (1 - self.level):.2g}% of ordinary rows pass a limit: {self.limits.t2:.3g}"
-            " for the robust T"
-            f" squared (far out along the axes), or {self.limits.residual:.3g} for the residual (far from them)."
-        )
-        if np.isinf(self.limits.t2):
-            line = (
-                f"About {100 * (1 - self.level):.2g}% of ordinary rows have a residual above"
-                f" {self.limits.residual:.3g}."
-            )
-        if np.isinf(self.limits.residual):
-            line = "No row can be judged, because there are too few rows to set limits for so many axes."
-        shown = {
-            "row": "row",
-            "T squared": "T2",
-            "robust T squared": "robust_T2",
-            "residual": "residual",
-            "culprit": "culprit",
-        }
-        tables = {"": {heading: table[name][rows] for heading, name in shown.items()}} if len(rows) else {}
+        rows, (t2, residual) = self.oddest_first(), self.limits
+        limits = [f"{t2:.3g} for the robust T squared (far out along the axes)"] * (t2 < np.inf)
+        if residual < np.inf and np.any(self.residual > 0):  # with every axis kept, no row has one
+            limits.append(f"{residual:.3g} for the residual (far from the axes)")
+        line = f"About {100 * (1 - self.level):.2g}% of ordinary rows exceed a limit: {', or '.join(limits)}."
+        if not limits:
+            line = "There were too few rows to set limits for so many axes."
+        if np.any(self.excess > MOST_EXCESS):
+            line += f" An excess above {MOST_EXCESS} marks a value that lies far outside its column's range."
+        table = self.table()
+        tables = {"": {heading: table[name][rows] for heading, name in SHOWN.items()}} if len(rows) else {}
         return Summary(
             f"Unusual rows: {len(rows):,} of {np.count_nonzero(~np.isnan(self.t2)):,}", [line], tables
         )
@@ -94,14 +92,19 @@ def diagnose(
             place of means and standard deviations, so that outliers cannot hide one another.
         residual: the squared distance from the axes, in scaled units. For a network it is the summed
             squared reconstruction error, and is all that is judged.
-        unusual: whether robust_t2 passes limits.t2, or the residual passes limits.residual. About the share
-            `level` of ordinary rows passes neither.
-        culprits: for each row, the column that adds most to those two distances.
+        excess: how far the row's most extreme number lies outside its column's range from the 10th to the 90th
+            percentile, in lengths of that range. It finds gross errors that the model has bent towards.
+        unusual: whether robust_t2 exceeds limits.t2, the residual exceeds limits.residual, or the excess is above 4.
+            By default, about 1% of ordinary rows do: `level` is the share that should not.
+        culprits: for each row, the column with such an excess, or else the one that adds most to the distances.
         table(): all of these, as a dict of columns.
 
-    The limits come from the training rows. A model that was fitted in batches has kept none, so it takes its limits
-    from X, which then needs ten rows. Rows are named by `labels`, a column or its name; or else by an index, or by
-    a column of names. After a weighted fit, pass the same `weights`.
+    To belong to a minority is no error. So if the table has measurements, robust_t2 and the residual are those that
+    a row would have with the average value in each categorical column, and in each column of only two numbers.
+
+    The limits come from the training rows, and never from X. A model that was fitted in batches has kept no rows, so
+    its limits assume that they were normal. Rows are named by `labels`, a column or its name; or else by an index, or
+    by a column of names. After a weighted fit, pass the same `weights`.
 
     >>> from minidr import PCA, datasets
     >>> athletes = datasets.load("athletes").data
@@ -116,45 +119,48 @@ def diagnose(
     rows, geometry = read_new(model, X), model.geometry_
     space, turn = geometry.space, geometry.turn
     w = require_some_weight(read_weights(weights, Columns(X), "weights"))
-    counted = rows._replace(weights=w[rows.used]).where(w[rows.used] > 0)
-    ordinary, limits = _limits(ordinary_rows(model), geometry, counted, float(level))
+    k, p = model.n_components_, len(rows.numeric)
+    ordinary = ordinary_rows(model) or outliers.normal_rows(model.eigenvalues_, k, space.total, model.n_rows_)
+    t2_limit, residual_limit = ordinary.limits(level)
+    limits = Limits(t2_limit, max(residual_limit, geometry.rounding))
 
     def measure(block: Rows) -> Matrix:
         Y, E = geometry.place(block)
-        culprits = outliers.blame(Y, E, space.V, ordinary, limits).argmax(axis=1)
-        return np.column_stack([Y, geometry.residuals(E), geometry.masses(block), culprits])
+        judged_Y, judged_E = geometry.without(Y, E, ordinary.is_category)
+        blame = outliers.blame(judged_Y, judged_E, space.V, ordinary, limits)
+        blame = np.where(ordinary.is_category, 0, blame)
+        excesses = np.zeros_like(blame)
+        excesses[:, :p] = ordinary.excess(block.coded()[:, :p])
+        excess = excesses.max(axis=1)
+        culprits = np.where(excess > MOST_EXCESS, excesses.argmax(axis=1), blame.argmax(axis=1))
+        distances = geometry.residuals(E), ordinary.robust_t2(judged_Y), geometry.residuals(judged_E), excess
+        return np.column_stack([Y, *distances, geometry.masses(block), culprits])
 
-    found = rows.each(measure, model.n_components_ + 3)
-    Y, (residual, masses, culprits) = found[:, :-3], found[:, -3:].T
-    robust_t2 = ordinary.robust_t2(Y)
-    along = Y @ np.linalg.inv(turn).T
+    found = rows.each(measure, k + 6)
+    Y, (whole_residual, robust_t2, residual, excess, masses, culprits) = found[:, :k], found[:, k:].T
+    counted = w[(w > 0) & ~np.isnan(masses)]
+    masses = masses * w / (counted.mean() if len(counted) else 1)
     given = row_names(True if labels is None else labels, X, len(Y))
-    masses = masses * w / (counted.w.mean() if counted.n else 1)
     return Diagnosis(
         names=[] if given is None else _as_text(given),
-        scores=np.asarray(model.transform(X)),
-        cos2=row_cosines(along, Y, residual),
+        scores=geometry.own_scores(Y),
+        cos2=row_cosines(Y @ np.linalg.inv(turn).T, Y, whole_residual),
         contributions=row_contributions(Y @ turn, masses, space.variances @ turn**2),
         t2=space.hotelling(Y),
         residual=residual,
-        unusual=(robust_t2 > (1 + 1e-6) * limits.t2) | (residual > (1 + 1e-6) * limits.residual),
+        unusual=_reach(robust_t2, residual, excess, limits) > 1 + 1e-6,
         limits=limits,
         robust_t2=robust_t2,
         culprits=np.array([*model.coding_.owners, None], object)[np.nan_to_num(culprits, nan=-1).astype(int)],
         level=float(level),
         axes=list(model.get_feature_names_out()),
+        excess=excess,
     )
 
 
-def _limits(
-    ordinary: Ordinary | None, geometry: Geometry, rows: Rows, level: float
-) -> tuple[Ordinary, Limits]:
-    ordinary = ordinary or (geometry.ordinary_among(rows) if rows.n >= FEWEST_ROWS else None)
-    if ordinary is None:
-        sd = np.sqrt(geometry.space.variances)
-        ordinary = Ordinary(0 * sd, sd, np.zeros((2, 2)), np.full(2, np.inf), 1)
-    t2, residual = ordinary.limits(level)
-    return ordinary, Limits(t2, max(residual, geometry.rounding))
+def _reach(robust_t2: Vector, residual: Vector, excess: Vector, limits: Limits) -> Vector:
+    """Each row's largest distance, as a multiple of its limit."""
+    return np.max([robust_t2 / limits.t2, residual / limits.residual, excess / MOST_EXCESS], axis=0)
 
 
 def _as_text(names: Vector) -> list[str]:

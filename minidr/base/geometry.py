@@ -11,7 +11,7 @@ import numpy as np
 from ..maths import pairwise
 from ..maths.analysis import outliers
 from ..maths.analysis.outliers import Ordinary
-from ..maths.notation import Matrix, Vector
+from ..maths.notation import Matrix, Vector, ratio
 from ..maths.space import Space, residuals
 from .rows import Rows
 
@@ -23,10 +23,17 @@ class Geometry(NamedTuple):
     turn: Matrix  # (k, k): from those scores to the model's own, which may be rotated
     units: Vector | float = 1.0  # what whitening then divides each score by
     leverage: float | None = None  # a network's, which is one number for all its rows
+    has_measurements: bool = True  # False for counts, which mean something only beside their row's total
 
     def scores(self, rows: Rows) -> Matrix:
         """The model's own scores, for the whole table."""
-        return rows.each(lambda block: self.place(block)[0] @ self.turn / self.units, len(self.turn))
+        return rows.each(lambda block: self.own_scores(self.place(block)[0]), len(self.turn))
+
+    def own_scores(self, Y: Matrix) -> Matrix:
+        """From scores in `space`. A network's space has its latent variables centred and scaled."""
+        if self.leverage is None:
+            return Y @ self.turn / self.units
+        return self.space.centre + ratio(Y @ self.turn, self.space.metric)
 
     @property
     def rounding(self) -> float:
@@ -37,15 +44,34 @@ class Geometry(NamedTuple):
         found = residuals(E)
         return np.where(found < self.rounding, 0, found)
 
+    def without(self, Y: Matrix, E: Matrix, is_category: Vector | None) -> tuple[Matrix, Matrix]:
+        """The scores and errors that rows would have with the average value in these columns."""
+        if is_category is None:
+            return Y, E
+        V = self.space.V
+        D = (Y @ V.T + E) * is_category  # the part of Z to take away
+        return Y - D @ V, E - (D - D @ V @ V.T)
+
     def ordinary_among(self, rows: Rows) -> Ordinary:
         """What these rows are like, if they are some of the training rows."""
         rows = rows.where(self.masses(rows) > 0).sample()
+        ranges, is_category, is_discrete = None, None, not rows.numeric
+        if rows.numeric and self.has_measurements:
+            known = [x[~np.isnan(x)] for x in rows.coded()[:, : len(rows.numeric)].T]
+            ranges = np.transpose([outliers.middle_range(x) if len(x) else (0, 0) for x in known])
+            # To belong to a minority is no error, so columns of two values are judged only if there are no others.
+            is_binary = np.array([len(np.unique(x)) == 2 for x in known] + [True] * len(rows.categories))
+            is_discrete = is_binary.all()
+            is_category = is_binary if is_binary.any() and not is_discrete else None
+
         Y, E = self.place(rows)
         if self.leverage is None:
             leverage = self.masses(rows) * rows.w / rows.w.mean() * (1 + self.space.hotelling(Y))
         else:
             leverage = np.full(rows.n, self.leverage)
-        found = outliers.ordinary_rows(Y, self.residuals(E), leverage, rows.w, is_discrete=not rows.numeric)
+        Y, E = self.without(Y, E, is_category)
+        found = outliers.ordinary_rows(Y, self.residuals(E), leverage, rows.w, is_discrete)
+        found = found._replace(ranges=ranges, is_category=is_category)
         if self.leverage is None:
             return found
         # Only a network's reconstruction error has a limit, since it may stretch its latent space at no cost.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.analysis.outliers import Z_80, Ordinary
+from ..maths.analysis.outliers import Ordinary, normal_rows
 from ..maths.notation import ratio
 
 Values = dict[str, Any]
@@ -83,15 +83,10 @@ def _ordinary_rows(results: Values, has_all_eigenvalues: bool) -> Ordinary:
     total = eigenvalues.sum()
     if not has_all_eigenvalues:
         total = results["explained_variance_"][0] / results["explained_variance_ratio_"][0]
-    left, unfound = max(total - eigenvalues[:k].sum(), 0), max(total - eigenvalues.sum(), 0)
-    means = np.array([k, left])
-    squares = np.array([k, np.sum(eigenvalues[k:] ** 2) + unfound * eigenvalues[-1]])
-    spreads = ratio(np.sqrt(2 * squares), 3 * means)  # of the cube roots, by Wilson and Hilferty
-    roots = np.cbrt(means) * (1 - spreads**2 + np.outer([0, Z_80], spreads))
-    ordinary = Ordinary(np.zeros(k), np.sqrt(eigenvalues[:k]), roots, np.zeros(2), np.inf)
+    ordinary = normal_rows(eigenvalues, k, total, np.inf)
     if limits := results.get("limits_"):
         stretch = ratio(np.array(limits), np.array(ordinary.limits(0.99)))
-        return ordinary._replace(roots=roots * np.cbrt(stretch))
+        return ordinary._replace(roots=ordinary.roots * np.cbrt(stretch))
     return ordinary
 
 

@@ -131,7 +131,8 @@ class CA(Estimator):
             totals = N.sum(axis=1, keepdims=True)
             return space.place(np.where(totals > 0, ratio(N, totals), space.centre))
 
-        return Geometry(space, place, lambda rows: _totals(rows) / total_count, np.eye(self.n_components_))
+        turn = np.eye(self.n_components_)
+        return Geometry(space, place, lambda rows: _totals(rows) / total_count, turn, has_measurements=False)
 
     def _coordinates(self, rows: Rows) -> Matrix:
         _refuse_negative(rows)

@@ -154,7 +154,7 @@ def _unusual_rows(page: Page, found: Findings) -> None:
     summary = found.diagnosis.summary()
     page.heading("Unusual rows")
     page.say(
-        f"{summary.title}. {summary.lines[0]} Skewed columns and rare answers give more. The culprit is the column"
+        f"{summary.title}. {summary.lines[0]} Skewed columns give more. The culprit is the column"
         " that does most to make a row unusual."
     )
     if summary.tables:

@@ -9,11 +9,15 @@ a unit that comes from the middle three quarters of the rows:
 The axes lean towards the training rows, each by its leverage h = mass · (1 + T²). As in a regression, dividing
 its two distances by 1 − h and (1 − h)² shows what they would have been for a new row.
 
-Both are sums of squares, so their cube roots are nearly normal, and lie on a line when drawn against normal
-quantiles. We draw that line through the 50th and 80th percentiles, which a fifth of the rows may pass without
-moving it, and follow it out to the level that was asked for.
+Both are sums of squares, so their cube roots are nearly normal (Wilson and Hilferty), and lie on a line when drawn
+against normal quantiles. We draw that line through the 50th and 80th percentiles, and follow it out to the level
+that was asked for. How far out the worst fifth of the rows lie makes no difference. How many outliers there are
+does: each pushes the percentiles up a little, and as they near a fifth of the rows, the limits triple.
 
-Hubert, Rousseeuw and Vanden Branden (2005), ROBPCA; Alcala and Qin (2009), for the column to blame.
+A model can also bend towards one gross error, until that row fits well. So a third distance uses no model: how
+far a value lies outside the middle range of its column, in lengths of that range.
+
+Wilson and Hilferty (1931), The distribution of chi-square; Alcala and Qin (2009), for the column to blame.
 """
 
 from typing import NamedTuple
@@ -25,6 +29,7 @@ from ..numerics.distributions import normal_quantile
 from ..numerics.weighting import effective_rows, quantiles
 
 Z_80, Z_875 = 0.8416, 1.1503  # normal quantiles. Three quarters of normal values lie within ±1.1503
+MOST_EXCESS = 4  # in a normal column, that is 11.5 standard deviations from the mean
 
 
 class Limits(NamedTuple):
@@ -40,6 +45,13 @@ class Ordinary(NamedTuple):
     roots: Matrix  # (2, 2): the cube roots of the two distances (columns), at the two percentiles (rows)
     least: Vector  # (2,): no limit is lower than this
     n: float  # the effective sample size
+    ranges: Matrix | None = None  # (2, p): the low and high ends of each numeric column's middle range
+    is_category: Vector | None = None  # which coded columns are left out of the two distances
+
+    def excess(self, X: Matrix) -> Matrix:
+        """(n, p): how far each value lies outside its column's middle range, in lengths of that range."""
+        low, high = np.zeros(2) if self.ranges is None else self.ranges
+        return ratio(np.fmax(0, np.fmax(low - X, X - high)), high - low)  # fmax gives 0 for a missing value
 
     def robust_t2(self, Y: Matrix) -> Vector:
         return (((Y - self.medians) / self.units) ** 2).sum(axis=1)
@@ -70,6 +82,30 @@ def ordinary_rows(
     roots = np.cbrt([quantiles(distances, weights, 0.5), quantiles(distances, weights, 0.8)])
     least = np.array([_furthest_common(d, weights) if is_discrete else 0 for d in distances.T])
     return found._replace(roots=roots, least=least)
+
+
+def normal_rows(eigenvalues: Vector, k: int, total: float, n: float) -> Ordinary:
+    """Without the training rows, take them to be normal. Each distance is then a weighted sum of χ² variables."""
+    left, unfound = max(total - eigenvalues[:k].sum(), 0), max(total - eigenvalues.sum(), 0)
+    means = np.array([k, left])
+    variances = 2 * np.array([k, np.sum(eigenvalues[k:] ** 2) + unfound * eigenvalues[-1]])
+    spreads = ratio(np.sqrt(variances), 3 * means)  # of the cube roots, as shares of their means
+    free = max(1 - (k + 1) / n, 1e-6)  # 1 − the mean leverage
+    roots = np.cbrt(means / [free, free**2]) * (1 - spreads**2 + np.outer([0, Z_80], spreads))
+    least = np.full(2, 0 if n > k + 1 else np.inf)
+    return Ordinary(np.zeros(k), np.sqrt(eigenvalues[:k]), roots, least, n)
+
+
+def middle_range(x: Vector) -> tuple[float, float]:
+    """From the 10th to the 90th percentile of the values, or of the distinct values where those reach further.
+
+    Without the distinct values, a column that is mostly zeros would have almost no range.
+    """
+    ends = []
+    for values in (np.sort(x), np.unique(x)):
+        tenth = round((len(values) - 1) / 10)
+        ends += [values[tenth], values[-1 - tenth]]
+    return min(ends), max(ends)
 
 
 def _furthest_common(distances: Vector, weights: Vector) -> float:

@@ -23,7 +23,8 @@ def diagnostics(
     """Each row's robust T² against its residual, with the limits beyond which a row is unusual.
 
     Pass a model and a table, as for `diagnose`, or pass the result of `diagnose`. The 20 most unusual rows are
-    labelled. If no row has a residual, as when every axis was kept, T² is drawn against the row number.
+    labelled. A row within the limits can still be unusual, for one value far outside its column's range.
+    If no row has a residual, as when every axis was kept, T² is drawn against the row number.
     """
     if not isinstance(model, Diagnosis) and X is None:
         raise TypeError("plot.diagnostics takes a model and its table X, or the result of diagnose.")
@@ -47,7 +48,7 @@ def diagnostics(
     if names is not None:
         named = named_rows(points, names, found.oddest_first(), "unusual rows", MOST_OUTLYING)
         draw_labels(ax, named, {"unusual rows": count}, points)
-    return finish(ax, across, up, f"{count:,} of {np.isfinite(t2).sum():,} rows beyond a dashed limit")
+    return finish(ax, across, up, f"{count:,} of {np.isfinite(t2).sum():,} rows are unusual")
 
 
 def _draw_limit(ax: Any, side: str, values: Vector, limit: float) -> str:

@@ -25,7 +25,8 @@ def test_the_figures_follow_from_the_scores_on_all_the_axes(case):
     whole, found = make(None).fit(table), diagnose(make(2).fit(table), table)
     Y = whole.transform(table) * (np.sqrt(whole.eigenvalues_) if "whitened" in case else 1)
     close(found.scores, whole.transform(table)[:, :2])
-    close(found.residual, (Y[:, 2:] ** 2).sum(axis=1))
+    if case != "FAMD":  # whose residual leaves out the categories
+        close(found.residual, (Y[:, 2:] ** 2).sum(axis=1))
     close(found.cos2, Y[:, :2] ** 2 / (Y**2).sum(axis=1, keepdims=True))
     close(found.t2, (Y[:, :2] ** 2 / whole.eigenvalues_[:2]).sum(axis=1))
     close(found.contributions.sum(axis=0), [1, 1])
@@ -117,3 +118,11 @@ def test_a_time_stamp_does_not_name_a_row():
     model = PCA(2).fit(ATHLETES.data)
     assert diagnose(model, stamps | ATHLETES.data).names[0] == "1"
     assert diagnose(model, stamps | names | ATHLETES.data).names[0] == "athlete 0"
+
+
+def test_the_residual_of_a_mixed_row_is_that_of_its_numbers_with_the_average_answers():
+    table, X = ATHLETES.data | ATHLETES.labels, matrix(ATHLETES.data)
+    model = FAMD(2).fit(table)
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    Y = Z @ model.loadings_ / np.sqrt(model.explained_variance_)
+    close(diagnose(model, table).residual, (Z**2).sum(axis=1) - (Y**2).sum(axis=1))

@@ -5,9 +5,9 @@ import pickle
 import numpy as np
 import pytest
 
-from minidr import CA, MCA, PCA, diagnose, load, save
+from minidr import CA, FAMD, MCA, PCA, VAE, Autoencoder, diagnose, load, save
 
-from ...helpers import close
+from ...helpers import close, with_covariance
 from ...helpers import load as data_set
 
 
@@ -83,11 +83,61 @@ def test_a_common_combination_of_answers_is_not_unusual():
     assert not unusual(MCA(1), pairs).any()
 
 
-def test_a_model_fitted_in_batches_takes_its_limits_from_the_rows_it_is_asked_about():
-    X = low_rank(np.random.default_rng(0), 300, 6)
-    batched = PCA(2).partial_fit(X[:100]).partial_fit(X[100:])
-    close(diagnose(batched, X).limits, diagnose(PCA(2).fit(X), X).limits)
-    assert "too few rows" in repr(diagnose(batched, X[:1]))
+def test_a_model_fitted_in_batches_has_the_limits_of_normal_rows_whatever_it_is_asked_about():
+    X = with_covariance(np.diag([9, 7, 5] + [1] * 8), 50_000)
+    batched = PCA(3).partial_fit(X[:100]).partial_fit(X[100:])
+    wrong = X[:50] + 1000 * np.eye(11)[5]
+    found = diagnose(batched, wrong)
+    assert found.unusual.all() and set(found.culprits) == {"x5"}
+    assert found.limits == diagnose(batched, X[:1]).limits
+    np.testing.assert_allclose(found.limits, [12.838, 21.955], rtol=0.02)  # R: qchisq(0.995, c(3, 8))
+    assert "too few rows" in repr(diagnose(PCA().partial_fit(X[:5]), X[5:20]))
+
+
+@pytest.mark.parametrize(
+    "model", [Autoencoder(2, scale="standard"), VAE(2, scale="standard", epochs=5), FAMD(3), PCA()], ids=repr
+)
+def test_a_gross_error_among_the_training_rows_is_found_and_blamed(model):
+    table = dict(data_set("athletes").data)
+    table["ferr"] = table["ferr"] * np.where(np.arange(202) == 7, 100, 1)
+    found = diagnose(model.fit(table), table)
+    assert found.unusual[7] and found.culprits[7] == "ferr" and "excess above 4" in found.summary().lines[0]
+    close(found.scores, model.transform(table), 1e-5)
+
+
+def test_a_gross_error_is_found_in_a_small_table():
+    for seed in range(30):
+        X = np.random.default_rng(seed).normal(size=(20, 5))
+        X[0, 2] = 1000
+        found = diagnose(PCA(2, scale="standard").fit(X), X)
+        assert found.unusual[0] and found.culprits[0] == "x2"
+
+
+def test_the_excess_is_measured_in_lengths_of_the_middle_range_and_mostly_zeros_still_have_one():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.permutation(101), np.append(np.zeros(90), [1, *range(20, 201, 20)])])
+    model = PCA(1, missing="impute").fit(X)  # the ranges are 10 to 90, and 0 to 180
+    close(diagnose(model, [[50, 0], [250, 0], [-30, 0], [np.nan, 270]]).excess, [0, 2, 0.5, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("model", "kind"),
+    [(FAMD(1), str), (FAMD(2), str), (PCA(2, scale="standard"), float), (Autoencoder(2, epochs=5), str)],
+)
+def test_a_minority_is_not_flagged_but_its_wrong_numbers_are(model, kind):
+    rng = np.random.default_rng(0)
+    X, is_rare = rng.normal(size=(2000, 1)) + 0.6 * rng.normal(size=(2000, 6)), np.arange(2000) < 200
+    table = {f"x{j}": x for j, x in enumerate(X.T)} | {"group": is_rare.astype(kind)}
+    assert diagnose(model.fit(table), table).unusual[is_rare].mean() <= 0.03
+    found = diagnose(model, table | {"x3": X[:, 3] + 7})
+    assert found.unusual[is_rare].mean() > 0.97 and np.mean(found.culprits == "x3") > 0.97
+
+
+def test_a_row_of_a_mixed_table_can_be_far_out_along_an_axis():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(500, 1)) + 0.6 * rng.normal(size=(500, 4))
+    table = dict(zip("abcd", X.T)) | {"group": rng.choice(["x", "y"], 500)}
+    assert diagnose(FAMD(2).fit(table), dict.fromkeys("abcd", [6.0]) | {"group": ["x"]}).unusual[0]
 
 
 @pytest.mark.parametrize("estimator", [PCA, CA])
