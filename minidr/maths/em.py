@@ -115,7 +115,8 @@ def ridge_for(eigenvalues: Vector, n: float) -> float:
 
     The middle eigenvalue says how much noise there is. The 1 keeps the ridge above 0 where there is none.
     """
-    return float(1 + 2 * len(eigenvalues) * np.median(eigenvalues)) / n
+    p = len(eigenvalues)
+    return float(1 + 2 * p * np.sort(eigenvalues)[p // 2]) / n
 
 
 # Filling from k axes. Probabilistic PCA says that a row is Ly plus noise, for k hidden scores y ~ N(0, I). In units

@@ -54,8 +54,7 @@ def of_tall_table(Z: Matrix, w: Vector) -> Moments:
     def maximise(mean: Vector, S: Matrix) -> em.Normal:
         return em.Normal(mean, S, em.ridge_for(np.linalg.eigvalsh(S), w.sum()))
 
-    p = Z.shape[1]
-    model, _ = em.estimate(Z, w, em.Normal(np.zeros(p), np.eye(p)), maximise)
+    model, _ = em.estimate(Z, w, maximise(*_as_if_unrelated(Z, w)), maximise)
     return Moments(model.mean, _root(model.Sigma))
 
 
@@ -69,7 +68,7 @@ def of_wide_table(Z: Matrix, w: Vector) -> Moments:
         gram = centring @ (S + np.outer(mean, mean)) @ centring
         return em.Normal(np.zeros(n), gram + 1, em.ridge_for(np.linalg.eigvalsh(gram), p))
 
-    model, _ = em.estimate(Z.T, np.ones(p), em.Normal(np.zeros(n), np.eye(n) + 1), maximise)
+    model, _ = em.estimate(Z.T, np.ones(p), maximise(*_as_if_unrelated(Z.T, np.ones(p))), maximise)
     filled = em.fill(Z.T, em.with_every_axis(model)).T
 
     # Of all the tables with that Gram matrix, take the one nearest to the filled table, as Procrustes analysis does.
@@ -117,6 +116,14 @@ def rescaled_answers(answers: Moments, least: Vector) -> Moments:
     U, _, Vt = np.linalg.svd(centred / np.sqrt(shares), full_matrices=False)
     rank = len(shares) - 1
     return Moments(shares, U[:, :rank] @ Vt[:rank])
+
+
+def _as_if_unrelated(Z: Matrix, w: Vector) -> tuple[Vector, Matrix]:
+    """The E step from Σ = I, which needs no regressions: each gap has mean 0 and variance 1."""
+    is_missing, shares = np.isnan(Z), w / w.sum()
+    weighted = np.where(is_missing, 0, Z)
+    weighted *= np.sqrt(shares)[:, None]
+    return np.zeros(Z.shape[1]), weighted.T @ weighted + np.diag(shares @ is_missing)
 
 
 def _root(S: Matrix) -> Matrix:
