@@ -63,7 +63,7 @@ def judge(tables, missing="drop"):
 
 is_hidden = np.isnan(trials)  # (trials, n, p)
 rows = {"nothing hidden": [*judge([truth]), ""], "drop rows": [*judge(trials), ""]}
-rows["pairwise"] = [*judge(trials, "pairwise"), ""]
+rows["em"] = [*judge(trials, "em"), ""]
 axes = panels(1, 3, (11, 4), sharex=True, sharey=True)
 for ax, (name, tables) in zip(axes, filled.items()):
     rows[name] = [*judge(tables), np.sqrt(np.mean((tables - truth)[is_hidden] ** 2))]
@@ -75,7 +75,7 @@ table(rows.values(), rows, ["rows", "PC1's variance", "angle to the true axes", 
 show(axes, "guesses", "The guesses in one trial")
 say("""A mean ignores the rest of the row, so it weakens the correlations and shrinks the components. The other
     two imputers use the redundancy that makes the table worth reducing. If you want only the PCA, you need not
-    guess at all: `missing="pairwise"` takes each covariance from the rows that have both values.""")
+    guess at all: `missing="em"` takes each covariance from the rows that have both values.""")
 
 # %% [markdown]
 # ## 3. Why is it missing?

@@ -10,11 +10,12 @@ import numpy as np
 from .base.answers import add_up, check_answers, check_categories, check_first_batch, named_categories
 from .base.coding import Coding, read_new, read_scores, read_training
 from .base.estimator import Estimator
-from .base.geometry import Geometry, linear_geometry
+from .base.filling import filled_table
+from .base.geometry import Geometry, linear_geometry, mixed_errors
 from .base.linear import batches
 from .base.linear.summaries import mca_summary
 from .base.linear.supplementary import active_columns, relate_to_axes
-from .base.linear.tally import Tally, add_tallies, burt_of_known_answers, tally_of
+from .base.linear.tally import Tally, add_tallies, burt_by_em, tally_of
 from .base.options import estimator, missing_option, option, result, supplementary_option, unknown_option
 from .base.rows import Category, Rows, questions
 from .base.scikit_learn import require_fit
@@ -60,9 +61,7 @@ class MCA(Estimator):
     correction: Literal["benzecri", "greenacre"] | None = option(
         None, "Correct the percentages of variance, which plain MCA understates."
     )
-    missing: Literal["error", "drop", "impute", "pairwise", "category"] = missing_option(
-        "pairwise", "category"
-    )
+    missing: Literal["error", "drop", "impute", "em", "category"] = missing_option("em", "category")
     unknown: Literal["error", "ignore"] = unknown_option()
     supplementary: Sequence[Any] | str | None = supplementary_option()
     categorical: Sequence[Any] | str | None = option(
@@ -119,7 +118,14 @@ class MCA(Estimator):
         F = read_scores(self, Y)
         return self.coding_.rebuild(F, lambda block: ca.reconstruct(block, self._map))
 
-    # The steps of those three.
+    def fill(self, X: Any) -> Any:
+        """The `columns_` of X, with each missing value estimated from the rest of its row and the k axes.
+
+        A missing answer gets the likeliest category. The result follows `set_output`.
+        """
+        return filled_table(self, X, self.geometry_.complete)
+
+    # The steps of those methods.
 
     def _check(self, table: Columns, rows: Rows) -> None:
         """Refuse columns that cannot be answers, and excluded categories that are not there."""
@@ -142,7 +148,11 @@ class MCA(Estimator):
             found = mca.by_svd(Z, rows.w) if active.all() else mca.excluding(Z, rows.w, active)
             B = mca.burt_table(Z, rows.w)
         else:
-            B = burt_of_known_answers(rows) if rows.has_gaps else burt_in_blocks(rows.codes, rows.w, J)
+            B = (
+                burt_by_em(rows, self.frequency_weights)
+                if rows.has_gaps
+                else burt_in_blocks(rows.codes, rows.w, J)
+            )
             found = mca.by_burt(B, active)
         return found, tally_of(rows, B, self.frequency_weights)
 
@@ -235,7 +245,11 @@ class MCA(Estimator):
 
     @property
     def geometry_(self) -> Geometry:
-        return linear_geometry(self.space_, self.n_rows_)
+        return linear_geometry(self.space_, self.n_rows_, self._active() / len(self.columns_), self._noise)
+
+    def reconstruction_error(self, X: Any) -> Vector:
+        """Each row's mean squared error over its columns, in the networks' units: with no axes it would average 1."""
+        return mixed_errors(read_new(self, X), self.geometry_, self.n_rows_)
 
     # Other ways to fit.
 

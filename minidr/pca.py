@@ -10,6 +10,7 @@ import numpy as np
 from .base.coding import Coding, read_new, read_scores, read_training, require_rows_seen
 from .base.covariance import read_matrix, refuse_matrix_as_rows
 from .base.estimator import Estimator
+from .base.filling import filled_table
 from .base.geometry import Geometry, linear_geometry, mean_squared_errors
 from .base.linear import batches, routes
 from .base.linear.cross_validation import cross_validate
@@ -71,7 +72,7 @@ class PCA(Estimator):
     )
     whiten: bool = option(False, "Give every score a variance of 1.")
     rotation: Rotation = option(None, "Rotate the loadings to make them easier to read.")
-    missing: Literal["error", "drop", "impute", "pairwise"] = missing_option("pairwise")
+    missing: Literal["error", "drop", "impute", "em"] = missing_option("em")
     supplementary: Sequence[Any] | str | None = supplementary_option()
     random_state: int | None = option(
         0, "The seed for the randomized solver, parallel analysis and cross-validation.", at_least=0
@@ -134,7 +135,11 @@ class PCA(Estimator):
         )  # this undoes scaling and whitening
         return self.coding_.rebuild(Y, lambda block: pca.reconstruct(block, self.mean_, V))
 
-    # The steps of those three.
+    def fill(self, X: Any) -> Any:
+        """The `columns_` of X, with each missing value estimated from the rest of its row and the k axes."""
+        return filled_table(self, X, self.geometry_.complete)
+
+    # The steps of those methods.
 
     def _how_many(self, source: Source) -> int | float | None:
         """n_components, unless that names a rule, which then chooses a number."""
@@ -222,7 +227,8 @@ class PCA(Estimator):
     def geometry_(self) -> Geometry:
         space, units = self.space_, self._score_units()
         turn = space.V.T @ (self._unit[:, None] * self._weights() * units)
-        return linear_geometry(space, self.n_rows_, ddof=1)._replace(turn=turn, units=units)
+        plain = linear_geometry(space, self.n_rows_, self.column_variances_, self._noise, ddof=1)
+        return plain._replace(turn=turn, units=units)
 
     def reconstruction_error(self, X: Any) -> Vector:
         """Each row's mean squared error after reducing and rebuilding it, in scaled units."""
@@ -306,7 +312,7 @@ def principal_axes(
 ) -> Decomposition:
     """At least the first k principal axes, or enough to hold a fraction of the variance, or all there are."""
     if rows.has_gaps:
-        return routes.of_known_values(rows, scale)
+        return routes.of_incomplete(rows, scale)
     if is_sparse(rows.numbers):
         return routes.of_sparse(rows, k, scale, solver, fraction)
     if rows.weights is not None:

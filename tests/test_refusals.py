@@ -76,7 +76,7 @@ TABLES = {
 COMBINATIONS = {
     "same options merge": lambda: pca.merge(PCA(3).fit(IRIS)),
     "same columns": lambda: pca.merge(PCA(2).fit(X)),
-    "see each row once": lambda: PCA(missing="pairwise").partial_fit(X),
+    "see each row once": lambda: PCA(missing="em").partial_fit(X),
     "needs them all at once": lambda: PCA("cv").partial_fit(X),
     "A matrix holds no rows": lambda: PCA(scale="minmax").fit_covariance(R, 150),
     "polychoric correlations need them": lambda: EFA(correlation="polychoric").fit_covariance(R, 150),
@@ -89,7 +89,7 @@ SIZES = {
     "at most 10,000 numeric columns": lambda: FeatureFilter().fit(np.eye(2, 10_001)),
     "The draws would hold over": lambda: minidr.bootstrap(pca, IRIS, n_draws=10**8),
     "at most 2,000 rows or": lambda: minidr.parallel_analysis(np.eye(2001, 2002, 1) + np.eye(2001, 2002)),
-    'too many for missing="pairwise"': lambda: PCA(missing="pairwise").fit(np.tile(GAPPY[:9], 1251)),
+    "too many for EM": lambda: PCA(missing="em").fit(np.where(np.tri(2000, 1999), 1.0, np.nan)),
 }
 PLOTS = {
     "takes a fitted minidr model": lambda: plot.scree(X),

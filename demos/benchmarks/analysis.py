@@ -21,6 +21,7 @@ from minidr import (
     diagnose,
 )
 
+from . import missing
 from .data import answers, matrix, named, numbers, word_counts, worst_gap
 from .harness import Job
 
@@ -86,8 +87,6 @@ def questions(n, p):
     yield Job(f"PCA.score, {size}", lambda: pca.score(X), "scikit-learn", lambda: peer.score(X), same_score)
     yield Job(f"PCA, weighted, {size}", lambda: PCA(5).fit(X, sample_weight=weights))
     yield Job(f"PCA.fit_covariance, {p}×{p}", lambda: PCA(5).fit_covariance(C, n))
-    gappy = np.where(np.random.default_rng(0).random(X.shape) < 0.1, np.nan, X)
-    yield Job(f"PCA.fit_transform, pairwise, {size}", lambda: PCA(5, missing="pairwise").fit_transform(gappy))
     yield Job(f"diagnose of PCA, {size}", lambda: diagnose(pca, X))
     yield Job(f"diagnose of MCA, pandas, {n:,}×10", lambda: diagnose(mca, labels))
     yield Job(f"describe, weighted, pandas, {n:,}×{p + 10}", lambda: describe(Y, both, weights=weights))
@@ -110,6 +109,8 @@ def jobs():
     table = mixed(10_000)
     famd = FAMD().fit(table)
     yield Job("bootstrap of FAMD, 10,000×20, 200 draws", lambda: bootstrap(famd, table))
+
+    yield from missing.jobs()
 
     wide = numbers(100, 3000)
     yield Job('PCA("parallel"), 100×3,000', lambda: PCA("parallel", scale="standard").fit(wide))

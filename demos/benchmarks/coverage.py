@@ -64,6 +64,6 @@ if __name__ == "__main__":
         (FAMD(2), numbers[::2] + answers[1::2]),
         (EFA(2), numbers),
     ):
-        model.set_params(missing="pairwise")
+        model.set_params(missing="pairwise" if isinstance(model, EFA) else "em")
         shares = [f"{share:.0%}" for missing in (0, 0.1) for share in coverage(model, names, missing)]
         print(f"| `{type(model).__name__}` | {' | '.join(shares)} |", flush=True)

@@ -61,7 +61,8 @@ def parallel_analysis(
     If a column holds text or declared categories, the eigenvalues are those of FAMD, or of MCA if all do.
     With `n_rows`, X is the covariance or correlation matrix of that many rows, which are taken to be normal.
     `kind="factors"` first puts one factor's communalities on the diagonal, as psych's `fa.parallel` does.
-    Missing values are handled pair by pair. `n_draws` is 100, or as few as 20 for a large table, unless it is
+    Missing values are handled by EM, or pair by pair for common factors and polychoric correlations.
+    `n_draws` is 100, or as few as 20 for a large table, unless it is
     given. `plot.scree(model, parallel=advice)` draws the result.
 
     >>> from minidr import datasets
@@ -162,4 +163,4 @@ def _usable_rows(X: Any, sample_weight: Any = None, categorical: Collection[str]
     refuse_matrix_as_rows(table)
     rows = read_rows(table, None, categorical, sample_weight)
     require_some_weight(rows.w)
-    return rows.usable("pairwise")
+    return rows.usable("em")

@@ -111,7 +111,7 @@ def bootstrap(
     if rows.unfilled is not None and rows.unfilled.has_gaps:
         raise ValueError(
             "This model filled in its missing values, so its intervals would be too narrow, and in the wrong place."
-            ' Fit it with missing="pairwise".'
+            ' Fit it with missing="em", or "pairwise" if it is an EFA.'
         )
     # Unless they are rotated, a resample keeps spare axes, since one may swap places with ours.
     k = fitted.n_components_ + 2 * _is_ordered(fitted)
@@ -153,7 +153,7 @@ def _in_doubt(model: Any, rows: Rows, **options: Any) -> Vector:
     So as many are in doubt as there are principal components tied with the first one that was dropped.
     """
     scale = model.options_.scale if isinstance(model, PCA) else "standard"
-    plain = PCA(model.n_components_, scale=scale, missing="pairwise")
+    plain = PCA(model.n_components_, scale=scale, missing="em")
     is_tied = bootstrap(plain, rows.X, sample_weight=rows.weights, **options).is_tied_with_next
     return np.logical_and.accumulate(is_tied[::-1])[::-1]
 

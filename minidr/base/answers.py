@@ -40,7 +40,10 @@ def with_known_answers(
     known = plain.renumbered(_with_plain_times(categories))._replace(categories=categories)
     if unknown == "ignore":
         return known
-    is_new = known.codes == UNKNOWN
+    # Under missing="category", a blank that the fit never met is no mistake. It counts as the average answer.
+    is_new = (known.codes == UNKNOWN) & np.array([level is not None for _, level in rows.categories])[
+        rows.codes
+    ]
     for code in np.unique(rows.codes[is_new]):
         name, level = rows.categories[code]
         if (name, level) not in unweighted:

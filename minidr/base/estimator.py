@@ -40,6 +40,7 @@ class Estimator:
     command_line_: dict[str, Any] | None = result(None)  # what a command chose, for `minidr transform`
     _sample: Rows | None = result(None)  # some training rows, until `diagnose` needs its limits
     _ordinary: Ordinary | None = result(None)  # what those rows were like
+    _noise: float | None = result(None)  # with which a saved "pairwise" model scores an incomplete row
 
     _prefix: ClassVar[str] = "Dim"  # its outputs are Dim1, Dim2, …
     _input_tags: ClassVar[dict[str, bool]] = {}

@@ -4,16 +4,17 @@ The mathematics is in maths/space.py, and the rule for the limits in maths/analy
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..maths import pairwise
+from ..maths import em
 from ..maths.analysis import outliers
 from ..maths.analysis.outliers import Ordinary
 from ..maths.notation import Matrix, Vector, ratio
 from ..maths.space import Space, residuals
-from .rows import Rows
+from .rows import Rows, questions
 
 
 class Geometry(NamedTuple):
@@ -24,6 +25,7 @@ class Geometry(NamedTuple):
     units: Vector | float = 1.0  # what whitening then divides each score by
     leverage: float | None = None  # a network's, which is one number for all its rows
     has_measurements: bool = True  # False for counts, which mean something only beside their row's total
+    complete: Any = None  # for straight axes: a block's coded rows, with estimates of their missing values
 
     def scores(self, rows: Rows) -> Matrix:
         """The model's own scores, for the whole table."""
@@ -78,20 +80,32 @@ class Geometry(NamedTuple):
         return found._replace(roots=found.roots * [0, 1], least=found.least + [np.inf, 0])
 
 
-def linear_geometry(space: Space, n: int, ddof: int = 0) -> Geometry:
-    """For straight axes through n training rows, whose variances divide by n − ddof."""
-    k = len(space.variances)
+def linear_geometry(
+    space: Space, n: int, column_variances: Any = None, noise: float | None = None, ddof: int = 0
+) -> Geometry:
+    """For straight axes through n training rows, whose variances divide by n − ddof.
 
-    def place(rows: Rows) -> tuple[Matrix, Matrix]:
+    The variances of Z's columns tell how much of each is noise, unless one `noise` is given for them all.
+    """
+
+    @cache
+    def gap_model() -> em.GapModel:
+        if noise is None:
+            return em.gap_model(space, column_variances, n)
+        L = space.V * np.sqrt((space.variances - noise).clip(0))
+        return em.in_units_of_noise(space, L, np.full(len(L), np.sqrt(noise)))
+
+    def complete(rows: Rows) -> Matrix:
         T = rows.coded(space.centre[len(rows.numeric) :])
-        if rows.has_gaps:
-            # The noise is the mean dropped variance, but no less than sampling alone would leave in a column.
-            free = rows.width - len(rows.categorical)
-            dropped = (space.total - space.variances.sum()) / max(free - k, 1)
-            T = pairwise.completed(T, space, max(dropped, space.total / free / np.sqrt(n)))
-        return space.place(T)
+        return em.fill(T, gap_model()) if rows.has_gaps else T
 
-    return Geometry(space, place, lambda rows: np.full(rows.n, 1 / (n - ddof)), np.eye(k))
+    return Geometry(
+        space,
+        lambda rows: space.place(complete(rows)),
+        lambda rows: np.full(rows.n, 1 / (n - ddof)),
+        np.eye(len(space.variances)),
+        complete=complete,
+    )
 
 
 def ordinary_rows(model: Any) -> Ordinary | None:
@@ -105,3 +119,18 @@ def ordinary_rows(model: Any) -> Ordinary | None:
 def mean_squared_errors(rows: Rows, errors: Callable[[Rows], Matrix]) -> Vector:
     """For each row of the table, the mean square of the errors in its cells. An error of NaN does not count."""
     return rows.each(lambda block: np.nanmean(errors(block) ** 2, axis=1, keepdims=True), 1)[:, 0]
+
+
+def mixed_errors(rows: Rows, geometry: Geometry, n: int) -> Vector:
+    """The same for MCA and FAMD of n rows, over the table's own columns. Guessing the centre costs 1 in each."""
+    space, p, question = geometry.space, len(rows.numeric), questions(rows.categories)
+    shares = space.centre[p:]
+    spreads = np.bincount(question, shares * (1 - shares))[question]
+    weights = np.append(space.metric[:p] ** 2 * (n - 1) / n, ratio(np.ones(len(shares)), spreads))
+
+    def errors(block: Rows) -> Matrix:
+        E = block.coded(shares) - space.rebuild(geometry.place(block)[0])
+        n_known = np.isfinite(E) @ np.append(np.ones(p), 1 / np.bincount(question)[question])
+        return (np.nan_to_num(E) ** 2 @ weights / n_known)[:, None]
+
+    return rows.each(errors, 1)[:, 0]

@@ -49,7 +49,7 @@ def from_version_2(estimator: str, results: Values) -> Values:
     return results
 
 
-def from_version_3(estimator: str, results: Values) -> Values:
+def from_version_3(estimator: str, latest: Values, results: Values) -> Values:
     categories, columns, options = (
         results.get("all_categories_", ()),
         results["columns_"],
@@ -69,12 +69,26 @@ def from_version_3(estimator: str, results: Values) -> Values:
         estimator in ("PCA", "CA"),
         results.get("from_matrix_", False),
     )
+    if estimator in ("PCA", "MCA", "FAMD"):
+        if options["missing"] == "pairwise":
+            results["noise_"] = _pairwise_noise(
+                results, len(columns) + len(categories) - 2 * len(dict(categories))
+            )
+        for own in (options, latest):
+            own["missing"] = own["missing"].replace("pairwise", "em")
     if estimator == "PCA":
         results["unit_"] = results["scaling_"][1]
     if estimator in ("Autoencoder", "VAE"):  # only training reads a VAE's KL weight, so any number will do
         design = (*results["design_"], False)[:5]
         results["design_"] = *design, options.get("code_activation", "linear"), options.get("beta")
     return results
+
+
+def _pairwise_noise(results: Values, rank: int) -> float:
+    """The mean dropped variance, but no less than sampling alone would leave in a column."""
+    k, eigenvalues = results["n_components_"], results["eigenvalues_"]
+    total = results.get("total_variance_", eigenvalues.sum())
+    return max((total - eigenvalues[:k].sum()) / max(rank - k, 1), total / rank / np.sqrt(results["n_rows_"]))
 
 
 def _ordinary_rows(results: Values, has_all_eigenvalues: bool) -> Ordinary:

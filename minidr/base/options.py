@@ -34,6 +34,7 @@ WAYS = {
     "drop": "fits on the complete rows, and gives the others NaN scores",
     "impute": "fills in the training mean, or the most frequent answer",
     "category": "treats a missing answer as one more category, and fills numbers with their mean",
+    "em": "estimates the axes from every known value, by the EM algorithm, and scores a row from its known values",
     "pairwise": "takes each pair of columns over the rows that have both, and scores a row from its known values",
     "fiml": "uses every known value, by full information maximum likelihood",
     "mask": "trains on the known values, and can then `fill` the others",

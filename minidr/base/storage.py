@@ -83,7 +83,7 @@ def _rebuild(header: dict[str, Any], arrays: Mapping[str, Matrix]) -> Any:
     if header["version"] <= 2:
         results = migrations.from_version_2(header["estimator"], results)
     if header["version"] <= 3:
-        results = migrations.from_version_3(header["estimator"], results)
+        results = migrations.from_version_3(header["estimator"], options, results)
     fitted_with = results.pop("options_")
     model = cls(**fitted_with | options)
     model.options_ = cls(**fitted_with)

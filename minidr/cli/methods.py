@@ -107,17 +107,17 @@ LINEAR = "weights diagnostics bootstrap clusters"
 NETWORK = Command(choose=mixed, flags="categorical diagnostics", missing=("drop", "mask"))
 COMMANDS: dict[type, Command] = {
     PCA: Command(
-        "iris -k 2 --group species --plot iris.png", flags=f"{LINEAR} matrix", missing=("drop", "pairwise")
+        "iris -k 2 --group species --plot iris.png", flags=f"{LINEAR} matrix", missing=("drop", "em")
     ),
     MCA: Command(
         "tea --supplementary sex --correction greenacre",
         answers,
         f"{LINEAR} categorical median_split",
-        ("drop", "pairwise"),
+        ("drop", "em"),
         takes_numbers=False,
         has_quantities=False,
     ),
-    FAMD: Command("athletes --clusters --plot map.png", mixed, f"{LINEAR} categorical", ("drop", "pairwise")),
+    FAMD: Command("athletes --clusters --plot map.png", mixed, f"{LINEAR} categorical", ("drop", "em")),
     CA: Command(
         "counts.csv --plot map.png", counts, "diagnostics clusters", ("drop", "drop"), takes_numbers=False
     ),

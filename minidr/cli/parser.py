@@ -49,7 +49,7 @@ def build_parser() -> ArgumentParser:
     flags.add_input(report)
     flags.add_flags(report, "choosing columns", f"{flags.CHOOSING} log weights categorical")
     about = "What to do about missing values (default: chosen to suit the table, with a note)."
-    report.add_argument("--missing", choices=["drop", "impute", "pairwise", "category"], help=about)
+    report.add_argument("--missing", choices=["drop", "impute", "em", "category"], help=about)
     report.add_argument(
         "-o",
         "--out",

@@ -56,12 +56,12 @@ def report(args: Namespace) -> None:
         X, others = {name: X[name] for name in X if name not in text}, others + text
     refuse_codes(X, args)
     X = with_logarithms(X, columns_to_log(args, X))
-    missing = args.missing or default_missing(X, ("drop", "pairwise"))
+    missing = args.missing or default_missing(X, ("drop", "em"))
     note_missing(args, X, missing)
     categorical = [name for name in X if is_text(X[name])]
     if missing == "category":
         X |= {name: np.where(is_known(X[name]), X[name], "(missing)") for name in categorical}
-        missing = "pairwise"
+        missing = "em"
     rows = read_rows(Columns(X), None, categorical, weights_in(source.table, args.weights)).usable(missing)
     is_too_wide = categorical and (len(X) > MOST_COLUMNS or len(rows.categories) > MOST_CATEGORIES)
     if len(X) < 2 or rows.n < 3 or is_too_wide:

@@ -149,15 +149,20 @@ def fill(X: Matrix, model: GapModel) -> Matrix:
 
 def gap_model(space: Space, column_variances: Vector, n: int) -> GapModel:
     """From k axes of n rows, and the variances of Z's columns. What the axes leave of a column is its noise."""
-    p, k = space.V.shape
+    p, k = int(np.count_nonzero(column_variances)), len(space.variances)
     dropped = max(space.total - space.variances.sum(), 0) / max(p - k, 1)
     L = space.V * np.sqrt((space.variances - dropped).clip(0))  # each axis holds some of the noise too
 
     eigenvalues = np.linalg.svd(ratio(L, np.sqrt(column_variances)[:, None]), compute_uv=False) ** 2
     ridge = ridge_for(np.append(eigenvalues, np.zeros(p - k)), n)
     noise_sd = np.sqrt((column_variances - (L**2).sum(axis=1)).clip(0) + ridge * column_variances)
-    unit = np.where(noise_sd > 0, ratio(noise_sd, space.metric), 1.0)  # a constant has no noise, and no say
-    return GapModel(Scaling(space.centre, unit), ratio(L, noise_sd[:, None]))
+    return in_units_of_noise(space, L, noise_sd)
+
+
+def in_units_of_noise(space: Space, L: Matrix, noise_sd: Vector) -> GapModel:
+    """From Z's loadings and noise. A column that has no part in the analysis has L = 0, and so any unit will do."""
+    unit = ratio(noise_sd, space.metric)
+    return GapModel(Scaling(space.centre, np.where(unit > 0, unit, 1.0)), ratio(L, noise_sd[:, None]))
 
 
 def with_every_axis(model: Normal) -> GapModel:

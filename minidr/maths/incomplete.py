@@ -100,6 +100,7 @@ def fit_gap_model(X: Matrix, k: int) -> em.GapModel:
     mean, root = moments(X, np.ones(len(X)))
     metric = ratio(np.ones(len(mean)), np.linalg.norm(root, axis=0))
     _, sigma, Vt = np.linalg.svd(root * metric, full_matrices=False)
+    k = min(k, int(np.count_nonzero(metric)))
     space = Space(mean, metric, Vt[:k].T, sigma[:k] ** 2, np.sum(sigma**2))
     return em.gap_model(space, np.sign(metric), len(X))
 

@@ -23,9 +23,8 @@ from ..base.options import (
 from ..base.rows import Category, Rows, plain_rows, questions
 from ..base.scikit_learn import require_fit
 from ..base.summary import Summary, by_component, values_table
-from ..maths import pca
+from ..maths import em, incomplete, pca
 from ..maths.analysis.correlation import pairwise_correlation
-from ..maths.cleaning import imputation
 from ..maths.large.blocks import blocks
 from ..maths.large.moments import extremes, mean_and_sd
 from ..maths.neural import autoencoder, pca_start, softmax
@@ -121,7 +120,7 @@ class Network(Estimator):
     _scaling: Scaling = result()
     _pca_variances: Vector = result()
     _pca_residual: float = result(1.0)  # what those leave of a training cell; only training reads it
-    _gap_model: imputation.GapModel | None = result(None)  # for missing="mask"
+    _gap_model: em.GapModel | None = result(None)  # for missing="mask"
     # Files of format 1 and 2 lack these.
     _extremes: Matrix | None = result(None)  # of each coded column, for missing="mask"
     _latent: Space | None = result(None)  # the principal axes of the latent variables
@@ -202,8 +201,8 @@ class Network(Estimator):
         p, scale = len(rows.numeric), self.scale or ("standard" if rows.categories else None)
         if self.missing == "mask":
             self._extremes = extremes(T)
-            self._gap_model = imputation.iterative_pca(T, self.n_components, standardise=scale is not None)
-            T = imputation.fill_from_model(T, self._gap_model).clip(*self._extremes)
+            self._gap_model = incomplete.fit_gap_model(T, self.n_components)
+            T = em.fill(T, self._gap_model).clip(*self._extremes)
         mean, sd = mean_and_sd(T)
         self._count(self.n_components, 0 if is_constant(mean, sd).all() else self.n_components)
         origin, unit = scaling(scale, T, mean, sd)
@@ -318,7 +317,7 @@ class Network(Estimator):
 
     def _completed(self, rows: Rows) -> Matrix:
         T = self._coded(rows)
-        return T if self._gap_model is None else imputation.fill_from_model(T, self._gap_model)
+        return T if self._gap_model is None else em.fill(T, self._gap_model)
 
     def _inputs(self, T: Matrix) -> Matrix:
         is_scaled = self.options_.scale or self.coding_.categories

@@ -9,8 +9,8 @@ import numpy as np
 from ..base.answers import add_up
 from ..base.coding import read_mixed, read_new, read_scores
 from ..base.estimator import Estimator
-from ..base.geometry import Geometry, linear_geometry
-from ..base.linear import routes
+from ..base.filling import filled_table
+from ..base.geometry import Geometry, linear_geometry, mixed_errors
 from ..base.linear.summaries import linear_tables
 from ..base.linear.supplementary import active_columns, relate_to_axes
 from ..base.options import (
@@ -25,12 +25,14 @@ from ..base.options import (
 from ..base.rows import Category, Rows, plain_rows
 from ..base.scikit_learn import require_fit
 from ..base.statistics.description import Description, category_columns
-from ..base.statistics.known_values import known_covariance, mixed_coding
+from ..base.statistics.incomplete_rows import mixed_scaling, rescaled_root
 from ..base.summary import Summary, by_component
 from ..maths import famd, pca
 from ..maths.large.blocks import rows_on_demand
 from ..maths.notation import Matrix, Vector, ratio
+from ..maths.numerics.rounding import EIGH_FLOOR
 from ..maths.numerics.scaling import Scaling
+from ..maths.numerics.spectrum import signs
 from ..maths.space import Space
 from ..pca import principal_axes
 from ..tables.columns import Columns
@@ -60,9 +62,7 @@ class FAMD(Estimator):
 
     n_components: int | None = option(2, "How many axes, or None for all.", above=0)
     _: KW_ONLY
-    missing: Literal["error", "drop", "impute", "pairwise", "category"] = missing_option(
-        "pairwise", "category"
-    )
+    missing: Literal["error", "drop", "impute", "em", "category"] = missing_option("em", "category")
     unknown: Literal["error", "ignore"] = unknown_option()
     categorical: Sequence[Any] | str | None = categorical_option()
     supplementary: Sequence[Any] | str | None = supplementary_option()
@@ -114,6 +114,17 @@ class FAMD(Estimator):
         Y = read_scores(self, Y)
         return self.coding_.rebuild(Y, self.space_.rebuild)
 
+    def fill(self, X: Any) -> Any:
+        """The `columns_` of X, with each missing value estimated from the rest of its row and the k axes.
+
+        A missing answer gets the likeliest category. The result follows `set_output`.
+        """
+        return filled_table(self, X, self.geometry_.complete)
+
+    def reconstruction_error(self, X: Any) -> Vector:
+        """Each row's mean squared error over its columns, in the networks' units: with no axes it would average 1."""
+        return mixed_errors(read_new(self, X), self.geometry_, self.n_rows_)
+
     def refitted(self, rows: Rows, k: int) -> Self:
         """A copy with k axes, fitted to rows that have been read already. `bootstrap` calls it for each resample."""
         twin = self._twin(rows, k)
@@ -122,10 +133,13 @@ class FAMD(Estimator):
 
     def _find_axes(self, rows: Rows) -> tuple[Vector, Matrix]:
         """PCA of the rescaled table Z, with variances that divide by n."""
-        (centre, unit), p = mixed_coding(rows), len(rows.numeric)
-        self.n_rows_, self._scaling, self._shares = rows.n, Scaling(centre[:p], unit[:p]), centre[p:]
         if rows.has_gaps:
-            return routes.of_covariance(known_covariance(rows, centre, 1 / unit), Scaling(centre, unit)).axes
+            to_Z, root = rescaled_root(rows)
+            self._keep_scaling(to_Z, rows)
+            _, sigma, Vt = np.linalg.svd(root, full_matrices=False)
+            V = Vt[sigma**2 > EIGH_FLOOR * sigma[0] ** 2].T
+            return sigma[: V.shape[1]] ** 2, V * signs(V)
+        self._keep_scaling(mixed_scaling(*rows.scaling(ddof=0), rows.shares()), rows)
 
         def rescaled(i: Any) -> Matrix:
             return famd.rescaled(self._scaling.apply(rows.numbers[i]), rows.codes[i], self._shares)
@@ -133,6 +147,10 @@ class FAMD(Estimator):
         Z = rows_on_demand(rescaled, (rows.n, rows.width), np.dtype(float))
         variances, V = principal_axes(plain_rows(Z, rows.weights), None, solver="eigh").axes
         return variances * (rows.n - 1) / rows.n, V
+
+    def _keep_scaling(self, to_Z: Scaling, rows: Rows) -> None:
+        (centre, unit), p = to_Z, len(rows.numeric)
+        self.n_rows_, self._scaling, self._shares = rows.n, Scaling(centre[:p], unit[:p]), centre[p:]
 
     def _keep(self, eigenvalues: Vector, V: Matrix) -> None:
         k = self._count(self.n_components, len(eigenvalues))
@@ -193,7 +211,8 @@ class FAMD(Estimator):
 
     @property
     def geometry_(self) -> Geometry:
-        return linear_geometry(self.space_, self.n_rows_)
+        space = self.space_
+        return linear_geometry(space, self.n_rows_, np.sign(space.metric), self._noise)
 
     def summary(self) -> Summary:
         """The results, for printing."""

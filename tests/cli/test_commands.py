@@ -89,7 +89,7 @@ def test_choosing_columns_overrides_the_guesses_and_skips_flaws_elsewhere(run):
     assert json.loads(run("pca in.csv --json --drop flawed sepal_width").out)["n_components"] == 3
 
 
-@pytest.mark.parametrize(("gaps", "way", "unscored"), [(3, "drop", 3), (40, "pairwise", 0)])
+@pytest.mark.parametrize(("gaps", "way", "unscored"), [(3, "drop", 3), (40, "em", 0)])
 def test_missing_cells_are_handled_and_said(run, gaps, way, unscored):
     write_csv(
         IRIS.data | {"petal_width": np.where(np.arange(150) < gaps, np.nan, IRIS.data["petal_width"])},

@@ -24,7 +24,7 @@ def blocks(rng, sizes, n=300):
 
 def findings(X, weights=None, order=None, **related):
     names = np.arange(len(next(iter(X.values())))) + 1
-    return analyse(Study("", X, related, names, weights, "pairwise", [], [], order))
+    return analyse(Study("", X, related, names, weights, "em", [], [], order))
 
 
 def told(X, **related):

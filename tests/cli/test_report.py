@@ -89,7 +89,7 @@ def test_the_report_takes_logarithms_supplementary_columns_and_a_way_with_gaps(r
     table = athletes.data | athletes.labels | {"ferr": np.exp(athletes.data["ferr"] / 30)}
     table["wt"] = np.where(np.arange(202) < 5, np.nan, table["wt"])
     assert "--log ferr" in (page := report(run, table)) and "in 197 rows" in page
-    page = report(run, table, "--log ferr --supplementary sex sport --missing pairwise")
+    page = report(run, table, "--log ferr --supplementary sex sport --missing em")
     assert (
         "--log ferr" not in page
         and "in 202 rows" in page

@@ -1,68 +1,13 @@
-"""Missing values and unusual rows, in the space that PCA, CA, MCA and FAMD share."""
+"""Unusual rows, in the space that PCA, CA, MCA and FAMD share."""
 
 import numpy as np
 from hypothesis import given
 
-from minidr.maths import pairwise
 from minidr.maths.analysis import outliers
-from minidr.maths.cleaning.imputation import GapModel, fill_from_model
-from minidr.maths.numerics.scaling import Scaling
 from minidr.maths.numerics.weighting import quantiles
 from minidr.maths.space import Space, residuals
 
-from ..helpers import close, numeric_tables, orthonormal, rngs
-
-plain_tables = numeric_tables(kinds=["plain"])
-
-
-def with_gaps(X, rng):
-    """The first three rows stay whole, so that every pair of columns shares some."""
-    return np.where((rng.random(X.shape) < 0.25) & (np.arange(len(X)) > 2)[:, None], np.nan, X)
-
-
-@given(plain_tables, rngs)
-def test_a_pairwise_covariance_is_that_of_the_rows_that_have_both_columns(X, rng):
-    X, w = with_gaps(X, rng), rng.uniform(0.5, 2, len(X))
-    C, n = pairwise.covariance([(X[:2], w[:2]), (X[2:], w[2:])], ddof=0)
-    for j, l in np.ndindex(C.shape):
-        both = ~np.isnan(X[:, j] + X[:, l])
-        close(
-            [C[j, l], n[j, l]], [np.cov(X[both, j], X[both, l], aweights=w[both], ddof=0)[0, 1], both.sum()]
-        )
-    close(pairwise.covariance([(X[:3], np.ones(3))], ddof=1)[0], np.cov(X[:3].T))
-
-
-@given(plain_tables, rngs)
-def test_a_repaired_matrix_keeps_its_variances_and_has_no_negative_eigenvalue(X, rng):
-    C, columns = pairwise.covariance([(with_gaps(X, rng), np.ones(len(X)))], ddof=1)[0], np.arange(X.shape[1])
-    repaired, units = pairwise.nearest_possible(C, columns), 10.0 ** rng.integers(-3, 3, len(C))
-    close(repaired.diagonal(), C.diagonal())
-    assert np.linalg.eigvalsh(repaired).min() > -1e-9
-    close(pairwise.nearest_possible(C * np.outer(units, units), columns) / np.outer(units, units), repaired)
-    close(pairwise.nearest_possible(np.cov(X.T), columns), np.cov(X.T), 0)
-
-
-def some_space(rng, p=5):
-    return Space(
-        rng.standard_normal(p), rng.uniform(0.5, 2, p), orthonormal(rng, p, 2), np.array([4.0, 2.0]), 7.5
-    )
-
-
-@given(rngs)
-def test_a_missing_value_is_scored_as_its_regression_on_the_known_ones(rng):
-    space, T = some_space(rng), with_gaps(rng.standard_normal((12, 5)), rng)
-    C = space.V * (space.variances - 0.5) @ space.V.T + 0.5 * np.eye(5)
-    for z, filled in zip(space.weighted(T), space.weighted(pairwise.completed(T, space, 0.5))):
-        known = ~np.isnan(z)
-        close(filled, C[:, known] @ np.linalg.solve(C[np.ix_(known, known)], z[known]))
-
-
-@given(rngs)
-def test_solving_for_the_missing_values_or_for_the_scores_gives_the_same(rng):
-    space, T, s2 = some_space(rng), with_gaps(rng.standard_normal((12, 5)), rng), 0.5
-    in_units_of_noise = Scaling(space.centre, np.sqrt(s2) / space.metric)
-    model = GapModel(in_units_of_noise, space.V * np.sqrt(space.variances / s2 - 1))
-    close(pairwise.completed(T, space, s2), fill_from_model(T, model))
+from ..helpers import close, orthonormal, rngs
 
 
 @given(rngs)
@@ -95,7 +40,10 @@ def test_the_limits_for_normal_rows_are_near_those_of_chi_square():
 
 @given(rngs)
 def test_the_blame_of_a_cell_is_what_correcting_it_would_save(rng):
-    space, limits = some_space(rng)._replace(metric=np.ones(5)), outliers.Limits(10, 3)
+    space, limits = (
+        Space(rng.standard_normal(5), np.ones(5), orthonormal(rng, 5, 2), np.array([4.0, 2.0]), 7.5),
+        outliers.Limits(10, 3),
+    )
     ordinary = outliers.Ordinary(
         rng.standard_normal(2), np.array([2, 1.5]), np.zeros((2, 2)), np.zeros(2), 100
     )

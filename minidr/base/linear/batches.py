@@ -19,10 +19,10 @@ CARRIED = "command_line_", "_digest"  # the results that pass from one batch to 
 def require_sums(model: Any) -> None:
     """Raise an error unless more rows can be added to this model."""
     both = model, vars(model).get("options_", model)  # today's options, and those of the last fit
-    if any(own.supplementary is not None or own.missing in ("impute", "pairwise") for own in both):
+    if any(own.supplementary is not None or own.missing in ("impute", "em") for own in both):
         raise ValueError(
             'partial_fit and merge see each row once, so they cannot use supplementary columns, missing="impute"'
-            ' or missing="pairwise". Start a new model with missing="drop", and call describe on its scores.'
+            ' or missing="em". Start a new model with missing="drop", and call describe on its scores.'
         )
     if vars(model).get("_digest") is None and model.__sklearn_is_fitted__():
         raise ValueError(

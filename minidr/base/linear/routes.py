@@ -15,13 +15,12 @@ from ...maths.large.moments import extremes, mean_and_sd
 from ...maths.large.streaming import Digest
 from ...maths.large.weighted import equivalent_rows
 from ...maths.notation import Matrix, Vector
-from ...maths.numerics import spectrum
 from ...maths.numerics.rounding import EIGH_FLOOR, Decomposition, real_axes, storage_noise, svd_floor
 from ...maths.numerics.scaling import Scale, Scaling, centring, scaling
 from ...maths.numerics.spectrum import Axes
 from ...maths.pca import Components
 from ..rows import Rows, plain_rows
-from ..statistics.known_values import known_covariance
+from ..statistics.incomplete_rows import moments_of
 
 Solver = Literal["auto", "eigh", "svd", "power", "jacobi", "randomized"]
 ORDINARY_CELLS = 65_000  # beyond this, copies of the table no longer fit in the processor's cache
@@ -71,16 +70,12 @@ def require_axes_kept(rows: Digest, scale: Scale, n_components: Any) -> None:
         )
 
 
-def of_known_values(rows: Rows, scale: Scale) -> Decomposition:
-    """For rows with missing values, pair by pair."""
-    to_Z, _ = centring(scale, extremes(rows.numbers), *rows.scaling())
-    return of_covariance(known_covariance(rows, to_Z.origin, 1 / to_Z.unit, ddof=1), to_Z)
-
-
-def of_covariance(C: Matrix, to_Z: Scaling) -> Decomposition:
-    return real_axes(
-        Decomposition(to_Z, C.diagonal(), spectrum.eigen(C), "eigh"), EIGH_FLOOR, np.zeros(len(C))
-    )
+def of_incomplete(rows: Rows, scale: Scale) -> Decomposition:
+    """For rows with missing values: EM estimates the digest that the complete table would have had."""
+    mean, root = moments_of(rows)
+    noise = storage_noise(rows.numbers, mean, np.sum(root**2, axis=0))
+    digest = Digest(rows.n, mean, 0 * mean, np.sqrt(rows.n) * root, extremes(rows.numbers), noise)
+    return of_digest(digest, scale)._replace(digest=None)
 
 
 def is_ordinary(X: Matrix, solver: Solver) -> bool:

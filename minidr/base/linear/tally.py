@@ -11,7 +11,7 @@ from ...maths.notation import Matrix, Vector
 from ...tables.categories import Level, in_order
 from ..answers import check_categories
 from ..rows import Category, Rows, questions
-from ..statistics.known_values import known_covariance
+from ..statistics.incomplete_rows import rescaled_root
 
 
 class Tally(NamedTuple):
@@ -47,12 +47,11 @@ def tally_of(rows: Rows, B: Matrix, weights_are_counts: bool) -> Tally:
     return Tally(rows.categories, B, rows.n, squares, rows.orders)
 
 
-def burt_of_known_answers(rows: Rows) -> Matrix:
-    """The Burt table that the indicators' pairwise covariances stand for: B / Σw = covariance + share · share."""
-    shares = rows.shares()
-    root = np.sqrt(shares)
-    C = known_covariance(rows, shares, 1 / root) * np.outer(root, root)
-    return (C + np.outer(shares, shares)) * rows.w.sum()
+def burt_by_em(rows: Rows, weights_are_counts: bool) -> Matrix:
+    """The Burt table that the complete answers would have had: B / Σw = covariance + share · share."""
+    (shares, unit), root = rescaled_root(rows, weights_are_counts)
+    root *= unit
+    return (root.T @ root + np.outer(shares, shares)) * rows.w.sum()
 
 
 def add_tallies(a: Tally, b: Tally, columns: Sequence[str]) -> Tally:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from .correlations import (
     require_width,
     rows_in_pairs,
 )
-from .known_values import known_covariance, mixed_coding
+from .incomplete_rows import mixed_scaling, rescaled_root
 
 Kind = Literal["components", "factors"]
 MAX_SLOW_COLUMNS = 200  # where each draw is itself a search: for polychoric correlations, or common factors
@@ -46,17 +46,17 @@ def real_and_chance(
     require_countable(n, p, is_slow)
     rng = np.random.default_rng(seed)
 
+    by_em = isinstance(source, Rows) and is_pairwise(source) and not is_slow
     if isinstance(source, Summarised) or (correlation == "pearson" and _is_like_normal(source)):
-        real, cells = _spectrum(correlations(source), kind), min(n, p) * p
-        chance = _normal_spectra(source, kind, rng)
+        real = _spectrum_by_em(source) if by_em else _spectrum(correlations(source), kind)
+        chance, cells = _normal_spectra(source, kind, rng), min(n, p) * p
     else:
-        numbers, spectrum = (
-            _mixed_statistic(source) if source.categorical else _statistic(source, correlation, kind)
-        )
+        is_mixed = by_em or source.categorical
+        numbers, spectrum = _mixed_statistic(source) if is_mixed else _statistic(source, correlation, kind)
         real, cells = spectrum(numbers), n * p
         chance = (spectrum(shuffled(numbers, rng)) for _ in count())
 
-    steps = range(draws or _affordable_draws(cells, len(real), is_slow))
+    steps = range(draws or _affordable_draws(cells, len(real), is_slow or by_em))
     rank = min(p, n - 1)
     return real[:rank], np.array([next(chance)[:rank] for _ in progress("Parallel analysis, draw")(steps)])
 
@@ -92,7 +92,7 @@ def _spectrum(R: Matrix, kind: Kind) -> Vector:
 
 def _statistic(rows: Rows, correlation: Correlation, kind: Kind) -> tuple[Matrix, Callable[[Matrix], Vector]]:
     """The table to shuffle, and the quickest way from it to the eigenvalues."""
-    if kind == "factors" or correlation == "polychoric" or is_pairwise(rows):
+    if kind == "factors" or correlation == "polychoric":
         check_rows(rows, correlation)
         return numbers_for(rows, correlation), lambda X: _spectrum(correlate(rows, X, correlation), kind)
     if rows.has_gaps or rows.weights is not None:
@@ -102,21 +102,26 @@ def _statistic(rows: Rows, correlation: Correlation, kind: Kind) -> tuple[Matrix
 
 
 def _mixed_statistic(rows: Rows) -> tuple[Matrix, Callable[[Matrix], Vector]]:
-    """The same for FAMD. For categories alone, dividing by the number of columns gives MCA's eigenvalues."""
-    p, (centre, unit) = len(rows.numeric), mixed_coding(rows)
+    """The same for FAMD, or with missing values. For categories alone, the eigenvalues are MCA's."""
+    p, unit = len(rows.numeric), mixed_scaling(*rows.scaling(ddof=0), rows.shares()).unit
     cells = np.hstack([rows.X, np.where(rows.codes == MISSING, np.nan, rows.codes)])
 
     def spectrum(cells: Matrix) -> Vector:
         codes = np.nan_to_num(cells[:, p:], nan=MISSING).astype(np.int32)
         mixed = rows._replace(numbers=cells[:, :p], codes=codes)
         if rows.has_gaps:
-            C = known_covariance(mixed, centre, 1 / unit)
+            eigenvalues = _spectrum_by_em(mixed)
         else:
             C = mean_and_covariance(mixed.coded(), rows.weights)[1] / np.outer(unit, unit)
-            C *= (rows.n - 1) / rows.n
-        return np.linalg.eigvalsh(C if p else C / len(rows.categorical))[::-1]
+            eigenvalues = np.linalg.eigvalsh(C)[::-1] * (rows.n - 1) / rows.n
+        return eigenvalues if p else eigenvalues / len(rows.categorical)
 
     return cells, spectrum
+
+
+def _spectrum_by_em(rows: Any) -> Vector:
+    eigenvalues, size = parallel.eigenvalues_of_columns(rescaled_root(rows)[1]), min(rows.n, rows.width)
+    return np.append(eigenvalues, np.zeros(size))[:size]  # a root leaves out the zeros
 
 
 def _is_like_normal(rows: Rows) -> bool:

@@ -7,9 +7,20 @@ import numpy as np
 
 from ...maths.analysis import dimensions, parallel
 from ...maths.notation import Vector
+from ..rows import Rows
 from ..summary import Summary, displayed
 from .chance import Kind, real_and_chance
-from .correlations import Correlation, Source, correlations, require_dense, require_width, varying
+from .correlations import (
+    Correlation,
+    Source,
+    Summarised,
+    correlations,
+    is_pairwise,
+    require_dense,
+    require_width,
+    varying,
+)
+from .incomplete_rows import rescaled_root
 
 
 @displayed
@@ -78,6 +89,9 @@ def by_parallel_analysis(
 
 def by_minimum_partial(source: Source, correlation: Correlation) -> Advice:
     require_width(len(source.numeric))
+    if isinstance(source, Rows) and is_pairwise(source) and correlation == "pearson":
+        root = rescaled_root(source)[1]
+        source = Summarised(root.T @ root, source.numeric, source.n)
     R = correlations(source, correlation)
     averages = dimensions.average_partials(R)
     return Advice(int(averages.argmin()), averages[1:], np.linalg.eigvalsh(R)[::-1], "map")

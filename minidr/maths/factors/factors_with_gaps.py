@@ -1,6 +1,6 @@
 """How are the factor models fitted to a table with gaps?
 
-By EM (fiml.py), whose second step is the ordinary fit to S (efa.py, cfa.py), begun from where the last
+By EM (em.py, fiml.py), whose second step is the ordinary fit to S (efa.py, cfa.py), begun from where the last
 one ended. The means are free. Twice the log-likelihood that the model loses, beside the saturated one,
 takes the place of n·F (goodness.py). For complete rows the two are the same.
 
@@ -14,6 +14,7 @@ Arbuckle (1996), Full information estimation in the presence of incomplete data.
 
 import numpy as np
 
+from .. import em
 from ..analysis.correlation import correlation
 from ..notation import Matrix, Vector
 from ..numerics.minimize import minimize
@@ -35,7 +36,7 @@ def exploratory(X: Matrix, saturated: fiml.Estimate, start: efa.Factors) -> tupl
         found = efa.Factors(efa.maximum_likelihood(R, best.x, k)[0], best.x, best.converged)
         return implied(S)
 
-    estimate = fiml.em(X, saturated.mean, implied(saturated.Sigma), fit)
+    estimate = fiml.likeliest(X, saturated.mean, implied(saturated.Sigma), fit)
     return found._replace(converged=found.converged and estimate.converged), estimate
 
 
@@ -48,19 +49,19 @@ def confirmatory(X: Matrix, model: cfa.Model, mean: Vector, x: Vector) -> tuple[
         x, _, has_settled = cfa.estimate(model, S, x, steps=50)
         return cfa.implied_covariance(model, x)
 
-    estimate = fiml.em(X, mean, cfa.implied_covariance(model, x), fit)
+    estimate = fiml.likeliest(X, mean, cfa.implied_covariance(model, x), fit)
     return x, estimate._replace(converged=estimate.converged and has_settled)
 
 
 def observed_curvature(X: Matrix, model: cfa.Model, mean: Vector, x: Vector) -> Matrix:
     """H for the parameters x, once the means have adjusted too."""
-    p, groups = model.p, fiml.group_gaps(X)
+    p, groups = model.p, em.group_gaps(X)
     centred = X - mean  # so that a large mean does not swallow a small step
 
     def gradient(both: Vector) -> Vector:
         mu, at = both[:p], cfa.implied(model, both[p:])
         Sigma = at.Omega[:p, :p]
-        _, filled_mean, S, _ = fiml.expect(centred, groups, mu, Sigma)
+        filled_mean, S = em.expect(centred, groups, np.ones(len(X)), em.Normal(mu, Sigma))
         W, shift = np.linalg.inv(Sigma), filled_mean - mu
         in_cells = cfa.gradient(S + np.outer(shift, shift), W, *cfa.slopes(model.cells, at, p))
         return np.concatenate([-2 * W @ shift, in_cells @ model.K])

@@ -4,16 +4,12 @@ If rows are normal, with mean μ and covariance Σ, then so are the known cells 
 likelihood is the product of those cells' densities. Its maximum is right even if the chance of a gap
 depends on the row's other answers, which is not so for dropping rows, or for pairwise correlations.
 
-With d = x − μ and K = Σ⁻¹, the missing cells (m) of a row, given the rest, have
+The EM algorithm (em.py) finds that maximum, since each of its rounds raises the likelihood. With K = Σ⁻¹,
+a row's missing cells (m), and d = x − μ for the row once it is filled,
 
-    mean  −Kₘₘ⁻¹ Kₘₒ dₒ        covariance  Kₘₘ⁻¹        and also  log|Σₒₒ| = log|Σ| + log|Kₘₘ|
+    dₒᵀ Σₒₒ⁻¹ dₒ = dᵀKd        and        log|Σₒₒ| = log|Σ| + log|Kₘₘ|
 
-The EM algorithm repeats two steps, and each round raises the likelihood:
-
-    Expect     fill each gap with its mean. S is the filled rows' covariance, plus that of the gaps.
-    Maximise   fit the model to S, as if the table were complete. With no model, Σ is simply S.
-
-The likelihood's slope is that of the complete table's, taken at this S. But its curvature is less, since
+The likelihood's slope is that of the complete table's, taken at EM's S. But its curvature is less, since
 the fills move with the parameters. So standard errors come from differences of the slope.
 
 Dempster, Laird and Rubin (1977), Maximum likelihood from incomplete data via the EM algorithm.
@@ -24,25 +20,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..large.blocks import blocks
+from .. import em
 from ..notation import Matrix, Vector
-
-
-class Gaps(NamedTuple):
-    """Rows that all lack the same number of cells, m, so that their small systems can be solved together."""
-
-    rows: Vector
-    patterns: Matrix  # (patterns, m): the different sets of columns that they lack
-    which: Vector  # each row's pattern
-
-
-class Expected(NamedTuple):
-    """What the complete table would be like, if μ and Σ were true."""
-
-    filled: Matrix
-    mean: Vector
-    S: Matrix  # about that mean, and divided by n
-    log_likelihood: float  # of the known cells
 
 
 class Estimate(NamedTuple):
@@ -52,53 +31,25 @@ class Estimate(NamedTuple):
     converged: bool
 
 
-def group_gaps(X: Matrix) -> list[Gaps]:
-    is_missing = np.isnan(X)
-    counts, groups = is_missing.sum(axis=1), []
-    for m in np.unique(counts[counts > 0]):
-        with_m = np.flatnonzero(counts == m)
-        for block in blocks(len(with_m), m * m):
-            rows = with_m[block]
-            columns = np.nonzero(is_missing[rows])[1].reshape(-1, m)
-            patterns, which = np.unique(columns, axis=0, return_inverse=True)
-            groups.append(Gaps(rows, patterns, which.ravel()))
-    return groups
-
-
-def expect(X: Matrix, groups: list[Gaps], mean: Vector, Sigma: Matrix) -> Expected:
-    n, p = X.shape
-    K, D = np.linalg.inv(Sigma), np.where(np.isnan(X), 0, X - mean)
-    pull = D @ K  # in a row's missing columns this is Kₘₒ dₒ, since its gaps hold zeros
-    uncertainty, log_determinants = np.zeros((p, p)), n * np.linalg.slogdet(Sigma)[1]
-    for rows, patterns, which in groups:
-        corner = patterns[:, :, None], patterns[:, None, :]
-        covariances, counts = np.linalg.inv(K[corner]), np.bincount(which)  # (patterns, m, m)
-        gaps = rows[:, None], patterns[which]
-        D[gaps] = -np.einsum("rab,rb->ra", covariances[which], pull[gaps])
-        np.add.at(uncertainty, corner, counts[:, None, None] * covariances)
-        log_determinants += counts @ np.linalg.slogdet(K[corner])[1]
-
-    scatter, shift = D.T @ D, D.mean(axis=0)
-    distances = np.vdot(scatter, K)  # once it is filled, a row's dᵀKd is that of its known cells alone
+def log_likelihood(X: Matrix, model: em.Normal) -> float:
+    """Of the known cells."""
+    K, D = np.linalg.inv(model.Sigma), em.fill(X, em.with_every_axis(model)) - model.mean
+    log_determinants = len(X) * np.linalg.slogdet(model.Sigma)[1]
+    for _, patterns, which in em.group_gaps(X):
+        log_determinants += np.linalg.slogdet(K[patterns[:, :, None], patterns[:, None, :]])[1][which].sum()
     n_known = np.count_nonzero(~np.isnan(X))
-    log_likelihood = -(n_known * np.log(2 * np.pi) + log_determinants + distances) / 2
-    S = (scatter + uncertainty) / n - np.outer(shift, shift)
-    return Expected(D + mean, mean + shift, S, float(log_likelihood))
+    return float(-(n_known * np.log(2 * np.pi) + log_determinants + np.vdot(D.T @ D, K)) / 2)
 
 
-def em(X: Matrix, mean: Vector, Sigma: Matrix, fit: Callable[[Matrix], Matrix]) -> Estimate:
+def likeliest(X: Matrix, mean: Vector, Sigma: Matrix, fit: Callable[[Matrix], Matrix]) -> Estimate:
     """From this start. `fit` takes S to the model's Σ."""
-    groups = group_gaps(X)
-    for _ in range(int(np.clip(5e8 / X.size, 200, 5000))):
-        _, new_mean, S, log_likelihood = expect(X, groups, mean, Sigma)
-        new_Sigma, sd = fit(S), np.sqrt(S.diagonal())
-        moved = max(
-            np.abs((new_mean - mean) / sd).max(), np.abs((new_Sigma - Sigma) / np.outer(sd, sd)).max()
-        )
-        mean, Sigma = new_mean, new_Sigma
-        if moved < 1e-7:
-            return Estimate(mean, Sigma, log_likelihood, True)
-    return Estimate(mean, Sigma, log_likelihood, False)
+
+    def maximise(mean: Vector, S: Matrix) -> em.Normal:
+        return em.Normal(mean, fit(S))
+
+    rounds = int(np.clip(5e8 / X.size, 200, 5000))
+    model, converged = em.estimate(X, np.ones(len(X)), em.Normal(mean, Sigma), maximise, 1e-7, rounds)
+    return Estimate(model.mean, model.Sigma, log_likelihood(X, model), converged)
 
 
 def independent(X: Matrix) -> Estimate:

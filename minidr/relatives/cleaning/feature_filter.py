@@ -11,6 +11,7 @@ from ...base.coding import matched
 from ...base.estimator import Estimator
 from ...base.gaps import find_gaps
 from ...base.options import estimator, option, result
+from ...base.same_columns import as_output, as_table, coding_of
 from ...base.scikit_learn import require_fit
 from ...base.summary import Summary
 from ...maths.analysis.correlation import pair_counts, pairwise_correlation
@@ -20,7 +21,6 @@ from ...tables.categories import factorize
 from ...tables.cells import is_numeric
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import exact_array, may_have_lost_digits
-from .same_columns import as_output, as_table, coding_of
 
 MAX_COLUMNS = 10_000  # their correlation matrix is then 800 MB
 

@@ -1,4 +1,4 @@
-"""The Imputer. The mathematics is in maths/cleaning/imputation.py."""
+"""The Imputer. The mathematics is in maths/cleaning/imputation.py and maths/em.py."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
@@ -8,11 +8,15 @@ import numpy as np
 
 from ...base.coding import matched
 from ...base.estimator import Estimator
+from ...base.filling import filled_column
 from ...base.gaps import find_gaps, require_values, take_census
 from ...base.options import estimator, option, result
-from ...base.rows import MISSING, read_rows
+from ...base.rows import MISSING, plain_rows, read_rows
+from ...base.same_columns import as_output, as_table, coding_of
 from ...base.scikit_learn import require_fit
+from ...base.statistics.incomplete_rows import require_affordable
 from ...base.summary import Summary
+from ...maths import em, incomplete
 from ...maths.cleaning import imputation
 from ...maths.large.moments import extremes
 from ...maths.notation import Matrix, Vector
@@ -20,7 +24,6 @@ from ...tables.categories import Level, is_known, level_name
 from ...tables.cells import is_numeric, listed, to_array
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import exact_array, storable_time, time_like
-from .same_columns import as_output, as_table, coding_of
 
 
 @estimator
@@ -28,6 +31,7 @@ class Imputer(Estimator):
     """Fill in missing values, using the training rows. A categorical column gets its most frequent value.
 
     An imputed value stays within its column's training range. Known values are never changed.
+    Even "knn" and "pca" give every row the same category. To predict categories too, use `FAMD.fill`.
 
     Results:
         n_missing_: the number of missing values in each column of the training table.
@@ -40,7 +44,7 @@ class Imputer(Estimator):
 
     strategy: Literal["mean", "median", "knn", "pca"] = option(
         "mean",
-        'How to fill numbers: by their column\'s mean or median, the nearest rows ("knn"), or iterative "pca".',
+        'How to fill numbers: by their column\'s mean or median, the nearest rows ("knn"), or "pca", fitted by EM.',
     )
     _: KW_ONLY
     n_neighbors: int = option(5, 'How many rows "knn" averages.', above=0)
@@ -49,7 +53,7 @@ class Imputer(Estimator):
     n_missing_: dict[str, int] = result()
     fill_values_: dict[str, Level] = result()
     _donors: Matrix | None = result(None)  # the training rows, for "knn"
-    _gap_model: imputation.GapModel | None = result(None)  # for "pca"
+    _gap_model: em.GapModel | None = result(None)  # for "pca"
     _extremes: Matrix | None = result(None)  # each column's smallest and largest value, for "pca"
     _times: dict[str, Vector] | None = result(None)  # the fill values that are dates or durations
 
@@ -80,7 +84,8 @@ class Imputer(Estimator):
             if rows.numeric and self.strategy == "knn":
                 self._donors = X.copy()
             elif rows.numeric and self.strategy == "pca":
-                self._gap_model = imputation.iterative_pca(X, self.n_components, standardise=True)
+                require_affordable(plain_rows(X))
+                self._gap_model = incomplete.fit_gap_model(X, self.n_components)
                 self._extremes = extremes(X)
         return self
 
@@ -117,7 +122,7 @@ class Imputer(Estimator):
         if self._donors is not None:
             guesses = imputation.fill_from_neighbors(X, self._donors, self.options_.n_neighbors)
         elif self._gap_model is not None:
-            guesses = imputation.fill_from_model(X, self._gap_model)
+            guesses = em.fill(X, self._gap_model)
         else:
             guesses = np.array([self.fill_values_[name] for name in self.numeric_columns_], float)
         if self._extremes is not None:  # a straight line runs on past zero, or past the top of a scale
@@ -126,23 +131,19 @@ class Imputer(Estimator):
 
     def _changed(self, table: Columns) -> Table:
         numbers = dict(zip(self.numeric_columns_, self._numbers(table).T)) if self.numeric_columns_ else {}
-        changed = {}
-        for name in self.columns_:
-            if (gaps := ~is_known(table[name])).any():
-                changed[name] = self._filled(name, exact_array(table[name]), gaps, numbers.get(name))
-        return changed
+        return {
+            name: filled_column(
+                table[name], numbers[name] if name in numbers else self._answers(table, name), name in numbers
+            )
+            for name in self.columns_
+            if not is_known(table[name]).all()
+        }
 
-    def _filled(self, name: str, values: Vector, gaps: Vector, numbers: Vector | None) -> Vector:
-        """One column without missing values, in its own type. A numeric one takes them from `numbers`."""
-        if numbers is None:
-            values = values if values.dtype.kind in "mM" else values.astype(object)
-            time = (self._times or {}).get(name)
-            values[gaps] = self.fill_values_[name] if time is None else time_like(time, values)
-        elif values.dtype == object:  # whole numbers that are too long for floats stay whole
-            values[gaps] = [round(number) for number in numbers[gaps]]
-        else:
-            values[gaps] = numbers[gaps]
-        return values
+    def _answers(self, table: Columns, name: str) -> Vector:
+        """A categorical column's most frequent value, for every row."""
+        time = (self._times or {}).get(name)
+        value = self.fill_values_[name] if time is None else time_like(time, exact_array(table[name]))
+        return np.fromiter([value] * table.n_rows, object)
 
     def summary(self) -> Summary:
         """The results, for printing."""
@@ -161,7 +162,7 @@ class Imputer(Estimator):
         if name in self.numeric_columns_ and self._donors is not None:
             return f"the {self.options_.n_neighbors} nearest rows"
         if name in self.numeric_columns_ and self._gap_model is not None:
-            return "iterative PCA"
+            return "PCA"
         value = self.fill_values_[name]
         if isinstance(value, float):
             return float(np.exp(value)) if name in self.coding_.logged else value

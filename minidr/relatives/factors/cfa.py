@@ -17,6 +17,7 @@ from ...base.rows import Rows
 from ...base.scikit_learn import require_fit
 from ...base.statistics.correlations import require_invertible, require_variation
 from ...base.summary import PrintedTable, Summary, values_table
+from ...maths import em
 from ...maths.analysis.correlation import correlation
 from ...maths.factors import cfa, factors_with_gaps, fiml, goodness, omega, robust
 from ...maths.large.blocks import blocks
@@ -251,7 +252,7 @@ class CFA(Estimator):
     def _encode(self, rows: Rows) -> Matrix:
         X = rows.numbers
         if rows.has_gaps:
-            X = fiml.expect(X, fiml.group_gaps(X), self._mean, self.implied_covariance_).filled
+            X = em.fill(X, em.with_every_axis(em.Normal(self._mean, self.implied_covariance_)))
         return (X - self._mean) @ self.weights_
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Vector:

@@ -29,8 +29,8 @@ from ...base.statistics.correlations import (
 )
 from ...base.statistics.counting import Advice, advise, follow
 from ...base.summary import PrintedTable, Summary, by_component, values_table, variance_table
+from ...maths import em
 from ...maths.analysis.correlation import correlation
-from ...maths.cleaning.imputation import GapModel, fill_from_model
 from ...maths.factors import efa, factors_with_gaps, rotations
 from ...maths.notation import Matrix, Vector
 from ...maths.numerics.scaling import Scale, Scaling
@@ -86,7 +86,7 @@ class EFA(Estimator):
     converged_: bool = result()
     improper_: list[str] = result()
     _weights: Matrix = result()  # from standardised rows to scores
-    _gap_model: GapModel = result()  # fills the missing values in a row that is to be scored
+    _gap_model: em.GapModel = result()  # fills the missing values in a row that is to be scored
     _scaling: Scaling = result()
     effective_rows_: float | None = result(None)
     advice_: Advice | None = result(None)
@@ -275,7 +275,7 @@ class EFA(Estimator):
         self.explained_variance_ratio_ = self.explained_variance_ / len(R)
         self._weights = efa.score_weights(R, L, Phi)
         (mean, sd), noise = self._scaling, np.sqrt(found.psi)
-        self._gap_model = GapModel(Scaling(mean, sd * noise), found.L / noise[:, None])
+        self._gap_model = em.GapModel(Scaling(mean, sd * noise), found.L / noise[:, None])
 
         self.fit_indices_ = fit_indices(R, found, self.n_rows_, evidence)
         self.effective_rows_ = evidence.effective_rows
@@ -309,7 +309,7 @@ class EFA(Estimator):
         return columns_where(found.psi <= efa.LEAST_UNIQUENESS, self.columns_)
 
     def _encode(self, rows: Rows) -> Matrix:
-        X = fill_from_model(rows.numbers, self._gap_model) if rows.has_gaps else rows.numbers
+        X = em.fill(rows.numbers, self._gap_model) if rows.has_gaps else rows.numbers
         return self._scaling.apply(X) @ self._weights
 
     def _decode(self, Y: Matrix) -> Matrix:

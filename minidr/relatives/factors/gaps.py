@@ -3,6 +3,7 @@
 from ...base.checks import require_rows
 from ...base.rows import Rows
 from ...base.statistics.correlations import check_rows, require_invertible
+from ...maths import em
 from ...maths.analysis.correlation import correlation
 from ...maths.factors import fiml
 from ...maths.notation import Matrix
@@ -22,7 +23,7 @@ def saturated(rows: Rows) -> fiml.Estimate:
             f'missing="fiml" takes at most {MAX_COLUMNS} columns and {MAX_CELLS:,} cells. {CURE}'
         )
     X = rows.X.astype(float)
-    if sum(group.patterns.size * group.patterns.shape[1] for group in fiml.group_gaps(X)) > MAX_PAIRS_OF_GAPS:
+    if sum(group.patterns.size * group.patterns.shape[1] for group in em.group_gaps(X)) > MAX_PAIRS_OF_GAPS:
         raise ValueError(
             f'missing="fiml" would take too long with so many patterns of missing values. {CURE}'
         )
@@ -35,7 +36,7 @@ def saturated(rows: Rows) -> fiml.Estimate:
         return S
 
     start = fiml.independent(X)
-    estimate = fiml.em(X, start.mean, start.Sigma, unchanged)
+    estimate = fiml.likeliest(X, start.mean, start.Sigma, unchanged)
     if not estimate.converged:
         raise ValueError(
             'missing="fiml" did not converge: the known values say too little about some covariances. Leave out'

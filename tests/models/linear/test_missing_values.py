@@ -27,7 +27,7 @@ def blanked(table, share, seed=0):
 def test_a_fifth_of_the_values_may_go_without_shrinking_the_first_axis(case):
     make, table = CASES[case]
     whole = make().fit(table)
-    fits = [make(missing="pairwise").fit(blanked(table, 0.2, seed)) for seed in range(5)]
+    fits = [make(missing="em").fit(blanked(table, 0.2, seed)) for seed in range(5)]
     first = np.mean([model.explained_variance_[0] for model in fits])
     assert first == pytest.approx(whole.explained_variance_[0], rel=0.06)
     assert fits[0].eigenvalues_.sum() == pytest.approx(whole.eigenvalues_.sum())
@@ -45,48 +45,26 @@ def test_a_row_with_a_gap_and_no_weight_leaves_the_complete_result(case):
     first = next(iter(gappy.values()))
     first[-1] = None
     weights = np.append(np.ones(len(first) - 1), 1e-12)
-    model = make(missing="pairwise").fit(gappy, sample_weight=weights)
+    model = make(missing="em").fit(gappy, sample_weight=weights)
     close(model.explained_variance_ratio_, make().fit(table).explained_variance_ratio_, 1e-4)
     close_up_to_sign(model.transform(table), make().fit(table).transform(table), 1e-4)
 
 
-def test_pairwise_pca_takes_rs_pairwise_covariances():
-    X = [
-        [1, 2, 3],
-        [2, np.nan, 1],
-        [4, 5, np.nan],
-        [np.nan, 1, 2],
-        [3, 3, 7],
-        [6, 4, 4],
-        [2, 6, 5],
-        [5, 2, 2],
-    ]
-    close(
-        PCA(missing="pairwise").fit(X).eigenvalues_, [5.83043584982, 3.23809523810, 1.69337367399]
-    )  # eigen(cov(X, use = "pairwise"))
-
-
-def test_columns_that_share_no_rows_are_named():
-    table = {"a": [1, 2, 4, None, None], "b": [None, None, None, 1, 5], "c": [1, 3, 2, 5, 4]}
-    with pytest.raises(ValueError, match="both 'a' and 'b'"):
-        PCA(missing="pairwise").fit(table)
-
-
 @pytest.mark.slow
-def test_pairwise_intervals_hold_the_true_variance_and_filled_ones_are_refused():
+def test_em_intervals_hold_the_true_variance_and_filled_ones_are_refused():
     rng, held = np.random.default_rng(0), 0
     for _ in range(25):
         X = rng.standard_normal((400, 1)) + rng.standard_normal((400, 7))
         X[rng.random(X.shape) < 0.1] = np.nan
-        low, high = bootstrap(PCA(1, missing="pairwise"), X, n_draws=60).explained_variance[0]
+        low, high = bootstrap(PCA(1, missing="em"), X, n_draws=60).explained_variance[0]
         held += low < 8 < high
     assert held >= 22
     for model in (PCA(1, missing="impute"), FAMD(1, missing="category"), EFA(1, missing="impute")):
-        with pytest.raises(ValueError, match="pairwise"):
+        with pytest.raises(ValueError, match='missing="em"'):
             bootstrap(model, X)
 
 
-@pytest.mark.parametrize("missing", ["drop", "impute", "pairwise"])
+@pytest.mark.parametrize("missing", ["drop", "impute", "em"])
 @pytest.mark.parametrize("case", CASES)
 def test_a_row_with_no_values_is_left_out(case, missing):
     make, table = CASES[case]

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minidr import CFA, EFA, ScaleScore
+from minidr.maths import em
 from minidr.maths.factors import fiml, reliability
 
 from ...helpers import close, rngs, with_covariance
@@ -19,20 +20,15 @@ def with_gaps(X, rng):
 
 
 @given(rngs)
-def test_the_expectation_step_is_each_rows_conditional_normal_distribution(rng):
+def test_the_likelihood_is_the_density_of_each_rows_known_cells(rng):
     complete = sample(rng, 20)
     X, mean, Sigma = with_gaps(complete, rng), rng.standard_normal(8), np.cov(complete.T)
-    filled, uncertainty, log_likelihood = X.copy(), np.zeros((8, 8)), 0
-    for row in filled:
-        m, o = np.isnan(row), ~np.isnan(row)
-        d, inverse = row[o] - mean[o], np.linalg.inv(Sigma[o][:, o])
-        row[m] = mean[m] + Sigma[m][:, o] @ inverse @ d
-        uncertainty[np.ix_(m, m)] += Sigma[m][:, m] - Sigma[m][:, o] @ inverse @ Sigma[o][:, m]
-        log_likelihood -= (np.log(np.linalg.det(2 * np.pi * Sigma[o][:, o])) + d @ inverse @ d) / 2
-    found = fiml.expect(X, fiml.group_gaps(X), mean, Sigma)
-    close(found.filled, filled)
-    close(found.S, np.cov(filled.T, ddof=0) + uncertainty / 20)
-    close(found.log_likelihood, log_likelihood)
+    expected = 0
+    for row in X:
+        o = ~np.isnan(row)
+        d, own = row[o] - mean[o], Sigma[o][:, o]
+        expected -= (np.log(np.linalg.det(2 * np.pi * own)) + d @ np.linalg.solve(own, d)) / 2
+    close(fiml.log_likelihood(X, em.Normal(mean, Sigma)), expected)
 
 
 @given(rngs)
@@ -40,7 +36,8 @@ def test_every_round_of_em_raises_the_likelihood(rng):
     X = with_gaps(sample(rng, 60), rng)
     mean, Sigma, before, _ = fiml.independent(X)
     for _ in range(5):
-        _, mean, Sigma, log_likelihood = fiml.expect(X, fiml.group_gaps(X), mean, Sigma)
+        mean, Sigma = em.expect(X, em.group_gaps(X), np.ones(60), em.Normal(mean, Sigma))
+        log_likelihood = fiml.log_likelihood(X, em.Normal(mean, Sigma))
         assert log_likelihood > before - 1e-9
         before = log_likelihood
 
@@ -52,7 +49,7 @@ def test_if_one_column_has_gaps_its_mean_is_read_off_the_regression_on_the_other
     line = np.polyfit(*X[is_known].T, 1)
     X[~is_known, 1] = np.nan
     close(
-        fiml.em(X, np.zeros(2), np.eye(2), lambda S: S).mean[1],
+        fiml.likeliest(X, np.zeros(2), np.eye(2), lambda S: S).mean[1],
         np.polyval(line, X[:, 0].mean()),
         1e-5,
         size=1,

@@ -1,16 +1,16 @@
-"""What Imputer and FeatureFilter share: they return a table's own columns, with their own names and types."""
+"""What Imputer, FeatureFilter and `fill` share: they return a table's own columns, with their own names and types."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ...base import scikit_learn
-from ...base.coding import Coding
-from ...maths.notation import Matrix
-from ...tables.cells import is_numeric
-from ...tables.columns import Columns, Table
-from ...tables.unchanged import as_objects, exact_array, may_have_lost_digits
+from ..maths.notation import Matrix
+from ..tables.cells import is_numeric
+from ..tables.columns import Columns, Table
+from ..tables.unchanged import as_objects, exact_array, may_have_lost_digits
+from . import scikit_learn
+from .coding import Coding
 
 
 def coding_of(table: Columns) -> Coding:
