@@ -25,7 +25,7 @@ img { display: block; width: 100%; } figcaption, .scroll p { font-size: .85rem; 
 .scroll p { position: sticky; left: 0; margin-top: 0; }
 table { border-collapse: collapse; font-size: .9rem; overflow-wrap: normal; margin: .8rem 0; }
 th, td { padding: .15rem .7rem; border-bottom: 1px solid #e4e4e4; font-variant-numeric: tabular-nums; }
-th { vertical-align: bottom; }
+th { vertical-align: bottom; } td { white-space: nowrap; }
 @media screen and (max-width: 34rem) {
   h1 { font-size: 1.35rem; } .findings, .findings ul { padding-left: 1.3rem; } th, td { padding: .15rem .4rem; }
   figure { margin-right: 0; } figcaption::before { content: "↔ Scroll sideways to see the whole figure. "; }

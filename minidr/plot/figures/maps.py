@@ -80,7 +80,7 @@ def category_map(
     most_second = top if isinstance(model, CA) else max(top // 3, top - len(first))
     wanted = in_turns(first[:top], second[:most_second])
 
-    ax = one_axes(ax, *((10.5, 8.5) if len(marks) > 25 else (8, 6)))
+    ax = one_axes(ax, *((10.5, 8.5) if len(wanted) > 25 else (8, 6)))
     title = "Category map" if columns is None else "Category map of the chosen columns"
     if intervals:
         circled = _draw_regions(ax, intervals, plane, marks)
