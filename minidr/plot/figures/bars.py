@@ -55,15 +55,17 @@ def loadings(
     axes = several_axes(ax, len(shown), len(shown), 3.4 if is_wide else 2.6, _height(min(len(L), top)))
     for panel, a in zip(axes, shown):
         rows = _largest_sorted(L[:, a], top) if is_wide else range(len(L))
-        if not is_wide:
-            panel.sharex(axes[0])
         _draw_bars(
             panel, L[rows, a], [model.numeric_columns_[j] for j in rows if is_wide or panel is axes[0]]
         )
         if intervals is not None:
             panel.hlines(range(len(rows)), *intervals.loadings[rows, a].T, color=ink(), linewidth=1.2)
-        panel.locator_params(axis="x", nbins=4, prune="both")
+        panel.locator_params(axis="x", nbins=4)
         finish(panel, measure, _cut(top, len(L)), axis_names(model)[a])
+    if not is_wide:
+        reach = np.abs([panel.get_xlim() for panel in axes]).max()
+        for panel in axes:
+            panel.set_xlim(-reach, reach)
     return axes
 
 

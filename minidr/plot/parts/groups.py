@@ -45,7 +45,7 @@ def draw_points(ax: Any, Y: Matrix, groups: Coloring, legend: bool = True) -> No
 def note_gaps(ax: Any, Y: Matrix) -> None:
     """Say how many rows cannot be drawn, because they lack a value."""
     if count := np.isnan(Y).any(axis=1).sum():
-        ax.annotate(f"rows not drawn: {count:,}", (1, 0.01), xycoords=ax, ha="right", fontsize=7.5)
+        ax.annotate(f"rows not drawn: {count:,}", (1, 1.005), xycoords=ax, ha="right", fontsize=7.5)
 
 
 def rings(Y: Matrix) -> list[Matrix]:
