@@ -135,7 +135,7 @@ say(f"""All three help. The plain network, which has never met noise, has {error
 # ## 5. Filling hidden pixels
 #
 # With `missing="mask"` the loss counts only the known cells, so a network can learn without ever seeing a
-# whole digit. Its rivals come from [the study of missing values](missing_values.py).
+# whole digit. Its rivals come from [lesson 8](course/08_missing_values.py).
 
 # %%
 gappy_train, gappy = (np.where(rng.random(X.shape) < 0.4, np.nan, X) for X in (train[:1500], held_out[:500]))

@@ -290,7 +290,7 @@ show(axes, "horseshoe", alt="Ratings from 1 to 5 lie in order along a U. Shuffle
 #
 # MCA has a remedy for missing values that lesson 8 did not: it can treat a gap as one more answer. That is
 # tempting, and it has a trap. Let a tenth of the tea drinkers, chosen at random, give up before the last six
-# questions. We fit twice, and the second time we exclude the six new categories from shaping the axes.
+# questions. We then try two cures: excluding the six new categories from shaping the axes, and EM.
 
 # %%
 gave_up = np.random.default_rng(0).random(300) < 0.1
@@ -301,19 +301,22 @@ unfinished = tea.data | {
 as_category = MCA(2, missing="category").fit(unfinished)
 blanks = [(question, answer) for question, answer in as_category.categories_ if answer is None]
 left_out = MCA(2, missing="category", exclude=blanks).fit(unfinished)
+by_em = MCA(2, missing="em").fit(unfinished)
 
 # %% tags=["hide"]
-models = {'"Missing" as a category': as_category, "Those categories excluded": left_out}
+models = {'"Missing" as a category': as_category, "Those categories excluded": left_out, "EM": by_em}
 axes = plot.embeddings(models, np.where(gave_up, "gave up", "finished"), X=unfinished)
-show(axes, "false_cluster", alt="Those who gave up form a far cluster, until their blanks are excluded.")
+show(axes, "false_cluster", alt="Those who gave up form a far cluster, which both cures remove.")
 from_blanks = as_category.contributions_[
     [category in blanks for category in as_category.categories_], 0
 ].sum()
-agreement = abs(np.corrcoef(left_out.transform(unfinished)[:, 0], scores[:, 0])[0, 1])
+agreement = [
+    abs(np.corrcoef(model.transform(unfinished)[:, 0], scores[:, 0])[0, 1]) for model in (left_out, by_em)
+]
 say(f"""The {gave_up.sum()} who gave up share {len(blanks)} rare answers, which always occur together. Those make
-    {from_blanks:.0%} of the first axis, and a cluster that has nothing to do with tea. Exclude them, and the first
-    axis correlates {agreement:.2f} with that of the complete survey. The skipped answers are still lost, so those
-    people sit near the middle of the second axis.""")
+    {from_blanks:.0%} of the first axis, and a cluster that has nothing to do with tea. After either cure it has
+    gone. The first axis then correlates {agreement[0]:.2f} and {agreement[1]:.2f} with that of the complete survey.
+    The skipped answers are still lost, so those people sit near the middle of the second axis.""")
 
 # %% [markdown]
 # ## Are there kinds of tea drinker?

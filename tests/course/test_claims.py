@@ -103,6 +103,30 @@ def test_reading_a_pca(run):
 
 
 @pytest.mark.slow
+def test_missing_values(run):
+    it = run(8)
+    assert it.gaps.mean() < 0.01 and it.has_gap.mean() > 0.1
+    assert it.guessed(np.array([[19, np.nan]]), it.mean, it.C)[0] == approx([19, 14])
+    complete, by_means, by_guesses = (C[0, 1] / np.sqrt(C[0, 0] * C[1, 1]) for C in it.estimates.values())
+    assert by_means < complete - 0.1 and by_guesses > complete + 0.1
+    assert it.by_round["round 30"] == approx(it.estimates["nothing lost"], rel=0.1)
+    related, unrelated = it.found.values()
+    assert related.mean(axis=0) == approx([0.7, 0.7 * np.sqrt(0.5), 0.7], abs=0.01)
+    assert unrelated.mean(axis=0) == approx([0, 0, 0], abs=0.01)
+    assert unrelated[:, 2].std() / unrelated[:, 0].std() == approx(np.sqrt(2), rel=0.15)
+
+    whole, dropped, means, *imputed, em = it.verdicts.values()  # each is rows, λ₁, angle, error of a guess
+    assert dropped[0] / whole[0] == approx(1 / 6, abs=0.02) and dropped[2] > 30
+    assert means[1] / whole[1] == approx(0.75, abs=0.02) and em[1] == approx(whole[1], rel=0.02)
+    assert all(em[2] < other[2] and max(em[3], other[3]) < 0.7 * means[3] for other in imputed)
+
+    is_biased = (abs(np.array(list(it.bias.values()))) > 0.1).reshape(2, 3, 2)  # column, cause, remedy
+    assert is_biased[:, :, 0].tolist() == [[False, True, True]] * 2
+    assert is_biased[:, :, 1].tolist() == [[False, False, False], [False, False, True]]
+    assert it.bias["ferritin", "not at random"][1] < 0.9 * it.bias["ferritin", "not at random"][0]
+
+
+@pytest.mark.slow
 def test_scores_and_factors(run):
     it = run(9)
     assert np.cov(it.X.T).sum() == approx(15.5) and np.trace(np.cov(it.X.T)) == approx(6)
@@ -153,7 +177,7 @@ def test_reading_an_mca(run):
     assert it.contributions == approx(it.mca.contributions_)
     assert it.corrected > max(it.of_noise) + 0.2 and np.median(it.of_noise) > 1 / 3
     assert it.by_age[15] > it.by_age[2] and it.mca.eigenvalues_[15] < it.chance[15]
-    assert it.from_blanks > 0.8 and it.agreement > 0.95
+    assert it.from_blanks > 0.8 and min(it.agreement) > 0.95
     assert (
         it.counts[it.farthest[0]] == 9
         and it.contributions[it.farthest[0], 0] < it.contributions[:, 0].max() / 4
