@@ -16,9 +16,18 @@ from .base.linear import batches
 from .base.linear.summaries import mca_summary
 from .base.linear.supplementary import active_columns, relate_to_axes
 from .base.linear.tally import Tally, add_tallies, burt_by_em, tally_of
-from .base.options import estimator, missing_option, option, result, supplementary_option, unknown_option
+from .base.options import (
+    count_option,
+    estimator,
+    missing_option,
+    option,
+    result,
+    supplementary_option,
+    unknown_option,
+)
 from .base.rows import Category, Rows, questions
 from .base.scikit_learn import require_fit
+from .base.statistics.counting import Advice, count_for, how_many
 from .base.statistics.description import Description
 from .base.summary import Summary
 from .maths import ca, mca
@@ -44,6 +53,7 @@ class MCA(Estimator):
         category_coordinates_, contributions_, cos2_, v_test_ (J, k); eta2_ (Q, k).
         eigenvalues_: all of them, uncorrected. explained_variance_, explained_variance_ratio_ (k,).
         supplementary_: a Description on the categories' scale, or None. Numbers get correlations.
+        advice_: the numbers behind parallel analysis, or None.
 
     >>> from minidr import datasets
     >>> mca = MCA(2, correction="greenacre").fit(datasets.load("tea").data)
@@ -51,7 +61,7 @@ class MCA(Estimator):
     [0.408, 0.206]
     """
 
-    n_components: int | None = option(2, "How many axes, or None for all.", above=0)
+    n_components: int | float | Literal["parallel"] | None = count_option()
     _: KW_ONLY
     solver: Literal["auto", "svd", "eigh"] = option(
         "auto",
@@ -71,8 +81,10 @@ class MCA(Estimator):
         False,
         "Take weights as counts of identical rows, which makes v-tests stronger. Otherwise only their ratios matter.",
     )
+    random_state: int | None = option(0, "The seed for parallel analysis.", at_least=0)
 
     eigenvalues_: Vector = result()
+    advice_: Advice | None = result(None)
     v_test_: Matrix = result()
     supplementary_: Description | None = result(None)
     _map: ColumnMap = result()  # the k axes that were kept, with a point for every category, even if excluded
@@ -92,7 +104,7 @@ class MCA(Estimator):
 
             # Find the map of the categories, and keep as many axes as were asked for.
             found, tally = self._find_map(rows)
-            self._keep(found, tally)
+            self._keep(found, tally, how_many(self, rows))
             if rows.has_gaps:
                 self._counts = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
 
@@ -139,6 +151,11 @@ class MCA(Estimator):
             raise ValueError(
                 f"exclude names {listed(absent)}, which is not a (column, value) in the active columns."
             )
+        if self.n_components == "parallel" and (self.exclude is not None or self.frequency_weights):
+            raise ValueError(
+                'n_components="parallel" shuffles each person\'s answers, so it cannot be used with exclude or'
+                " frequency_weights. Give a number, or a fraction of the variance."
+            )
 
     def _find_map(self, rows: Rows) -> tuple[ColumnMap, Tally]:
         """The categories on every axis, by the SVD of the indicator matrix Z, or from the Burt table B = ZᵀZ."""
@@ -167,14 +184,17 @@ class MCA(Estimator):
             )
         return takes_svd
 
-    def _keep(self, found: ColumnMap, tally: Tally) -> None:
-        """Keep the first k axes. An axis and its mirror image are the same, so `signs` chooses one of them."""
+    def _keep(self, found: ColumnMap, tally: Tally, wanted: Any) -> None:
+        """Keep the axes wanted. An axis and its mirror image are the same, so `signs` chooses one of them."""
         if self.correction is not None and len(self.columns_) < 2:
             raise ValueError("A correction needs at least two active columns. Pass correction=None.")
-        k, active = self._count(self.n_components, available=len(found.inertias)), self._active()
+        self.eigenvalues_, active = found.inertias, self._active()
+        if not isinstance(wanted, int):
+            wanted = count_for(wanted, self.spectrum(), self._total_inertia(found))
+        k = self._count(wanted, available=len(found.inertias))
         G = found.G[:, :k] * signs(found.G[active, :k])  # (J, k)
         self._map = ColumnMap(found.inertias[:k].copy(), G, found.c)
-        self.eigenvalues_, self.v_test_ = found.inertias, v_test(G, tally.chance_variances(found.c))[active]
+        self.v_test_ = v_test(G, tally.chance_variances(found.c))[active]
         self.n_rows_, self._counts = tally.n, tally.counts(self.frequency_weights)
 
     def _place_supplementary(self, table: Columns, rows: Rows) -> Description | None:
@@ -218,11 +238,13 @@ class MCA(Estimator):
 
     @property
     def explained_variance_ratio_(self) -> Vector:
-        total = self.spectrum().sum()
-        if self.options_.correction == "greenacre":
-            every_axis = self._map._replace(inertias=self.eigenvalues_)
-            total = mca.adjusted_total(every_axis, self._active(), questions(self.coding_.categories))
-        return ratio(self.explained_variance_, total)
+        return ratio(self.explained_variance_, self._total_inertia(self._map))
+
+    def _total_inertia(self, found: ColumnMap) -> float:
+        if self.options_.correction != "greenacre":
+            return self.spectrum().sum()
+        every_axis = found._replace(inertias=self.eigenvalues_)
+        return mca.adjusted_total(every_axis, self._active(), questions(self.coding_.categories))
 
     def spectrum(self) -> Vector:
         """The inertias of all the axes, kept or not, after any correction."""
@@ -273,15 +295,17 @@ class MCA(Estimator):
     def refitted(self, rows: Rows, k: int) -> Self:
         """A copy with k axes, fitted to rows that have been read already. `bootstrap` calls it for each resample."""
         twin = self._twin(rows, k)
-        twin._keep(*twin._find_map(rows))
+        twin._keep(*twin._find_map(rows), k)
         return twin
 
     def _add(self, coding: Coding, tally: Tally | None) -> Self:
         """Add to the sums, and keep their results, or none if the rows do not differ yet."""
         with self._new_fit(*batches.CARRIED):
+            if self.n_components == "parallel":
+                raise ValueError('n_components="parallel" shuffles the rows, so it needs them all at once.')
             tally = batches.total(partial(add_tallies, columns=coding.columns), self._digest, tally)
             self.coding_, self._digest = coding._replace(categories=tally.categories if tally else []), tally
             if tally and len((found := mca.by_burt(tally.B, self._active())).inertias):
-                self._keep(found, tally)
+                self._keep(found, tally, self.n_components)
             batches.finish(self)
         return self

@@ -21,8 +21,8 @@ def filled_table(model: Any, X: Any, estimate: Callable[[Rows], Matrix]) -> Any:
     table, coding = matched(model, X), model.coding_
     rows = read_rows(coding.with_logarithms(table), coding.columns, list(dict(coding.categories)))
     find_gaps(rows.X, rows.numeric)  # refuses infinite values
-    if rows.categorical:
-        rows = with_known_answers(rows, list(coding.categories), model.unknown, ())
+    if rows.categorical:  # an answer that the fit never met stays as it is, and counts as the average one
+        rows = with_known_answers(rows, list(coding.categories), "ignore", ())
     # Under missing="category", "no answer" is a category too, but it must not be the estimate.
     is_blank = [False] * len(rows.numeric) + [level is None for _, level in coding.categories]
     guesses = rows.each(

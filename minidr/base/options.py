@@ -57,6 +57,15 @@ def ways_of(model: Any) -> tuple[str, ...]:
     return get_args(model.__dataclass_fields__["missing"].type)[1:]
 
 
+def count_option() -> Any:
+    return option(
+        2,
+        'How many axes: a count, a fraction of the variance such as 0.8, "parallel" to let the data decide, '
+        "or None for all.",
+        above=0,
+    )
+
+
 def scale_option() -> Any:
     return option(
         None, 'Put columns on a common scale: "standard" (mean 0, variance 1) or "minmax" (from 0 to 1).'

@@ -15,6 +15,7 @@ from ..base.linear.summaries import linear_tables
 from ..base.linear.supplementary import active_columns, relate_to_axes
 from ..base.options import (
     categorical_option,
+    count_option,
     estimator,
     missing_option,
     option,
@@ -24,6 +25,7 @@ from ..base.options import (
 )
 from ..base.rows import Category, Rows, plain_rows
 from ..base.scikit_learn import require_fit
+from ..base.statistics.counting import Advice, count_for, how_many
 from ..base.statistics.description import Description, category_columns
 from ..base.statistics.incomplete_rows import mixed_scaling, rescaled_root
 from ..base.summary import Summary, by_component
@@ -53,6 +55,7 @@ class FAMD(Estimator):
         category_contributions_, category_cos2_ (J, k): as in FactoMineR's quali.var.
         eigenvalues_: all of them. explained_variance_, explained_variance_ratio_ (k,).
         supplementary_: a Description, or None.
+        advice_: the numbers behind parallel analysis, or None.
 
     >>> from minidr import datasets
     >>> athletes = datasets.load("athletes")
@@ -60,14 +63,16 @@ class FAMD(Estimator):
     [6.174, 3.215]
     """
 
-    n_components: int | None = option(2, "How many axes, or None for all.", above=0)
+    n_components: int | float | Literal["parallel"] | None = count_option()
     _: KW_ONLY
     missing: Literal["error", "drop", "impute", "em", "category"] = missing_option("em", "category")
     unknown: Literal["error", "ignore"] = unknown_option()
     categorical: Sequence[Any] | str | None = categorical_option()
     supplementary: Sequence[Any] | str | None = supplementary_option()
+    random_state: int | None = option(0, "The seed for parallel analysis.", at_least=0)
 
     eigenvalues_: Vector = result()
+    advice_: Advice | None = result(None)
     category_cos2_: Matrix | None = result(None)
     supplementary_: Description | None = result(None)
     _scaling: Scaling = result()  # of the numeric columns; a constant one has an infinite unit
@@ -88,7 +93,7 @@ class FAMD(Estimator):
                     f"{rows.n:,} rows of {rows.width:,} numbers and categories are too many for FAMD. Fit it on a"
                     " sample and transform the rest, or group the categories."
                 )
-            self._keep(*self._find_axes(rows))
+            self._keep(*self._find_axes(rows), how_many(self, rows))
             self.supplementary_ = relate_to_axes(self, table, rows, self.categorical)
             self._sample = rows.sample()
         return self
@@ -128,7 +133,7 @@ class FAMD(Estimator):
     def refitted(self, rows: Rows, k: int) -> Self:
         """A copy with k axes, fitted to rows that have been read already. `bootstrap` calls it for each resample."""
         twin = self._twin(rows, k)
-        twin._keep(*twin._find_axes(rows))
+        twin._keep(*twin._find_axes(rows), k)
         return twin
 
     def _find_axes(self, rows: Rows) -> tuple[Vector, Matrix]:
@@ -152,8 +157,8 @@ class FAMD(Estimator):
         (centre, unit), p = to_Z, len(rows.numeric)
         self.n_rows_, self._scaling, self._shares = rows.n, Scaling(centre[:p], unit[:p]), centre[p:]
 
-    def _keep(self, eigenvalues: Vector, V: Matrix) -> None:
-        k = self._count(self.n_components, len(eigenvalues))
+    def _keep(self, eigenvalues: Vector, V: Matrix, wanted: Any) -> None:
+        k = self._count(count_for(wanted, eigenvalues, eigenvalues.sum()), len(eigenvalues))
         self.eigenvalues_, self._axes = eigenvalues, V[:, :k].copy()
         G = famd.category_coordinates(V[len(self.numeric_columns_) :], eigenvalues, self._shares)
         self.category_cos2_ = ratio(G[:, :k] ** 2, (G**2).sum(axis=1, keepdims=True))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...maths import pca
 from ...maths.analysis import dimensions, parallel
 from ...maths.notation import Vector
 from ..rows import Rows
@@ -54,11 +55,30 @@ def count_or_fraction(wanted: Any) -> tuple[int | None, float]:
     return None, float(wanted)
 
 
+def how_many(model: Any, source: Source) -> Any:
+    """A model's n_components, unless that names a rule. The rule then chooses a number, and leaves `advice_`."""
+    if not isinstance(model.n_components, str):
+        return model.n_components
+    model.advice_ = advise(model.n_components, source, model.random_state)
+    return follow(model.advice_, model.notes_)
+
+
+def count_for(wanted: Any, variances: Vector, total: float) -> int | None:
+    """The number of axes that is wanted, or else the fewest that hold the fraction of the variance."""
+    k, fraction = count_or_fraction(wanted)
+    if fraction == 1:
+        return k
+    return min(pca.components_for_fraction(variances, total, fraction), max(int(np.sum(variances > 0)), 1))
+
+
 def advise(
     rule: str, source: Source, seed: int | None, correlation: Correlation = "pearson"
 ) -> Advice | None:
     """Apply the rule "parallel" or "map". A single column leaves nothing to decide."""
     require_dense(source, rule)
+    if isinstance(source, Rows) and source.categorical:
+        rank = source.width - len(source.categorical)
+        return by_parallel_analysis(source.unfilled or source, seed) if rank > 1 else None
     source = varying(source)
     if len(source.numeric) < 2:
         return None
