@@ -110,13 +110,13 @@ def estimate(
     return model, False
 
 
-def ridge_for(eigenvalues: Vector, n: float) -> float:
+def ridge_for(eigenvalues: Vector, n: float, least: float = 1) -> float:
     """Few rows for their columns give noisy regressions. So act as if 2p more rows had been seen, of pure noise.
 
-    The middle eigenvalue says how much noise there is. The 1 keeps the ridge above 0 where there is none.
+    The middle eigenvalue says how much noise there is. `least` keeps the ridge above 0 where there is none.
     """
     p = len(eigenvalues)
-    return float(1 + 2 * p * np.sort(eigenvalues)[p // 2]) / n
+    return float(least + 2 * p * np.sort(eigenvalues)[p // 2]) / n
 
 
 # Filling from k axes. Probabilistic PCA says that a row is Ly plus noise, for k hidden scores y ~ N(0, I). In units
@@ -154,7 +154,7 @@ def gap_model(space: Space, column_variances: Vector, n: int) -> GapModel:
     L = space.V * np.sqrt((space.variances - dropped).clip(0))  # each axis holds some of the noise too
 
     eigenvalues = np.linalg.svd(ratio(L, np.sqrt(column_variances)[:, None]), compute_uv=False) ** 2
-    ridge = ridge_for(np.append(eigenvalues, np.zeros(p - k)), n)
+    ridge = ridge_for(np.append(eigenvalues, np.zeros(p - k)), n, least=0.01)
     noise_sd = np.sqrt((column_variances - (L**2).sum(axis=1)).clip(0) + ridge * column_variances)
     return in_units_of_noise(space, L, noise_sd)
 
