@@ -81,7 +81,8 @@ def is_own(function: object, name: str) -> bool:
 
 
 def describe(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}"[:100].split())
+    """Its first sentence, on one line."""
+    return " ".join(f"{type(error).__name__}: {error}"[:100].split()).partition(". ")[0]
 
 
 def mark(path: Path, seconds: float) -> Iterator[tuple[str, str]]:
