@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minidr import CA, FAMD, MCA, PCA, diagnose
+from minidr.maths.space import residuals
 
 from ..helpers import close
 from .drawn import counts, every_column_varies, indicator_of, surveys, tables_without_constants, whole_numbers
@@ -68,6 +69,7 @@ def test_scores_and_residual_split_a_squared_distance_as_pythagoras_says(coded, 
     model, table, T, centre, metric, masses = coded(data)
     found = diagnose(model.set_params(n_components=1).fit(table), table)
     squared_distances = (((T - centre) * metric) ** 2).sum(axis=1)
-    close(found.scores[:, 0] ** 2 + found.residual, squared_distances)
+    _, E = model.space_.place(T)
+    close(found.scores[:, 0] ** 2 + residuals(E), squared_distances)
     close(found.cos2[:, 0] * squared_distances, found.scores[:, 0] ** 2)
     close([found.contributions.sum(), masses @ found.t2], [1, 1])
