@@ -97,7 +97,7 @@ def estimate(
     model: Normal,
     maximise: Callable[[Vector, Matrix], Normal],
     tolerance: float = 1e-3,
-    rounds: int = 50,
+    rounds: int = 200,
 ) -> tuple[Normal, bool]:
     """EM from this model. `maximise` fits a new one to a mean and S. Also says whether it settled."""
     X, groups = np.ascontiguousarray(X), group_gaps(X)
@@ -149,7 +149,7 @@ def fill(X: Matrix, model: GapModel) -> Matrix:
 
 def gap_model(space: Space, column_variances: Vector, n: int) -> GapModel:
     """From k axes of n rows, and the variances of Z's columns. What the axes leave of a column is its noise."""
-    p, k = int(np.count_nonzero(column_variances)), len(space.variances)
+    p, k = max(int(np.count_nonzero(column_variances)), 1), len(space.variances)
     dropped = max(space.total - space.variances.sum(), 0) / max(p - k, 1)
     L = space.V * np.sqrt((space.variances - dropped).clip(0))  # each axis holds some of the noise too
 
