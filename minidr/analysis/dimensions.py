@@ -124,7 +124,7 @@ def cross_validate_components(
 
     `values` holds that error with 1, 2, … components, as a share of the error of guessing each column's mean.
     Components are kept for as long as each clearly lowers it, so `n_components` may be 0.
-    Missing values are replaced by their column's mean, and are not counted in the error.
+    Missing values are estimated by EM from the rows that are not held out, and are not counted in the error.
 
     >>> rng = np.random.default_rng(0)
     >>> X = rng.standard_normal((200, 3)) @ rng.standard_normal((3, 12)) + 0.5 * rng.standard_normal((200, 12))

@@ -46,6 +46,8 @@ def _new_model(args: Namespace, source: Source) -> Any:
     """The estimator, with the options that the flags give. By default, a command standardises its columns."""
     given = {"scale": "standard", **vars(args)}
     given |= {"supplementary": source.supplementary or None, "categorical": source.categorical or None}
+    if args.diagnostics and "n_components" not in args and args.estimator().n_components is None:
+        raise ValueError("--diagnostics measures how far rows lie from the kept axes. Say how many, with -k.")
     for name in {"hidden", "limits"} & set(given):
         given[name] = [number for word in vars(args)[name] for number in word]
     names = (option.name for option in options_of(args.estimator))

@@ -1,13 +1,14 @@
 """A file that holds a covariance or correlation matrix is read with --matrix, and refused without it."""
 
 from argparse import Namespace
+from contextlib import suppress
 
 import numpy as np
 
 from ..base.covariance import refuse_matrix_as_rows
 from ..maths.notation import Vector
 from ..tables.columns import Columns, Table
-from ..tables.guess.labels import is_text
+from ..tables.guess.labels import has_words, is_text
 from .source import find_columns
 
 NEED_ROWS = [
@@ -56,11 +57,7 @@ def refuse_matrix(table: Table) -> None:
 
 def as_numbers(column: Vector) -> Vector:
     """Convert a column of text if it holds only numbers. Columns that were not chosen are all read as text."""
-    try:
-        return (
-            np.array([float((cell or "nan").replace(",", ".")) for cell in column])
-            if is_text(column)
-            else column
-        )
-    except ValueError:
-        return column
+    if is_text(column) and not has_words(column, or_codes=True):
+        with suppress(ValueError):
+            return np.array([float((cell or "nan").replace(",", ".")) for cell in column])
+    return column

@@ -10,6 +10,7 @@ from ..relatives.factors.cfa_syntax import named_variables
 from ..tables.guess import objections as against
 from ..tables.guess.labels import has_words, is_measurement, is_text, kind_of_label, names_rows
 from ..tables.guess.objections import Objection
+from .matrix import as_numbers
 from .outputs import note
 from .selection import select
 from .source import Source, mentions, read_source
@@ -70,7 +71,7 @@ def counts(args: Namespace) -> Source:
     source = read_source(args)
     first = next(iter(source.table))
     is_free = args.label is None and not mentions(args.columns + args.supplementary + args.drop, first)
-    if is_free and names_rows(first, source.table[first]):
+    if is_free and names_rows(first, as_numbers(source.table[first])):
         args.label = first
         note(args, f"Set aside {first!r}: {against.ROW_NAMES}.")
     select(source, args, against.not_numbers, against.empty, against.totals)

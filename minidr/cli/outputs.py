@@ -19,9 +19,9 @@ from ..tables.columns import Table
 
 TABLE_NAME = re.compile(  # of every file that --tables can write
     r"(supplementary_)?(correlations|coordinates|eta_squared|v_tests)|(variance|loading|coordinate)_intervals|variance"
-    r"|loadings|contributions|categories|associations|rows|columns|(component|factor)_correlations|standardised_weights"
+    r"|(largest_)?loadings|contributions|categories|associations|rows|columns|(component|factor)_correlations"
     r"|class_means|fit|parameters|reliability|largest_modification_indices|numbers_of_factors|sampling_adequacy|items"
-    r"|filled|dropped|error|layers|unusual_rows|clusters|what_characterises_each_cluster"
+    r"|standardised_weights|filled|dropped|error|layers|unusual_rows|clusters|what_characterises_each_cluster"
 )
 Paths = list[str | None]  # None stands for a flag that was not given
 

@@ -84,6 +84,8 @@ def report(args: Namespace) -> None:
     order = next((order for order in dates if order is not None), None)
     names = source.row_names()[rows.used]
     study = Study(title, X, related, names, rows.weights, missing, remarks, args.notes, order)
+    if rows.n * len(X) > 1e6:
+        say(f"Analysing {rows.n:,} rows of {len(X):,} columns. This takes a while.")
     with replacing(args.out) as scratch:
         scratch.write_text(write_report(study), "utf-8")
     say(f"Wrote {args.out}.")

@@ -24,6 +24,7 @@ from ..tables.guess.labels import is_text
 
 MOST_AXES = 8
 FEWEST_ROWS = 20  # resamples of fewer say little about other samples
+MOST_TESTED = 20_000  # rows with missing values, since each shuffle and each resample needs a run of EM
 CLEAR_GAIN = 0.2  # a small axis is read if it lowers the error of cross-validation by this share
 SERIAL = 0.2  # with this much autocorrelation, the variance of a chance correlation is about 8% above normal
 
@@ -45,6 +46,18 @@ class Study(NamedTuple):
     def numbers(self) -> Table:
         return {name: column for name, column in self.X.items() if not is_text(column)}
 
+    def sample(self) -> "Study":
+        """The rows that are shuffled and resampled. Fewer rows find fewer axes, and call fewer of them stable."""
+        if self.missing != "em" or len(self.names) <= MOST_TESTED:
+            return self
+        rows = np.random.default_rng(0).choice(len(self.names), MOST_TESTED, replace=False)
+        X = {name: column[rows] for name, column in self.X.items()}
+        return self._replace(X=X, weights=None if self.weights is None else self.weights[rows])
+
+    def count_axes(self) -> Advice:
+        tested = self.sample()
+        return parallel_analysis(tested.X, sample_weight=tested.weights)
+
     def fit(self, k: int | str) -> Any:
         """PCA of numbers, MCA of categories, or FAMD of both."""
         model: Any = FAMD() if self.numbers else MCA()
@@ -56,9 +69,7 @@ class Study(NamedTuple):
 class Findings(NamedTuple):
     study: Study
     advice: Advice
-    errors: (
-        Vector | None
-    )  # of cross-validation, with 1, 2, … axes, if it finds more of them than `advice` does
+    errors: Vector | None  # of cross-validation, if it supports more axes than `advice` does
     k: int  # how many axes are read
     model: Any  # with up to MOST_AXES axes, since groups may differ along a small one
     autocorrelations: Vector | None  # of each axis, if the rows are a time series
@@ -95,15 +106,15 @@ class Findings(NamedTuple):
 
 
 def analyse(study: Study) -> Findings:
-    X, weights = study.X, study.weights
-    advice = parallel_analysis(X, sample_weight=weights)
+    X, weights, tested = study.X, study.weights, study.sample()
+    advice = study.count_axes()
     model = study.fit(min(MOST_AXES, len(advice.eigenvalues)))
     Y = model.transform(X)
     autocorrelations = _autocorrelations(Y, study.date_order)
     k, errors = min(advice.n_components, model.n_components_), None
     if 0 < k < model.n_components_ and isinstance(model, PCA) and model.n_rows_ >= FEWEST_ROWS:
         # One large axis leaves the others less variance than chance gives them, though they may be real.
-        values = study.fit("cv").advice_.values[: model.n_components_]
+        values = tested.fit("cv").advice_.values[: model.n_components_]
         if more := count_above((1 - CLEAR_GAIN) * values[k - 1 : -1], values[k:]):
             k, errors = k + more, values
 
@@ -113,7 +124,8 @@ def analyse(study: Study) -> Findings:
         if model.n_rows_ >= FEWEST_ROWS:
             draws = int(np.clip(2e9 / (model.n_rows_ * len(model.coding_.owners) ** 2), 20, 100))
             with suppress(ValueError):  # nearly all rows are alike, or means were filled in
-                intervals = bootstrap(model, X, n_draws=draws, sample_weight=weights)
+                fitted = model if tested is study else tested.fit(model.n_components_)
+                intervals = bootstrap(fitted, tested.X, n_draws=draws, sample_weight=tested.weights)
     if study.related:
         relations = describe(dict(zip(model.get_feature_names_out(), Y.T)), study.related, weights=weights)
     diagnosis = diagnose(study.fit(max(k, 1)), X, labels=study.names, weights=weights)
@@ -135,7 +147,7 @@ def _groups(study: Study, advice: Advice) -> Grouping | None:
     """Among the numbers alone, since categories cut any cloud into clumps of their own."""
     numeric = study._replace(X=study.numbers)
     if len(numeric.X) < len(study.X):
-        advice = parallel_analysis(numeric.X, sample_weight=study.weights)
+        advice = numeric.count_axes()
     if not advice.n_components:
         return None
     scores = numeric.fit(min(advice.n_components, MOST_AXES)).transform(numeric.X)

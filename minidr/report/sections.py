@@ -3,6 +3,7 @@
 import numpy as np
 
 from .. import plot
+from ..base.progress import progress
 from ..base.summary import variance_table
 from ..mca import MCA
 from ..pca import PCA
@@ -13,7 +14,7 @@ from ..tables.cells import counted
 from ..tables.columns import Table
 from ..tables.guess.labels import is_text
 from ..tables.names import SMALL_TABLE, are_text
-from .findings import CLEAR_GAIN, Findings, Study, analyse
+from .findings import CLEAR_GAIN, MOST_TESTED, Findings, Study, analyse
 from .page import Page
 from .summary import quoted, summarise
 
@@ -33,8 +34,9 @@ def write_report(study: Study) -> str:
     kinds = {"numeric column": len(study.numbers), "categorical column": len(study.X) - len(study.numbers)}
     columns = " and ".join(counted(n, kind) for kind, n in kinds.items() if n)
     page = Page(study.title, f"An analysis of {columns}, in {found.model.n_rows_:,} rows.", summarise(found))
-    for section in (_axes, _map, _relations, _groups, _unusual_rows):
-        section(page, found)
+    sections = _axes, _map, _relations, _groups, _unusual_rows
+    for i in progress("Drawing section")(range(len(sections))):
+        sections[i](page, found)
     page.heading("What was read")
     page.say(*study.notes, *(note for note in found.model.notes_ if not note.startswith("Kept")))
     if not all(is_known(column).all() for column in study.X.values()):
@@ -75,6 +77,10 @@ def _axes(page: Page, found: Findings) -> None:
         )
         bounds = [f"{low:.2%} to {high:.2%}" for low, high in intervals.explained_variance_ratio]
         table |= {"95% interval": np.array(bounds), "stability": intervals.stability}
+    if found.study.sample() is not found.study:
+        page.say(
+            f"These tests used {MOST_TESTED:,} of the rows, drawn at random, so they err on the safe side."
+        )
     shown = min(found.n_named() + 1, model.n_components_)
     page.table({name: column[:shown] for name, column in table.items()})
     page.say(f"The table shows {shown} of the {len(advice.eigenvalues):,} axes.")
@@ -113,8 +119,11 @@ def _map(page: Page, found: Findings) -> None:
     if study.numbers and is_smooth(model):
         page.figure(plot.loading_curves(model, components=axes), "Each axis as a curve along the columns.")
     elif study.numbers:
+        intervals = (
+            found.intervals if study.sample() is study else None
+        )  # a sample's would not fit these bars
         for a in axes[::4]:
-            panels = plot.loadings(model, components=axes[a - 1 : a + 3], intervals=found.intervals, top=30)
+            panels = plot.loadings(model, components=axes[a - 1 : a + 3], intervals=intervals, top=30)
             page.figure(panels[0], "Loadings: each numeric column’s correlation with each axis.")
 
 

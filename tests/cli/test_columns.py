@@ -109,3 +109,28 @@ def test_mca_takes_a_few_supplementary_numbers_as_codes_and_many_as_a_measuremen
     run("mca in.csv --supplementary c size --save m.npz")
     related = load("m.npz").supplementary_
     assert (list(related.eta2), list(related.correlations)) == (["c"], ["size"])
+
+
+@pytest.mark.parametrize("first", [[0.03] * 4, ["run"] * 4, [3, 20, 9, 41]], ids=str)
+def test_a_first_column_that_was_not_chosen_names_the_rows_only_if_it_holds_names(run, first):
+    write_csv({"label": first} | {f"Otu{name}": x for name, x in COUNTS.items()}, "in.csv")
+    rows = json.loads(run("ca in.csv --columns 'Otu*' --json").out)["tables"]["Rows"]["row"]
+    assert rows == ["1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize("command", ["pca", "ca"])
+def test_diagnostics_need_a_number_of_axes_where_the_default_keeps_them_all(run, command):
+    assert "with -k" in run(f"{command} iris --diagnostics", 1).err
+    assert "for the residual" in " ".join(run(f"{command} iris --diagnostics -k 2").out.split())
+    assert "for the residual" not in " ".join(run(f"{command} iris --diagnostics -k none").out.split())
+
+
+def test_the_summary_of_a_wide_table_lists_each_axis_s_largest_loadings():
+    X = rng.standard_normal((30, 100))
+    X[:, 90:95] = np.outer(X[:, 0], [9, -8, 7, -6, 5])
+    table = PCA(2).fit(X).summary()["Largest loadings"]
+    assert table["column"][:5].tolist() == [f"x{j}" for j in range(90, 95)]
+    assert table["component"].tolist() == ["PC1"] * 5 + ["PC2"] * 5
+    np.testing.assert_allclose(
+        table["loading"][:5], np.array([9, -8, 7, -6, 5]) * X[:, 0].std(ddof=1), rtol=0.01
+    )

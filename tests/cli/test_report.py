@@ -124,6 +124,15 @@ def test_clusters_get_a_table_and_a_small_axis_gets_its_own_map(run):
     assert "The axes on which “kind” differs most" in report(run, table, "--group kind --drop age")
 
 
+def test_a_long_table_with_missing_values_is_tested_on_a_sample_and_says_so(run, monkeypatch):
+    monkeypatch.setattr("minidr.report.findings.MOST_TESTED", 100)
+    table = load("iris").data | {
+        "sepal_width": np.where(np.arange(150) % 5, load("iris").data["sepal_width"], np.nan)
+    }
+    page = report(run, table)
+    assert "in 150 rows" in page and "drawn at random" in page and "PC1 is stable" in page
+
+
 def test_a_blank_can_be_an_answer(run):
     answers = np.where(np.arange(150) < 50, None, "yes")  # the setosa flowers have none
     table = load("iris").data | {"tall": np.where(np.arange(150) < 100, answers, "no")}

@@ -10,7 +10,7 @@ from ...tables.cells import counted
 from ...tables.columns import Table
 from ..rows import Category
 from ..statistics.description import category_columns, supplementary_tables
-from ..summary import by_component, variance_table
+from ..summary import MOST_ROWS, by_component, variance_table
 
 SCALED = {None: "centred but not scaled", "standard": "standardised", "minmax": "scaled from 0 to 1"}
 CORRECTED = {
@@ -22,11 +22,15 @@ CORRECTED = {
 
 def linear_tables(model: Any, own: dict[str, Table]) -> dict[str, Table]:
     """A model's own tables, between those of its variances and of its supplementary columns."""
-    return (
-        variance_table(model)
-        | own
-        | supplementary_tables(model.supplementary_, model.get_feature_names_out())
-    )
+    tables, axes = variance_table(model), model.get_feature_names_out()
+    if "Loadings" in own and len(L := model.loadings_) > MOST_ROWS:  # only its first rows would be printed
+        largest = np.argsort(-np.abs(L), axis=0, kind="stable")[:5].T  # (k, 5)
+        tables["Largest loadings"] = {
+            "component": np.repeat(axes, 5),
+            "column": own["Loadings"]["column"][largest].ravel(),
+            "loading": np.take_along_axis(L.T, largest, axis=1).ravel(),
+        }
+    return tables | own | supplementary_tables(model.supplementary_, axes)
 
 
 def pca_summary(model: Any) -> tuple[list[str], dict[str, Table]]:

@@ -33,6 +33,15 @@ class Advice(NamedTuple):
     eigenvalues: Vector  # of the correlation matrix
     rule: str = "parallel"  # or "map", or "cv", whose values are the errors on held-out cells
 
+    def caveats(self) -> list[str]:
+        """In a wide table, cross-validation can run out of rows while every axis still helps a little."""
+        if self.rule == "cv" and self.n_components == len(self.values) < len(self.eigenvalues) - 1:
+            return [
+                f"The error of cross-validation is still falling at {self.n_components} components, the most that"
+                ' these rows let it try, so it has found no best number. Try n_components="parallel".'
+            ]
+        return []
+
     def summary(self) -> Summary:
         """The answer, and the numbers up to a little past it."""
         shown = min(self.n_components + 3, len(self.values))
@@ -41,7 +50,7 @@ class Advice(NamedTuple):
             "eigenvalue": self.eigenvalues[:shown],
             "criterion": self.values[:shown],
         }
-        return Summary(f"Components to keep: {self.n_components}", [], {"": table})
+        return Summary(f"Components to keep: {self.n_components}", self.caveats(), {"": table})
 
 
 def count_or_fraction(wanted: Any) -> tuple[int | None, float]:
@@ -91,6 +100,7 @@ def follow(advice: Advice | None, notes: list[str]) -> int:
     """The number of axes to keep, which is at least one."""
     if advice and advice.n_components == 0:
         notes.append(f"The rule {advice.rule!r} finds no dimension worth keeping. One was kept anyway.")
+    notes += advice.caveats() if advice else []
     return max(advice.n_components, 1) if advice else 1
 
 

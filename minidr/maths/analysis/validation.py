@@ -21,11 +21,10 @@ import numpy as np
 from ..notation import Matrix, Vector
 
 
-def hidden_cell_errors(Z: Matrix, V: Matrix) -> Iterator[float]:
-    """The sum of squared errors in the held-out rows Z, with 0, 1, 2, … of the axes V. A NaN cell is not judged."""
-    known = ~np.isnan(Z)
-    Z, leverage = np.where(known, Z, 0), np.zeros(Z.shape[1])
-    yield float(np.sum(Z**2))
+def hidden_cell_errors(Z: Matrix, V: Matrix, known: Matrix) -> Iterator[float]:
+    """The sum of squared errors in the `known` cells of the held-out rows Z, with 0, 1, 2, … of the axes V."""
+    Z, leverage = Z.copy(), np.zeros(Z.shape[1])
+    yield float(np.sum(Z**2, where=known))
     for v in V.T:
         Z -= np.outer(Z @ v, v)  # what the axes so far leave
         leverage += v**2

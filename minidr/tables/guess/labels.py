@@ -124,12 +124,12 @@ def is_measurement(column: Any) -> bool:
 
 
 def names_rows(name: str, column: Vector) -> bool:
-    """Whether the first column of a table of counts names its rows. Text does, and so do years or ages.
+    """Whether the first column of a table of counts names its rows. Text that varies does, and so do years or ages.
 
     Numbers need a column name that says so, unless they are evenly spaced years.
     """
-    if not is_numeric(column):
-        return any(isinstance(cell, str) for cell in column)
+    if is_text(column):
+        return len(set(column)) > len(column) / 2
     values = _finite(column)
     if len(np.unique(values)) < max(2, len(column)):
         return False

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from minidr import EFA, FAMD, LDA, MCA, PCA, bootstrap, cross_validate_components
+from minidr import EFA, FAMD, LDA, MCA, PCA, Note, bootstrap, cross_validate_components
 from minidr.maths.analysis.bootstrap import pair_axes
 from minidr.maths.analysis.validation import hidden_cell_errors
 
@@ -22,7 +22,7 @@ def test_the_leverage_formula_equals_hiding_each_cell_in_turn():
             for j in range(6)
         ]
         expected.append(np.sum((Z - np.transpose(guesses)) ** 2))
-    close(list(hidden_cell_errors(Z, V)), expected)
+    close(list(hidden_cell_errors(Z, V, np.ones(Z.shape, bool))), expected)
 
 
 @pytest.mark.parametrize("k", [0, 1, 3, 14])
@@ -36,6 +36,23 @@ def test_cross_validation_counts_planted_axes(k, share_missing):
         advice.values.min() > 1 if k == 0 else advice.values.argmin() == k - 1
     )
     assert PCA("cv", missing="impute").fit(X).n_components_ == max(k, 1)
+
+
+def test_missing_values_do_not_hide_small_axes_from_cross_validation():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((300, 3)) * [30, 3, 1] @ orthonormal(rng, 12, 3).T + 0.05 * rng.standard_normal(
+        (300, 12)
+    )
+    X[rng.random(X.shape) < 0.05] = np.nan
+    assert cross_validate_components(X, scale=None).n_components == 3
+
+
+def test_cross_validation_says_when_it_ran_out_of_rows_before_it_found_a_number():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((20, 40)) @ rng.standard_normal((40, 2000))
+    with pytest.warns(Note, match="still falling at 15"):
+        model = PCA("cv").fit(X)
+    assert "still falling" in repr(model.advice_)
 
 
 @pytest.mark.parametrize(
