@@ -27,7 +27,7 @@ from .base.options import (
 )
 from .base.rows import Category, Rows, questions
 from .base.scikit_learn import require_fit
-from .base.statistics.counting import Advice, count_for, how_many
+from .base.statistics.counting import Advice, count_by_rule, count_for
 from .base.statistics.description import Description
 from .base.summary import Summary
 from .maths import ca, mca
@@ -104,7 +104,8 @@ class MCA(Estimator):
 
             # Find the map of the categories, and keep as many axes as were asked for.
             found, tally = self._find_map(rows)
-            self._keep(found, tally, how_many(self, rows))
+            wanted = count_by_rule(self, rows) if self.n_components == "parallel" else self.n_components
+            self._keep(found, tally, wanted)
             if rows.has_gaps:
                 self._counts = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
 

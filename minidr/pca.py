@@ -21,7 +21,7 @@ from .base.linear.supplementary import active_columns, relate_to_axes
 from .base.options import estimator, missing_option, option, result, scale_option, supplementary_option
 from .base.rows import Rows
 from .base.statistics.correlations import Source, Summarised
-from .base.statistics.counting import Advice, advise, count_or_fraction, follow
+from .base.statistics.counting import Advice, count_by_rule, count_or_fraction, follow
 from .base.statistics.description import Description
 from .base.summary import Summary
 from .base.weights import weighted_mean
@@ -145,10 +145,9 @@ class PCA(Estimator):
         """n_components, unless that names a rule, which then chooses a number."""
         if not isinstance(self.n_components, str):
             return self.n_components
-        if self.n_components == "cv":
-            self.advice_ = cross_validate(source, self.scale, self.random_state)
-        else:
-            self.advice_ = advise(self.n_components, source, self.random_state)
+        if self.n_components != "cv":
+            return count_by_rule(self, source)
+        self.advice_ = cross_validate(source, self.scale, self.random_state)
         return follow(self.advice_, self.notes_)
 
     def _keep(self, found: Decomposition, n_rows: int, k: int | None, fraction: float) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..maths.notation import Matrix, Vector
+from ..maths.notation import Matrix
 from ..tables.categories import is_known
-from ..tables.columns import Table
+from ..tables.columns import Columns, Table
 from ..tables.unchanged import exact_array
 from .answers import with_known_answers
 from .coding import matched
@@ -36,22 +36,21 @@ def filled_table(model: Any, X: Any, estimate: Callable[[Rows], Matrix]) -> Any:
         return np.where(np.isnan(known), guesses, known)
 
     def changed() -> Table:
-        return {
-            name: filled_column(table[name], own, name in coding.numeric)
-            for name, own in zip(coding.columns, guesses.T)
-            if not is_known(table[name]).all()
-        }
+        return filled_columns(table, dict(zip(coding.columns, guesses.T)), coding.numeric)
 
     return as_output(model, table, coding.columns, numbers, changed)
 
 
-def filled_column(column: Any, guesses: Vector, holds_numbers: bool) -> Vector:
-    """A copy of the column, in its own type, with these guesses in place of its missing values."""
-    values, gaps = exact_array(column), ~is_known(column)
-    if holds_numbers and values.dtype == object:  # whole numbers that are too long for floats stay whole
-        values[gaps] = [round(number) for number in guesses[gaps]]
-        return values
-    if not holds_numbers and values.dtype.kind not in "mM":
-        values = values.astype(object)
-    values[gaps] = guesses[gaps]
-    return values
+def filled_columns(table: Columns, guesses: Table, numeric: list[str]) -> Table:
+    """A copy of each column that has missing values, in its own type, with the guesses in their places."""
+    changed = {}
+    for name, own in guesses.items():
+        if (gaps := ~is_known(table[name])).any():
+            values, fills = exact_array(table[name]), own[gaps]
+            if name not in numeric:
+                values = values if values.dtype.kind in "mM" else values.astype(object)
+            elif values.dtype == object:  # whole numbers that are too long for floats stay whole
+                fills = [round(number) for number in fills]
+            values[gaps] = fills
+            changed[name] = values
+    return changed

@@ -1,12 +1,13 @@
 """Rows: a table as a method sees it. Every estimator, analysis and the report reads its table this way."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..maths import mca
+from ..maths.incomplete import known_scaling
 from ..maths.large.blocks import blocks, rows_on_demand
 from ..maths.large.moments import mean_and_sd
 from ..maths.notation import Matrix, Vector, ratio
@@ -82,10 +83,6 @@ class Rows(NamedTuple):
         )
         return self._part(chosen)._replace(n_table=len(chosen), places=None)
 
-    def parts(self) -> Iterator["Rows"]:
-        """The rows, a block at a time."""
-        return map(self._part, blocks(self.n, self.width))
-
     def _part(self, rows: Any) -> "Rows":
         codes, weights = self.codes[rows], None if self.weights is None else self.weights[rows]
         return self._replace(
@@ -125,16 +122,8 @@ class Rows(NamedTuple):
         if not self.has_gaps and self.weights is None:
             mean, sd = mean_and_sd(self.numbers)
             return Scaling(mean, sd * np.sqrt((self.n - 1) / (self.n - ddof)))
-        mean, sums = self.means(), np.zeros((3, len(self.numeric)))
-        for part in self.parts():
-            is_known = ~np.isnan(part.X)
-            sums += (
-                part.w @ np.where(is_known, part.X - mean, 0) ** 2,
-                part.w @ is_known,
-                is_known.sum(axis=0),
-            )
-        squares, weight, counts = sums
-        return Scaling(mean, np.sqrt(ratio(squares, weight) * ratio(counts, counts - ddof)))
+        (mean, sd), counts = known_scaling(self.X, self.w), np.sum(~np.isnan(self.X), axis=0)
+        return Scaling(mean, sd * np.sqrt(ratio(counts, counts - ddof)))
 
     def totals(self, weights: Vector | None) -> Vector:
         """Each category's sum of these weights, or without any, its number of rows."""

@@ -25,7 +25,7 @@ from ..base.options import (
 )
 from ..base.rows import Category, Rows, plain_rows
 from ..base.scikit_learn import require_fit
-from ..base.statistics.counting import Advice, count_for, how_many
+from ..base.statistics.counting import Advice, count_by_rule, count_for
 from ..base.statistics.description import Description, category_columns
 from ..base.statistics.incomplete_rows import mixed_scaling, rescaled_root
 from ..base.summary import Summary, by_component
@@ -93,7 +93,8 @@ class FAMD(Estimator):
                     f"{rows.n:,} rows of {rows.width:,} numbers and categories are too many for FAMD. Fit it on a"
                     " sample and transform the rest, or group the categories."
                 )
-            self._keep(*self._find_axes(rows), how_many(self, rows))
+            wanted = count_by_rule(self, rows) if self.n_components == "parallel" else self.n_components
+            self._keep(*self._find_axes(rows), wanted)
             self.supplementary_ = relate_to_axes(self, table, rows, self.categorical)
             self._sample = rows.sample()
         return self

@@ -64,10 +64,8 @@ def count_or_fraction(wanted: Any) -> tuple[int | None, float]:
     return None, float(wanted)
 
 
-def how_many(model: Any, source: Source) -> Any:
-    """A model's n_components, unless that names a rule. The rule then chooses a number, and leaves `advice_`."""
-    if not isinstance(model.n_components, str):
-        return model.n_components
+def count_by_rule(model: Any, source: Source) -> int:
+    """How many axes the rule that a model's n_components names would keep. Its evidence goes in `advice_`."""
     model.advice_ = advise(model.n_components, source, model.random_state)
     return follow(model.advice_, model.notes_)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base.coding import matched
 from ...base.estimator import Estimator
-from ...base.filling import filled_column
+from ...base.filling import filled_columns
 from ...base.gaps import find_gaps, require_values, take_census
 from ...base.options import estimator, option, result
 from ...base.rows import MISSING, plain_rows, read_rows
@@ -20,7 +20,7 @@ from ...maths import em, incomplete
 from ...maths.cleaning import imputation
 from ...maths.large.moments import extremes
 from ...maths.notation import Matrix, Vector
-from ...tables.categories import Level, is_known, level_name
+from ...tables.categories import Level, level_name
 from ...tables.cells import is_numeric, listed, to_array
 from ...tables.columns import Columns, Table
 from ...tables.unchanged import exact_array, storable_time, time_like
@@ -130,20 +130,15 @@ class Imputer(Estimator):
         return np.where(gaps, self.coding_.without_logarithms(guesses), known)
 
     def _changed(self, table: Columns) -> Table:
-        numbers = dict(zip(self.numeric_columns_, self._numbers(table).T)) if self.numeric_columns_ else {}
-        return {
-            name: filled_column(
-                table[name], numbers[name] if name in numbers else self._answers(table, name), name in numbers
-            )
-            for name in self.columns_
-            if not is_known(table[name]).all()
+        guesses = {
+            name: np.broadcast_to(np.array(value, object), table.n_rows)
+            for name, value in self.fill_values_.items()
         }
-
-    def _answers(self, table: Columns, name: str) -> Vector:
-        """A categorical column's most frequent value, for every row."""
-        time = (self._times or {}).get(name)
-        value = self.fill_values_[name] if time is None else time_like(time, exact_array(table[name]))
-        return np.fromiter([value] * table.n_rows, object)
+        for name, time in (self._times or {}).items():
+            guesses[name] = np.fromiter([time_like(time, exact_array(table[name]))] * table.n_rows, object)
+        if self.numeric_columns_:
+            guesses |= zip(self.numeric_columns_, self._numbers(table).T)
+        return filled_columns(table, guesses, self.numeric_columns_)
 
     def summary(self) -> Summary:
         """The results, for printing."""
