@@ -80,24 +80,24 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
     Y = rows.X.astype(float)
     require_rows(len(Y), 1, ", with no NaN scores")
     check_value("n_clusters", n_clusters, int | None, at_least=1, at_most=MAX_CLUSTERS)
-    if n_clusters and not _has_distinct_rows(Y, n_clusters):
-        distinct = len(np.unique(Y, axis=0))
-        raise ValueError(f"n_clusters={n_clusters} is more than the {distinct} distinct rows. Ask for fewer.")
-
     origin = middle(Y)  # sums far from the origin would lose digits
     Y -= origin
     rng = np.random.default_rng(random_state)
     if n_clusters is None:
         groups = valleys.natural_groups(Y, rng)
     else:
-        near = Y[kmeans.is_near(Y)]
-        core = near if _has_distinct_rows(near, n_clusters) else Y
+        core = next(
+            (part for part in (Y[kmeans.is_near(Y)], Y) if _has_distinct_rows(part, n_clusters)), None
+        )
+        if core is None:
+            raise ValueError(
+                f"n_clusters={n_clusters} is more than the {len(np.unique(Y, axis=0))} distinct rows."
+            )
         starts = 30 if len(Y) <= 5000 else 10
         groups = kmeans.assign(Y, kmeans.kmeans(core, int(n_clusters), starts, rng).centres)
     centres = groups.centres
     sizes = np.bincount(groups.labels, minlength=len(centres))
-    between = sizes @ np.sum((centres - Y.mean(axis=0)) ** 2, axis=1)
-    explained = float(ratio(between, len(Y) * Y.var(axis=0).sum()))
+    total = len(Y) * Y.var(axis=0).sum()
 
     largest_first = np.argsort(-sizes, kind="stable")
     labels = np.full(table.n_rows, -1)
@@ -108,7 +108,7 @@ def cluster(scores: Any, n_clusters: int | None = None, *, random_state: int | N
         centres=centres[largest_first] + origin,
         n_clusters=len(centres),
         sizes=sizes[largest_first],
-        explained=explained,
+        explained=float(ratio(total - groups.within, total).clip(0)),
         axes=table.axis_names(),
         best_cut=_best_cut(rows.sample(1000).X - origin, rng) if is_one_cloud else None,
     )

@@ -128,7 +128,7 @@ def diagnose(
         Y, E = geometry.place(block)
         judged_Y, judged_E = geometry.without(Y, E, ordinary.is_category)
         blame = outliers.blame(judged_Y, judged_E, space.V, ordinary, limits)
-        blame = np.where(ordinary.is_category, 0, blame)
+        blame = blame if ordinary.is_category is None else blame * ~ordinary.is_category
         excesses = np.zeros_like(blame)
         excesses[:, :p] = ordinary.excess(block.coded()[:, :p])
         excess = excesses.max(axis=1)

@@ -43,14 +43,9 @@ class Intervals(NamedTuple):
 
     def require_for(self, model: Any) -> None:
         """Raise an error unless these are the intervals of this fit."""
-        ours, theirs = self.estimate, axis_set(model) if hasattr(model, "refitted") else None
-        if not (
-            theirs is not None
-            and (ours.columns, ours.categories) == (theirs.columns, theirs.categories)
-            and ours.values.shape == theirs.values.shape
-            and np.allclose(ours.shares, theirs.shares)
-            and np.allclose(ours.values, theirs.values, atol=1e-6 * np.abs(ours.values).max())
-        ):
+        ours = self.estimate.values
+        theirs = axis_set(model).values if hasattr(model, "refitted") else np.zeros(0)
+        if ours.shape != theirs.shape or not np.allclose(ours, theirs, atol=1e-6 * np.abs(ours).max()):
             raise ValueError(
                 "These intervals belong to another model. Pass bootstrap(model, X) for this one."
             )
@@ -98,36 +93,35 @@ def bootstrap(
         raise TypeError(f"bootstrap takes a PCA, MCA, FAMD or EFA, not a {type(model).__name__}.")
     check_value("n_draws", n_draws, int, above=1)
     check_value("level", level, float, above=0, below=1)
-    fitted: Any = model
     if not model.__sklearn_is_fitted__():
-        fitted = type(fitted)(**model.get_params()).fit(X, sample_weight=sample_weight)
-    ours: AxisSet = axis_set(fitted)
+        model = type(model)(**model.get_params()).fit(X, sample_weight=sample_weight)
+    ours = axis_set(model)
     if n_draws * ours.values.size > MAX_VALUES:
         raise ValueError(
             f"The draws would hold over {MAX_VALUES:,} numbers. Use fewer components, or fewer draws."
         )
 
-    rows = read_new(fitted, X, sample_weight)
+    rows = read_new(model, X, sample_weight)
     if rows.unfilled is not None and rows.unfilled.has_gaps:
         raise ValueError(
             "This model filled in its missing values, so its intervals would be too narrow, and in the wrong place."
             ' Fit it with missing="em", or "pairwise" if it is an EFA.'
         )
     # Unless they are rotated, a resample keeps spare axes, since one may swap places with ours.
-    k = fitted.n_components_ + 2 * _is_ordered(fitted)
-    next_variance = _fitted_again(fitted, rows, k)[fitted.n_components_ :].max(initial=0)
-    refits = _refits(fitted, rows._replace(numbers=rows.X), k, n_draws, np.random.default_rng(random_state))
+    k = model.n_components_ + 2 * _is_ordered(model)
+    next_variance = _fitted_again(model, rows, k)[model.n_components_ :].max(initial=0)
+    refits = _refits(model, rows._replace(numbers=rows.X), k, n_draws, np.random.default_rng(random_state))
     paired = [_paired(ours, theirs) for theirs in refits]
 
     variances, shares, values, cosines, spare_variances = map(np.array, zip(*paired))
     p, bounds = len(ours.columns), interval(ours.values, values, level)
-    if _loadings_are_correlations(fitted):
+    if _loadings_are_correlations(model):
         bounds[:p] = bounds[:p].clip(-1, 1)
     variance_bounds = variance_interval(ours.variances, variances, level)
     low, high = np.vstack([variance_bounds, variance_interval(next_variance, spare_variances, level)]).T
     is_tied = (low[:-1] <= high[1:]) & (high[1:] > 0)
-    if not _is_ordered(fitted):
-        is_tied = _in_doubt(fitted, rows, n_draws=n_draws, level=level, random_state=random_state)
+    if not _is_ordered(model):
+        is_tied = _in_doubt(model, rows, n_draws=n_draws, level=level, random_state=random_state)
     return Intervals(
         variance_bounds,
         variance_interval(ours.shares, shares, level).clip(max=1),
@@ -136,7 +130,7 @@ def bootstrap(
         values[:, p:],
         np.median(cosines**2, axis=0),
         float(level),
-        list(fitted.get_feature_names_out()),
+        list(model.get_feature_names_out()),
         ours,
         is_tied,
     )

@@ -63,7 +63,7 @@ class Geometry(NamedTuple):
             ranges = np.transpose([outliers.middle_range(x) if len(x) else (0, 0) for x in known])
             # To belong to a minority is no error, so columns of two values are judged only if there are no others.
             is_binary = np.array([len(np.unique(x)) == 2 for x in known] + [True] * len(rows.categories))
-            is_discrete = is_binary.all()
+            is_discrete = bool(is_binary.all())
             is_category = is_binary if is_binary.any() and not is_discrete else None
 
         Y, E = self.place(rows)

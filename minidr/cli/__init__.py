@@ -16,6 +16,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    os.environ["MPLBACKEND"] = "agg"  # figures go only to files
     args = build_parser().parse_args(argv)
     say_once = cache(say)
     try:

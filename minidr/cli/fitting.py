@@ -27,15 +27,15 @@ def fit_model(args: Namespace) -> tuple[Any, Table, Source]:
     command = command_for(args.estimator)
     if "model" in args and "~" not in args.model:  # CFA's model is in a file
         args.model = Path(args.model).read_text("utf-8-sig")
+    source = command.choose(args) if args.matrix is None else read_source(args)
+    model = _new_model(args, source)
     if args.matrix is None:
-        source = command.choose(args)
-        model, has_units = _new_model(args, source), True
         X = _fit_rows(model, source, args)
     else:
-        source = read_source(args)
         X = chosen_matrix(source.table, args)
-        model = _new_model(args, source).fit_covariance(X, args.matrix)
-        has_units = any(abs(Columns(X).matrix().diagonal() - 1) > 0)  # correlations have 1 or NaN there
+        model.fit_covariance(X, args.matrix)
+    # The diagonal of a correlation matrix holds 1 or NaN.
+    has_units = args.matrix is None or any(abs(Columns(X).matrix().diagonal() - 1) > 0)
     if hasattr(model, "scale") and "scale" not in args and has_units and command.scale_matters:
         note(args, "Standardised each column. --scale none would keep their units.")
     note(args, *model.notes_)
@@ -67,12 +67,9 @@ def _fit_rows(model: Any, source: Source, args: Namespace) -> Table:
     logged = columns_to_log(args, X | source.part(source.supplementary), source.categorical)
 
     if hasattr(model, "missing"):
-        suits_fiml = (
-            "missing" not in args and weights is None and _suits_fiml(model, with_logarithms(X, logged))
-        )
-        model.missing = vars(args).get(
-            "missing", "fiml" if suits_fiml else default_missing(X, command.missing)
-        )
+        if "missing" not in args:
+            suits_fiml = weights is None and _suits_fiml(model, X)
+            model.missing = "fiml" if suits_fiml else default_missing(X, command.missing)
         note_missing(args, X, model.missing)
     if hasattr(model, "supplementary"):
         X |= source.part(source.supplementary)
@@ -104,12 +101,8 @@ def scores_of(model: Any, X: Table) -> Matrix:
     """A row with no values at all stays blank, though missing="impute" would give it the average scores."""
     Y = model.transform(X)
     if getattr(model.options_, "missing", None) == "impute":
-        Y[
-            ~np.any(
-                [is_known(X[name]) for name in X if name in model.columns_ or not model.coding_.has_names],
-                axis=0,
-            )
-        ] = np.nan
+        used = model.columns_ if model.coding_.has_names else X
+        Y[~np.any([is_known(X[name]) for name in used], axis=0)] = np.nan
     return Y
 
 

@@ -98,14 +98,6 @@ def write_tables(tables: dict[str, Table], folder: str, outputs: Paths, inputs: 
         write_csv({name: np.asarray(column) for name, column in table.items()}, path)
 
 
-def draw_without_windows() -> Any:
-    """Return matplotlib's pyplot, set up to draw only to files. It is slow to import, so we wait until now."""
-    from matplotlib import pyplot
-
-    pyplot.switch_backend("agg")
-    return pyplot
-
-
 def as_json(value: Any) -> str:
     """numpy's arrays become lists. NaN and infinity, which JSON does not allow, become null."""
     text = json.dumps(value, default=lambda array: np.asarray(array).tolist())

@@ -25,9 +25,8 @@ from ..tables.guess.labels import (
     tells_rows_apart,
 )
 from ..tables.guess.objections import Objection
-from ..tables.guess.weights import may_be_of_design
 from .fitting import columns_to_log, default_missing, note_missing
-from .outputs import check_outputs, draw_without_windows, note, say
+from .outputs import check_outputs, note, say
 from .selection import DECLARED_LABEL, refuse_codes, select, weights_in
 from .source import read_source
 
@@ -37,7 +36,6 @@ MOST_LEVELS = 60  # in one column
 
 
 def report(args: Namespace) -> None:
-    draw_without_windows()
     from ..report.findings import Study  # these import matplotlib, which is slow
     from ..report.sections import write_report
 
@@ -49,21 +47,17 @@ def report(args: Namespace) -> None:
     others = others or [name for name, why in source.set_aside.items() if why == DECLARED_LABEL]
     text = [name for name in X if is_text(X[name])]
     if text and len(X) - len(text) > MOST_COLUMNS:
-        note(
-            args,
-            f"Treated {listed(text)} as supplementary: a category counts for little among so many numbers.",
-        )
-        X, others = {name: X[name] for name in X if name not in text}, others + text
+        note(args, f"Treated {listed(text)} as supplementary, since categories count for little here.")
+        X, others, text = {name: X[name] for name in X if name not in text}, others + text, []
     refuse_codes(X, args)
     X = with_logarithms(X, columns_to_log(args, X))
     missing = args.missing or default_missing(X, ("drop", "em"))
     note_missing(args, X, missing)
-    categorical = [name for name in X if is_text(X[name])]
     if missing == "category":
-        X |= {name: np.where(is_known(X[name]), X[name], "(missing)") for name in categorical}
+        X |= {name: np.where(is_known(X[name]), X[name], "(missing)") for name in text}
         missing = "em"
-    rows = read_rows(Columns(X), None, categorical, weights_in(source.table, args.weights)).usable(missing)
-    is_too_wide = categorical and (len(X) > MOST_COLUMNS or len(rows.categories) > MOST_CATEGORIES)
+    rows = read_rows(Columns(X), None, text, weights_in(source.table, args.weights)).usable(missing)
+    is_too_wide = text and (len(X) > MOST_COLUMNS or len(rows.categories) > MOST_CATEGORIES)
     if len(X) < 2 or rows.n < 3 or is_too_wide:
         raise ValueError(
             "The report needs at least 3 rows and at least two columns. With categories, it takes at most"
@@ -93,15 +87,10 @@ def report(args: Namespace) -> None:
 
 def _remarks(X: Table, table: Table) -> Iterator[str]:
     """Suggestions for a better analysis of this table."""
-    (name, first), *others = table.items()
-    are_counts = len(others) > 1 and all(x.dtype.kind == "i" and x.min() >= 0 for _, x in others)
-    if are_counts and names_rows(name, first) and len(set(first)) == len(first) <= 50:
+    name, first = next(iter(table.items()))
+    are_counts = all(x.dtype.kind == "i" and x.min() >= 0 for x in X.values())
+    if are_counts and len(first) <= 50 and names_rows(name, first):
         yield "If this is a table of counts, use correspondence analysis (minidr ca) instead of this report."
-    if names := [name for name in X if may_be_of_design(name, table)]:
-        yield (
-            f"The analysis includes {listed(names)}. A column that describes a survey's design should not affect"
-            " the axes: pass it to --weights or --drop."
-        )
     if names := [name for name, column in X.items() if needs_logarithm(column)]:
         yield (
             f"A few large values dominate {listed(names, 20)}, which are strongly skewed. To analyse logarithms, add"

@@ -99,15 +99,14 @@ def test_the_report_takes_logarithms_supplementary_columns_and_a_way_with_gaps(r
     assert "curve" not in page and "UMAP" not in page
 
 
-def test_the_columns_of_a_surveys_design_are_set_aside_or_pointed_out(run):
+def test_the_columns_of_a_surveys_design_are_set_aside(run):
     rng = np.random.default_rng(0)
     design = {
         "psu": rng.integers(40, size=300),
         "stratum": rng.integers(9, size=300),
-        "prob": rng.random(300),
     }
     page = report(run, dict(list(load("tea").data.items())[:4]) | design)
-    assert "Set aside “psu”, “stratum”" in page and "includes “prob”" in page[: page.index("<h2>")]
+    assert "Set aside “psu”, “stratum”" in page
 
 
 def test_clusters_get_a_table_and_a_small_axis_gets_its_own_map(run):

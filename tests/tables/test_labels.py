@@ -74,7 +74,7 @@ def test_mca_takes_a_small_table_from_a_textbook_but_no_measurements():
     textbook = {"a": list("vwxyz"), "b": list("ppqqp"), "c": list("uuvvv")}
     close(MCA().fit(textbook).eigenvalues_, [0.8889, 0.4444, 0.3333, 0.3333], 1e-4)
     with pytest.raises(ValueError, match="'id' .* like an identifier"):
-        MCA().fit(textbook | {"id": list("12345")})
+        MCA().fit({"id": ROWS.astype(str), "b": ROWS % 3})
     with pytest.raises(ValueError, match="like a measurement"):
         MCA().fit(load("iris").data)
 

@@ -17,7 +17,6 @@ SURVEY_NAME = re.compile(
 )
 VAGUE_NAME = re.compile(rf".*{WEIGHT}( .*|\d+)?|w")
 SAMPLING_NAME = re.compile(r"strat(um|a)|psu|sdmv(stra|psu)|v(strat|psu)")
-CHANCE_NAME = re.compile(r"(sampling |inclusion )?prob(ability)?")
 SIZE_NAME = re.compile(r"(.* )?(height|ht|length|bmi)( .*)?")
 
 
@@ -30,13 +29,3 @@ def is_survey_weight(name: str, table: Table) -> bool:
         return False
     is_of_a_body = any(is_named(other, SIZE_NAME) for other in table)
     return is_named(name, SURVEY_NAME) or (abs(values.mean() - 1) < 0.15 and not is_of_a_body)
-
-
-def may_be_of_design(name: str, table: Table) -> bool:
-    """Whether this may be a weight or a sampling probability, in a table that looks like a survey."""
-    if is_text(table[name]) or not is_named(name, VAGUE_NAME, CHANCE_NAME):
-        return False
-    return (
-        any(is_named(other, SAMPLING_NAME, SURVEY_NAME) for other in table)
-        or sum(map(is_text, table.values())) > len(table) / 2
-    )
