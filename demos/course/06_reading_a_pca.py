@@ -317,6 +317,33 @@ show(axes, "logarithms", alt="As measured, only the elephant stands out. Logarit
 # **Take logarithms of positive variables whose large values are many times their small ones**, such as
 # weights, incomes and concentrations.
 #
+# ## When the columns have an order
+#
+# In some tables a row is a curve: a price on each day, or a brightness at each wavelength. Arrows are no use
+# for so many similar variables, so draw each axis as a curve too.
+#
+# > **Predict.** Each row below starts at 0, and goes up or down at random on each of 50 days. Will its axes
+# > look random?
+
+# %%
+steps = np.random.default_rng(0).normal(size=(500, 50))
+walks = steps.cumsum(axis=1)  # the running total along each row
+waves = PCA(3).fit(walks)
+
+# %% tags=["hide"]
+days = {"day": np.arange(1, 51)}
+axes = panels(1, 3, (11, 3.4), width_ratios=[1.2, 1, 1])
+plot.loading_curves(waves, x=days, ax=axes[0])
+plot.reconstructions(waves, walks, [0, 1], x=days, ax=axes[1:])
+show(axes, "curves", alt="The three axes are smooth waves, and they rebuild the broad shape of two walks.")
+say(f"""They are smooth waves. The first says how high a curve runs. The second sets early days against
+    late ones, and the third sets the middle against both ends.
+    Together they explain {waves.explained_variance_ratio_.sum():.0%} of the variance, which makes them a good way to
+    store the curves. But there are no three causes behind this table. Such waves appear whenever neighbouring
+    columns are alike, so they are no discovery. In the daily steps, parallel analysis finds
+    {parallel_analysis(steps).n_components} components.""")
+
+# %% [markdown]
 # ## Write it down
 #
 # A reader needs to know what went in, how it was prepared, how many components were kept and why, what they

@@ -316,7 +316,8 @@ agreement = [
 say(f"""The {gave_up.sum()} who gave up share {len(blanks)} rare answers, which always occur together. Those make
     {from_blanks:.0%} of the first axis, and a cluster that has nothing to do with tea. After either cure it has
     gone. The first axis then correlates {agreement[0]:.2f} and {agreement[1]:.2f} with that of the complete survey.
-    The skipped answers are still lost, so those people sit near the middle of the second axis.""")
+    The skipped answers are still lost, though. In the second panel those people sit near the middle of axis 2,
+    and in the third they are placed by a guess from their other answers.""")
 
 # %% [markdown]
 # ## Are there kinds of tea drinker?

@@ -95,6 +95,8 @@ def test_reading_a_pca(run):
     rebuilt = it.Y[it.pupil, :2] @ it.pca.components_[:2]
     assert it.from_biplot == approx([rebuilt[it.names.index(name)] for name in it.drawn])
     assert it.from_biplot[0] > 1 and it.from_biplot[2] < 0
+    crossings = np.sum(np.diff(np.sign(it.waves.components_)) != 0, axis=1)
+    assert crossings.tolist() == [0, 1, 2] and it.parallel_analysis(it.steps).n_components == 0
     assert it.means["grade 8"][0] > it.means["grade 7"][0]
     assert (
         abs(it.false_loadings[it.largest]).min() > 0.3 and it.parallel_analysis(it.shuffled).n_components == 0
