@@ -142,10 +142,11 @@ def test_nothing_is_claimed_of_random_walks_but_their_steps_are_judged_as_usual(
         ("when", ["30/12/2020", "31/12/2020", "01/01/2021", "02/01/2021"], range(4)),
         ("when", [f"2020-0{month}" for month in range(1, 6)] * 2, range(10)),  # one firm, and then another
         ("Year", [1990, 1991, 1993], range(3)),
+        ("year", [1990, np.nan, 1993], range(3)),
         ("year", [1990, 1990, 1993], None),
         ("dose", [1, 2, 3], None),
     ],
 )
 def test_the_order_of_time_comes_from_dates_or_rising_periods(name, column, order):
-    found = date_order(name, np.array(column, object if isinstance(column[0], str) else int))
+    found = date_order(name, np.array(column, object if isinstance(column[0], str) else float))
     assert found is None if order is None else found.tolist() == list(order)

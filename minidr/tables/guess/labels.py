@@ -107,7 +107,7 @@ def date_order(name: str, column: Vector) -> Vector | None:
     """The rows' numbers in order of time, if the column holds dates, or numbered periods that rise in every row."""
     as_listed = np.arange(len(column))
     if kind_of_label(name, column) != "a date":
-        is_period = is_named(name, PERIOD_NAME) and not is_text(column) and all(np.diff(column) > 0)
+        is_period = is_named(name, PERIOD_NAME) and not is_text(column) and all(np.diff(_finite(column)) > 0)
         return as_listed if is_period else None
     # Dates sort as text only if the year comes first. Dates that mostly rise are in order already, even if they
     # start again for each firm or patient.
