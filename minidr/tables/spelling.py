@@ -33,6 +33,11 @@ def is_word(text: str) -> bool:
     return not (looks_numeric(text) or text.lower() in MISSING_MARKERS)
 
 
+def is_list(text: str) -> bool:
+    """Whether a cell is integers with commas between them, and cannot be one number with thousands separators."""
+    return "," in text and text.replace(",", "").isdigit() and not GROUPED.fullmatch(text)
+
+
 def mostly_numbers(texts: Collection[str]) -> bool:
     return sum(map(looks_numeric, texts)) > 4 * sum(map(is_word, texts))
 

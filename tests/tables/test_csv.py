@@ -203,11 +203,9 @@ def test_a_point_among_decimal_commas_is_never_read_as_one(read):
 
 
 @pytest.mark.parametrize("n", [3, 2000])
-def test_a_list_of_whole_numbers_could_be_a_decimal_and_so_must_be_declared_as_text(read, n):
-    text = "age,source\n" + "0.375,1\n" * n + '2.6,"4,6"\n'
-    with pytest.raises(ValueError, match="'4,6' in column 'source'.*--text"):
-        read(text)
-    assert read(text, text="source") == {"age": [0.375] * n + [2.6], "source": ["1"] * n + ["4,6"]}
+def test_lists_of_whole_numbers_beside_decimal_points_are_text(read, n):
+    table = read("age,source\n" + "0.375,1\n" * n + '2.6,"4,6"\n')
+    assert table == {"age": [0.375] * n + [2.6], "source": ["1"] * n + ["4,6"]}
 
 
 def test_decimal_commas_beside_decimal_points_are_refused(read):

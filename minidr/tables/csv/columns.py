@@ -43,6 +43,11 @@ class Column:
         """How many rows hold one of these texts."""
         return np.bincount(self.codes)[[text in texts for text in self.texts]].sum()
 
+    def holds_lists(self) -> bool:
+        """Whether it holds integers, and in a few cells several of them, such as the references "4,6"."""
+        lists = set(filter(spelling.is_list, self.texts))
+        return bool(lists) and self.count(lists) < len(self.codes) / 2 and "." not in "".join(self.texts)
+
     def holds_numbers(self) -> bool:
         """Whether it is numeric. A few words among many numbers are an error, and do not make it text."""
         numbers = set(filter(looks_numeric, self.texts))
@@ -127,6 +132,8 @@ def typed_table(
     table, spellings = _load(sheet, list(sample), _plans(sheet, decimals, whole, mark, na), whole)
 
     columns = [Column(name, list(spellings[name]), table[name], sheet, na) for name in spellings]
+    if sheet.separator == "," and mark == ".":  # then a comma in a cell is not a decimal mark
+        as_text = {*as_text, *(column.name for column in columns if column.holds_lists())}
     numeric = {column for column in columns if column.name not in as_text and column.holds_numbers()}
     mark = mark or spelling.decimal_mark(chain(*(column.texts for column in numeric)), sheet.separator)
     for column in columns:
