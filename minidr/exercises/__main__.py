@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 from ..tables.csv.writer import csv_lines
@@ -49,13 +50,31 @@ def marks_of(file: str, seconds: float) -> dict[str, str]:
     return {"file": file, "total": str(sum(marks.get(name) == "1" for name in EXERCISES)), **marks}
 
 
+def submissions(name: str) -> list[str]:
+    """The file itself, or the scripts and notebooks in a folder."""
+    if os.path.isfile(name):
+        return [name]
+    if not os.path.isdir(name):
+        raise argparse.ArgumentTypeError(f"there is no file or folder {name!r}")
+    files = sorted(str(path) for path in Path(name).iterdir() if path.suffix.lower() in (".py", ".ipynb"))
+    if not files:
+        raise argparse.ArgumentTypeError(f"the folder {name!r} holds no .py or .ipynb file")
+    return files
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         "python -m minidr.exercises",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a .py script or an .ipynb notebook")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=submissions,
+        metavar="FILE",
+        help="a .py script, an .ipynb notebook, or a folder of them",
+    )
     parser.add_argument(
         "--seconds", type=float, default=120, help="the time limit for each file (default: 120)"
     )
@@ -64,7 +83,7 @@ def main() -> None:
         parser.error("--seconds must be above 0, and at most 86400, which is a day")
 
     rows = []
-    for file in options.files:
+    for file in chain(*options.files):
         print(f"Running the code in {file!r}", file=sys.stderr)
         rows.append(marks_of(file, options.seconds))
     table = {column: [row.get(column) for row in rows] for column in ["file", "total", *EXERCISES, "note"]}

@@ -36,6 +36,10 @@ WRONG_BLOCK = (
 )
 INVERTED_FIRST = "You invert C and then take the known columns' block. Take the block first."
 ONLY_MISSING = "These are the missing values alone. Return the whole row, with the known values as they were."
+NOT_A_BLOCK = (
+    "A block has the wrong shape. C[missing, known] picks single cells, and not a block. Write"
+    " C[np.ix_(missing, known)], which has a row for each missing value, and C[np.ix_(known, known)]."
+)
 NONE_MISSING = "Nothing is missing here, so the row should come back as it is."
 NONE_KNOWN = "Nothing is known here, so the best guess is the mean."
 
@@ -92,6 +96,10 @@ COVARIANCES = [[4, 2, 1], [2, 3, -1], [1, -1, 5]]
     traps={
         NONE_MISSING: ([5, 7, 2], [3, 10, 1], COVARIANCES),
         NONE_KNOWN: ([nan] * 3, [3, 10, 1], COVARIANCES),
+    },
+    keeps_arguments=True,
+    error_hints={
+        "core dimension|not aligned|indexing arrays|indexed array|dimensional array given": NOT_A_BLOCK
     },
 )
 def expected_row(x: Vector, mean: Vector, C: Matrix, slip: Slip) -> Vector:

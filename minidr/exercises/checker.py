@@ -2,13 +2,14 @@
 
 import dis
 import inspect
+import linecache
 import re
 import sys
 import textwrap
 import traceback
 from functools import partial
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,11 +24,21 @@ ERROR_HINTS = {  # by a pattern in numpy's message
     " or extra?",
     r"shapes \(\d+,\) \(\d+,\)": "Two vectors of different lengths cannot be paired cell by cell. For a table of all"
     " their products, use the outer product, np.outer.",
-    "indexing arrays|1-dimensional array given": "C[rows, columns] picks single cells, if both are arrays."
-    " For a block, write C[np.ix_(rows, columns)].",
     "truth value of an array": "An array holds many truths. Say which you mean, with np.all or np.allclose.",
     "broadcast": "Write the shape under each array in that line. Which of them should line up?",
 }
+EXACT_COMPARISONS = {  # by a pattern in the assertion
+    "^(?!.*close).*(==|_equal)": "Rounding makes == fail on numbers that are equal in theory. Use np.allclose.",
+    "assert_allclose(?!.*atol)": "If it is, note that assert_allclose compares with 0 exactly. Use np.allclose.",
+}
+
+
+class Verdict(NamedTuple):
+    """How a function did."""
+
+    passed: bool | None  # None if it is not written yet
+    lines: list[str]  # what to tell the student
+    crash: BaseException | None = None  # the first error that it should not have raised, or a TimeoutError
 
 
 class QuietVerdict(int):
@@ -50,22 +61,23 @@ def check(function: Function) -> bool | QuietVerdict:
     >>> passed = check(relu_backward)
     relu_backward: right, on all 3 inputs.
     """
-    passed, lines = verdict(function)
+    passed, lines, _ = verdict(function)
     print(*lines, sep="\n")
     return QuietVerdict(bool(passed)) if "IPython" in sys.modules else bool(passed)
 
 
 @np.errstate(all="ignore")
-def verdict(function: Function) -> tuple[bool | None, list[str]]:
-    """Whether the function is right, or None if it is not written yet, and the lines that say so."""
+def verdict(function: Function) -> Verdict:
+    """Try the function on its exercise's cases."""
     if not callable(function):
-        return False, ["check needs the function itself, without quotes or brackets: check(variance_along)."]
+        advice = "check needs the function itself, without quotes or brackets: check(variance_along)."
+        return Verdict(False, [advice])
     name = getattr(function, "__name__", "")
     if name not in EXERCISES:
         advice = (
             "check knows an exercise by its function's name, so write it with `def` and one of these names: "
         )
-        return False, textwrap.wrap(f"{advice}{', '.join(EXERCISES)}.", WIDTH)
+        return Verdict(False, textwrap.wrap(f"{advice}{', '.join(EXERCISES)}.", WIDTH))
 
     exercise = EXERCISES[name]
     if isinstance(exercise, Theorems):
@@ -74,19 +86,33 @@ def verdict(function: Function) -> tuple[bool | None, list[str]]:
         cases, trial = [*exercise.cases, *exercise.traps.values()], trial_of(exercise, function)
     source = inspect.unwrap(function)
     code, names = getattr(source, "__code__", None), getattr(source, "__globals__", {})
-    outcomes = run(trial, list(map(exercise.arguments, cases)), names, exercise.seconds)
+    calls = list(map(exercise.arguments, cases))
+    outcomes = run(trial, calls, names, exercise.seconds)
 
     is_empty = code and all(step.opname in IDLE_INSTRUCTIONS for step in instructions(code))
     if is_empty or isinstance(outcomes[0].error, NotImplementedError):
-        return None, [f"{name}: not written yet. Fill it in when you are ready, and run this again."]
+        return Verdict(None, [f"{name}: not written yet. Fill it in when you are ready, and run this again."])
     leftovers = leftover_variables(code, names)
     if isinstance(exercise, Theorems):
         fault = false_alarm(exercise, outcomes, code, leftovers) or missed_bug(exercise, outcomes)
         praise = f"right. It accepts {len(exercise.right)} right answers, and catches all {len(exercise.bugs)} bugs."
     else:
-        fault = first_fault(exercise, cases, outcomes, code, leftovers)
+        fault = first_fault(exercise, cases, outcomes, code, leftovers) or changed_argument(
+            exercise, cases, calls
+        )
         praise = f"right, on all {len(cases)} inputs."
-    return (False, [f"{name}: not right yet.", *fault]) if fault else (True, [f"{name}: {praise}"])
+    if fault:
+        return Verdict(False, [f"{name}: not right yet.", *fault], first_crash(exercise, outcomes))
+    return Verdict(True, [f"{name}: {praise}"])
+
+
+def first_crash(exercise: Exercise | Theorems, outcomes: list[Outcome]) -> BaseException | None:
+    """A test is meant to raise errors: any on a planted bug, and a failed assertion is not a crash."""
+    errors = [outcome.error for outcome in outcomes]
+    if isinstance(exercise, Theorems):
+        on_right = [error for error in errors[: len(exercise.right)] if not isinstance(error, AssertionError)]
+        errors = on_right + [error for error in errors if isinstance(error, TimeoutError)]
+    return next((error for error in errors if error and not isinstance(error, Unreadable)), None)
 
 
 def trial_of(exercise: Exercise, function: Function) -> Function:
@@ -113,7 +139,7 @@ def first_fault(
     """The smallest input on which the function went wrong, and how. Nothing, if it is right."""
     for case, outcome in zip(cases, outcomes):
         if outcome.error:
-            fault = failure(outcome.error, code, leftovers)
+            fault = failure(outcome.error, code, leftovers, exercise.error_hints | ERROR_HINTS)
         elif exercise.returns:
             fault = wrong_answer(exercise, case, outcome, outcomes, leftovers)
         else:
@@ -127,18 +153,31 @@ def first_fault(
     )
 
 
+def changed_argument(exercise: Exercise, cases: list[Case], calls: list[list[Any]]) -> list[str]:
+    """The first argument that the function overwrote, if the lesson forbids that."""
+    if not exercise.keeps_arguments:
+        return []
+    for case, call in zip(cases, calls):
+        for name, before, after in zip(exercise.argument_names, exercise.arguments(case), call):
+            if not np.array_equal(before, after, equal_nan=True):
+                complaint = f"The answer is right, but it changed the caller's {name} to {show(after)}."
+                return [*given(exercise, case), *paragraphs(complaint, f"Work on {name}.copy().")]
+    return []
+
+
 def false_alarm(
     theorems: Theorems, outcomes: list[Outcome], code: CodeType | None, leftovers: list[str]
 ) -> list[str]:
     """The first right answer that the student's test rejects, and why it is right."""
     for (reason, case), outcome in zip(theorems.right.items(), outcomes):
         if isinstance(outcome.error, AssertionError):
-            complaint = " ".join(
-                ["This answer is right, but your test rejects it", *last_place(outcome.error, code)]
-            )
-            return [*given(theorems, case), *paragraphs(complaint, *leftovers or [reason])]
+            place = last_place(outcome.error, code)
+            # On the later answers, an exact comparison has already passed once, so it is not the cause.
+            exact = matching(EXACT_COMPARISONS, "".join(place)) if outcome is outcomes[0] else []
+            complaint = paragraphs("Your assertion fails on a right answer, " + "".join(place))
+            return [*complaint, *given(theorems, case), *paragraphs(*leftovers or [reason, *exact])]
         if outcome.error:
-            return [*given(theorems, case), *failure(outcome.error, code, leftovers)]
+            return [*given(theorems, case), *failure(outcome.error, code, leftovers, ERROR_HINTS)]
     return []
 
 
@@ -146,19 +185,25 @@ def missed_bug(theorems: Theorems, outcomes: list[Outcome]) -> list[str]:
     """The first planted bug that the student's test accepts. As in pytest, any error is a rejection."""
     if isinstance(outcomes[-1].error, TimeoutError):
         return paragraphs(str(outcomes[-1].error))
-    missed = [
-        bug for bug, outcome in zip(theorems.bugs, outcomes[len(theorems.right) :]) if not outcome.error
-    ]
+    on_bugs = dict(zip(theorems.bugs, outcomes[len(theorems.right) :]))
+    missed = [bug for bug, outcome in on_bugs.items() if not outcome.error]
     if not missed:
         return []
-    caught = len(theorems.bugs) - len(missed)
-    advice = (
-        "Which property of a right answer does this one lack? Assert that too."
-        if caught
-        else "A test must raise an error, and not return or print False. Does each theorem begin with `assert`?"
-    )
+    bug, caught = missed[0], len(theorems.bugs) - len(missed)
+    if on_bugs[bug].value is not None:
+        advice = (
+            "Your test returns a value, and returned values are ignored. Write `assert` in place of `return`."
+        )
+    elif caught:
+        advice = "Which property of a right answer does this one lack? Assert that too."
+    else:
+        advice = "A test must raise an error. Does each theorem begin with `assert`?"
     score = f"It catches {caught} of the {len(theorems.bugs)} planted bugs. This one got through:"
-    return [*paragraphs(score, missed[0]), *given(theorems, theorems.bugs[missed[0]]), *paragraphs(advice)]
+    return [
+        *paragraphs(score, f"Planted bug: {bug}"),
+        *given(theorems, theorems.bugs[bug]),
+        *paragraphs(advice),
+    ]
 
 
 def instructions(code: object) -> list[dis.Instruction]:
@@ -179,15 +224,22 @@ def leftover_variables(code: object, names: dict[str, Any]) -> list[str]:
     return [hint] if found else []
 
 
-def failure(error: BaseException, code: CodeType | None, leftovers: list[str]) -> list[str]:
+def failure(
+    error: BaseException, code: CodeType | None, leftovers: list[str], hints: dict[str, str]
+) -> list[str]:
     """What to say of a call that did not return."""
     if isinstance(error, TimeoutError):
         return paragraphs(str(error))
     if isinstance(error, Unreadable):
         return paragraphs(f"It returned {error}")
     message = "".join(traceback.format_exception_only(error))
-    hints = leftovers + [hint for pattern, hint in ERROR_HINTS.items() if re.search(pattern, message)]
-    return paragraphs(f"It raised {message}", *last_place(error, code), *hints[:1])
+    advice = leftovers + matching(hints, message)
+    return paragraphs(f"It raised {message}", *last_place(error, code), *advice[:1])
+
+
+def matching(hints: dict[str, str], text: str) -> list[str]:
+    """The hints whose patterns are found in the text."""
+    return [hint for pattern, hint in hints.items() if re.search(pattern, text)]
 
 
 def last_place(error: BaseException, code: CodeType | None) -> list[str]:
@@ -196,7 +248,13 @@ def last_place(error: BaseException, code: CodeType | None) -> list[str]:
     own = [frame for frame in frames if code and frame.filename == code.co_filename]
     if isinstance(error, AssertionError):  # the theorem says more than the helper that compares for it
         own = own[:1]
-    return [f"at line {frame.lineno}: {frame.line}" for frame in own[-1:]]
+    return [f"at line {frame.lineno}: {source_of(frame)}".removesuffix(": ") for frame in own[-1:]]
+
+
+def source_of(frame: traceback.FrameSummary) -> str:
+    """The code that a frame was running, on one line even if it was written on several."""
+    lines = linecache.getlines(frame.filename)[(frame.lineno or 1) - 1 : frame.end_lineno or frame.lineno]
+    return " ".join(line.strip() for line in lines)
 
 
 def wrong_answer(

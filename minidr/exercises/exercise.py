@@ -60,6 +60,8 @@ class Exercise:
     judge_steps: Callable[[list[int]], str] | None = None
     # The student returns a function. The definition's last argument is for that, and the answer is what it gives.
     returns_function: bool = False
+    keeps_arguments: bool = False  # the lesson says that the function must not change them
+    error_hints: dict[str, str] = field(default_factory=dict)  # by a pattern in the message; tried first
     tolerance: float = 1e-5
     seconds: float = 1.5  # for all the calls together
     dtype: type = float
@@ -72,7 +74,7 @@ class Exercise:
         return definition
 
     def arguments(self, case: Case) -> list[Any]:
-        """Fresh arrays for each call, so that a function is free to change them."""
+        """Fresh arrays for each call, so that a function which changes them spoils no other call."""
         rng = np.random.default_rng(0)
         values = [rng.choice(SMALL_NUMBERS, value) if isinstance(value, tuple) else value for value in case]
         return [np.array(value, self.dtype) if np.ndim(value) else value for value in values]

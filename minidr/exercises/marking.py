@@ -92,12 +92,19 @@ def mark(path: Path, seconds: float) -> Iterator[tuple[str, str]]:
     except (OSError, ValueError, SyntaxError, LookupError, TypeError) as error:
         yield "note", f"It could not be read. {describe(error)}"
         return
+    notes = []
     if problems:
-        yield "note", problems[0] + (f" (and {len(problems) - 1} more)" if problems[1:] else "")
+        notes.append(problems[0] + (f" (and {len(problems) - 1} more)" if problems[1:] else ""))
+        yield "note", notes[0]
     for name in EXERCISES:
-        passed = checker.verdict(functions[name])[0] if name in functions else None
+        if name not in functions:
+            continue
+        passed, _, crash = checker.verdict(functions[name])
         if passed is not None:
             yield name, str(int(passed))
+        if crash:
+            notes.append(f"{name}: {describe(crash)}")
+            yield "note", "; ".join(notes)  # it replaces the note before
 
 
 if __name__ == "__main__":

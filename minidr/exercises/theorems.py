@@ -19,9 +19,7 @@ SURVEY = [[0, 2], [0, 2], [0, 3], [1, 3], [1, 4], [1, 4], [0, 4]]
 UNRELATED = [[0, 2], [0, 3], [1, 2], [1, 3]]  # both inertias are 1/2
 THREE_QUESTIONS = [[0, 2, 4], [0, 2, 5], [1, 3, 5], [1, 3, 6], [0, 2, 6], [0, 2, 4]]  # the first two agree
 
-ORDINARY = (
-    "Is the theorem true, and are the shapes right? Rounding makes == fail, so use np.allclose with an atol."
-)
+ORDINARY = "Is the theorem true as you wrote it? Work out both sides for this input, and compare them."
 FLIPPED = "Some axes are flipped here. An axis may point either way, so no theorem can fix its sign."
 TIED = "Two axes tie here. Any perpendicular pair in their plane is right, and rounding may put either first."
 NO_VARIANCE = (
@@ -34,6 +32,7 @@ FEWER_AXES = (
 SMALLEST_FIRST = "The axes are in order from the smallest to the largest."
 LAST_SWAPPED = "The first axis is right, but the last two have changed places."
 SKEW = "In a tie, two axes are not at right angles, as can happen with np.linalg.eig."
+IMPOSTOR = "The lesson's impostor, which only sorts the original columns by their variance."
 STOPPED_EARLY = "An iteration stopped too soon, and left the last two axes turned by half a degree."
 
 
@@ -75,6 +74,8 @@ def wrong_pcas() -> dict[str, Case]:
     round_X, equal, any_V = whole_pca(ROUND)
     n, rough_V = len(X), turned(V, 0.5)
     _, sigma, Vt = np.linalg.svd(X)
+    own_variances = X.var(axis=0, ddof=1)
+    order = np.argsort(-own_variances)
     return {
         "The table was not centred.": (X, sigma**2 / (n - 1), Vt.T),
         "The variances were divided by n, and not by n - 1.": (X, variances * (n - 1) / n, V),
@@ -88,7 +89,6 @@ def wrong_pcas() -> dict[str, Case]:
             V * variances**0.5,
         ),
         "V is transposed, so that the axes are in its rows.": (X, variances, V.T),
-        "The variances were sorted, but the axes were not.": (X, variances, V[:, ::-1]),
         SMALLEST_FIRST: (X, variances[::-1], V[:, ::-1]),
         LAST_SWAPPED: (X, variances[[0, 2, 1]], V[:, [0, 2, 1]]),
         "Deflation was forgotten, so the first axis was found every time.": (
@@ -97,6 +97,7 @@ def wrong_pcas() -> dict[str, Case]:
             V[:, [0] * 3],
         ),
         SKEW: (round_X, equal, skewed(any_V)),
+        IMPOSTOR: (X, own_variances[order], np.eye(3)[:, order]),
         STOPPED_EARLY: (X, (X @ rough_V).var(axis=0, ddof=1), rough_V),
     }
 

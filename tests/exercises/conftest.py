@@ -1,5 +1,6 @@
 """Write a student's function in a line, and see what the checker says of it."""
 
+import linecache
 import textwrap
 
 import numpy as np
@@ -10,13 +11,16 @@ from minidr.exercises.exercise import EXERCISES
 
 
 @pytest.fixture
-def verdict(capsys):
+def verdict(capsys, monkeypatch):
     """Whether a function with this name and body passes, and what was printed, as one line."""
 
     def check_body(name, body, **names):
         arguments = ", ".join(EXERCISES[name].argument_names).removesuffix(", new_rows")
         names["np"] = np
-        exec(f"def {name}({arguments}):\n{textwrap.indent(body, '    ')}", names)
+        source = f"def {name}({arguments}):\n{textwrap.indent(body, '    ')}"
+        # A notebook keeps the source of its cells in the same way.
+        monkeypatch.setitem(linecache.cache, "cell", (len(source), None, source.splitlines(True), "cell"))
+        exec(compile(source, "cell", "exec"), names)
         passed = check(names[name])
         printed = capsys.readouterr()
         lines = printed.out.splitlines()

@@ -37,7 +37,10 @@ AXES = "m = X.mean(0); V = np.linalg.svd(X - m)[2][:k].T; Y = (X - m) @ V\n"
 WEIGHTS = "w = np.linalg.lstsq(Y, y, rcond=None)[0]\n"
 PREDICT = "return lambda N: y.mean() + (N - m) @ V @ w"
 INTERCEPT = "b, *w = np.linalg.lstsq(np.c_[np.ones(len(X)), Y], y, rcond=None)[0]\n"
-BLOCKS = "m = np.isnan(x); o = ~m; z = (x - mean)[o]; A = C[m][:, o]; B = C[o][:, o]; inv = np.linalg.inv\n"
+BLOCKS = (
+    "x = x.copy(); m = np.isnan(x); o = ~m; z = (x - mean)[o]\n"
+    "A = C[m][:, o]; B = C[o][:, o]; inv = np.linalg.inv\n"
+)
 ITEMS = "n, p = X.shape; own = X.var(0).sum(); total = X.sum(1).var()\n"
 
 RIGHT = [
@@ -141,6 +144,15 @@ WRONG = [
     ("expected_row", BLOCKS + "x[m] = mean[m] - A @ inv(B) @ z; return x", "sign is reversed"),
     ("expected_row", BLOCKS + "return mean[m] + A @ inv(B) @ z", "whole row"),
     ("expected_row", BLOCKS + "x[m] = mean[m] + C[m, o] @ inv(C[o, o]) @ z; return x", "np.ix_"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + C[m, o] @ np.linalg.solve(B, z); return x", "np.ix_"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + C[m][o] @ inv(B) @ z; return x", "np.ix_"),
+    ("expected_row", BLOCKS + "x[m] = mean[m] + A.T @ inv(B) @ z; return x", "np.ix_"),
+    (
+        "expected_row",
+        BLOCKS.removeprefix("x = x.copy(); ") + "x[m] = mean[m] + A @ inv(B) @ z; return x",
+        "changed the caller's x to [5, 11]. Work on x.copy()",
+    ),
+    ("expected_row", BLOCKS + "mean += C[:, o] @ inv(B) @ z; return mean", "Work on mean.copy()"),
     (
         "expected_row",
         BLOCKS + "x[m] = mean[m] + A @ inv(B) @ z if o.any() else 0; return x",

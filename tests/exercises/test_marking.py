@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from minidr.exercises.__main__ import marks_of
+from minidr.exercises.__main__ import main, marks_of
 from minidr.exercises.exercise import EXERCISES
 from minidr.exercises.marking import mark
 
@@ -68,6 +68,41 @@ def test_so_does_one_that_hangs(marks):
     assert found["relu_backward"] == "1" and found["note"].startswith("line 1: TimeoutError")
 
 
+def test_the_note_names_each_function_that_crashed_or_ran_out_of_time(marks, monkeypatch):
+    monkeypatch.setattr(EXERCISES["power_iteration"], "seconds", 0.05)
+    found = marks(
+        "x\ndef power_iteration(C):\n    while True: C = C + 0\ndef cronbach_alpha(X):\n    return 1 / 0\n"
+        + WRONG
+    )
+    first, *others = found.pop("note").split("; ")
+    assert first.startswith("line 1: NameError") and set(found.values()) == {"0"}
+    assert sorted(others) == [
+        "cronbach_alpha: ZeroDivisionError: division by zero",
+        "power_iteration: TimeoutError: It was still running after 0.05 seconds",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "has_crashed"),
+    [("assert X is None", False), ("assert np.allclose(V.T @ V, np.eye(3))", False), ("X @ X", True)],
+)
+def test_a_failed_assertion_is_not_a_crash(marks, body, has_crashed):
+    found = marks(f"import numpy as np\ndef pca_theorems(X, variances, V):\n    {body}")
+    assert found["pca_theorems"] == "0" and ("note" in found) == has_crashed
+
+
+@pytest.mark.parametrize("name", ["submissions/*.ipynb", "absent.py", "empty"])
+def test_a_name_with_nothing_to_mark_is_an_error_and_gets_no_row(tmp_path, monkeypatch, capsys, name):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "a.py").write_text(RIGHT)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["", "a.py", name])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    printed = capsys.readouterr()
+    assert printed.out == "" and repr(name) in printed.err
+
+
 def test_a_notebook_may_have_magics_and_broken_cells(marks):
     text = notebook("%matplotlib inline\n!pip list\nlen?", "def (", f"%%time\n{RIGHT}", WRONG)
     found = marks(text, "answers.ipynb")
@@ -111,10 +146,10 @@ def test_a_class_with_every_kind_of_accident(tmp_path):
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text, "utf-8")
-    prints, dies, formula, late, absent = rows = table_for(*files, "absent.py", folder=tmp_path)
+    prints, dies, formula, late = rows = table_for(*files, folder=tmp_path)
     assert list(prints) == ["file", "total", *EXERCISES, "note"]
-    assert [row["total"] for row in rows] == ["1", "1", "0", "1", "0"]
-    assert prints["note"] == "" and "Python stopped" in dies["note"] and "FileNotFoundError" in absent["note"]
+    assert [row["total"] for row in rows] == ["1", "1", "0", "1"]
+    assert prints["note"] == "" and "Python stopped" in dies["note"]
     assert formula["file"] == "'=1+1.py" and formula["note"].startswith("line 1: ValueError: σ =1+1")
     assert (late["file"], late["mse_gradient"], late["adam_step"]) == ("Zoë, late.ipynb", "0", "")
     assert not (tmp_path / "litter").exists()
@@ -133,5 +168,6 @@ def test_a_lesson_can_be_handed_in_with_its_stubs_filled(tmp_path):
     answer = "return np.var(X @ v, ddof=1) / (v @ v)"
     lesson = (COURSE / "02_turn_a_line.py").read_text("utf-8").replace("raise NotImplementedError", answer)
     (tmp_path / "02_turn_a_line.py").write_text(lesson, "utf-8")
-    [row] = table_for("02_turn_a_line.py", folder=tmp_path)
+    (tmp_path / "essay.txt").touch()
+    [row] = table_for(".", folder=tmp_path)
     assert (row["total"], row["variance_along"], row["note"]) == ("1", "1", "")

@@ -49,18 +49,26 @@ RIGHT = [
 
 # The exercise, its theorems, and words that the checker should say.
 WRONG = [
-    ("pca_theorems", [ORTHONORMAL], "not centred"),
+    ("pca_theorems", [ORTHONORMAL], "Planted bug: The table was not centred"),
     ("pca_theorems", [ORTHONORMAL, SUM], "V is transposed"),
     ("pca_theorems", [ORTHONORMAL, EIGEN], "from the smallest to the largest"),
     ("pca_theorems", [ORTHONORMAL, EIGEN, "assert variances[0] > variances.max() - 1e-9"], "changed places"),
     ("pca_theorems", [EIGEN, ORDER], "holds the loadings"),
     ("pca_theorems", [EIGEN, ORDER, SPREAD], "Deflation was forgotten"),
     ("pca_theorems", [EIGEN, ORDER, SPREAD, SUM], "not at right angles"),
-    ("pca_theorems", [ORTHONORMAL, ORDER, SPREAD, SUM], "10 of the 11 planted bugs", "stopped too soon"),
+    (
+        "pca_theorems",
+        [ORTHONORMAL, ORDER, SPREAD, SUM],
+        "9 of the 11 planted bugs",
+        "Planted bug: The lesson's impostor",
+    ),
     ("pca_theorems", [ORTHONORMAL, ORDER, EIGEN[:-1] + ", atol=0.1)"], "stopped too soon"),
     ("pca_theorems", ["np.allclose(C @ V, V * variances)"], "0 of the 11", "begin with `assert`"),
-    ("pca_theorems", ["return np.allclose(C @ V, V * variances)"], "begin with `assert`"),
-    ("pca_theorems", ["assert False"], "This answer is right", "at line 3"),
+    ("pca_theorems", ["return np.allclose(C @ V, V * variances)"], "returned values are ignored"),
+    ("pca_theorems", [ORTHONORMAL, ORDER, EIGEN.replace("assert", "return")], "returned values are ignored"),
+    ("pca_theorems", ["np.testing.assert_allclose(V.T @ V, np.eye(p))"], "compares with 0 exactly"),
+    ("pca_theorems", ["assert np.array_equal(V.T @ V, np.eye(p))"], "Rounding makes == fail"),
+    ("pca_theorems", ["assert False"], "fails on a right answer", "at line 3"),
     ("pca_theorems", ["assert (V.T @ V == np.eye(p)).all()"], "Rounding makes == fail"),
     ("pca_theorems", ["assert V.T @ V == np.eye(p)"], "np.all or np.allclose"),
     ("pca_theorems", ["assert np.isclose(variances.sum(), X.var(0).sum())"], "Is the theorem true"),
@@ -94,6 +102,25 @@ def test_a_weak_test_is_told_which_bug_got_through_and_a_false_one_why(verdict, 
     name, theorems, *words = row
     passed, said = verdict(name, NAMES[name] + "\n".join(theorems))
     assert not passed and all(word in said for word in words), said
+
+
+@pytest.mark.parametrize(
+    ("name", "theorem"),
+    [
+        ("pca_theorems", "assert np.allclose(C @ V, np.diag(variances) @ V)"),
+        ("pca_theorems", "assert np.allclose(\n    C @ V, V\n)"),
+        ("mca_theorems", "assert np.allclose(G.T @ G, np.diag(inertias))"),
+        ("mca_theorems", UNCORRELATED.replace("(c)", "(Z.mean(0))")),
+        ("mca_theorems", TRANSITION.replace("**0.5", "")),  # its == only picks rows
+    ],
+)
+def test_a_false_theorem_is_quoted_and_not_blamed_on_rounding(verdict, name, theorem):
+    _, said = verdict(name, NAMES[name] + theorem)
+    quoted = " ".join(theorem.split())
+    assert said.startswith(
+        f"{name}: not right yet. Your assertion fails on a right answer, at line 3: {quoted}"
+    )
+    assert "atol" not in said and "ounding" not in said
 
 
 def test_a_test_that_hangs_on_a_bug_has_not_caught_it(verdict, monkeypatch):
