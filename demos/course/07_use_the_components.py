@@ -12,7 +12,6 @@
 
 # %%
 from importlib.util import find_spec
-from itertools import product
 
 import numpy as np
 
@@ -95,7 +94,8 @@ for ax, errors, title in zip(axes, (real, control), ("the real target", "the tar
     ax.axhline(1, color=GREY, linestyle=":")
     ax.plot(errors[:, 1], "o-", color=BLUE, markersize=4, label="test rows")
     ax.plot(errors[:, 0], "s-", color=RED, markersize=4, label="training rows")
-    ax.plot(errors[:, 1].argmin(), errors[:, 1].min(), "o", color="black", markersize=13, fillstyle="none")
+    lowest = errors[:, 1].argmin(), errors[:, 1].min()
+    ax.plot(*lowest, "o", color="black", markersize=13, fillstyle="none", label="lowest test error")
     ax.set(title=title, xlabel="components used, k", ylim=(0, None))
 axes[0].set_ylabel("squared error / variance of the target")
 axes[0].set_ylim(0, 1.08 * control.max())
@@ -269,9 +269,10 @@ show(
 )
 
 # %% [markdown]
-# Almost none. PC1 is the athlete's size. PC2 is weight **less** lean mass, which is fat. The 95% rule would
+# Almost none. PC1 is the athlete's size. PC2 is weight **minus** lean mass, which is fat. The 95% rule would
 # have thrown away the only component that matters. So when you have a target, choose $k$ by how well it
-# predicts that target, and always include all the variables among the choices.
+# predicts that target. And compare with no reduction at all, as we did with the 784 pixels. If the original
+# variables predict better, you have dropped a component that matters.
 #
 # ## One index from several components
 #
@@ -292,13 +293,14 @@ def top_30(index):
     return set(np.argsort(-index)[:30])
 
 
-signs = [np.array([1, *rest]) for rest in product([1, -1], repeat=3)]  # all eight are right PCAs
+signs = [[1, a, b, c] for a in (1, -1) for b in (1, -1) for c in (1, -1)]  # all eight are right PCAs
 indices = [(Y * sign) @ ability.explained_variance_ratio_ for sign in signs]
 tops = [top_30(index) for index in indices]
 always, ever = set.intersection(*tops), set.union(*tops)
-ranks = np.argsort(np.argsort(-np.array(indices)))  # (8, pupils)
+ranks = np.array([[1 + np.sum(index > own) for own in index] for index in indices])  # 1 + those who are ahead
+moves = ranks.max(axis=0) - ranks.min(axis=0)  # one for each pupil
 print(f"in the top 30 for all eight choices of sign: {len(always)} pupils; for at least one: {len(ever)}")
-print(f"a pupil's best and worst ranks typically differ by {np.median(np.ptp(ranks, axis=0)):.0f} places")
+print(f"a pupil's best and worst ranks typically differ by {np.median(moves):.0f} places")
 
 plain_mean = standardised(as_matrix(tests)).mean(axis=1)
 print(
@@ -319,8 +321,9 @@ print(
 # ## The same in scikit-learn
 #
 # A *pipeline* joins several steps into one model, with one `fit`. Cross-validation then fits every step again
-# in each fold, so none can leak. minidr's estimators work as steps in scikit-learn's. Here is the digit
-# classifier again, with the same five folds. The cell is skipped if scikit-learn is not installed.
+# in each fold, so none can leak. minidr's `PCA` can be a step in a scikit-learn pipeline. Here is the digit
+# classifier again, with the same five folds. We name the first step "pca", and `"pca__n_components"`, with two
+# underscores, means the `n_components` of that step. The cell is skipped if scikit-learn is not installed.
 
 # %%
 if find_spec("sklearn"):
@@ -344,9 +347,9 @@ else:
 # first $k$ axes, and regress $y$ on the scores, with an intercept.
 #
 # Return a **function** that predicts $y$ for new rows. Define it inside yours, with `def predict(new_rows):`,
-# and end with `return predict`. It can use the variables that you calculated above it. It must treat new rows
-# just as minidr's [`scores`](../../minidr/maths/pca.py) does, with the mean and the axes of the training
-# rows.
+# and end with `return predict`. It can use the variables that you calculated above it. It must subtract the
+# **training** mean from the new rows, and multiply by the training axes, as minidr's
+# [`scores`](../../minidr/maths/pca.py) does.
 
 
 # %%

@@ -15,7 +15,7 @@
 # %%
 import numpy as np
 
-from minidr import PCA, Imputer, datasets, plot
+from minidr import PCA, Imputer, datasets
 from minidr.exercises import check
 from minidr.lesson import as_matrix, begin, panels, say, show, standardised, table
 from minidr.plot.colors import BLUE, GREY, RED
@@ -36,8 +36,17 @@ gaps = np.isnan(as_matrix(survey))  # True where a value is missing
 has_gap = gaps.any(axis=1)
 
 # %% tags=["hide"]
+ax = panels(size=(9, 3.6))
+question, person = np.nonzero(gaps[:150].T)
+ax.bar(np.unique(person) + 1, 25, width=1, bottom=0.5, color=GREY, alpha=0.3, label="a person with a gap")
+ax.plot(person + 1, question + 1, "s", color=RED, markersize=4, label="a missing answer")
+ax.set(xlabel="person", ylabel="question", xlim=(0, 151), ylim=(25.5, 0.5), yticks=[1, 5, 10, 15, 20, 25])
+ax.figure.legend(frameon=False, ncols=2, loc="outside lower center")
 show(
-    plot.missing(survey), "pattern", alt="A few gaps are scattered over nearly all of the survey's questions."
+    ax,
+    "pattern",
+    f"The first 150 of the {len(gaps):,} people",
+    alt="A few scattered gaps, each of which spoils all of one person's answers.",
 )
 say(f"""Only {gaps.mean():.1%} of the answers are missing, but they touch {has_gap.sum()} rows, or
     {has_gap.mean():.0%}. Dropping those rows would throw away {np.sum(~gaps[has_gap]):,} good answers, to be rid of
@@ -77,8 +86,9 @@ summarise(estimates)
 
 # %% [markdown]
 # A cell that holds the mean is zero once it is centred. It adds nothing to any sum of squares or products,
-# but its row still counts in $n$. So with half of a column missing, its variance and its covariances are
-# about halved. **Means weaken the first axis, and turn it away from the columns that have gaps.**
+# but its row still counts in $n$. So on average, a column that loses half of its cells keeps half of its
+# variance and covariances. This sample happens to keep about 60%. **Means weaken the first axis, and turn it
+# away from the columns that have gaps.**
 #
 # ## A better guess
 #
@@ -147,7 +157,7 @@ show(
 #
 # This is the *EM algorithm*, short for expectation and maximisation. What it maximises is the probability of
 # the known values under a normal distribution, and no round can lower that. We start from the table that was
-# filled with means.
+# filled with means, so 0 rounds give the same $C$ as the means did.
 
 
 # %%
@@ -165,7 +175,8 @@ def em(X, rounds):
 
 
 by_round = {f"round {rounds}": em(X, rounds) for rounds in (0, 1, 2, 3, 10, 30)}
-summarise(by_round | {"nothing lost": estimates["nothing lost"]})
+by_round["nothing lost"] = estimates["nothing lost"]
+summarise(by_round)
 
 # %% [markdown]
 # It settles close to the complete table's values. It cannot match them exactly, because half of the marks
@@ -179,8 +190,10 @@ summarise(by_round | {"nothing lost": estimates["nothing lost"]})
 def correlations_found(C):
     M = rng.multivariate_normal(mean, C, 400)
     X = M.copy()
-    X[rng.random(400) < 0.5, 1] = np.nan
-    found = [np.cov(M.T), em(X, rounds=0), em(X, rounds=30)]
+    is_lost = rng.random(400) < 0.5
+    X[is_lost, 1] = np.nan
+    by_means = em(X, rounds=0)
+    found = [np.cov(M.T), np.cov(X[~is_lost].T), by_means, em(X, rounds=30)]
     return [C[0, 1] / np.sqrt(C[0, 0] * C[1, 1]) for C in found]
 
 
@@ -189,11 +202,18 @@ found = {name: np.array([correlations_found(C) for _ in range(200)]) for name, C
 for name, values in found.items():
     print(name)
     rows = [values.mean(axis=0), values.std(axis=0)]
-    table(rows, ["average correlation", "its standard deviation"], ["nothing lost", "means", "EM"])
+    table(
+        rows,
+        ["average correlation", "its standard deviation"],
+        ["nothing lost", "drop rows", "means", "EM"],
+        ".3f",
+    )
 
 # %% [markdown]
-# On average EM is right in both worlds. It varies more than the complete table does, by about as much as a
-# sample of half the size would. **EM uses all the information that is left, and makes up none.**
+# On average EM is right in both worlds. **It repairs the correlation that the means weaken, and makes up
+# none.** But it cannot bring the lost marks back. It varies about as much as dropping the rows does, which
+# leaves a sample of half the size. EM gains more when there are many columns, because a dropped row then takes
+# many good values with it.
 #
 # ## On a real table
 #
@@ -201,9 +221,13 @@ for name, values in found.items():
 # [`expect`](../../minidr/maths/em.py) is the first step, with blocks of $C$ in place of our single numbers.
 # The model's `fill` then returns the table with conditional means, which it takes from the axes that it keeps.
 #
-# We hide 15% of the athletes' measurements, and try five remedies. Two are new, and come from minidr's
-# `Imputer`. One copies from the most similar rows, the nearest neighbours. The other guesses from five
-# principal components. We judge each by its guesses, and by how near its PCA comes to that of the whole table.
+# We hide 15% of the athletes' standardised measurements, and try five remedies. Two are new, and come from
+# minidr's `Imputer`. One copies from the most similar rows, the nearest neighbours. The other guesses from
+# three principal components, as many as our PCA keeps. We judge each remedy in two ways.
+#
+# - The **error of a guess** is the root mean square of guess minus hidden value, in standard deviations.
+# - The **angle** is the widest one between the space of its three axes and that of the whole table's three.
+#   At 0° the two spaces are the same, and at 90° one direction has been missed altogether.
 
 # %%
 athletes = datasets.load("athletes").data
@@ -212,7 +236,7 @@ whole = PCA(3).fit(truth)
 imputers = {
     "means": Imputer("mean"),
     "neighbours": Imputer("knn"),
-    "5 components": Imputer("pca", n_components=5),
+    "3 components": Imputer("pca", n_components=3),
 }
 
 
@@ -223,10 +247,11 @@ def remedies(gappy):
         filled = imputer.fit_transform(gappy)
         results[name] = PCA(3).fit(filled), filled
     model = PCA(3, missing="em").fit(gappy)
-    return results | {"EM": (model, model.fill(gappy))}
+    results["EM"] = model, model.fill(gappy)
+    return results
 
 
-trials = [np.where(rng.random(truth.shape) < 0.15, np.nan, truth) for _ in range(20)]
+trials = [np.where(rng.random(truth.shape) < 0.15, np.nan, truth) for _ in range(50)]
 outcomes = [remedies(gappy) for gappy in trials]
 
 
@@ -247,7 +272,7 @@ rows = [
     for n, first, angle, miss in verdicts.values()
 ]
 print(f"the average of {len(trials)} trials")
-table(rows, verdicts, ["rows", "λ₁", "angle to the true 3 axes", "error of a guess"])
+table(rows, verdicts, ["rows", "λ₁", "angle", "error of a guess"])
 
 axes = panels(1, 4, (10.5, 3.1), sharex=True, sharey=True)
 is_hidden = np.isnan(trials[0])
@@ -265,8 +290,8 @@ show(
 
 # %% [markdown]
 # Dropping rows leaves a sixth of the athletes, and the axes are far off. Means shrink the first eigenvalue by
-# a quarter. The other three use the relations between the variables, and guess far better. EM's axes come
-# nearest to the truth, because it alone does not take its guesses for measurements.
+# a quarter. The other three use the relations between the variables, and guess far better. The last two
+# are nearly the same, because the imputer finds its components by EM too.
 #
 # ## Why is it missing?
 #
@@ -306,7 +331,7 @@ for column, j in {"haemoglobin": names.index("hg"), "ferritin": names.index("fer
 table(bias.values(), [f"{column}, {kind}" for column, kind in bias], ["known cells", "EM"])
 
 # %% tags=["hide"]
-axes = panels(1, 2, (9.5, 3), sharex=True, sharey=True)
+axes = panels(1, 2, (9.5, 3.3), sharex=True, sharey=True)
 for ax, (column, ease) in zip(axes, {"haemoglobin": "easy", "ferritin": "hard"}.items()):
     known, by_em = np.array([bias[column, kind] for kind in causes]).T
     ax.hlines(list(causes), known, by_em, color=GREY, linewidth=0.8)
@@ -318,15 +343,16 @@ for ax, (column, ease) in zip(axes, {"haemoglobin": "easy", "ferritin": "hard"}.
         xlabel="error in the mean (standard deviations)",
         ylim=(2.5, -0.5),
     )
-axes[1].legend(loc="upper left", frameon=False)
+ax.figure.legend(*ax.get_legend_handles_labels(), frameon=False, ncols=2, loc="outside lower center")
 show(
     axes, "causes", alt="EM corrects haemoglobin's mean, but not ferritin's when its high values are missing."
 )
 
 # %% [markdown]
 # Gaps that are completely at random leave only the noise of sampling. Gaps at random make the known cells
-# untypical, but their cause is in the table, so EM can correct for it as far as its straight lines fit. They
-# fit haemoglobin well. Ferritin is skewed, and a part of its error remains.
+# untypical, but their cause is in the table, so EM can correct for it. To do so it assumes that the
+# regression among the known rows also holds for the heavy athletes. That removes nearly all of haemoglobin's
+# error, and over half of ferritin's.
 #
 # Gaps that are not at random are mended only as far as other columns give the value away. For ferritin that
 # is hardly at all. And we could tell the last two kinds apart only because we knew the hidden values. **The

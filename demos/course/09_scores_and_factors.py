@@ -45,6 +45,7 @@ total = X.sum(axis=1)
 
 columns = ["I like parties", "I talk a lot", "I avoid crowds", "reversed", "sum"]
 table(np.column_stack([answers, X[:, 2], total]), people, columns)
+print("the covariance matrix, with item 3 reversed")
 table(np.cov(X.T), ["item 1", "item 2", "item 3"], ["item 1", "item 2", "item 3"])
 print(f"variance of the sum: {total.var(ddof=1):.2f}")
 
@@ -73,9 +74,9 @@ table([small.values()], ["alpha"], small)
 # %% [markdown]
 # The third item then cancels part of the other two, and the covariances add up to less than nothing.
 #
-# Now for a real scale: five items on agreeableness, which 2,800 people rated from 1 to 6. Its control is the
-# same table with each column shuffled. A few answers are missing, and `missing="prorate"` scores each person
-# by the mean of those that they gave.
+# Now for a real scale. Agreeableness is the trait of being kind and ready to help, and 2,800 people rated five
+# items about it from 1 to 6. Our control is the same table with each column shuffled. A few answers are
+# missing, and `missing="prorate"` scores each person by the mean of those that they gave.
 
 # %%
 bfi = datasets.load("bfi").data
@@ -90,6 +91,8 @@ table([[as_given.alpha_, keyed.alpha_, shuffled.alpha_]], ["alpha"], ["as given"
 axes = panels(1, 2, (10, 3.2))
 plot.items(as_given, ax=axes[0])
 plot.items(keyed, ax=axes[1])
+for ax in axes:
+    ax.set_xlim(-0.4, 0.65)
 show(axes, "items", alt="A1 correlates negatively with the other items, until it is reversed.")
 say(f"""The figure shows each item's correlation with the sum of the others. On the left,
     {", ".join(as_given.suspect_items_)} runs against the rest. It reads "Am indifferent to the feelings of others",
@@ -99,12 +102,15 @@ say(f"""The figure shows each item's correlation with the sum of the others. On 
 # ## What alpha measures
 #
 # Real people cannot show us how near a score comes to their trait. So we make up people whose trait we know.
-# Each item is the trait $t$ times a loading $L$, plus a noise of its own:
+# Each item is the trait $t$ times a number $L$, plus a noise of its own:
 #
 # $$x_j = L_j t + \text{noise}$$
 #
 # The trait has variance 1, and we give the noise the variance $1 - L^2$, so that each item has variance 1
-# too. A score's *reliability* is the share of its variance that comes from the trait, which is its squared
+# too. Then $L$ is the item's correlation with the trait. It is called a loading, like a variable's correlation
+# with a component in lesson 6. But the trait is not a component, and we shall see that the two loadings differ.
+#
+# A score's *reliability* is the share of its variance that comes from the trait, which is its squared
 # correlation with the trait. Alpha tries to estimate that without seeing the trait.
 #
 # > **Predict.** One scale has four good items. Another has 20 poorer ones, of which half measure our trait
@@ -181,8 +187,9 @@ table(found.values(), found, ["item 1", "item 2", "item 3"])
 #
 # Put another way, **PCA explains the whole correlation matrix, with the 1s on its diagonal. Factor analysis
 # explains only the cells off the diagonal.** The part of an item's variance that the factors explain is its
-# *communality*, and the rest is its *uniqueness*. With more items, each one's own noise is a smaller part of
-# the component, and the two methods come together.
+# *communality*, and the rest is its *uniqueness*. Item 1 has a communality of $0.8^2 = 0.64$ and a uniqueness of
+# 0.36. Factor analysis puts the communalities on the diagonal, where PCA leaves the 1s. With more items, the
+# diagonal is a smaller part of the matrix, and the two methods come together.
 
 # %%
 lengths = [3, 5, 10, 20, 40]
@@ -202,8 +209,9 @@ for typical, (label, style, color) in zip(np.transpose(by_length), lines):
 ax.set(xlabel="number of items", ylabel="typical loading", ylim=(0, 0.8), xticks=lengths)
 ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 show(ax, "loadings", alt="EFA finds the true loading. PCA's is too large, and most so with few items.")
-say(f"""Look at the control. Three items that share nothing at all have PCA loadings of about {by_length[0][2]:.2f},
-    because PC1 always has a variance of at least 1 to divide among them.""")
+say(f"""Look at the control. Three items that share nothing at all have PCA loadings of about {by_length[0][2]:.2f}.
+    The squared loadings add up to PC1's variance, which is at least 1. Shared among three items, that makes
+    a typical loading of at least √(1/3) = 0.58.""")
 
 # %% [markdown]
 # ## Which score?
@@ -230,9 +238,16 @@ scores = three_scores(A, A)
 Y = standardised(as_matrix(scores))
 weights = np.linalg.lstsq(A - A.mean(axis=0), Y, rcond=None)[0].T
 shares = weights / weights.sum(axis=1, keepdims=True)
-say("Here is each item's share of the weight, and then the correlations between the scores.")
-table(np.hstack([shares, np.corrcoef(Y.T)]), scores, [*items, *scores])
-axes = plot.pairs(dict(zip(scores, Y.T)))
+print("each item's share of the weight")
+table(shares, scores, items)
+print("the correlations between the scores")
+table(np.corrcoef(Y.T), scores, scores)
+
+axes = panels(1, 3, (9.5, 3.4), sharex=True, sharey=True)
+names = [f"{name} score" for name in scores]
+for ax, (a, b) in zip(axes, [(0, 1), (0, 2), (1, 2)]):
+    ax.scatter(Y[:, a], Y[:, b], s=5, color=BLUE, alpha=0.3)
+    ax.set(xlabel=names[a], ylabel=names[b], aspect="equal")
 show(axes, "scores", "Three scores, standardised", alt="Each pair of the three scores lies close to a line.")
 
 # %% [markdown]

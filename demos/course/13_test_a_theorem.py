@@ -36,29 +36,28 @@ begin()
 
 
 # %%
-def by_eigh(X):
+def with_eigh(X):
     variances, V = np.linalg.eigh(np.cov(X.T))
     return variances[::-1], V[:, ::-1]
 
 
-def by_svd(X):
-    _, sigma, V = np.linalg.svd(
-        np.cov(X.T)
-    )  # of a covariance matrix, the singular values are the eigenvalues
+def with_svd(X):
+    # The singular values of a covariance matrix are its eigenvalues.
+    _, sigma, V = np.linalg.svd(np.cov(X.T))
     return sigma, V
 
 
 students = np.array([[9, 4], [7, 10], [12, 10], [13, 12], [19, 14]])
-rows = [[*variances, *V[:, 0]] for variances, V in (by_eigh(students), by_svd(students))]
-table(rows, ["by_eigh", "by_svd"], ["variance 1", "variance 2", "axis 1, x", "axis 1, y"])
+rows = [[*variances, *V[:, 0]] for variances, V in (with_eigh(students), with_svd(students))]
+table(rows, ["with_eigh", "with_svd"], ["variance 1", "variance 2", "axis 1, x", "axis 1, y"])
 
 # %% [markdown]
 # Both pass. Now we give them the 11 measurements of the athletes.
 
 # %%
 athletes = standardised(as_matrix(datasets.load("athletes").data))
-rows = [[*variances[:2], *V[:4, 0]] for variances, V in (by_eigh(athletes), by_svd(athletes))]
-table(rows, ["by_eigh", "by_svd"], ["variance 1", "variance 2", *(f"weight {j}" for j in range(1, 5))])
+rows = [[*variances[:2], *V[:4, 0]] for variances, V in (with_eigh(athletes), with_svd(athletes))]
+table(rows, ["with_eigh", "with_svd"], ["variance 1", "variance 2", *(f"weight {j}" for j in range(1, 5))])
 
 # %% [markdown]
 # The variances agree, and the first axes do not. Nobody can work this table on paper. Which is right?
@@ -70,7 +69,9 @@ table(rows, ["by_eigh", "by_svd"], ["variance 1", "variance 2", *(f"weight {j}" 
 # *invariant*, or a property. Here are four, each as a function that is given a table and a supposed answer.
 #
 # `assert` does nothing if what follows it is true, and raises an error if it is false. Computers round, so
-# we compare with `np.allclose`, and never with `==`. The gap that it allows is called the *tolerance*.
+# we compare with `np.allclose`, and never with `==`. The gap that it allows is called the *tolerance*. It
+# is 0.00001 of the second number, plus an absolute tolerance, `atol`, for numbers near zero. That is
+# $10^{-8}$, unless you give another.
 
 
 # %%
@@ -101,11 +102,11 @@ def holds(theorem, pca, X):
     return True
 
 
-verdicts = [[holds(theorem, pca, athletes) for pca in (by_eigh, by_svd)] for theorem in theorems]
-table(verdicts, [theorem.__name__ for theorem in theorems], ["by_eigh", "by_svd"])
+verdicts = [[holds(theorem, pca, athletes) for pca in (with_eigh, with_svd)] for theorem in theorems]
+table(verdicts, [theorem.__name__ for theorem in theorems], ["with_eigh", "with_svd"])
 
 # %% [markdown]
-# That settles it: `by_svd` is wrong, and we needed no right answer to show it. But a failure on 2,222
+# That settles it: `with_svd` is wrong, and we needed no right answer to show it. But a failure on 2,222
 # numbers says little about **why**. And we were lucky to try the athletes, since the five points hid the bug.
 #
 # ## Let the computer look for the table
@@ -115,31 +116,31 @@ table(verdicts, [theorem.__name__ for theorem in theorems], ["by_eigh", "by_svd"
 # *strategy*. Ours allows 2 to 8 rows, 2 to 5 columns, and whole numbers from −9 to 9.
 #
 # Written above a function, `@given(tables)` turns it into one that takes no arguments, and calls the
-# original on table after table. This is *property-based testing*. The `settings` ask for 100 tables, and for
-# the same ones every time, however slow your computer is. Another version of Hypothesis may draw others.
+# original on table after table. This is *property-based testing*. The `settings` are only there to make this
+# page repeatable, and your own tests can do without them. Another version of Hypothesis may draw other tables.
 
 # %%
 shapes = st.tuples(st.integers(2, 8), st.integers(2, 5))
 tables = arrays(float, shapes, elements=st.integers(-9, 9), fill=st.nothing())  # draw every cell separately
 repeatable = settings(
     max_examples=100,
-    derandomize=True,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-    phases=[Phase.generate, Phase.shrink],
+    derandomize=True,  # the same tables every time
+    deadline=None,  # no time limit for a table
+    suppress_health_check=list(HealthCheck),  # no complaints if the computer is slow
+    phases=[Phase.generate, Phase.shrink],  # only look for a failure and simplify it, with no further runs
 )
 tried = []
 
 
 @repeatable
 @given(tables)
-def test_by_eigh(X):
+def test_with_eigh(X):
     tried.append(X)
     for theorem in theorems:
-        theorem(X, *by_eigh(X))
+        theorem(X, *with_eigh(X))
 
 
-test_by_eigh()
+test_with_eigh()
 print(f"No error, on {len(tried)} tables.")
 
 # %% tags=["hide"]
@@ -152,11 +153,12 @@ say(f"""Among them were {n_wide} with more columns than rows, and {n_constant} w
 # ## A failure that shrinks
 #
 # A table on which a theorem fails is a *counterexample*. When Hypothesis finds one, it does not stop. It
-# drops rows and columns and moves numbers towards zero, and keeps each change after which the test still
-# fails. This is called *shrinking*. Normally you would see only the result, in the error message. We keep a
-# list, so that we can watch.
+# tries simpler tables, with fewer cells or with numbers nearer zero, and keeps each on which the test still
+# fails. This is called *shrinking*. When the shape changes, the numbers may move to other cells or be drawn
+# again, so a table need not look like a piece of the one before. Normally you would see only the result, in the
+# error message. We keep a list, so that we can watch.
 #
-# > **Predict.** How small can a table be, and still show the bug in `by_svd`?
+# > **Predict.** How small can a table be, and still show the bug in `with_svd`?
 
 
 # %%
@@ -178,22 +180,20 @@ def counterexamples(theorem, pca):
     return []
 
 
-failures = counterexamples(scores_have_those_variances, by_svd)
+failures = counterexamples(scores_have_those_variances, with_svd)
 smallest = failures[-1]
 
 # %% tags=["hide"]
-stages = []  # each failure that is simpler than all those before it
+stages = [failures[0]]  # each failure that has fewer cells than all those before it
 for X in failures:
-    if not stages or (X.size, abs(X).sum()) < (stages[-1].size, abs(stages[-1]).sum()):
+    if smallest.size < X.size < stages[-1].size:
         stages.append(X)
-stages = [stages[i] for i in np.unique(np.linspace(0, len(stages) - 1, 5).round().astype(int))[:-1]] + [
-    smallest
-]
+stages = [*stages[:4], smallest]
 height = max(map(len, stages))
-ax, left = panels(size=(8.4, 0.9 + 0.36 * height)), 0
+ax, left = panels(size=(8.4, 1.3 + 0.36 * height)), 0
 for X in stages:
     for (i, j), x in np.ndenumerate(X):
-        colour = (RED if X is smallest else BLUE) if x else GREY
+        colour = BLUE if x else GREY
         ax.fill_between([left + j, left + j + 1], -i, -i - 1, color=colour, alpha=0.18, edgecolor="white")
         ax.text(left + j + 0.5, -i - 0.5, f"{x:.0f}".replace("-", "−"), ha="center", va="center")
     label = "the simplest" if X is smallest else "first found" if left == 0 else ""
@@ -203,21 +203,25 @@ for X in stages:
         ax.text(left - 0.7, -1, "→", ha="center", va="center", size=14)
 ax.set(aspect="equal", ylim=(-height, 0.9))
 ax.axis("off")
+for colour, label in {BLUE: "not zero", GREY: "zero"}.items():
+    ax.fill([], [], color=colour, alpha=0.18, label=label)
+ax.legend(frameon=False, ncols=2, loc="lower right")
 show(
     ax,
     "shrinking",
-    "The same theorem fails on every one of these tables",
+    f"{len(stages)} of the {len(failures)} tables on which the theorem failed",
     alt="Tables of whole numbers, each simpler than the one before. The last has two rows, and is nearly all zeros.",
 )
 
 # %%
 print("X =", smallest.tolist())
-for pca in (by_eigh, by_svd):
-    print(f"V, {pca.__name__}:\n{pca(smallest)[1] + 0}")
+for pca in (with_eigh, with_svd):
+    print("V,", pca.__name__)
+    table(pca(smallest)[1], form=".0f")
 
 # %% [markdown]
 # This one we can do in our heads. Only one column varies, so the first axis must point along that column.
-# `by_eigh` has that axis in the first **column** of $V$, and `by_svd` has it in the first **row**. There is
+# `with_eigh` has that axis in the first **column** of $V$, and `with_svd` has it in the first **row**. There is
 # the bug: `np.linalg.svd` returns $V^\top$, and we forgot to transpose it.
 #
 # The table has shrunk in every other way, but it has kept three columns, and that is a clue too. With two
@@ -226,8 +230,8 @@ for pca in (by_eigh, by_svd):
 #
 # ## Who tests the tests?
 #
-# `by_eigh` has kept four theorems on 100 tables. Does that make it right? Three of the four did not notice
-# the bug in `by_svd`, so perhaps there are bugs that all four miss.
+# `with_eigh` has kept four theorems on 100 tables. Does that make it right? Three of the four did not notice
+# the bug in `with_svd`, so perhaps there are bugs that all four miss.
 #
 # We judge tests as lesson 5 judged rules: on cases where we know the truth. Put a bug into the code on
 # purpose, and see whether any test fails. This is *mutation testing*. The right PCA goes in too, as a
@@ -244,7 +248,7 @@ def not_centred(X):
 
 
 def divides_by_n(X):
-    variances, V = by_eigh(X)
+    variances, V = with_eigh(X)
     return variances * (len(X) - 1) / len(X), V
 
 
@@ -253,7 +257,7 @@ def smallest_first(X):
 
 
 def gives_loadings(X):
-    variances, V = by_eigh(X)
+    variances, V = with_eigh(X)
     return variances, V * np.sqrt(abs(variances))
 
 
@@ -263,7 +267,7 @@ def impostor(X):
     return variances[order], np.eye(len(order))[:, order]
 
 
-suspects = [by_eigh, not_centred, divides_by_n, gives_loadings, by_svd, smallest_first, impostor]
+suspects = [with_eigh, not_centred, divides_by_n, gives_loadings, with_svd, smallest_first, impostor]
 caught = np.array([[bool(counterexamples(theorem, pca)) for theorem in theorems] for pca in suspects])
 
 # %% tags=["hide"]
@@ -278,7 +282,7 @@ ax.set_xticks(
     range(4),
     ["axes are\northonormal", "variances\nadd up", "largest\ncomes first", "scores have\nthose variances"],
 )
-ax.set_yticks(range(len(suspects)), ["by_eigh (the control)", *(pca.__name__ for pca in suspects[1:])])
+ax.set_yticks(range(len(suspects)), ["with_eigh (the control)", *(pca.__name__ for pca in suspects[1:])])
 ax.set(xlim=(-0.5, 3.5), ylim=(len(suspects) - 0.5, -0.5))
 ax.tick_params(length=0, labeltop=True, labelbottom=False)
 ax.spines[:].set_visible(False)
@@ -338,11 +342,11 @@ show(
 
 # %% [markdown]
 # At **every** angle the axes are orthonormal, and by Pythagoras' theorem the variances add up to 35. So those
-# two theorems say only that $V$ is a turn. They cannot say that it is the right turn. Putting the largest
-# first rules out half of the angles, and leaves the impostor's among the rest.
+# two theorems say only that $V$ is a turn, or a turn and a mirror image. They cannot say that it is the right
+# one. Putting the largest first rules out half of the angles, and leaves the impostor's among the rest.
 #
-# Now look at the covariance. The scores are uncorrelated at only two angles, and at only one of those does
-# the larger variance come first. That is the theorem that we lack, and you will write it below. With it, the
+# Now look at the covariance. It is zero at only two angles, and at only one of those does the larger variance
+# come first. So the theorem that we lack is this: **the scores are uncorrelated.** With it, the
 # set is complete. If $V$ is an orthogonal matrix, and the scores' covariance matrix is diagonal, then
 #
 # $$V^\top C V = \mathrm{diag}(\lambda) \qquad \text{which means} \qquad CV = V \mathrm{diag}(\lambda)$$
@@ -370,13 +374,15 @@ def another_pca_agrees(X, variances, V):
     assert np.allclose(abs(V[:, 0]), abs(Vt[0]))
 
 
-alarms = [counterexamples(theorem, by_eigh)[-1] for theorem in (no_variance_is_negative, another_pca_agrees)]
+alarms = [
+    counterexamples(theorem, with_eigh)[-1] for theorem in (no_variance_is_negative, another_pca_agrees)
+]
 for X in alarms:
-    print(f"X = {X.tolist()} has the variances", *(f"{value:.2g}" for value in by_eigh(X)[0]))
+    print(f"X = {X.tolist()} has the variances", *(f"{value:.2g}" for value in with_eigh(X)[0]))
 
 # %% [markdown]
 # Both fail, and the code is right both times. In the first table a variance of 0 has been rounded to just
-# below 0. (`e-17` means "times $10^{-17}$".) That theorem needs a tolerance. In the second, nothing
+# below 0. (An ending such as `e-16` means "times $10^{-16}$".) That theorem needs a tolerance. In the second, nothing
 # varies, so the variances tie. In a tie any direction in the plane is a first axis, and two right programs
 # may choose differently. That theorem was never true.
 #
@@ -386,21 +392,23 @@ for X in alarms:
 # ## The same for MCA
 #
 # Nothing here was special to PCA. Lesson 11 showed that the inertias of an indicator matrix add up to
-# $J / Q - 1$. We need only a new strategy, which draws answers and turns them into $Z$. The code under test
+# $J / Q - 1$. We need only a new strategy, which draws answers, coded 0 to 2. The code under test
 # is minidr's [`by_svd`](../../minidr/maths/ca.py), and the planted bug is to analyse the Burt table instead.
 
 
 # %%
 def one_hot(answers):
+    """The indicator matrix: a column of 0s and 1s for each answer to each question."""
     return np.column_stack([column == answer for column in answers.T for answer in np.unique(column)]) * 1.0
 
 
-surveys = arrays(int, shapes, elements=st.integers(0, 2), fill=st.nothing()).map(one_hot)
+surveys = arrays(int, shapes, elements=st.integers(0, 2), fill=st.nothing())
 
 
 @repeatable
-@given(Z=surveys)
-def test_total_inertia(Z, use_burt):
+@given(answers=surveys)
+def test_total_inertia(answers, use_burt):
+    Z = one_hot(answers)
     inertias = ca.by_svd(Z.T @ Z if use_burt else Z).inertias
     J, Q = Z.shape[1], Z[0].sum()
     assert np.allclose(inertias.sum(), J / Q - 1), f"{inertias.sum():.2f} is not {J} / {Q:.0f} − 1 for\n{Z}"
@@ -412,6 +420,25 @@ try:
     test_total_inertia(use_burt=True)
 except AssertionError as error:
     print("The Burt table fails:", error)
+
+# %% [markdown]
+# MCA also has its own form of "the scores are uncorrelated", which you will need below. Let $G$ hold the
+# categories' principal coordinates, and $c$ their masses. **Weighted by the masses, the columns of $G$ are
+# orthogonal,** and each one's weighted sum of squares is its inertia:
+#
+# $$G^\top \mathrm{diag}(c) G = \mathrm{diag}(\lambda)$$
+#
+# The reason is that $G$ is made from the SVD's orthonormal $V$, with each column stretched by $\sigma$ and each
+# row divided by the root of its mass. The weights undo that division. Without them, it is not true.
+
+# %%
+Z = one_hot(np.array([[0, 0], [0, 0], [0, 1], [1, 1], [1, 2], [1, 2], [0, 2]]))  # 7 people, 2 questions
+inertias, G = ca.by_svd(Z)[:2]
+c = Z.sum(axis=0) / Z.sum()
+print("inertias:", inertias.round(2))
+for name, product in {"weighted": G.T @ np.diag(c) @ G, "not weighted": G.T @ G}.items():
+    print(name)
+    table(product)
 
 # %% [markdown]
 # ## And for a derivative
@@ -470,8 +497,8 @@ check(pca_theorems)
 
 # %% [markdown]
 # Now do the same for MCA, where you must find the complete set yourself. You are given the indicator matrix
-# $Z$, all the $K$ inertias that are above zero, and the categories' principal coordinates $G$. Look through
-# lessons 10 and 11 for what must be true, and remember the impostor: which theorem says that these are the
+# $Z$, all the $K$ inertias that are above zero, and the categories' principal coordinates $G$. Look above, and
+# through lessons 10 and 11, for what must be true. Remember the impostor: which theorem says that these are the
 # **right** axes?
 #
 # <details><summary>Hint</summary>

@@ -61,7 +61,7 @@ def load(path: Path, seconds: float) -> tuple[dict[str, Function], list[str]]:
         try:
             statements = statements_of(cell)
         except SyntaxError as error:
-            problems.append(f"{where} {error.lineno}: SyntaxError: {error.msg}")
+            problems.append(f"{where} {error.lineno or '?'}: SyntaxError: {error.msg}")
             continue
         for statement in statements:
             code = ast.Module([statement], type_ignores=[])

@@ -113,18 +113,22 @@ def test_missing_values(run):
     assert by_means < complete - 0.1 and by_guesses > complete + 0.1
     assert it.by_round["round 30"] == approx(it.estimates["nothing lost"], rel=0.1)
     related, unrelated = it.found.values()
-    assert related.mean(axis=0) == approx([0.7, 0.7 * np.sqrt(0.5), 0.7], abs=0.01)
-    assert unrelated.mean(axis=0) == approx([0, 0, 0], abs=0.01)
-    assert unrelated[:, 2].std() / unrelated[:, 0].std() == approx(np.sqrt(2), rel=0.15)
+    assert related.mean(axis=0) == approx([0.7, 0.7, 0.7 * np.sqrt(0.5), 0.7], abs=0.01)
+    assert unrelated.mean(axis=0) == approx([0, 0, 0, 0], abs=0.01)
+    assert unrelated[:, 3].std() / unrelated[:, 0].std() == approx(np.sqrt(2), rel=0.15)
+    assert all(world[:, 3].std() == approx(world[:, 1].std(), rel=0.15) for world in (related, unrelated))
+    assert it.estimates["means"][1] / it.estimates["nothing lost"][1] == approx([0.6, 0.6], abs=0.03)
 
     whole, dropped, means, *imputed, em = it.verdicts.values()  # each is rows, λ₁, angle, error of a guess
     assert dropped[0] / whole[0] == approx(1 / 6, abs=0.02) and dropped[2] > 30
     assert means[1] / whole[1] == approx(0.75, abs=0.02) and em[1] == approx(whole[1], rel=0.02)
-    assert all(em[2] < other[2] and max(em[3], other[3]) < 0.7 * means[3] for other in imputed)
+    assert all(other[3] < 0.7 * means[3] for other in [*imputed, em])
+    assert imputed[1][3] == approx(em[3], abs=0.02) and imputed[1][2] == approx(em[2], abs=1.5)
 
     is_biased = (abs(np.array(list(it.bias.values()))) > 0.1).reshape(2, 3, 2)  # column, cause, remedy
     assert is_biased[:, :, 0].tolist() == [[False, True, True]] * 2
     assert is_biased[:, :, 1].tolist() == [[False, False, False], [False, False, True]]
+    assert 0 < it.bias["ferritin", "at random"][1] / it.bias["ferritin", "at random"][0] < 0.5
     assert it.bias["ferritin", "not at random"][1] < 0.9 * it.bias["ferritin", "not at random"][0]
 
 
@@ -142,7 +146,8 @@ def test_scores_and_factors(run):
     assert it.found["EFA"] == approx(it.true_loadings, abs=0.02) and np.all(
         it.found["PCA"] > it.true_loadings
     )
-    by_pca, by_efa, _ = np.transpose(it.by_length)
+    by_pca, by_efa, by_chance = np.transpose(it.by_length)
+    assert by_chance[0] == approx(np.sqrt(1 / 3), abs=0.015)
     assert by_efa == approx([0.5] * 5, abs=0.02) and np.all(np.diff(by_pca) < 0) and by_pca[-1] < 0.53
     equal_few, equal_many, *unequal = it.accuracy.values()
     assert equal_few[0] > equal_few[2] + 0.01 and equal_many[0] > equal_many.max() - 0.005

@@ -58,7 +58,7 @@ def test_use_the_components():
 @pytest.mark.slow
 def test_test_a_theorem():
     it = run(13)
-    for pca in (it.by_eigh, it.by_svd):
+    for pca in (it.with_eigh, it.with_svd):
         variances, V = pca(it.students)
         assert [*variances, abs(V[:, 0] @ [0.8, 0.6])] == approx([30, 5, 1])
     assert it.verdicts == [[True, True]] * 3 + [[True, False]] and it.athletes.size == 2222
@@ -66,8 +66,8 @@ def test_test_a_theorem():
 
     [varying] = np.flatnonzero(np.ptp(it.smallest, axis=0))
     assert it.smallest.shape == (2, 3)
-    assert abs(it.by_eigh(it.smallest)[1][varying, 0]) == abs(it.by_svd(it.smallest)[1][0, varying]) == 1
-    flat_axes = [it.by_svd(X[:, :2])[1] for X in it.tried]
+    assert abs(it.with_eigh(it.smallest)[1][varying, 0]) == abs(it.with_svd(it.smallest)[1][0, varying]) == 1
+    flat_axes = [it.with_svd(X)[1] for X in np.random.default_rng(0).normal(size=(200, 5, 2))]
     assert np.mean([np.allclose(V, V.T) for V in flat_axes]) > 0.9
 
     assert it.caught.any(axis=1).tolist() == [False, True, True, True, True, True, False]
@@ -76,9 +76,11 @@ def test_test_a_theorem():
     assert it.angles[np.flatnonzero(np.diff(np.sign(it.between)))] == approx([37, 127], abs=0.3)
 
     rounded, tied = it.alarms
-    assert -1e-12 < it.by_eigh(rounded)[0].min() < 0 and not np.ptp(tied, axis=0).any()
+    assert -1e-12 < it.with_eigh(rounded)[0].min() < 0 and not np.ptp(tied, axis=0).any()
     none, (*_, simplest) = it.slope_failures
     assert none == [] and simplest.shape == (2, 2) and np.cov(simplest.T)[0, 1] != 0
+    assert it.G.T @ np.diag(it.c) @ it.G == approx(np.diag(it.inertias))
+    assert abs(np.triu(it.G.T @ it.G, 1)).max() > 0.05
     with pytest.raises(AssertionError, match="is not"):
         it.test_total_inertia(use_burt=True)
 
