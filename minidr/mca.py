@@ -106,8 +106,7 @@ class MCA(Estimator):
             found, tally = self._find_map(rows)
             wanted = count_by_rule(self, rows) if self.n_components == "parallel" else self.n_components
             self._keep(found, tally, wanted)
-            if rows.has_gaps:
-                self._counts = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
+            self._counts = rows.totals(rows.w if self.frequency_weights else rows.w / rows.w.mean())
 
             if self.supplementary is not None:
                 self.supplementary_ = self._place_supplementary(table, rows)
@@ -142,12 +141,10 @@ class MCA(Estimator):
 
     def _check(self, table: Columns, rows: Rows) -> None:
         """Refuse columns that cannot be answers, and excluded categories that are not there."""
-        repeating = (
-            [] if self.frequency_weights else self.columns_
-        )  # in a table of counts, no row need repeat
-        self.notes_ += check_answers(
-            rows, repeating, [name for name in repeating if is_categorical(table[name])]
-        )
+        # In a table of counts, no row need repeat.
+        repeating = [] if self.frequency_weights else self.columns_
+        declared = [name for name in repeating if is_categorical(table[name])]
+        self.notes_ += check_answers(rows, repeating, declared)
         if absent := [pair for pair in self._excluded() if pair not in rows.categories]:
             raise ValueError(
                 f"exclude names {listed(absent)}, which is not a (column, value) in the active columns."
@@ -161,16 +158,15 @@ class MCA(Estimator):
     def _find_map(self, rows: Rows) -> tuple[ColumnMap, Tally]:
         """The categories on every axis, by the SVD of the indicator matrix Z, or from the Burt table B = ZᵀZ."""
         J, active = len(rows.categories), self._active()
-        if not rows.has_gaps and self._takes_svd(rows.n, J):
+        if rows.has_gaps:
+            B = burt_by_em(rows, self.frequency_weights)
+            found = mca.by_burt(B, active)
+        elif self._takes_svd(rows.n, J):
             Z = mca.indicator(rows.codes, J)  # (n, J)
             found = mca.by_svd(Z, rows.w) if active.all() else mca.excluding(Z, rows.w, active)
-            B = mca.burt_table(Z, rows.w)
+            B = mca.burt_table(Z, rows.w)  # for the v-tests, and for any later batches
         else:
-            B = (
-                burt_by_em(rows, self.frequency_weights)
-                if rows.has_gaps
-                else burt_in_blocks(rows.codes, rows.w, J)
-            )
+            B = burt_in_blocks(rows.codes, rows.w, J)
             found = mca.by_burt(B, active)
         return found, tally_of(rows, B, self.frequency_weights)
 
@@ -196,7 +192,7 @@ class MCA(Estimator):
         G = found.G[:, :k] * signs(found.G[active, :k])  # (J, k)
         self._map = ColumnMap(found.inertias[:k].copy(), G, found.c)
         self.v_test_ = v_test(G, tally.chance_variances(found.c))[active]
-        self.n_rows_, self._counts = tally.n, tally.counts(self.frequency_weights)
+        self.n_rows_ = tally.n
 
     def _place_supplementary(self, table: Columns, rows: Rows) -> Description | None:
         """By the transition formula, a category lies at the mean of its rows, stretched by 1/√λ."""
@@ -204,7 +200,8 @@ class MCA(Estimator):
         return means and means._replace(coordinates=means.coordinates / np.sqrt(self._map.inertias))
 
     def _excluded(self) -> list[Category]:
-        return named_categories(self.options_.exclude, self.coding_.has_names)
+        pairs = self.options_.exclude
+        return [] if pairs is None else named_categories(pairs, self.coding_.has_names)
 
     def _active(self) -> Vector:
         """(J,): False for each excluded category."""
@@ -308,5 +305,6 @@ class MCA(Estimator):
             self.coding_, self._digest = coding._replace(categories=tally.categories if tally else []), tally
             if tally and len((found := mca.by_burt(tally.B, self._active())).inertias):
                 self._keep(found, tally, self.n_components)
+                self._counts = tally.counts(self.frequency_weights)
             batches.finish(self)
         return self

@@ -103,16 +103,16 @@ class PCA(Estimator):
             self.coding_, rows = read_training(self, table, sample_weight, columns, takes_sparse=True)
 
             # Find the principal axes, and keep as many as were asked for.
-            k, fraction = count_or_fraction(self._how_many(rows))
+            wanted = self._follow_rule(rows) if isinstance(self.n_components, str) else self.n_components
+            k, fraction = count_or_fraction(wanted)
             found = principal_axes(rows, k, self.scale, self.solver, fraction, self.random_state)
             self._keep(found, rows.n, k, fraction)
 
             if self.supplementary is not None:
                 self.supplementary_ = relate_to_axes(self, table, rows)
             self._sample = rows.sample()
-            if rows.n > len(
-                columns
-            ):  # a wide table's sums would be as large as the table, and reveal its rows
+            # A wide table's sums would be as large as the table, and would reveal its rows.
+            if rows.n > len(columns):
                 self._digest = found.digest
         return self
 
@@ -130,9 +130,8 @@ class PCA(Estimator):
     def inverse_transform(self, Y: Any) -> Matrix:
         """Rebuild rows from their scores, in the original units. The columns are in the order of `columns_`."""
         Y = read_scores(self, Y)
-        V = (
-            self._unit[:, None] * self.components_.T * self._score_units()
-        )  # this undoes scaling and whitening
+        # The axes, with scaling and whitening undone.
+        V = self._unit[:, None] * self.components_.T * self._score_units()
         return self.coding_.rebuild(Y, lambda block: pca.reconstruct(block, self.mean_, V))
 
     def fill(self, X: Any) -> Any:
@@ -141,10 +140,8 @@ class PCA(Estimator):
 
     # The steps of those methods.
 
-    def _how_many(self, source: Source) -> int | float | None:
-        """n_components, unless that names a rule, which then chooses a number."""
-        if not isinstance(self.n_components, str):
-            return self.n_components
+    def _follow_rule(self, source: Source) -> int:
+        """The number of axes that the rule "parallel", "map" or "cv" chooses."""
         if self.n_components != "cv":
             return count_by_rule(self, source)
         self.advice_ = cross_validate(source, self.scale, self.random_state)
@@ -297,7 +294,7 @@ class PCA(Estimator):
         if digest.n > 1 and len((found := routes.of_digest(digest, self.scale)).axes.variances):
             wanted = self.n_components
             if isinstance(wanted, str):
-                wanted = self._how_many(Summarised(digest.root.T @ digest.root, self.columns_, digest.n))
+                wanted = self._follow_rule(Summarised(digest.root.T @ digest.root, self.columns_, digest.n))
             self._keep(found, digest.n, *count_or_fraction(wanted))
 
 

@@ -139,8 +139,6 @@ def _refuse(name: str, counts: Counts, is_measured: bool) -> None:
 
 def named_categories(pairs: Any, has_names: bool) -> list[Category]:
     """The categories that the option `exclude` names. In an array, a column is named by its position."""
-    if pairs is None:
-        return []
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise ValueError(f"exclude must be a list of (column, value) pairs, not {pairs!r}.")
     prefix = "" if has_names else "x"

@@ -21,9 +21,8 @@ from . import checker
 from .exercise import EXERCISES, Function
 from .running import run
 
-MAGIC = re.compile(
-    r"(?m)^([ \t]*)(?:[%!].*|\??[\w.]+\?+|\?[\w.]+)$"
-)  # a line that only a notebook understands
+# A line that only a notebook understands.
+MAGIC = re.compile(r"(?m)^([ \t]*)(?:[%!].*|\??[\w.]+\?+|\?[\w.]+)$")
 
 
 def cells_of(path: Path) -> Iterator[tuple[str, str]]:

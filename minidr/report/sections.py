@@ -119,9 +119,8 @@ def _map(page: Page, found: Findings) -> None:
     if study.numbers and is_smooth(model):
         page.figure(plot.loading_curves(model, components=axes), "Each axis as a curve along the columns.")
     elif study.numbers:
-        intervals = (
-            found.intervals if study.sample() is study else None
-        )  # a sample's would not fit these bars
+        # A sample's would not fit these bars.
+        intervals = found.intervals if study.sample() is study else None
         for a in axes[::4]:
             panels = plot.loadings(model, components=axes[a - 1 : a + 3], intervals=intervals, top=30)
             page.figure(panels[0], "Loadings: each numeric column’s correlation with each axis.")

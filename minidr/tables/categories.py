@@ -192,9 +192,8 @@ def are_measured(counts: Counts) -> bool:
         return True
     rows_each = sum(counts.values()) / len(levels)
     if are_whole(levels):
-        return (
-            rows_each < 1.5 and np.ptp(np.array(levels, float)) > MOST_LEVELS
-        )  # such as a few people's heights
+        # Such as a few people's heights.
+        return rows_each < 1.5 and np.ptp(np.array(levels, float)) > MOST_LEVELS
     return rows_each < 10  # doses of 0.5, 1 and 2, each given many times, are categories
 
 

@@ -70,6 +70,8 @@ def as_array(values: Any) -> Matrix:
 
 def to_array(column: Any) -> Vector:
     """One column as an array. Missing numbers are NaN, and other missing values are None."""
+    if type(column) is np.ndarray:  # the commonest case needs no further questions
+        return column
     library = library_of(column)
     if library == "pandas" and not isinstance(column.dtype, np.dtype):
         if column.dtype.kind not in "iuf":

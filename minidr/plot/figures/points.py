@@ -75,9 +75,8 @@ def embedding(
     if ellipses:
         draw_ellipses(ax, points, groups)
     if len(shown) == 3:
-        _style_cube(
-            ax, has_grid=called is None and not is_dark()
-        )  # it would cross labels, or outshine points
+        # It would cross labels, or outshine points.
+        _style_cube(ax, has_grid=called is None and not is_dark())
     else:
         ax.margins(0.05 if called is None else 0.09)
         ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
