@@ -6,13 +6,12 @@ from typing import Any, Self
 import numpy as np
 
 from .base.coding import read_new, read_scores
-from .base.options import (
-    estimator,
-    option,
-)
+from .base.options import estimator, option
 from .maths.neural import pca_start
 from .maths.notation import Matrix, Vector, ratio
+from .networks.assembly import design_for
 from .networks.network import Activation, Network
+from .networks.recipe import train_network, trains_twice
 
 
 @estimator
@@ -23,10 +22,12 @@ class Autoencoder(Network):
     them, numbers are standardised.
 
     Results:
-        history_: each epoch's "loss" and "validation_loss", in scaled units.
+        history_: each epoch's "loss" and "validation_loss", in scaled units. A second round continues
+            "loss", but has no validation rows.
         best_epoch_: the epoch whose weights were kept.
         validation_error_, pca_error_: the mean squared error on the validation rows, and that of PCA with as many
-            components. With categories it is that of MCA or FAMD, and a column's error is 1 for a guess that
+            components, before any second round.
+            With categories it is that of MCA or FAMD, and a column's error is 1 for a guess that
             ignores the row.
         loadings_: the correlation of each numeric column with each latent variable.
         categories_, category_coordinates_: the (column, value) pairs, and their rows' mean latent variables.
@@ -48,17 +49,26 @@ class Autoencoder(Network):
         """Learn from the rows of X."""
         with self._new_fit():
             rng = np.random.default_rng(self.random_state)
-            rows, order = self._read(X, rng)
-            examples, components = self._prepare(rows, order)
-            self._design = self._design._replace(code_activation=self.code_activation)
-            network = self._start(*pca_start.pca_maps(components), rng)
-            self._train(network, examples, components, rows, order, self.loss == "mse", rng)
-            self.n_directions_used_ = self._directions_used(self._interpret(rows))
+
+            # Read the table as numbers, hold out some rows, and find the principal axes of the others.
+            data = self._read(X, rng)
+
+            # Build a network that starts as PCA, and train it.
+            self._design = design_for(self, data)._replace(code_activation=self.code_activation)
+            network = self._start(data, *pca_start.pca_maps(data.axes), rng)
+            denoises = self.loss == "mse"
+            self._record(train_network(network, data, self, rng, denoises))
+
+            # Judge it on the rows that were held out, and then let it learn from those too.
+            self._compare_with_pca(data)
+            if trains_twice(self):
+                self._record(train_network(network, data._replace(held=0), self, rng, denoises))
+            self.n_directions_used_ = _directions_used(self._interpret(data), data.axes.variances)
         return self
 
     def transform(self, X: Any) -> Any:
         """The latent variables of the rows, (n, k). Named columns are matched by name, and others by position."""
-        return self._output(read_new(self, X).each(self._encode, self.n_components_), X)
+        return self._output(self._codes(read_new(self, X)), X)
 
     def inverse_transform(self, Y: Any) -> Matrix:
         """Rebuild rows from their scores: each number in its own units, and each likeliest answer.
@@ -68,8 +78,9 @@ class Autoencoder(Network):
         Y = read_scores(self, Y)
         return self.coding_.rebuild(Y, self._decode)
 
-    def _directions_used(self, code_variances: Vector) -> int:
-        """Count those with at least a fifth of the share that PCA's axis has, or of an equal share."""
-        shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, self._pca_variances))
-        expected = np.where(pca_shares > 0, np.minimum(pca_shares, 1 / len(shares)), 1e-9)
-        return int(np.sum(shares > expected / 5))
+
+def _directions_used(code_variances: Vector, pca_variances: Vector) -> int:
+    """Count those with at least a fifth of the share that PCA's axis has, or of an equal share."""
+    shares, pca_shares = (ratio(v, v.sum()) for v in (code_variances, pca_variances))
+    expected = np.where(pca_shares > 0, np.minimum(pca_shares, 1 / len(shares)), 1e-9)
+    return int(np.sum(shares > expected / 5))

@@ -82,7 +82,6 @@ COMBINATIONS = {
     "polychoric correlations need them": lambda: EFA(correlation="polychoric").fit_covariance(R, 150),
     "A mean is not a rating": lambda: EFA(1, correlation="polychoric", missing="impute").fit(GAPPY.round()),
     "at least two active columns": lambda: MCA(1, correction="benzecri").fit({"variety": TEA["variety"]}),
-    'fitted with missing="mask"': lambda: Autoencoder(epochs=0).fit(X).fill(X),
 }
 SIZES = {
     "weights, the limit": lambda: Autoencoder(hidden=[20_000, 20_000]).fit(X),

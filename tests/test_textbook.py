@@ -97,7 +97,7 @@ halves = autoencoder.stack([2, 1], layers.Tanh), autoencoder.stack([1, 2], layer
 network = autoencoder.Autoencoder(*halves, losses.mse)
 autoencoder.start_at_random(network, rng)
 optimizer = optimizers.Adam(network.weights, rate=0.02)
-curve = [training.one_epoch(network, optimizer, X, X, 4, rng) for _ in range(500)]
+curve = list(training.train(network, optimizer, X, X, 500, 4, rng))
 assert np.isclose(curve[-1], 2 / 8, atol=1e-3)  # the second column is lost, as in PCA
 """
 

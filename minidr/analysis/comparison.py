@@ -113,14 +113,10 @@ def compare(
             options["unknown"] = "ignore"
         model = type(template)(**options).fit(X_train, *labels)
         Y = np.asarray(model.transform(X_judged))
-        errors, score = (
-            (error(model, X_test), error(model, X_train)),
-            trustworthiness(Z_judged, Y, n_neighbors),
-        )
-        can_fill = hasattr(model, "fill") and model.columns_ == table.names
-        can_fill = can_fill and getattr(model, "gap_model_", True) is not None
+        errors = error(model, X_test), error(model, X_train)
+        score = trustworthiness(Z_judged, Y, n_neighbors)
         hidden = np.nan, np.nan
-        if can_fill:
+        if hasattr(model, "fill") and model.columns_ == table.names:
             hidden = hidden_error(model, rows.take(train), rows.take(judged), unit, copies[judged])
         results.append((name, Y.shape[1], *errors, score, *hidden))
     headings = "model", "k", "error", "training_error", "trustworthiness", "hidden_error", "hidden_error_se"

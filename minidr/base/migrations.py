@@ -6,6 +6,7 @@ import numpy as np
 
 from ..maths.analysis.outliers import Ordinary, normal_rows
 from ..maths.notation import ratio
+from .rows import questions
 
 Values = dict[str, Any]
 
@@ -81,6 +82,7 @@ def from_version_3(estimator: str, latest: Values, results: Values) -> Values:
     if estimator in ("Autoencoder", "VAE"):  # only training reads a VAE's KL weight, so any number will do
         design = (*results["design_"], False)[:5]
         results["design_"] = *design, options.get("code_activation", "linear"), options.get("beta")
+        results["units_"] = _network_units(results, len(results["coding_"][3]), questions(categories))
     return results
 
 
@@ -89,6 +91,16 @@ def _pairwise_noise(results: Values, rank: int) -> float:
     k, eigenvalues = results["n_components_"], results["eigenvalues_"]
     total = results.get("total_variance_", eigenvalues.sum())
     return max((total - eigenvalues[:k].sum()) / max(rank - k, 1), total / rank / np.sqrt(results["n_rows_"]))
+
+
+def _network_units(results: Values, p: int, question: Any) -> tuple[Any, ...]:
+    """They scaled in two steps. Without a model for gaps, the first guess at a missing value is now the mean."""
+    (centre, size, loss), (origin, unit) = results["units_"], results["scaling_"]
+    to_Z = origin + centre * unit, unit * size
+    to_targets = {"bce": (origin, unit), "cosine": (origin, unit * size)}.get(loss, to_Z)
+    extremes = (-np.inf, np.inf) if results.get("extremes_") is None else results["extremes_"]
+    gap_model = results.get("gap_model_") or (to_Z, np.zeros((len(unit), 1)))
+    return to_Z, to_targets, size, loss, p, question, origin[p:], extremes, gap_model
 
 
 def _ordinary_rows(results: Values, has_all_eigenvalues: bool) -> Ordinary:

@@ -37,7 +37,7 @@ WAYS = {
     "em": "estimates the axes from every known value, by the EM algorithm, and scores a row from its known values",
     "pairwise": "takes each pair of columns over the rows that have both, and scores a row from its known values",
     "fiml": "uses every known value, by full information maximum likelihood",
-    "mask": "trains on the known values, and can then `fill` the others",
+    "mask": "trains on the known values alone",
     "prorate": "scores a row from its other answers, if it has at least half of them",
 }
 

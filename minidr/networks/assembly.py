@@ -1,18 +1,19 @@
-"""Put a network's two halves together from the options, and choose the widths that were left open."""
+"""Put a network's two halves together from the options, and give it its first weights."""
 
-from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..maths.neural.autoencoder import Autoencoder, stack
 from ..maths.neural.economies import InputDense
 from ..maths.neural.layers import ACTIVATIONS, Chain, Dense, Layer
-from ..maths.neural.losses import Loss
+from ..maths.neural.losses import LOSSES
 from ..maths.neural.pca_start import Shortcut
+from ..maths.neural.softmax import mixed
 from ..maths.neural.vae import VariationalAutoencoder
+from .preparation import Prepared
+from .units import Units
 
 MAX_WEIGHTS = 200_000_000
-WIDE = 100  # with more columns than this, the gradient of the data is worth skipping
 
 
 class Design(NamedTuple):
@@ -24,15 +25,18 @@ class Design(NamedTuple):
     code_activation: str = "linear"
     kl_weight: float | None = None  # None unless it is a VAE
 
-    def network(self, p: int, k: int, loss: Loss) -> Autoencoder:
-        """An untrained network, for p coded columns and k latent variables."""
+    def network(self, units: Units, k: int) -> Autoencoder:
+        """A network with k latent variables, whose weights are all 0."""
+        p, loss = units.p + len(units.shares), LOSSES[units.loss]
+        if len(units.shares):
+            loss = mixed(loss, units.p, units.question, units.shares)
         if self.kl_weight is not None:  # the encoder gives a mean and a spread for each
             return VariationalAutoencoder(self.encoder(p, 2 * k), self.decoder(k, p), loss, self.kl_weight)
         encoder = Chain(self.encoder(p, k), ACTIVATIONS[self.code_activation]())
         return Autoencoder(encoder, self.decoder(k, p), loss)
 
     def encoder(self, p: int, outputs: int) -> Layer:
-        return self._half([p, *self.hidden, outputs], InputDense if p > WIDE else Dense)
+        return self._half([p, *self.hidden, outputs], InputDense)
 
     def decoder(self, k: int, p: int) -> Layer:
         return self._half([k, *reversed(self.hidden), p], Dense)
@@ -47,11 +51,14 @@ class Design(NamedTuple):
         return half
 
 
-def hidden_widths(hidden: Sequence[int] | None, p: int, k: int) -> tuple[int, ...]:
+def design_for(options: Any, data: Prepared) -> Design:
+    p, k = data.axes.V.shape
     usual = (max(k, min(max(2 * p, 64), 256)), max(k, 64))
-    widths = usual if hidden is None else tuple(map(int, hidden))
-    if 2 * sum(a * b for a, b in pairwise([p, *widths, k])) > MAX_WEIGHTS:
+    hidden = usual if options.hidden is None else tuple(map(int, options.hidden))
+    if 2 * sum(a * b for a, b in pairwise([p, *hidden, k])) > MAX_WEIGHTS:
         raise ValueError(
-            f"hidden={widths} needs more than {MAX_WEIGHTS:,} weights, the limit. Use narrower layers."
+            f"hidden={hidden} needs more than {MAX_WEIGHTS:,} weights, the limit. Use narrower layers."
         )
-    return widths
+    return Design(
+        hidden, options.activation, float(options.dropout), options.start == "pca", data.Z.dtype == float
+    )

@@ -1,47 +1,58 @@
-"""The units inside a network, chosen so that data in any units train alike."""
+"""From coded rows to a network's inputs and targets, and from its outputs back to coded rows."""
 
 from typing import NamedTuple
 
+import numpy as np
+
+from ..maths import em
+from ..maths.neural import softmax
 from ..maths.neural.layers import sigmoid
 from ..maths.neural.pca_start import Affine
-from ..maths.notation import Matrix, Vector
+from ..maths.notation import Matrix, Vector, ratio
+from ..maths.numerics.scaling import Scaling
 
 
 class Units(NamedTuple):
-    """The encoder reads z = (x − centre) / size, where x is a coded row after the user's own `scale`.
+    """The encoder reads z = (x − mean) / size, where x is a coded row after the user's own `scale`.
 
-    `size` is one number, which makes the numbers' mean variance 1 and leaves their relative importance
-    alone. The decoder's targets are z too, except for two losses that centring would spoil:
-    "bce" aims at the probabilities x, and "cosine" at the direction of x. For categories they are one-hot.
+    `size` is one number, which makes the numbers' mean variance 1 and leaves their relative importance alone, so
+    that data in any units train alike. The decoder's targets are z too, except for two losses that centring would
+    spoil: "bce" aims at the probabilities x, and "cosine" at the direction of x. For categories they are one-hot.
     """
 
-    centre: Vector
+    to_Z: Scaling
+    to_targets: Scaling  # only its part for the numbers is used
     size: float
     loss: str
+    p: int  # how many of the coded columns are numbers. They come first
+    question: Vector  # (J,): each category's question
+    shares: Vector  # (J,): each category's share of the answers to it
+    extremes: Matrix  # the least and the greatest training value of each coded column
+    gap_model: em.GapModel  # makes the first guess at a missing value
 
-    def inputs(self, X: Matrix) -> Matrix:
-        Z = X - self.centre
-        Z /= self.size
-        return Z
+    def inputs(self, T: Matrix) -> Matrix:
+        return self.to_Z.apply(em.fill(T, self.gap_model) if np.isnan(T).any() else T)
 
-    def targets(self, Z: Matrix) -> Matrix:
-        if self.loss == "bce":
-            return (Z * self.size + self.centre).astype(Z.dtype)
-        return (Z + self.centre / self.size).astype(Z.dtype) if self.loss == "cosine" else Z
+    def targets(self, T: Matrix) -> Matrix:
+        return np.hstack([self.to_targets.apply(T)[:, : self.p], T[:, self.p :]])
 
-    def rows(self, O: Matrix) -> Matrix:
-        """x, from the decoder's outputs."""
-        if self.loss == "bce":
-            return sigmoid(O)
-        return O * self.size + (0 if self.loss == "cosine" else self.centre)
+    def rebuilt(self, O: Matrix) -> Matrix:
+        """Coded rows, from the decoder's outputs. A category gets its probability."""
+        T = self.to_targets.undo(sigmoid(O) if self.loss == "bce" else O)
+        if len(self.shares):
+            T[:, self.p :] = np.exp(softmax.log_softmax(O[:, self.p :], self.question))
+        return T
+
+    def errors(self, T: Matrix, rebuilt: Matrix) -> Matrix:
+        """In the units of x. Those of a question are divided so that guessing its shares costs 1 on average."""
+        spreads = np.sqrt(np.bincount(self.question, self.shares * (1 - self.shares)))[self.question]
+        return ratio(T - rebuilt, np.append(self.to_Z.unit[: self.p] / self.size, spreads))
 
     def as_decoder(self, to_z: Affine) -> Affine:
-        """Turn a linear map that gives z into one that gives the decoder's outputs."""
-        intercept = self.targets(to_z.b)
+        """Turn a linear map that gives z into one that gives the decoder's outputs, as nearly as it can."""
+        W, b = to_z.W * self.to_Z.unit / self.to_targets.unit, self.to_targets.apply(self.to_Z.undo(to_z.b))
         if self.loss == "bce":  # near its middle, sigmoid(o) ≈ 1/2 + o/4
-            return Affine(4 * self.size * to_z.W, 4 * (intercept - 0.5))
-        return Affine(to_z.W, intercept)
-
-    def of_loss(self) -> float:
-        """What to multiply a loss by, to have it in the units of x."""
-        return self.size ** {"mse": 2, "huber": 2, "mae": 1}.get(self.loss, 0)
+            W, b = 4 * W, 4 * (b - 0.5)
+        # Near the shares, log q ≈ log share + z / √share.
+        W[:, self.p :], b[self.p :] = to_z.W[:, self.p :] / np.sqrt(self.shares), np.log(self.shares)
+        return Affine(W, b)

@@ -6,15 +6,13 @@ from typing import Any, Self
 import numpy as np
 
 from ..base.coding import read_new, read_scores
-from ..base.options import (
-    check_value,
-    estimator,
-    option,
-)
+from ..base.options import check_value, estimator, option
 from ..base.scikit_learn import require_fit
 from ..maths.neural import vae
 from ..maths.notation import Matrix
+from ..networks.assembly import design_for
 from ..networks.network import Network
+from ..networks.recipe import train_network, trains_twice
 
 
 @estimator
@@ -41,19 +39,23 @@ class VAE(Network):
         """Learn from the rows of X."""
         with self._new_fit():
             rng = np.random.default_rng(self.random_state)
-            rows, order = self._read(X, rng)
-            examples, components = self._prepare(rows, order)
-            s2 = vae.noise_variance(self._pca_variances, self._pca_residual)
-            self._design = self._design._replace(kl_weight=float(self.beta * self._kl_weight(s2)))
-            network = self._start(*vae.pca_maps(components, self.beta * s2), rng)
-            self._train(network, examples, components, rows, order, False, rng)
+            data = self._read(X, rng)
+
+            # Start as probabilistic PCA, whose noise also sets the weight of the KL term.
+            s2 = vae.noise_variance(data.axes.variances, data.residual)
+            self._design = design_for(self, data)._replace(kl_weight=float(self.beta * self._kl_weight(s2)))
+            network = self._start(data, *vae.pca_maps(data.axes, self.beta * s2), rng)
+            self._record(train_network(network, data, self, rng, denoises=False))
+            self._compare_with_pca(data)
+            if trains_twice(self):
+                self._record(train_network(network, data._replace(held=0), self, rng, denoises=False))
             # The prior has variance 1, so means that vary by under a hundredth of that say almost nothing.
-            self.n_directions_used_ = int(np.sum(self._interpret(rows) > 0.01))
+            self.n_directions_used_ = int(np.sum(self._interpret(data) > 0.01))
         return self
 
     def transform(self, X: Any) -> Any:
         """The latent variables of the rows, (n, k). Named columns are matched by name, and others by position."""
-        return self._output(read_new(self, X).each(self._encode, self.n_components_), X)
+        return self._output(self._codes(read_new(self, X)), X)
 
     def inverse_transform(self, Y: Any) -> Matrix:
         """Rebuild rows from their scores: each number in its own units, and each likeliest answer.
@@ -73,8 +75,9 @@ class VAE(Network):
 
     def _kl_weight(self, s2: float) -> float:
         """The weight that makes the loss a negative log-likelihood, if the noise has variance s2."""
-        centre, size, loss = self._units
+        size, loss = self._units.size, self.loss
         if loss == "bce":
+            centre = self._units.to_targets.apply(self._units.to_Z.origin)[: self._units.p]
             # A coin with these chances would scatter by t(1 − t) more than the targets t do, and so say less.
             scatter = size**2 * s2
             spared = max(float(np.mean(centre * (1 - centre))) - size**2, 0)  # the mean of t(1 − t)

@@ -20,11 +20,13 @@ class History(NamedTuple):
     best_epoch: int  # whose weights were kept; 0 is the start
 
 
-def keep_best(network: Autoencoder, epochs: Iterable[float], Z: Matrix, T: Matrix, patience: int) -> History:
+def keep_best(
+    network: Autoencoder, epochs: Iterable[float], Z: Matrix, T: Matrix, patience: int | None
+) -> History:
     """Train until the validation rows Z, with targets T, have shown no progress for `patience` epochs.
 
     `epochs` is a generator: asked for its next item, it trains for one epoch and gives the training loss.
-    If the epochs are too few for patience ever to run out, the last weights are kept.
+    If patience is None, the validation loss is only recorded, and the last weights are kept.
     """
     training: list[float] = []
     validation: list[float] = []
@@ -32,12 +34,10 @@ def keep_best(network: Autoencoder, epochs: Iterable[float], Z: Matrix, T: Matri
     for epoch, training_loss in enumerate(epochs, start=1):
         training.append(training_loss)
         validation.append(mean_loss(network, Z, T))
-        if validation[-1] == min(validation):
+        if patience is None or validation[-1] == min(validation):
             best_epoch, best_weights = epoch, network.weights.copy()
-        if epoch - best_epoch >= patience:
+        elif epoch - best_epoch >= patience:
             break
-    if len(training) <= patience:
-        return History(training, validation, len(training))
     network.weights[:] = best_weights
     return History(training, validation, best_epoch)
 

@@ -1,6 +1,8 @@
 """Three savings that change no result, kept here so that the formulas can stay plain.
 
 For a network of 784 inputs, together they save about a quarter of the time.
+
+Lam, Rothberg and Wolf (1991), The cache performance and optimizations of blocked algorithms.
 """
 
 import numpy as np

@@ -1,34 +1,54 @@
 """How can a network with thousands of weights learn from a few hundred rows, and not just memorise them?
 
-Three habits each take a line, and training.py uses them all.
+Three habits help, and none of them changes the loop in training.py.
 
-Denoising. Add noise to the inputs, and keep the clean rows as targets. On average that adds noise² · ‖∂o/∂z‖² to
-the squared error, so the network pays for every steep slope, and prefers a smooth surface to a crumpled one.
+Denoising is a layer. It adds noise to the inputs, while the clean rows stay the targets. On average that adds
+noise² · ‖∂o/∂z‖² to the squared error, so the network pays for every steep slope, and prefers a smooth surface to a
+crumpled one (Bishop, 1995).
 
-Weight decay. Shrink the weights a little at every step. That is gradient descent on the penalty decay · ‖w‖² / 2,
-so a weight stays large only if the data keep pushing it up. For a linear model it gives ridge regression.
+Weight decay comes between the epochs. It shrinks the weights a little, so that a weight stays large only if the data
+keep pushing it up. This is the "decoupled" decay of AdamW, which is kept out of the gradient. With plain gradient
+descent it would equal a ridge penalty. With Adam, which rescales each gradient, it does not.
 
-A falling learning rate. Each mini-batch pulls its own way, so at a fixed rate the weights never come to rest: they
-jitter about the minimum, with a variance in proportion to the rate. Lowering the rate to 0 lets them settle.
+A falling learning rate wraps the optimiser. Each mini-batch pulls its own way, so at a fixed rate the weights jitter
+about the minimum, with a variance in proportion to the rate. Lowering the rate to 0 lets them settle.
 
-Bishop (1995), Training with noise is equivalent to Tikhonov regularization.
+Loshchilov and Hutter (2019), Decoupled weight decay regularization.
 """
+
+import math
 
 import numpy as np
 
 from ..notation import Matrix, Vector
+from .layers import Dense, Layer, Rng
+from .optimizers import Optimizer
 
 
-def with_noise(Z: Matrix, size: float, rng: np.random.Generator) -> Matrix:
-    """The rows, with normal noise of this standard deviation in every cell."""
-    return Z + size * rng.standard_normal(Z.shape, np.float32) if size else Z
+class Noise(Layer):
+    """In training, add normal noise with the standard deviation `size` to every cell."""
+
+    def __init__(self, size: float) -> None:
+        self.size = size
+
+    def forward(self, X: Matrix, rng: Rng = None) -> Matrix:
+        return X + self.size * rng.standard_normal(X.shape, np.float32) if rng and self.size else X
 
 
-def decay(w: Vector, strength: Vector | float, rate: float, steps: int = 1) -> None:
-    """Take some steps down the penalty's gradient, strength · w, in place."""
-    w *= (1 - rate * strength) ** steps
+def decay(layers: list[Dense], amount: float) -> None:
+    """Many small steps w ← (1 − rate · strength) w multiply w by exp(−amount), where amount = Σ rate · strength."""
+    for layer in layers:
+        layer.W *= math.exp(-amount)
 
 
-def falling_rate(rate: float, done: float) -> float:
-    """Steady for the first half of the training, and then down in a straight line. `done` runs from 0 to 1."""
-    return rate * min(1, 2 * (1 - done))
+class FallingRate:
+    """An optimiser whose rate falls in a straight line, to reach 0 after so many steps."""
+
+    def __init__(self, optimizer: Optimizer, steps: int) -> None:
+        self.optimizer, self.rate = optimizer, optimizer.rate
+        self.fall = self.rate / max(steps, 1)
+
+    def step(self, g: Vector) -> None:
+        self.optimizer.rate = self.rate
+        self.optimizer.step(g)
+        self.rate -= self.fall

@@ -27,20 +27,13 @@ from ...maths.numerics.scaling import Scale, Scaling, scaling
 from ...pca import principal_axes
 from ...tables.cells import counted
 from ...tables.columns import Columns
+from ...tables.split import first_copies
 
 MOST_ROWS_FOR_EXACT_SEARCH = 10_000
 MISREADING = (
     "The map shows which rows are neighbours. The sizes of clusters, and the distances between them,"
     " mean little."
 )
-
-
-def distinct_rows(Z: Matrix) -> tuple[Vector, Vector]:
-    """The first row of each kind, and for every row which kind it is."""
-    first_seen: dict[bytes, int] = {}
-    # Adding zero turns −0.0 into 0.0.
-    original = [first_seen.setdefault((row + 0.0).tobytes(), i) for i, row in enumerate(Z)]
-    return np.unique(original, return_inverse=True)
 
 
 def starting_positions(Z: Matrix, k: int, rng: np.random.Generator) -> Matrix:
@@ -85,7 +78,7 @@ class NeighborMap(Estimator):
         self.coding_, rows = read_training(self, Columns(X))
         self.n_rows_, self._scaling = rows.n, scaling(self.scale, rows.X, *mean_and_sd(rows.X))
         Z = self._points(rows)
-        firsts, point = distinct_rows(Z)
+        firsts, point = np.unique(first_copies(Z), return_inverse=True)
         require_rows(len(firsts), 3, " that are not identical")
         self._rows = Z[firsts] if len(firsts) < len(Z) else Z
         return rows, point

@@ -24,16 +24,6 @@ def test_by_default_it_learns_and_is_never_much_worse_than_pca(name, most):
     assert np.mean(ratios) < most
 
 
-@pytest.mark.slow
-def test_the_summary_says_when_it_is_no_better_and_never_claims_a_curve():
-    rng = np.random.default_rng(0)
-    flat = rng.standard_normal((300, 2)) @ rng.standard_normal((2, 12)) + rng.standard_normal((300, 12))
-    assert "no better than PCA" in " ".join(Autoencoder().fit(flat).summary().lines)
-    assert "noise gives one too" in " ".join(
-        Autoencoder(1).fit(rng.standard_normal((400, 2))).summary().lines
-    )
-
-
 def wrong_answers(model, train, test):
     rebuilt = model.fit(train).inverse_transform(model.transform(test))
     return np.mean(

@@ -76,7 +76,8 @@ def test_a_diverging_fit_raises(estimator):
 def test_every_loss_learns_the_curve(loss, start):
     model = Autoencoder(2, loss=loss, start=start, scale="minmax", epochs=100).fit(CURVE)
     rebuilt, true = (
-        model.scaling_.apply(X) for X in (model.inverse_transform(model.transform(CURVE)), CURVE)
+        (X - CURVE.min(axis=0)) / np.ptp(CURVE, axis=0)
+        for X in (model.inverse_transform(model.transform(CURVE)), CURVE)
     )
     if loss == "cosine":
         rebuilt, true = (X / np.linalg.norm(X, axis=1, keepdims=True) for X in (rebuilt, true))

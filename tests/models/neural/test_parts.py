@@ -53,7 +53,7 @@ def test_whole_random_networks_match_finite_differences(rng, design, loss, is_va
 def test_a_network_has_the_layers_of_its_design():
     design = Design((5, 3), "tanh", 0.5, shortcut=False)
     encoder, decoder = design.encoder(7, 2), design.decoder(2, 7)
-    assert [type(layer) for layer in encoder.layers] == [Dense, layers.Tanh, Dropout] * 2 + [Dense]
+    assert [type(layer) for layer in encoder.layers] == [InputDense, *[layers.Tanh, Dropout, Dense] * 2]
     shapes = [layer.W.shape for layer in encoder.dense_layers() + decoder.dense_layers()]
     assert shapes == [(7, 5), (5, 3), (3, 2), (2, 3), (3, 5), (5, 7)]
 
@@ -119,7 +119,7 @@ def test_the_economies_change_no_weight(kind):
         network = Autoencoder(encoder, stack([2, 4, 5], layers.ReLU), losses.mse)
         autoencoder.start_at_random(network, rng)
         optimizer = optimizer_for(network.weights)
-        curve = [training.one_epoch(network, optimizer, Z, Z, 4, rng) for _ in range(15)]
+        curve = list(training.train(network, optimizer, Z, Z, 15, 4, rng))
         assert curve[-1] < 0.8 * curve[0]
         return network.weights
 

@@ -60,7 +60,9 @@ def test_an_epoch_sees_every_row_once_and_reports_their_mean_loss():
     network, Z = new_network(3, 1), np.random.default_rng(0).standard_normal((25, 3))
     expected = (network.decoder.forward(network.encoder.forward(Z)) - Z) ** 2
     standing_still = Adam(network.weights, 0.0)
-    close(training.one_epoch(network, standing_still, Z, Z, 7, np.random.default_rng(0)), expected.mean())
+    close(
+        next(training.train(network, standing_still, Z, Z, 1, 7, np.random.default_rng(0))), expected.mean()
+    )
     close(early_stopping.mean_loss(network, Z, Z), expected.mean())
     assert standing_still.t == 4
 
@@ -111,10 +113,10 @@ def test_steps_use_dropout_and_validation_does_not():
     network, Z = new_network(3, 2, (9,), dropout=0.5), np.ones((8, 3))
     calm = early_stopping.mean_loss(network, Z, Z)
     close(early_stopping.mean_loss(network, Z[:1], Z[:1]), calm, 1e-6)
-    in_training = training.one_epoch(network, Adam(network.weights, 0.0), Z, Z, 8, np.random.default_rng(0))
+    in_training = next(
+        training.train(network, Adam(network.weights, 0.0), Z, Z, 1, 8, np.random.default_rng(0))
+    )
     assert abs(in_training - calm) > 1e-3
-    one_step = training.one_step(network, Adam(network.weights, 0.0), Z, Z, np.random.default_rng(0))
-    assert abs(one_step.mean() - calm) > 1e-3
 
 
 def test_dropout_keeps_the_mean_in_training_and_does_nothing_otherwise():
@@ -153,7 +155,8 @@ def test_the_noise_that_a_vae_allows_never_hides_a_kept_axis():
     close(decode.W.diagonal() ** 2, [3 - s2, 0.02 - s2, 0])
 
 
-def test_if_patience_cannot_run_out_the_last_weights_are_kept():
+@pytest.mark.parametrize(("patience", "kept"), [(None, 3), (100, 1)])
+def test_the_best_epoch_is_kept_however_long_the_patience_and_without_any_the_last(patience, kept):
     network, Z = new_network(2, 1), np.zeros((4, 2))
 
     def worsening():
@@ -161,8 +164,8 @@ def test_if_patience_cannot_run_out_the_last_weights_are_kept():
             network.dense[-1].b[:] = epoch
             yield 0.0
 
-    assert early_stopping.keep_best(network, worsening(), Z, Z, patience=3).best_epoch == 3
-    close(network.dense[-1].b, [3, 3])
+    assert early_stopping.keep_best(network, worsening(), Z, Z, patience).best_epoch == kept
+    close(network.dense[-1].b, [kept, kept])
 
 
 def test_by_default_a_random_start_keeps_the_size_of_a_layers_inputs():
