@@ -8,7 +8,8 @@ import numpy as np
 from ..base.checks import require_at_most
 from ..base.gaps import columns_where
 from ..base.rows import Rows, plain_rows, questions
-from ..maths import em, incomplete
+from ..maths import em
+from ..maths.incomplete import known_scaling
 from ..maths.large.blocks import blocks
 from ..maths.large.moments import extremes, mean_and_sd
 from ..maths.notation import Matrix, Vector
@@ -52,17 +53,18 @@ def prepare(rows: Rows, options: Any, rng: np.random.Generator) -> Prepared:
     units = _learn_units(rows, T, options)
 
     # PCA is only a start and a yardstick, so a large sample of the training rows is enough for it.
+    # Missing values count as means here. EM would do little better, and takes minutes on images.
     sample = units.inputs(T[order[held:][: max(10_000, 20 * rows.width)]])
     found = principal_axes(plain_rows(sample), k)
     variances, V = found.axes.first(k)
     spare = 0, k - len(variances)
     axes = Components(found.to_Z.origin, np.pad(variances, spare), np.pad(V, ((0, 0), spare)))
     residual = float(np.mean((by_pca(sample[:2000], axes) - sample[:2000]) ** 2))
-    if not rows.has_gaps:
-        space = Space(
-            units.to_Z.origin, 1 / units.to_Z.unit, axes.V, axes.variances, found.column_variances.sum()
-        )
-        units = units._replace(gap_model=em.gap_model(space, found.column_variances, rows.n))
+
+    # From now on, those axes make the first guess at a missing value.
+    origin, unit = units.to_Z
+    space = Space(origin + unit * axes.mean, 1 / unit, axes.V, axes.variances, found.column_variances.sum())
+    units = units._replace(gap_model=em.gap_model(space, found.column_variances, rows.n))
 
     # float32 is twice as fast, but its seven digits would lose whatever is tiny beside the largest spread.
     Z = np.empty(T.shape, np.float32 if min(residual, axes.variances[-1]) > 1e-9 else float)
@@ -94,10 +96,9 @@ def _hold_out(copies: Vector, fraction: float, rng: np.random.Generator) -> tupl
 
 
 def _learn_units(rows: Rows, T: Matrix, options: Any) -> Units:
-    """Beside categories, numbers are standardised, as in FAMD. A complete table gets its gap model later."""
+    """Beside categories, numbers are standardised, as in FAMD."""
     p, shares, limits = len(rows.numeric), rows.shares(), extremes(T)
-    gap_model: Any = incomplete.fit_gap_model(T, options.n_components) if rows.has_gaps else None
-    mean, sd = mean_and_sd(em.fill(T, gap_model) if rows.has_gaps else T)
+    mean, sd = known_scaling(T, np.ones(rows.n)) if rows.has_gaps else mean_and_sd(T)
     origin, unit = scaling(options.scale or ("standard" if rows.categories else None), limits, mean, sd)
     size = float(np.sqrt(np.mean((sd / unit)[:p] ** 2))) if sd[:p].any() else 1.0
     low, high = Scaling(origin, unit).apply(limits)
@@ -107,6 +108,7 @@ def _learn_units(rows: Rows, T: Matrix, options: Any) -> Units:
         )
     to_Z = Scaling(mean, np.append(unit[:p] * size, np.sqrt(shares)))
     to_targets = {"bce": Scaling(origin, unit), "cosine": Scaling(origin, to_Z.unit)}.get(options.loss, to_Z)
+    only_means = em.GapModel(to_Z, np.zeros((rows.width, 1)))
     return Units(
-        to_Z, to_targets, size, options.loss, p, questions(rows.categories), shares, limits, gap_model
+        to_Z, to_targets, size, options.loss, p, questions(rows.categories), shares, limits, only_means
     )
