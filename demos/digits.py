@@ -60,8 +60,8 @@ kept = np.cumsum(pca.transform(held_out) ** 2, axis=1).mean(axis=0)
 pca_errors = np.mean((held_out - pca.mean_) ** 2) - kept / held_out.shape[1]  # at k = 1, 2, ...
 equal_k = 1 + np.argmax(pca_errors < network_error)
 say(f"""With the same ten numbers, the autoencoder has {network_error / errors["PCA, k = 10"].mean():.2f} times
-    PCA's error, and PCA needs {equal_k} to do as well. [Lesson 18](course/18_bend_it.py) tests whether curvature is
-    the reason. But the model must be stored too. The network has
+    PCA's error, and PCA needs {equal_k} to do as well. [Lesson 18](course/18_bend_it.py) shows that such a gain
+    on digits is real. But the model must be stored too. The network has
     {models["Autoencoder, k = 10"].n_parameters_:,} weights, where PCA's {equal_k} components and mean come
     to {(equal_k + 1) * train.shape[1]:,} numbers.""")
 

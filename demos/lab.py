@@ -7,11 +7,10 @@
 
 # %%
 import warnings
-from itertools import combinations_with_replacement
 
 import numpy as np
 
-from minidr import MCA, PCA, Autoencoder, Note, datasets, median_split, plot, train_test_split
+from minidr import MCA, PCA, Autoencoder, Note, compare, datasets, median_split, plot, train_test_split
 from minidr.lesson import as_matrix, begin, panels, say, show, standardised, table
 
 rng = np.random.default_rng(0)
@@ -136,35 +135,26 @@ say(f"""It fails both tests. On held-out pupils it has {first[1] / linear[1]:.1f
 # %% [markdown]
 # ## 5. Is there any curve to find?
 #
-# These networks may just have missed it, so here is a test that needs no training. If the cloud bends, the
-# squares and products of its first k components will help to rebuild unseen rows. To be sure that the test
-# can see a bend, we also give it Gaussian data that we have bent.
+# A network can rebuild even noise better than PCA does, so here is a test that noise cannot pass. `compare`
+# hides values of held-out pupils one at a time, and each model must guess them from the rest of the row.
+# Guessing the mean scores 1. To be sure that the test can see a bend, we also give it Gaussian data that we
+# have bent into a V. [Lesson 18](course/18_bend_it.py) explains it.
 
-
-# %% tags=["hide"]
-def gain_from_bending(X, k):
-    """The share of the held-out error that quadratic terms save, in ten folds."""
-    Z, errors = standardised(X), np.zeros(2)
-    for fold in range(10):
-        is_held_out = np.arange(len(Z)) % 10 == fold
-        scores = PCA(k).fit(Z[~is_held_out]).transform(Z)
-        straight = np.column_stack([np.ones(len(Z)), scores])
-        products = [a * b for a, b in combinations_with_replacement(scores.T, 2)]
-        for i, terms in enumerate((straight, np.column_stack([straight, *products]))):
-            weights = np.linalg.lstsq(terms[~is_held_out], Z[~is_held_out], rcond=None)[0]
-            errors[i] += ((Z - terms @ weights)[is_held_out] ** 2).sum()
-    return 1 - errors[1] / errors[0]
-
-
+# %%
 everyone = standardised(as_matrix(pupils.data))
 flat = rng.multivariate_normal(np.zeros(len(train)), np.cov(everyone.T), len(everyone))
-bent = flat + 0.2 * np.outer(standardised(flat.sum(axis=1)) ** 2, np.resize([1, -1], len(train)))
-clouds, sizes = {"the pupils": everyone, "Gaussian data": flat, "Gaussian data, bent": bent}, (1, 2, 3)
-gains = np.array([[gain_from_bending(X, k) for k in sizes] for X in clouds.values()])
-say("The share of the held-out error that bending saves:")
-table(gains, clouds, [f"k = {k}" for k in sizes], "+.1%")
-say(f"""The best saving is {gains[2].max():.1%} on the planted bend, and {gains[0].max():.1%} on the pupils.
-    That cannot rule out every curve, but nothing here gives a reason to prefer a network.
+bent = flat + 0.6 * np.outer(standardised(abs(flat.sum(axis=1))), np.resize([1, -1], len(train)))
+
+clouds = {"the pupils": everyone, "Gaussian data": flat, "Gaussian data, bent": bent}
+contests = [compare([PCA(1), Autoencoder(1)], X, test_size=0.5) for X in clouds.values()]
+
+# %% tags=["hide"]
+hidden = np.array([[*result["hidden_error"], result["hidden_error_se"].max()] for result in contests])
+say("The error on hidden values, with one number for each pupil:")
+table(hidden, clouds, ["PCA", "autoencoder", "standard error"])
+leads = (hidden[:, 0] - hidden[:, 1]) / hidden[:, 2]
+say(f"""The network's lead over PCA is {leads[2]:+.1f} standard errors on the planted bend, and {leads[0]:+.1f} on
+    the pupils. That cannot rule out every curve, but nothing here gives a reason to prefer a network.
     For this table, use PCA.""")
 
 # %% [markdown]

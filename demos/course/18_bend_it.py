@@ -5,15 +5,17 @@
 #
 # - recognise a local minimum and overfitting in an autoencoder;
 # - restrain a network with dropout or early stopping;
-# - compare a network's gain over PCA with its gain on a control, before you claim that the data are curved.
+# - test a network on hidden values, before you claim that it has found something that PCA missed.
 #
 # Your network followed an arch. But it also beat PCA on pure noise. If a network can bend to fit anything,
 # how shall we know that it has found something real?
 
 # %%
+from copy import copy
+
 import numpy as np
 
-from minidr import PCA, Autoencoder, datasets, plot
+from minidr import PCA, Autoencoder, compare, datasets, plot
 from minidr.lesson import animate, as_matrix, begin, panels, say, show, table
 from minidr.maths.neural import autoencoder
 from minidr.maths.neural.layers import ReLU
@@ -209,50 +211,61 @@ say(f"""Judged on the left, the network has cut PCA's error by {1 - curves[0.0][
 # inputs, which is called *denoising*. And it shrinks its weights a little as it goes, which is called
 # *weight decay*. [`regularisation.py`](../../minidr/maths/neural/regularisation.py) explains both.
 #
-# We give it the spiral, the tests, and handwritten digits, and divide its held-out error by PCA's. A ratio
-# below 1 is a gain: a ratio of 0.7 is a gain of 30%.
+# Has such a network found anything that PCA missed? Held-out rows protect us from overfitting, but lesson 17
+# showed that they are not enough. A winding line comes near to every part of a cloud, as a crumpled sheet
+# comes near to every part of a box. So we also ask the network to guess values that it cannot see:
 #
-# Held-out rows protect us from overfitting, but lesson 17 showed that they are not enough. So each table
-# also gets controls. A control has the same size, means and covariances as the table, but is drawn at
-# random from a normal distribution. It is one oval cloud, with no curve in it, and PCA does just as well on
-# it as on the real table. We do not shuffle here, because shuffling would also remove the correlations that
-# PCA uses. To check that this comparison works, we add two tables that are pure noise themselves.
+# - Hide one value of a held-out row, and guess it from the others by PCA, as in lesson 8.
+# - Pass the completed row once through the network, and read that value from the output. This is `fill`.
+# - Do so for each value in turn, and divide the squared error by that of guessing the column's mean.
 #
-# > **Predict.** Which will show the larger gain over PCA: handwritten digits, or two columns of pure noise?
+# The result is the *hidden-value error*. It is 1 for a model that knows nothing about how the columns go
+# together, and no bending can bring it below 1 on noise. minidr's `compare` fits each model on the same rows,
+# and reports both kinds of error on the rest. It also gives a *standard error*, which says how much the
+# result would typically change with other held-out rows. Ignore a difference of less than two of those.
+#
+# We try a curve in five dimensions, the 24 tests, and handwritten digits. There are two controls. One is a
+# normal cloud with the curve's covariances, which has relations but no bend. The other is four unrelated,
+# skewed variables, which have no relations at all.
+#
+# > **Predict.** On which will the network cut PCA's reconstruction error by more: the digits, or that noise?
 
 # %%
+t = rng.uniform(-1, 1, (600, 1))
+curve = np.hstack([2 * t, t**2, t**3, np.sin(3 * t), np.cos(3 * t)]) + rng.normal(0, 0.05, (600, 5))
 pixels = datasets.load("mnist").data[:3000] / 255
 digits = pixels.reshape(-1, 14, 2, 14, 2).mean(axis=(2, 4)).reshape(-1, 196)  # half the size, for speed
 
 
-def error_ratio(X, model):
-    """The network's error over PCA's. The even rows are for training, and the odd rows are held out."""
-    straight = PCA(model.n_components).fit(X[::2]).reconstruction_error(X[1::2]).mean()
-    bent = model.fit(X[::2]).reconstruction_error(X[1::2]).mean()
-    return bent / straight
+def contest(X, k):
+    """The network's reconstruction error over PCA's; both hidden-value errors; and the larger standard error."""
+    result = compare([PCA(k), Autoencoder(k)], X, test_size=0.5)
+    return [result["error"][1] / result["error"][0], *result["hidden_error"], result["hidden_error_se"].max()]
 
 
-def control_for(X):
-    return rng.multivariate_normal(X.mean(axis=0), np.cov(X.T), len(X), method="eigh")
-
-
-tables = {  # each with its k
-    "noise, 2 variables": (rng.normal(size=(2000, 2)), 1),
-    "noise, 4 variables": (rng.normal(size=(2000, 4)), 2),
-    "spiral": (spiral, 1),
-    "24 tests": (tests, 2),
-    "digits": (digits, 2),
+contests = {
+    "skewed noise": contest(rng.exponential(size=(2000, 4)), k=2),
+    "normal cloud": contest(rng.multivariate_normal(np.zeros(5), np.cov(curve.T), 600), k=1),
+    "curve": contest(curve, k=1),
+    "24 tests": contest(tests, k=2),
+    "digits": contest(digits, k=2),
+    "spiral": contest(spiral, k=1),
 }
-ratios = {}
-for name, (X, k) in tables.items():
-    model = Autoencoder(k)
-    on_controls = [error_ratio(control_for(X), model) for _ in range(2)]  # two, to see how much they vary
-    ratios[name] = [error_ratio(X, model), *on_controls]
-table(ratios.values(), ratios, ["the table", "control 1", "control 2"])
+columns = ["reconstruction: network / PCA", "hidden: PCA", "hidden: network", "standard error"]
+table(contests.values(), contests, columns)
 
 # %% tags=["hide"]
-sample, two_axes = digits[1::2][:12], PCA(2).fit(digits[::2])
-rebuilt = [fit.inverse_transform(fit.transform(sample)).clip(0, 1) for fit in (two_axes, model)]
+gains = {name: 1 - row[0] for name, row in contests.items()}
+say(f"""On **pure noise**, the network cuts the reconstruction error by {gains["skewed noise"]:.0%}. That is more
+    than its {gains["digits"]:.0%} on the digits. It has bent itself to the shape of the cloud, but there was nothing
+    to learn about how one column depends on another. The hidden values show that at once: it guesses them worse
+    than the mean does.
+
+    In the normal cloud and the 24 tests, both models beat the mean, and neither clearly beats the other. Those
+    tables have relations, but bending adds nothing. Only on the curve and the digits does the network guess
+    clearly better. Here is what that looks like.""")
+sample, fits = digits[1::2][:12], [model.fit(digits[::2]) for model in (PCA(2), Autoencoder(2))]
+rebuilt = [fit.inverse_transform(fit.transform(sample)).clip(0, 1) for fit in fits]
 ax = panels(size=(8.6, 2.2))
 plot.images(
     np.vstack([sample, *rebuilt]), (14, 14), per_row=12, names=["held out", "PCA", "autoencoder"], ax=ax
@@ -263,23 +276,118 @@ show(
     "Digits reconstructed from two numbers",
     alt="Twelve digits, and their reconstructions by PCA and by an autoencoder.",
 )
-gains = {name: 1 - np.array(row) for name, row in ratios.items()}
-say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 variables"][0]:.0%}. That is more than
-    its {gains["digits"][0]:.0%} on the digits. On four columns of noise it still gains
-    {gains["noise, 4 variables"][0]:.0%}. A winding line comes near to every part of a round cloud, as a crumpled
-    sheet comes near to every part of a box. How much that gains depends on the number of variables, the number of
-    rows and the shape of the cloud. So no fixed gain is large enough to be evidence.
-
-    Now read along each row. The noise tables gain about as much as their controls, so the comparison rightly finds
-    nothing in them. The spiral and the digits gain far more than their controls do, so their gains are real. The 24
-    tests show no gain worth having, and PCA is the better description of them.""")
 
 # %% [markdown]
-# **A lower error than PCA's is not evidence of a curve. The gain must clearly beat the gain on a control,
-# on held-out rows.** Even then, it shows only that the table is not one oval cloud. The cause may be a
-# curve, but it may also be clusters, skewed variables, or ratings with few values. Draw the data to find
-# out which.
+# **A lower reconstruction error than PCA's is no evidence of anything. A clearly lower hidden-value error
+# shows that the network has found a real relation, which PCA misses with the same $k$.** That may be a curve,
+# or clusters, or just a further straight axis that the network reaches by winding. So draw the data, and try
+# PCA with a larger $k$ too.
 #
+# The test can miss a real curve, though, and the spiral shows how. A vertical line crosses it in several
+# places, so one variable does not say where on it a point lies. The network picks one of its arms, and often
+# the wrong one. The test needs enough columns for the rest of a row to give a value away.
+#
+# ## A close contest
+#
+# Most real tables are small, and only slightly bent. Take the athletes of lesson 3, and make the comparison
+# that is most often published. Scale each column from 0 to 1, train a small network for a long time, and set
+# its error beside PCA's.
+
+# %%
+athletes = datasets.load("athletes")
+X = as_matrix(athletes.data)
+
+
+def small_network(k):
+    return Autoencoder(
+        k, hidden=(6,), activation="tanh", code_activation="tanh", start="random", scale="minmax",
+        epochs=1000, batch_size=64, learning_rate=0.005, validation_fraction=0,
+    )  # fmt: skip
+
+
+pcas = {k: PCA(k, scale="minmax").fit(X) for k in (1, 2, 3)}
+networks = {k: small_network(k).fit(X) for k in pcas}
+errors = np.array([[model.reconstruction_error(X).mean() for model in (pcas[k], networks[k])] for k in pcas])
+table(errors, [f"k = {k}" for k in pcas], ["PCA's error", "the network's"], ".4f")
+
+# %% tags=["hide"]
+sex = {"sex": athletes.labels["sex"]}
+axes = plot.embeddings({"PCA": pcas[2], "The small network": networks[2]}, sex, X=X)
+show(axes, "athletes", alt="Both PCA and the small network separate the women from the men.")
+say(f"""The network wins {np.sum(errors[:, 1] < errors[:, 0])} times out of {len(errors)}. But at k = 2 it has
+    {networks[2].n_parameters_} weights for only {len(X)} athletes, and it is being judged on the rows that it learnt
+    from. So let `compare` judge. Its held-out rows are few here, so we try five different splits.""")
+
+# %%
+models = {
+    "PCA": PCA(scale="minmax"),
+    "small network": small_network(1),
+    "default network": Autoencoder(scale="minmax"),
+}
+sizes = [1, 2, 3, 5]
+splits = [compare(models, X, n_components=sizes, random_state=seed) for seed in range(5)]
+
+
+def over_pca(name, measure):
+    """This model's error divided by PCA's, (splits, sizes)."""
+    return np.array(
+        [split[measure][split["model"] == name] / split[measure][split["model"] == "PCA"] for split in splits]
+    )
+
+
+for title, measure in {"reconstruction error": "error", "hidden-value error": "hidden_error"}.items():
+    rows = {}
+    for name in ("small network", "default network"):
+        rows[f"{name}, over PCA's"] = over_pca(name, measure).mean(axis=0)
+        rows[f"splits that the {name} wins"] = np.sum(over_pca(name, measure) < 1, axis=0)
+    print(f"held-out {title}")
+    table(rows.values(), rows, [f"k = {k}" for k in sizes])
+
+# %% tags=["hide"]
+average = copy(splits[0])
+for measure in ("error", "training_error", "hidden_error", "hidden_error_se"):
+    average[measure] = np.mean([split[measure] for split in splits], axis=0)
+axes = panels(1, 2, (11.5, 4))
+plot.error_curves(average, ax=axes[0])
+plot.error_curves(average, measure="hidden_error", ax=axes[1])
+show(
+    axes,
+    "contest",
+    "The mean of five splits",
+    alt="The networks lead PCA with one latent variable, and lose that lead with more.",
+)
+
+# %% [markdown]
+# With one number for each athlete, both networks beat PCA on hidden values, so their gain is real. With two
+# or three they still reconstruct better. But the small network now guesses worse than PCA, and the default
+# one's lead is within the standard error. With five, PCA wins on both counts. (The splits share rows, so they
+# are not five separate trials.) Notice too that PCA with two components guesses better than either network
+# does with one.
+#
+# What did the network find? With $k = 1$, everything that it can rebuild lies on one path. Decode a range of
+# latent values, and draw that path on PCA's plane.
+
+# %%
+latent_values = networks[1].transform(X)
+path = networks[1].inverse_transform(np.linspace(latent_values.min(), latent_values.max(), 200)[:, None])
+
+# %% tags=["hide"]
+ax = panels(size=(7, 4.8))
+plot.scores(pcas[2], X, sex, ax=ax)
+ax.plot(*pcas[2].transform(path).T, color=RED, linewidth=2)
+ax.axhline(0, color="black", linestyle="--", linewidth=1)
+show(
+    ax,
+    "path",
+    "One number for each athlete: PCA's line (dashed) and the network's curve",
+    alt="The network's curve winds through the women, and then through the men.",
+)
+say(f"""The curve runs through the women and then through the men, and so reaches part of what a second
+    straight axis would hold. Even on the training rows, its error of {errors[0, 1]:.4f} is well above the
+    {errors[1, 0]:.4f} of two components. So on this table a network is worth having only if the number of dimensions
+    is fixed. Otherwise add a component, which needs no training and is easier to interpret.""")
+
+# %% [markdown]
 # ## Play with it
 #
 # Run `make play` in the project's folder. In [Draw a curve](../../demos/play/draw_a_curve.py), an
@@ -295,10 +403,10 @@ say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 var
 #
 # ## Your turn
 #
-# A manifold can be found only if there are enough rows to show it. Call
-# `error_ratio(digits[:n], Autoencoder(2))` with $n = 1000$, then 400, and then 100. Do the same for
-# `control_for(digits[:n])`. Write down your guess first: at what size does the gain disappear? A ratio
-# above 1 is no gain, even if the control's ratio is higher still.
+# A manifold can be found only if there are enough rows to show it. Call `contest(digits[:n], k=2)` with
+# $n = 1000$, then 400, and then 100. Write down your guess first: at what size does the network's lead on
+# hidden values fall below two standard errors? Then try `rng.permuted(digits[:1000], axis=0)`. What do you
+# expect of both hidden-value errors, once each pixel has been shuffled?
 #
 # ## Questions
 #
@@ -331,6 +439,9 @@ say(f"""On two columns of **pure noise**, the network gains {gains["noise, 2 var
 # of lesson 7 again. Choose with one set of rows, the *validation set*, and report on another, the test set.
 #
 # </details>
+#
+# The case study [generative](../../demos/generative.py) continues this lesson, with networks that draw new
+# digits and repair damaged ones.
 #
 # Next: [19. Three methods, one table](19_three_methods_one_table.py), which puts the whole course side by
 # side.

@@ -12,7 +12,7 @@
 # %%
 import numpy as np
 
-from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, cluster, datasets, parallel_analysis, plot
+from minidr import EFA, MCA, PCA, TSNE, UMAP, Autoencoder, cluster, compare, datasets, parallel_analysis, plot
 from minidr.lesson import as_matrix, begin, panels, show, table
 from minidr.maths.space import Space
 
@@ -28,8 +28,8 @@ rng = np.random.default_rng(0)
 # take charge is to lead, and to feel blue is to feel sad.) Ratings can be treated as numbers or as
 # categories, so all three methods can take them.
 #
-# We fit on 2,000 people who answered everything, and hold out the rest. Parallel analysis says how many
-# components to keep. We give MCA one axis more, for a reason that you will soon see.
+# We take 2,000 people who answered all ten. Parallel analysis says how many components to keep.
+# We give MCA one axis more, for a reason that you will soon see.
 
 # %%
 statements = {
@@ -47,7 +47,7 @@ statements = {
 bfi = datasets.load("bfi").data
 everyone = as_matrix({item: bfi[item] for item in statements})
 everyone = rng.permutation(everyone[~np.isnan(everyone).any(axis=1)]).astype(int)
-X, held_out = everyone[:2000], everyone[2000:]
+X = everyone[:2000]
 
 print("real components:", parallel_analysis(X).n_components)
 
@@ -157,28 +157,19 @@ table(habits.values(), habits, ["to our 10 statements", "to the other 15"])
 # independent confirmation. From a random start its latent space could be turned, flipped or bent in any
 # way, as in lesson 16.
 #
-# Has its bending found anything? Apply the test of lesson 18.
-
+# Has its bending found anything? Apply the hidden-value test of lesson 18, with the shuffled table as a control.
 
 # %%
-def error_ratio(train, test):
-    errors = [
-        model.fit(train).reconstruction_error(test).mean()
-        for model in (Autoencoder(2, scale="standard"), PCA(2, scale="standard"))
-    ]
-    return errors[0] / errors[1]
-
-
-normal = rng.multivariate_normal(X.mean(axis=0), np.cov(X.T), len(everyone))
-ratios = {
-    "the survey": error_ratio(X, held_out),
-    "normal control": error_ratio(normal[:2000], normal[2000:]),
-}
-table([[ratio] for ratio in ratios.values()], ratios, ["the network's error / PCA's"])
+rivals = [PCA(2, scale="standard"), Autoencoder(2, scale="standard")]
+contests = {"the survey": compare(rivals, X), "shuffled": compare(rivals, shuffled)}
+rows = [[*result["hidden_error"], result["hidden_error_se"].max()] for result in contests.values()]
+print("hidden-value error")
+table(rows, contests, ["PCA", "autoencoder", "standard error"])
 
 # %% [markdown]
-# Both ratios are within a few per cent of 1. The network's map has an interesting outline, but it
-# reconstructs new people hardly any better than PCA's plane does. For this table, report the PCA.
+# Both models guess a hidden rating far better than its mean does, and on the shuffled table neither can. But
+# the network guesses no better than PCA. Its map has an interesting outline, and with two latent variables it
+# has found nothing more. For this table, report the PCA.
 #
 # ## PCA and MCA are one projection
 #
@@ -295,11 +286,10 @@ table([n_clusters.values()], ["groups with gaps"], n_clusters)
 # `C5`. Put those ten in `statements`, with any labels that you like, and run the lesson again as far as the
 # table with the row "extreme answers". Does MCA still spend an axis on extreme answers?
 #
-# Then see whether an autoencoder beats its control on the file that you analysed in lesson 6. Copy the
-# lines that make `active` there, and import `read_csv` from `minidr`. `M = as_matrix(active)` gives an
-# array, and `M = M[~np.isnan(M).any(axis=1)]` leaves out the rows that have a missing value. Call this
-# lesson's `error_ratio(M[::2], M[1::2])`. Then do the same for a control, made from `M` as we made `normal`
-# from `X`, with `len(M)` rows.
+# Then see whether an autoencoder beats PCA on the file that you analysed in lesson 6. Copy the lines that make
+# `active` there, and import `read_csv` from `minidr`. `M = as_matrix(active)` gives an array, and
+# `M = M[~np.isnan(M).any(axis=1)]` leaves out the rows that have a missing value. Print `compare(rivals, M)`,
+# and read its last two columns.
 #
 # ## Questions
 #
@@ -308,8 +298,8 @@ table([n_clusters.values()], ["groups with gaps"], n_clusters)
 #
 # <details><summary>Answer</summary>
 #
-# Ask whether the error was measured on held-out rows, and what the same network gains on a normal control
-# of the same size. With so few variables, it can gain that much on pure noise.
+# Ask for the hidden-value errors of both models on held-out rows, with their standard errors. With so few
+# variables, a network can cut the reconstruction error by that much on pure noise.
 #
 # </details>
 #

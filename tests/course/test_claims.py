@@ -11,16 +11,16 @@ from pytest import approx
 import minidr.lesson
 from minidr.exercises import check
 
-from . import BY_NUMBER
+from . import BY_NUMBER, ROOT
 
 
 @pytest.fixture
 def run(monkeypatch):
-    """Run a lesson without rendering its pictures, and return its variables."""
+    """Run a lesson, by its number or its path, without rendering its pictures. Return its variables."""
     monkeypatch.setattr(minidr.lesson, "begin", lambda: None)
     monkeypatch.setattr(minidr.lesson, "show", lambda *_, **__: plt.close("all"))
     monkeypatch.setattr(minidr.lesson, "animate", lambda *_, **__: plt.close("all"))
-    return lambda number: SimpleNamespace(**runpy.run_path(str(BY_NUMBER[number])))
+    return lambda script: SimpleNamespace(**runpy.run_path(str(BY_NUMBER.get(script, script))))
 
 
 def test_vectors_and_matrices(run):
@@ -254,11 +254,22 @@ def test_bend_it(run):
     plain, restrained = it.curves.values()
     assert plain[-1, 0] < it.plane_losses[0]
     assert it.plane_losses[1] < plain[:, 1].min() and restrained[-1, 1] < plain[-1, 1]
-    gains = {name: gain[0] for name, gain in it.gains.items()}
-    leads = {name: gain[0] - gain[1:].max() for name, gain in it.gains.items()}
-    assert gains["noise, 2 variables"] > gains["digits"] and gains["noise, 4 variables"] > 0.1
-    assert [name for name, lead in leads.items() if lead > 0.1] == ["spiral", "digits"]
-    assert gains["spiral"] > 0.9 and leads["digits"] > 0.2 and gains["24 tests"] < 0.02
+
+    leads = {name: (by_pca - by_network) / se for name, (_, by_pca, by_network, se) in it.contests.items()}
+    assert [name for name, lead in leads.items() if lead > 2] == ["curve", "digits"]
+    assert it.gains["skewed noise"] > it.gains["digits"] > 0.2 and it.contests["skewed noise"][2] > 1
+    for flat in ("normal cloud", "24 tests"):
+        assert abs(leads[flat]) < 2 and max(it.contests[flat][1:3]) < 0.9
+    assert it.gains["spiral"] > 0.9
+
+    assert np.all(it.errors[:, 1] < it.errors[:, 0]) and it.errors[0, 1] > 1.1 * it.errors[1, 0]
+    error, hidden, se = (
+        it.average[name].reshape(3, 4) for name in ("error", "hidden_error", "hidden_error_se")
+    )  # PCA, the small network and the default one, each at k = 1, 2, 3 and 5
+    assert np.all(error[1:, :3] < error[0, :3]) and np.all(error[1:, 3] > error[0, 3])
+    assert np.all(hidden[1:, 0] < hidden[0, 0]) and np.all(hidden[1:, 0] > hidden[0, 1])
+    assert np.all(hidden[1, 1:] > hidden[0, 1:]) and hidden[2, 3] > hidden[0, 3]
+    assert np.all(abs(hidden[2] - hidden[0])[1:3] < se[0, 1:3])
 
 
 @pytest.mark.slow
@@ -268,10 +279,20 @@ def test_three_methods_one_table(run):
     assert min(links["MCA 1"][0], links["MCA 3"][1], links["MCA 2"][2]) > 0.9
     assert abs(it.by_chance).max() < 0.6 and abs(it.with_variables[:, 3]).max() < 0.15
     assert min(links["latent 1"][0], links["latent 2"][1]) > 0.8
-    assert list(it.ratios.values()) == approx([1, 1], abs=0.05)
+    survey, shuffled = (result["hidden_error"] for result in it.contests.values())
+    assert survey[0] == approx(survey[1], abs=0.03) and survey.max() < 0.75 and shuffled.min() > 0.99
     assert all(abs(Y) == approx(abs(it.scores[name])) for name, Y in it.by_hand.items())
     assert abs(it.efa.loadings_).argmax(axis=1).tolist() == [1] * 5 + [0] * 5
     assert abs(it.efa.factor_correlations_[0, 1]) > 0.2
     (own, others), (own_in_control, others_in_control) = it.habits.values()
     assert min(own, own_in_control) > 0.6 and others > 0.5 and others_in_control < 0.15
     assert list(it.n_clusters.values()) == [1, 1, 2]
+
+
+@pytest.mark.slow
+def test_the_lab(run):
+    it = run(ROOT / "demos/lab.py")
+    assert it.first[1] > 1.5 * it.linear[1] and it.without[2] > it.first[2]
+    assert it.longest[0] < it.linear[0] and it.longest[1] > it.linear[1]
+    pupils, flat, bent = it.leads
+    assert max(pupils, flat) < 2 < bent

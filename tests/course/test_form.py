@@ -130,6 +130,12 @@ def test_the_page_has_the_lessons_present_prose_and_code(lesson):
         assert "hide" in marker or body.strip() in page, "run make docs"
 
 
+def test_every_case_study_is_linked_from_a_lesson():
+    text = "".join(lesson.read_text("utf-8") for lesson in LESSONS)
+    linked = set(re.findall(r"\]\(\.\./\.\./demos/(\w+\.py)\)", text))
+    assert linked == {study.name for study in ROOT.glob("demos/[a-z]*.py")}
+
+
 def test_the_four_animations_move():
     paths = list(ROOT.glob("docs/course/images/*.gif"))
     assert len(paths) == 4
