@@ -65,17 +65,17 @@ def torch_fit(table, hidden, k=2):
 
     order = torch.randperm(len(Z))
     for held in (math.ceil(len(Z) / 10), 0):
-        rows, decay = order[held:], 17 * k**2 / (len(Z) - held)
-        groups = [
-            {"params": [*encoder.shortcut.parameters(), *decoder.shortcut.parameters()], "weight_decay": 0}
+        rows, decay = order[held:], 10 * k**2 / (len(Z) - held)
+        decayed = [w for half in (encoder, decoder) for w in half.curved.parameters() if w.ndim == 2]
+        others = [
+            w for half in (encoder, decoder) for w in half.parameters() if all(w is not d for d in decayed)
         ]
-        groups += [{"params": encoder.curved.parameters(), "weight_decay": decay / 2}]
-        groups += [{"params": decoder.curved.parameters(), "weight_decay": decay}]
-        optimizer = torch.optim.AdamW(groups, lr=0.005, fused=True)
+        groups = [{"params": decayed, "weight_decay": decay}, {"params": others, "weight_decay": 0}]
+        optimizer = torch.optim.AdamW(groups, lr=0.01, fused=True)
         epochs, error = math.ceil(1000 / math.ceil(len(rows) / 32)), loss_of(rows, 0).item()
         for epoch in range(epochs):
             for group in optimizer.param_groups:
-                group["lr"] = 0.005 * min(1, 2 - 2 * epoch / epochs)
+                group["lr"] = 0.01 * (1 - epoch / epochs)
             noise, error = 0.9 * error**0.5, 0
             for batch in rows[torch.randperm(len(rows))].split(32):
                 optimizer.zero_grad()

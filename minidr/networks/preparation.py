@@ -12,7 +12,7 @@ from ..maths import em
 from ..maths.incomplete import known_scaling
 from ..maths.large.blocks import blocks
 from ..maths.large.moments import extremes, mean_and_sd
-from ..maths.notation import Matrix, Vector
+from ..maths.notation import Matrix, Vector, ratio
 from ..maths.numerics.scaling import Scaling, scaling
 from ..maths.pca import Components, reconstruct, scores
 from ..maths.space import Space
@@ -53,18 +53,17 @@ def prepare(rows: Rows, options: Any, rng: np.random.Generator) -> Prepared:
     units = _learn_units(rows, T, options)
 
     # PCA is only a start and a yardstick, so a large sample of the training rows is enough for it.
-    # Missing values count as means here. EM would do little better, and takes minutes on images.
     sample = units.inputs(T[order[held:][: max(10_000, 20 * rows.width)]])
     found = principal_axes(plain_rows(sample), k)
     variances, V = found.axes.first(k)
     spare = 0, k - len(variances)
     axes = Components(found.to_Z.origin, np.pad(variances, spare), np.pad(V, ((0, 0), spare)))
     residual = float(np.mean((by_pca(sample[:2000], axes) - sample[:2000]) ** 2))
-
-    # From now on, those axes make the first guess at a missing value.
-    origin, unit = units.to_Z
-    space = Space(origin + unit * axes.mean, 1 / unit, axes.V, axes.variances, found.column_variances.sum())
-    units = units._replace(gap_model=em.gap_model(space, found.column_variances, rows.n))
+    if not rows.has_gaps:  # new rows may have some
+        space = Space(
+            units.to_Z.origin, 1 / units.to_Z.unit, axes.V, axes.variances, found.column_variances.sum()
+        )
+        units = units._replace(gap_model=em.gap_model(space, found.column_variances, rows.n))
 
     # float32 is twice as fast, but its seven digits would lose whatever is tiny beside the largest spread.
     Z = np.empty(T.shape, np.float32 if min(residual, axes.variances[-1]) > 1e-9 else float)
@@ -85,9 +84,8 @@ def by_pca(Z: Matrix, axes: Components) -> Matrix:
 def _hold_out(copies: Vector, fraction: float, rng: np.random.Generator) -> tuple[Vector, int]:
     """A random order of the rows, and how many of the first are held out. Copies of a row stay together."""
     order = rng.permutation(len(copies))
-    sizes = np.bincount(copies, minlength=len(copies))[
-        order
-    ]  # a first copy counts them all, and the others are 0
+    # A first copy counts them all, and the later copies have size 0.
+    sizes = np.bincount(copies, minlength=len(copies))[order]
     different = np.count_nonzero(sizes)
     count = min(math.ceil(fraction * different), max(different - 2, 0))
     can_be_spared = (sizes > 0) & (sizes <= math.ceil(fraction * len(copies)))
@@ -96,7 +94,7 @@ def _hold_out(copies: Vector, fraction: float, rng: np.random.Generator) -> tupl
 
 
 def _learn_units(rows: Rows, T: Matrix, options: Any) -> Units:
-    """Beside categories, numbers are standardised, as in FAMD."""
+    """Beside categories, numbers are standardised, as in FAMD. A complete table gets its gap model later."""
     p, shares, limits = len(rows.numeric), rows.shares(), extremes(T)
     mean, sd = known_scaling(T, np.ones(rows.n)) if rows.has_gaps else mean_and_sd(T)
     origin, unit = scaling(options.scale or ("standard" if rows.categories else None), limits, mean, sd)
@@ -108,7 +106,18 @@ def _learn_units(rows: Rows, T: Matrix, options: Any) -> Units:
         )
     to_Z = Scaling(mean, np.append(unit[:p] * size, np.sqrt(shares)))
     to_targets = {"bce": Scaling(origin, unit), "cosine": Scaling(origin, to_Z.unit)}.get(options.loss, to_Z)
-    only_means = em.GapModel(to_Z, np.zeros((rows.width, 1)))
-    return Units(
-        to_Z, to_targets, size, options.loss, p, questions(rows.categories), shares, limits, only_means
-    )
+    gap_model: Any = _iterative_pca(T, mean, sd, options.n_components) if rows.has_gaps else None
+    question = questions(rows.categories)
+    return Units(to_Z, to_targets, size, options.loss, p, question, shares, limits, gap_model)
+
+
+def _iterative_pca(T: Matrix, mean: Vector, sd: Vector, k: int) -> em.GapModel:
+    """Find k axes of the standardised columns, and fill the gaps from them, in turn. EM takes minutes on images."""
+    metric, filled = ratio(np.ones(len(sd)), sd), np.where(np.isnan(T), mean, T)
+    for _ in range(5):
+        found = principal_axes(plain_rows((filled - mean) * metric), k)
+        variances, V = found.axes.first(k)
+        space = Space(mean + sd * found.to_Z.origin, metric, V, variances, np.count_nonzero(sd))
+        model = em.gap_model(space, np.sign(sd), len(T))
+        filled = em.fill(T, model)
+    return model

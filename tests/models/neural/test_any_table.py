@@ -93,7 +93,7 @@ def test_rows_off_a_curve_are_found_and_their_column_is_named(estimator):
     assert found.unusual[:30].mean() > 0.9 and found.unusual[30:].mean() < 0.04
     assert np.mean(found.culprits[:30] == np.array(model.columns_ * 5)) > 0.7
     close(found.residual, 6 * model.reconstruction_error(new))
-    close(found.scores, model.transform(new), 0)
+    close(found.scores, model.transform(new), 1e-12)
 
 
 def test_loadings_and_describe_are_correlations_with_the_latent_variables():

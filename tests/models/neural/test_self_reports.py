@@ -74,6 +74,14 @@ def test_on_a_plane_the_summary_never_says_that_the_network_is_better():
     assert not any("lower than" in said(Autoencoder().fit(noisy_plane(150, seed))) for seed in range(5))
 
 
+def test_missing_values_do_not_handicap_pca_in_that_comparison():
+    """On a plane with normal noise, the best that any model can do is PCA."""
+    X = noisy_plane(2000)
+    X[np.random.default_rng(1).random(X.shape) < 0.3] = np.nan
+    model = Autoencoder(missing="mask", epochs=10).fit(X)
+    assert model.validation_error_ > 0.99 * model.pca_error_
+
+
 def test_the_summary_shows_the_categories():
     model = Autoencoder(epochs=1).fit(ATHLETES.data | ATHLETES.labels)
     close(model.summary()["Coordinates"]["Code2"], model.category_coordinates_[:, 1], 0)
