@@ -34,7 +34,8 @@ views = {
 show(plot.embeddings(views, {"digit": digit}, X=train), "pixels_and_components")
 show(plot.images(pca.components_[:20], SHAPE, signed=True), "components", "The first components")
 say(f"""The two most variable pixels hold {pixel_variances[[a, b]].sum() / pca.total_variance_:.1%} of the variance.
-    Two components, each a blend of all the pixels, hold {pca.explained_variance_ratio_[:2].sum():.1%}, and
+    Two components, each a linear combination of all the pixels, hold
+    {pca.explained_variance_ratio_[:2].sum():.1%}, and
     {PCA(0.95).fit(train).n_components_} hold 95%. Every digit is the mean picture plus so much of each component,
     which adds ink where it has one colour and removes it where it has the other.""")
 
@@ -60,8 +61,8 @@ kept = np.cumsum(pca.transform(held_out) ** 2, axis=1).mean(axis=0)
 pca_errors = np.mean((held_out - pca.mean_) ** 2) - kept / held_out.shape[1]  # at k = 1, 2, ...
 equal_k = 1 + np.argmax(pca_errors < network_error)
 say(f"""With the same ten numbers, the autoencoder has {network_error / errors["PCA, k = 10"].mean():.2f} times
-    PCA's error, and PCA needs {equal_k} to do as well. [Lesson 18](course/18_bend_it.py) shows that such a gain
-    on digits is real. But the model must be stored too. The network has
+    PCA's error, and PCA needs {equal_k} to do as well. [Lesson 18](course/18_bend_it.py) tests whether such a
+    gain is real. But the model must be stored too. The network has
     {models["Autoencoder, k = 10"].n_parameters_:,} weights, where PCA's {equal_k} components and mean come
     to {(equal_k + 1) * train.shape[1]:,} numbers.""")
 

@@ -56,7 +56,7 @@ mca = MCA(2, supplementary=["age_group"], correction="greenacre").fit(answers)
 
 # %% tags=["hide"]
 say(tea.description)
-show(plot.category_map(mca), "tea_map")
+show(plot.category_map(mca, columns=["where", "form", "price", "variety", "age_group"]), "tea_map")
 leaders = [mca.categories_[j] for j in np.argsort(-mca.contributions_[:, 1])[:3]]
 say(f"""The second axis owes most to the answers {", ".join(repr(str(answer)) for _, answer in leaders)}. It
     picks out the connoisseurs. [Lesson 12](course/12_reading_an_mca.py) shows how to read such a map.""")

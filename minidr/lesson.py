@@ -32,6 +32,7 @@ formula on one line.
 """
 
 import argparse
+import inspect
 import re
 import sys
 import tempfile
@@ -117,8 +118,7 @@ def in_notebook() -> bool:
 
 def say(prose: str) -> None:
     """Show Markdown. Indentation that its lines share is ignored, so a triple-quoted string will do."""
-    first, _, rest = prose.partition("\n")
-    prose = f"{first}\n{textwrap.dedent(rest)}".strip()
+    prose = inspect.cleandoc(prose).strip()
     if in_notebook():
         import_module("IPython.display").display_markdown(prose, raw=True)
         return
@@ -152,8 +152,8 @@ def table(values: Any, rows: Iterable[Any] = (), columns: Iterable[Any] = (), fo
     cells = [
         [format(x, form) if isinstance(x, float | np.floating) else str(x) for x in row] for row in values
     ]
-    names = [str(name) for name in rows] or [""] * len(cells)
-    if header := [str(name) for name in columns]:
+    names = list(map(str, rows)) or [""] * len(cells)
+    if header := list(map(str, columns)):
         cells, names = [header, *cells], ["", *names]
     widths = [max(map(len, column)) for column in zip(*cells)]
     for name, row in zip(names, cells):
