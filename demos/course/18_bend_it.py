@@ -358,11 +358,10 @@ show(
 )
 
 # %% [markdown]
-# With one number for each athlete, both networks beat PCA on hidden values, so their gain is real. With two
-# or three they still reconstruct better. But the small network now guesses worse than PCA, and the default
-# one's lead is within the standard error. With five, PCA wins on both counts. (The splits share rows, so they
-# are not five separate trials.) Notice too that PCA with two components guesses better than either network
-# does with one.
+# With one number for each athlete, both networks lead on hidden values, but only the default one by more than
+# two standard errors. (The splits share rows, so five wins are not five separate trials.) With two or three
+# numbers they still reconstruct better, but neither has a clear lead on hidden values. With five, PCA is ahead
+# on both counts. Notice too that PCA with two components guesses better than either network does with one.
 #
 # What did the network find? With $k = 1$, everything that it can rebuild lies on one path. Decode a range of
 # latent values, and draw that path on PCA's plane.

@@ -268,6 +268,7 @@ def test_bend_it(run):
     )  # PCA, the small network and the default one, each at k = 1, 2, 3 and 5
     assert np.all(error[1:, :3] < error[0, :3]) and np.all(error[1:, 3] > error[0, 3])
     assert np.all(hidden[1:, 0] < hidden[0, 0]) and np.all(hidden[1:, 0] > hidden[0, 1])
+    assert ((hidden[0, 0] - hidden[1:, 0]) > 2 * se[:, 0].max()).tolist() == [False, True]
     assert np.all(hidden[1, 1:] > hidden[0, 1:]) and hidden[2, 3] > hidden[0, 3]
     assert np.all(abs(hidden[2] - hidden[0])[1:3] < se[0, 1:3])
 
