@@ -60,9 +60,11 @@ class Autoencoder(Network):
             self._record(train_network(network, data, self, rng, denoises))
 
             # Judge it on the rows that were held out, and then let it learn from those too.
-            self._compare_with_pca(data)
+            typical_error = self._compare_with_pca(data)
             if trains_twice(self):
                 self._record(train_network(network, data._replace(held=0), self, rng, denoises))
+
+            self._calibrate(data, typical_error)
             self.n_directions_used_ = _directions_used(self._interpret(data), data.axes.variances)
         return self
 

@@ -157,8 +157,9 @@ class Network(Estimator):
     def summary(self) -> Summary:
         """The results, for printing."""
         require_fit(self)
-        network = self._network()
-        return self._summary(*network_summary(self, network, self._n_validation_rows, self._difference_se))
+        return self._summary(
+            *network_summary(self, self._network(), self._n_validation_rows, self._difference_se)
+        )
 
     # From coded rows to latent variables, and back.
 
@@ -215,8 +216,8 @@ class Network(Estimator):
             self.history_[name] = np.append(self.history_[name], unit * np.array(losses))
         self.best_epoch_ += history.best_epoch
 
-    def _compare_with_pca(self, data: Prepared) -> None:
-        """On the validation rows, or if there are none, on the training rows."""
+    def _compare_with_pca(self, data: Prepared) -> float:
+        """On the validation rows, or if there are none, on the training rows. Returns the network's median error."""
         units, judged = data.units, data.order[: min(data.held or 2000, 2000)]
         T = data.T[judged]
         new = self._row_means(units.errors(T, self._rebuilt(T)))
@@ -227,20 +228,22 @@ class Network(Estimator):
             copies = data.copies[judged]
             is_enough = len(set(copies)) >= FEWEST_TO_JUDGE
             self._difference_se = standard_error(new - pcas, copies) if is_enough else np.inf
+        return float(np.median(new))
 
-        # PCA's first guess at a value leaves some noise. In which columns of the training rows is the network closer?
+    def _calibrate(self, data: Prepared, typical_new: float) -> None:
+        """See how far `fill` and `diagnose` can trust the final weights, given a held-out row's typical error."""
         T = data.T[data.order[data.held :][:500]]
         rebuilt = self._rebuilt(T)
-        self._beats_pca = np.nansum((T - rebuilt) ** 2 - units.gap_model.to_Z.unit**2, axis=0) < 0
+        # PCA's first guess at a value leaves some noise. In which columns is the network closer?
+        self._beats_pca = np.nansum((T - rebuilt) ** 2 - data.units.gap_model.to_Z.unit**2, axis=0) < 0
         # The training rows' errors are too small, by as much as those of rows with this leverage would be.
-        typical_own, typical_new = np.median(self._row_means(units.errors(T, rebuilt))), np.median(new)
+        typical_own = np.median(self._row_means(data.units.errors(T, rebuilt)))
         self._leverage = 1 - np.sqrt(typical_own / typical_new) if typical_new > typical_own > 0 else 0.0
 
     def _interpret(self, data: Prepared) -> Vector:
         """See what the latent variables stand for. Returns their variances along their own principal axes."""
-        rows = (
-            data.rows if data.rows.categories else data.rows.sample()
-        )  # a sample could miss a rare category
+        # A sample could miss a rare category.
+        rows = data.rows if data.rows.categories else data.rows.sample()
         codes = self._codes(rows)[rows.used]
         mean, found, V = pca.by_eigh(codes)
         variances = found.clip(1e-24 * found[0] + 1e-200)

@@ -29,9 +29,7 @@ class Recipe(NamedTuple):
     batch_sizes: tuple[int, int] = 32, 256  # within this range, an epoch has 32 batches
     rate: float = 0.01
     wide: int = 100  # a unit sums the steps of all its weights, so with more columns the rate is lower
-    nearly_exact: float = (
-        0.1  # if PCA leaves less of the variance, the rate is lower, or it would spoil the start
-    )
+    nearly_exact: float = 0.1  # if PCA leaves a smaller share, the rate is lower, so as not to spoil it
     noise: float = 0.9  # times the root of the last epoch's loss, so that it fades as the network learns
     plenty: int = 20_000  # more rows need less noise, and so many need none
     decay: float = 10  # times k² / n: a surface of more dimensions needs more, and more rows need less
@@ -67,9 +65,8 @@ def train_network(
     left = data.residual if options.start == "pca" else 1
     caution = min(1, left / RECIPE.nearly_exact) ** 0.75 * min(1, RECIPE.wide / p) ** 0.5
     rate = options.learning_rate or RECIPE.rate * caution
-    optimizer: Optimizer = InPieces(
-        Adam if options.optimizer == "adam" else SGD, network.weights, float(rate)
-    )
+    kind = Adam if options.optimizer == "adam" else SGD
+    optimizer: Optimizer = InPieces(kind, network.weights, float(rate))
     if options.learning_rate is None:
         optimizer = FallingRate(optimizer, epochs * batches)
 
@@ -99,9 +96,8 @@ def train_network(
             noise.size = noise_per_error * loss**0.5
         return loss
 
-    losses = map(
-        after_epoch, train(network, optimizer, Z, targets, epochs, batch_size, rng, progress("Epoch"))
-    )
+    loop = train(network, optimizer, Z, targets, epochs, batch_size, rng, progress("Epoch"))
+    losses = map(after_epoch, loop)  # nothing runs until these are asked for
     if data.held:
         return keep_best(network, losses, Z_held, data.targets[: data.held], patience)
     return History(list(losses), [], epochs)

@@ -46,9 +46,11 @@ class VAE(Network):
             self._design = design_for(self, data)._replace(kl_weight=float(self.beta * self._kl_weight(s2)))
             network = self._start(data, *vae.pca_maps(data.axes, self.beta * s2), rng)
             self._record(train_network(network, data, self, rng, denoises=False))
-            self._compare_with_pca(data)
+            typical_error = self._compare_with_pca(data)
             if trains_twice(self):
                 self._record(train_network(network, data._replace(held=0), self, rng, denoises=False))
+
+            self._calibrate(data, typical_error)
             # The prior has variance 1, so means that vary by under a hundredth of that say almost nothing.
             self.n_directions_used_ = int(np.sum(self._interpret(data) > 0.01))
         return self
