@@ -117,7 +117,7 @@ def _iterative_pca(T: Matrix, mean: Vector, sd: Vector, k: int) -> em.GapModel:
     for _ in range(5):
         found = principal_axes(plain_rows((filled - mean) * metric), k)
         variances, V = found.axes.first(k)
-        space = Space(mean + sd * found.to_Z.origin, metric, V, variances, np.count_nonzero(sd))
+        space = Space(mean + sd * found.to_Z.origin, metric, V, variances, np.sign(sd).sum())
         model = em.gap_model(space, np.sign(sd), len(T))
         filled = em.fill(T, model)
     return model

@@ -43,7 +43,6 @@ def trains_twice(options: Any) -> bool:
     return options.epochs is None and options.learning_rate is None and options.patience is None
 
 
-@np.errstate(over="ignore", invalid="ignore")  # divergence is noticed below, and said once
 def train_network(
     network: Autoencoder, data: Prepared, options: Any, rng: np.random.Generator, denoises: bool
 ) -> History:
@@ -98,6 +97,7 @@ def train_network(
 
     loop = train(network, optimizer, Z, targets, epochs, batch_size, rng, progress("Epoch"))
     losses = map(after_epoch, loop)  # nothing runs until these are asked for
-    if data.held:
-        return keep_best(network, losses, Z_held, data.targets[: data.held], patience)
-    return History(list(losses), [], epochs)
+    with np.errstate(over="ignore", invalid="ignore"):  # after_epoch notices divergence, and says it once
+        if data.held:
+            return keep_best(network, losses, Z_held, data.targets[: data.held], patience)
+        return History(list(losses), [], epochs)
