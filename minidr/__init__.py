@@ -39,7 +39,7 @@ from .tables.csv.reader import read_csv
 from .tables.csv.writer import write_csv
 from .tables.split import train_test_split
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "CA",
     "CFA",
