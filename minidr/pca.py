@@ -1,4 +1,7 @@
-"""The PCA estimator: it reads a table, calls the mathematics in maths/pca.py, and keeps the results."""
+"""The PCA estimator: it reads a table, calls the mathematics in maths/pca.py, and keeps the results.
+
+docs/reading-guide.md explains the names that recur here, such as Rows and Coding.
+"""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
@@ -47,7 +50,7 @@ class PCA(Estimator):
         explained_variance_, explained_variance_ratio_ (k,); eigenvalues_: all that the solver found.
         column_variances_ (p,), and their sum total_variance_, both after scaling.
         loadings_ (p, k): each axis times the square root of its variance. contributions_, cos2_ (p, k).
-        component_correlations_ (k, k): the identity, unless the rotation is oblique.
+        component_correlations_ (k, k): the identity, unless a rotation lets the scores correlate.
         supplementary_: a Description, or None. solver_: the route that was taken.
         advice_: the numbers behind the rule that chose k, or None.
 
@@ -110,7 +113,7 @@ class PCA(Estimator):
 
             if self.supplementary is not None:
                 self.supplementary_ = relate_to_axes(self, table, rows)
-            self._sample = rows.sample()
+            self._sample = rows.sample()  # for `diagnose`
             # A wide table's sums would be as large as the table, and would reveal its rows.
             if rows.n > len(columns):
                 self._digest = found.digest
@@ -118,7 +121,8 @@ class PCA(Estimator):
 
     def transform(self, X: Any) -> Any:
         """The scores of the rows, (n, k). Named columns are matched by name, and others by position."""
-        rows, W = read_new(self, X), self._weights()
+        rows = read_new(self, X)
+        W = self._projection()  # Y = ZV, with Z = (X − mean) / unit, is (X − mean)W
         if rows.has_gaps:
             Y = self.geometry_.scores(rows)
         elif is_sparse(rows.numbers):
@@ -163,7 +167,7 @@ class PCA(Estimator):
         self.explained_variance_, self.components_ = variances.copy(), V.T.copy()
         self.component_correlations_ = Phi
 
-    def _weights(self) -> Matrix:
+    def _projection(self) -> Matrix:
         """(p, k): the axes, with scaling and whitening folded in, which saves two passes over the data."""
         V = self.components_.T
         if self.options_.rotation is not None:
@@ -222,7 +226,7 @@ class PCA(Estimator):
     @property
     def geometry_(self) -> Geometry:
         space, units = self.space_, self._score_units()
-        turn = space.V.T @ (self._unit[:, None] * self._weights() * units)
+        turn = space.V.T @ (self._unit[:, None] * self._projection() * units)
         plain = linear_geometry(space, self.n_rows_, self.column_variances_, self._noise, ddof=1)
         return plain._replace(turn=turn, units=units)
 
@@ -317,13 +321,13 @@ def principal_axes(
     if not routes.is_ordinary(rows.numbers, solver):
         return routes.of_large(rows.numbers, k, scale, solver, fraction, seed)
 
-    # An ordinary table goes to the textbook. `judged` then drops any axes that are only rounding error.
+    # An ordinary table goes to the textbook. It is centred already, so the mean found there is 0.
     table = routes.centred(rows.X, scale)
     if solver in ("power", "jacobi"):
-        return table.judged(routes.by_hand(table.Z, k, solver), solver)
+        return table.without_rounding(routes.by_hand(table.Z, k, solver), solver)
     if solver != "svd":
-        found = table.judged(pca.by_eigh(table.Z), "eigh")
+        found = table.without_rounding(pca.by_eigh(table.Z), "eigh")
         if solver == "eigh" or routes.has_enough(found, rows.n, k, fraction):
             return found
     # The SVD is slower, but it can see axes that are too small for eigh.
-    return table.judged(pca.by_svd(table.Z), "svd")
+    return table.without_rounding(pca.by_svd(table.Z), "svd")

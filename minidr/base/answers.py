@@ -163,7 +163,8 @@ def _lookalike_notes(categories: list[Category]) -> list[str]:
 
 def add_up(codes: Matrix, values: Matrix) -> Matrix:
     """Each row's sum of its answers' `values`, (J, k). An unknown answer counts as the average one, which adds 0."""
-    return mca.row_coordinates(codes, np.vstack([values, np.zeros((-UNKNOWN, values.shape[1]))]))
+    zeros = np.zeros((2, values.shape[1]))  # the codes −1 and −2 count from the end, and so pick these rows
+    return mca.row_coordinates(codes, np.vstack([values, zeros]))
 
 
 def refuse_stray_words(rows: Rows, names: Iterable[str]) -> None:

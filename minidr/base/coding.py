@@ -43,6 +43,11 @@ class Coding(NamedTuple):
         """The column behind each column of the coded table."""
         return self.numeric + [name for name, _ in self.categories]
 
+    @property
+    def categorical(self) -> list[str]:
+        """The columns that hold categories."""
+        return list(dict.fromkeys(name for name, _ in self.categories))
+
     def with_logarithms(self, table: Columns) -> Columns:
         if not self.logged:
             return table
@@ -60,7 +65,7 @@ class Coding(NamedTuple):
         codes = mca.largest_by_question(T[:, len(self.numeric) :], questions(self.categories))
         answers = np.array([level for _, level in self.categories], object)[codes]
         answers[np.isnan(T).any(axis=1)] = None
-        columns = dict(zip(self.numeric, T.T.astype(object))) | dict(zip(dict(self.categories), answers.T))
+        columns = dict(zip(self.numeric, T.T.astype(object))) | dict(zip(self.categorical, answers.T))
         return np.column_stack([columns[name] for name in self.columns])
 
     def rebuild(self, Y: Matrix, reconstruct: Callable[[Matrix], Matrix]) -> Matrix:
@@ -100,13 +105,21 @@ def read_training(
             rows.n, 2, "" if rows.places is None else ", with a weight and few enough missing values"
         )
 
-    fill: tuple[Any, Any] = None, None
-    if model.missing in ("impute", "category") and rows.n:
-        fill = rows.means(), rows.commonest()
-        rows = rows.filled(*fill)
     ordered = [name for name in rows.categorical if rows.orders[name]]
-    names = list(table.names), table.is_named, columns, list(rows.numeric)
-    return Coding(*names, rows.categories, ordered, unweighted, *fill, takes_sparse=takes_sparse), rows
+    coding = Coding(
+        inputs=list(table.names),
+        has_names=table.is_named,
+        columns=columns,
+        numeric=list(rows.numeric),
+        categories=rows.categories,
+        ordered=ordered,
+        unweighted=unweighted,
+        takes_sparse=takes_sparse,
+    )
+    if model.missing not in ("impute", "category") or not rows.n:
+        return coding, rows
+    means, commonest = rows.means(), rows.commonest()
+    return coding._replace(fill_values=means, fill_codes=commonest), rows.filled(means, commonest)
 
 
 def read_mixed(
@@ -127,7 +140,7 @@ def read_new(model: Any, X: Any, weights: Any = None) -> Rows:
     """The rows of X that a fitted model can score, with missing values and categories treated as in its fit."""
     table = matched(model, X)
     coding, missing = model.coding_, model.options_.missing
-    table, categorical = coding.with_logarithms(table), list(dict(coding.categories))
+    table, categorical = coding.with_logarithms(table), coding.categorical
     rows = _read(model, missing, table, coding.columns, categorical, weights, coding.takes_sparse)
     if rows.has_gaps and coding.fill_values is None:
         rows = rows.usable(missing, needs_values=False)

@@ -30,7 +30,10 @@ class Note(UserWarning):
 
 @declared
 class Estimator:
-    """Options may be changed after a fit, to take effect at the next. So all methods but `fit` read `options_`."""
+    """Options may be changed after a fit, to take effect at the next. So all methods but `fit` read `options_`.
+
+    The one exception is the option `unknown`, which takes effect at once.
+    """
 
     options_: Self = result()  # an unfitted copy, with the options that the fit ran with
     coding_: Coding = result()  # how the table became numbers

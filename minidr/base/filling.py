@@ -19,7 +19,7 @@ from .same_columns import as_output
 def filled_table(model: Any, X: Any, estimate: Callable[[Rows], Matrix]) -> Any:
     """The model's columns of X. `estimate` gives a block's coded rows, with estimates where they have gaps."""
     table, coding = matched(model, X), model.coding_
-    rows = read_rows(coding.with_logarithms(table), coding.columns, list(dict(coding.categories)))
+    rows = read_rows(coding.with_logarithms(table), coding.columns, coding.categorical)
     find_gaps(rows.X, rows.numeric)  # refuses infinite values
     if rows.categorical:  # an answer that the fit never met stays as it is, and counts as the average one
         rows = with_known_answers(rows, list(coding.categories), "ignore", ())

@@ -127,6 +127,7 @@ class Rows(NamedTuple):
 
     def totals(self, weights: Vector | None) -> Vector:
         """Each category's sum of these weights, or without any, its number of rows."""
+        # Two more places, at the front, take the codes −2 and −1, and are then dropped.
         totals = np.zeros(len(self.categories) - UNKNOWN)
         for answers in self.codes.T:
             totals += np.bincount(answers - UNKNOWN, weights, len(totals))
@@ -179,6 +180,7 @@ class Rows(NamedTuple):
         """The numbers, and then the indicator matrix: NaN for a missing answer, and `shares` for an unknown one."""
         if not self.categories:
             return self.X.toarray() if is_sparse(self.numbers) else self.X  # type: ignore[attr-defined]
+        # Two more columns, at the end, take the codes −2 and −1, and are then dropped.
         indicators = mca.indicator(self.codes, len(self.categories) - UNKNOWN)[:, :UNKNOWN]
         if self.codes.min() < 0:
             answers = self.codes[:, questions(self.categories)]

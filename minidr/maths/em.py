@@ -6,14 +6,22 @@ strong, since a prediction has no scatter of its own. The cure is to count that 
 Suppose that the rows are normal, with mean μ and covariance Σ. Let d = x − μ and K = Σ⁻¹. Given a row's
 observed values (o), its missing ones (m) have
 
-    mean  −Kₘₘ⁻¹ Kₘₒ dₒ        covariance  Kₘₘ⁻¹
+    mean  μₘ − Kₘₘ⁻¹ Kₘₒ dₒ        covariance  Kₘₘ⁻¹
+
+where Kₘₒ is the block of K with the rows m and the columns o. For one row x, that is:
+
+    m, o = np.isnan(x), ~np.isnan(x)
+    covariance = np.linalg.inv(K[m][:, m])
+    x[m] = mean[m] - covariance @ K[m][:, o] @ (x - mean)[o]
+
+`expect` does the same for many rows at once.
 
 The EM algorithm repeats two steps until they settle:
 
     Expect     fill each gap with its mean. S is the filled rows' covariance, plus that of the gaps.
     Maximise   fit a model to S, as if the table were complete. With no model, Σ is simply S.
 
-The result is right even if the chance of a gap depends on the row's other values. That is not so for dropping
+The result is right even if the chance of a gap depends on the row's observed values. That is not so for dropping
 rows, or for taking each covariance from the rows that have both columns.
 
 The first half of this file is that algorithm. incomplete.py runs it for PCA, MCA and FAMD, and factors/fiml.py for
@@ -38,7 +46,7 @@ class Normal(NamedTuple):
 
     mean: Vector
     Sigma: Matrix
-    ridge: float = 0  # added to Σ's diagonal before it is inverted, which makes each guess a ridge regression
+    ridge: float = 0  # added to Σ's diagonal before it is inverted, which draws each guess towards the mean
 
 
 class Gaps(NamedTuple):
@@ -132,6 +140,7 @@ class GapModel(NamedTuple):
 
 def fill(X: Matrix, model: GapModel) -> Matrix:
     """X, with each NaN replaced by its mean given the rest of its row."""
+    # With L = U diag(σ) Vᵀ, this is the W above without its last factor Vᵀ, which cancels in WWᵀ.
     U, sigma, _ = np.linalg.svd(model.L, full_matrices=False)
     W, (origin, unit), k = U * sigma / np.sqrt(1 + sigma**2), model.to_Z, len(sigma)
     filled = X.astype(float)

@@ -2,9 +2,10 @@
 
     n, p, k    the numbers of rows, of columns, and of dimensions kept
     i, j, a    a row; a column, or another row; an axis
-    m          the number of neighbours
+    m          a number of neighbours, or of missing values
     X          the data, (n, p), one observation in each row
     Z          the data made ready: centred and scaled, or for categories the indicator matrix
+    T          a table coded as numbers and indicators; in a network's training, the targets
     C, R       the covariance matrix and the correlation matrix, (p, p)
     λ, V       eigenvalues, largest first, and their unit eigenvectors as the columns of V
     U, σ       from the singular value decomposition (SVD), Z = U diag(σ) Vᵀ

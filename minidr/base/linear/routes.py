@@ -1,6 +1,7 @@
 """The routes to the principal axes that `principal_axes`, in minidr/pca.py, chooses between.
 
-All give the same axes. Those for large and sparse tables are in maths/large/.
+All give the same axes, except that "randomized" approximates them.
+Those for large and sparse tables are in maths/large/.
 """
 
 from collections.abc import Callable
@@ -37,12 +38,12 @@ class Centred(NamedTuple):
     column_variances: Vector  # of Z
     lost_digits: Vector  # what rounding took off the mean
 
-    def judged(self, components: Components, route: str) -> Decomposition:
+    def without_rounding(self, components: Components, route: str) -> Decomposition:
         """What a route found in Z, without the axes that are only rounding error."""
         found = Decomposition(
             self.to_Z, self.column_variances, Axes(components.variances, components.V), route
         )
-        return _judged(self.X, found, self.scale, self.lost_digits)
+        return _real_part(self.X, found, self.scale, self.lost_digits)
 
 
 def by_hand(Z: Matrix, k: int | None, solver: Solver) -> Components:
@@ -106,15 +107,15 @@ def centred(X: Matrix, scale: Scale) -> Centred:
 def of_large(
     X: Matrix, k: int | None, scale: Scale, solver: Solver, fraction: float, seed: int | None
 ) -> Decomposition:
-    """For a table that is too tall or too wide to be copied."""
+    """For a table that is too large for the processor's cache, and so is read a block at a time."""
     k = k and min(k, *X.shape)
     if solver == "randomized":
         if k is None:
             raise ValueError('solver="randomized" needs a whole number for n_components.')
-        return _judged(X, principal.by_random_projection(X, k, scale, np.random.default_rng(seed)), scale)
+        return _real_part(X, principal.by_random_projection(X, k, scale, np.random.default_rng(seed)), scale)
     if solver != "svd":
         quick = principal.by_krylov(X, k, scale) if solver == "auto" and k else None
-        found = _judged(X, quick or principal.by_eigh(X, k, scale), scale)
+        found = _real_part(X, quick or principal.by_eigh(X, k, scale), scale)
         if solver == "eigh" or has_enough(found, len(X), k, fraction):
             return found
     return of_digest(streaming.digest(X), scale)
@@ -130,7 +131,7 @@ def of_sparse(rows: Rows, k: int | None, scale: Scale, solver: Solver, fraction:
     if fraction < 1 and asked < min(X.shape) and are_too_few:
         # Twice as many, until they hold it.
         return of_sparse(rows, 2 * asked, scale, solver, fraction)
-    return _judged(X, found, None)._replace(digest=None)
+    return _real_part(X, found, None)._replace(digest=None)
 
 
 def of_weighted(
@@ -144,7 +145,9 @@ def of_weighted(
     return found._replace(to_Z=Scaling(to_range.undo(found.to_Z.origin), to_range.unit))
 
 
-def _judged(X: Matrix, found: Decomposition, scale: Scale, lost_digits: Vector | float = 0) -> Decomposition:
+def _real_part(
+    X: Matrix, found: Decomposition, scale: Scale, lost_digits: Vector | float = 0
+) -> Decomposition:
     """Without the axes that are only rounding error. If all the axes are in hand, it keeps a digest."""
     (n, p), (variances, V), mean = X.shape, found.axes, found.to_Z.origin
     unit = np.where(found.column_variances > 0, found.to_Z.unit, 0)
