@@ -127,7 +127,7 @@ class MCA(Estimator):
             return self._output(self.geometry_.scores(rows), X)
         # Each answer has a score on each axis, and a row's coordinate is the sum of its answers' scores.
         # If no category is excluded, these are simply mca.answer_scores.
-        scores = mca.scores_excluding(self._map, self._included(), questions(self.coding_.categories))
+        scores = mca.scores_excluding(self._map, self._active(), questions(self.coding_.categories))
         return self._output(rows.each(lambda block: add_up(block.codes, scores), self.n_components_), X)
 
     def inverse_transform(self, Y: Any) -> Matrix:
@@ -162,17 +162,17 @@ class MCA(Estimator):
 
     def _find_map(self, rows: Rows) -> tuple[ColumnMap, Tally]:
         """The categories on every axis, by the SVD of the indicator matrix Z, or from the Burt table B = ZᵀZ."""
-        J, included = len(rows.categories), self._included()
+        J, active = len(rows.categories), self._active()
         if rows.has_gaps:
             B = burt_by_em(rows, self.frequency_weights)
-            found = mca.by_burt(B, included)
+            found = mca.by_burt(B, active)
         elif self._takes_svd(rows.n, J):
             Z = mca.indicator(rows.codes, J)  # (n, J)
-            found = mca.by_svd(Z, rows.w) if included.all() else mca.excluding(Z, rows.w, included)
+            found = mca.by_svd(Z, rows.w) if active.all() else mca.excluding(Z, rows.w, active)
             B = mca.burt_table(Z, rows.w)  # for the v-tests, and for any later batches
         else:
             B = burt_in_blocks(rows.codes, rows.w, J)
-            found = mca.by_burt(B, included)
+            found = mca.by_burt(B, active)
         return found, tally_of(rows, B, self.frequency_weights)
 
     def _takes_svd(self, n: int, J: int) -> bool:
@@ -190,13 +190,13 @@ class MCA(Estimator):
         """Keep the axes wanted. An axis and its mirror image are the same, so `signs` chooses one of them."""
         if self.correction is not None and len(self.columns_) < 2:
             raise ValueError("A correction needs at least two active columns. Pass correction=None.")
-        self.eigenvalues_, included = found.inertias, self._included()
+        self.eigenvalues_, active = found.inertias, self._active()
         if not isinstance(wanted, int):
             wanted = count_for(wanted, self.spectrum(), self._total_inertia(found))
         k = self._count(wanted, available=len(found.inertias))
-        G = found.G[:, :k] * signs(found.G[included, :k])  # (J, k)
+        G = found.G[:, :k] * signs(found.G[active, :k])  # (J, k)
         self._map = ColumnMap(found.inertias[:k].copy(), G, found.c)
-        self.v_test_ = v_test(G, tally.chance_variances(found.c))[included]
+        self.v_test_ = v_test(G, tally.chance_variances(found.c))[active]
         self.n_rows_ = tally.n
 
     def _place_supplementary(self, table: Columns, rows: Rows) -> Description | None:
@@ -208,7 +208,7 @@ class MCA(Estimator):
         pairs = self.options_.exclude
         return [] if pairs is None else named_categories(pairs, self.coding_.has_names)
 
-    def _included(self) -> Vector:
+    def _active(self) -> Vector:
         """(J,): False for each excluded category."""
         excluded = set(self._excluded())
         return np.array([category not in excluded for category in self.coding_.categories])
@@ -217,27 +217,23 @@ class MCA(Estimator):
 
     @property
     def categories_(self) -> list[Category]:
-        return [
-            category
-            for category, is_included in zip(self.coding_.categories, self._included())
-            if is_included
-        ]
+        return [category for category, is_active in zip(self.coding_.categories, self._active()) if is_active]
 
     @property
     def category_coordinates_(self) -> Matrix:
-        return self._map.G[self._included()]
+        return self._map.G[self._active()]
 
     @property
     def contributions_(self) -> Matrix:
-        return ca.contributions(self._map)[self._included()]
+        return ca.contributions(self._map)[self._active()]
 
     @property
     def cos2_(self) -> Matrix:
-        return mca.squared_cosines(self._map, len(self.columns_))[self._included()]
+        return mca.squared_cosines(self._map, len(self.columns_))[self._active()]
 
     @property
     def eta2_(self) -> Matrix:
-        return mca.correlation_ratios(self._map, self._included(), questions(self.coding_.categories))
+        return mca.correlation_ratios(self._map, self._active(), questions(self.coding_.categories))
 
     @property
     def explained_variance_(self) -> Vector:
@@ -251,7 +247,7 @@ class MCA(Estimator):
         if self.options_.correction != "greenacre":
             return self.spectrum().sum()
         every_axis = found._replace(inertias=self.eigenvalues_)
-        return mca.adjusted_total(every_axis, self._included(), questions(self.coding_.categories))
+        return mca.adjusted_total(every_axis, self._active(), questions(self.coding_.categories))
 
     def spectrum(self) -> Vector:
         """The inertias of all the axes, kept or not, after any correction."""
@@ -262,19 +258,19 @@ class MCA(Estimator):
     def summary(self) -> Summary:
         """The results, for printing. Its `tables` holds them as dicts of columns."""
         require_fit(self)
-        return self._summary(*mca_summary(self, self._counts[self._included()], self._excluded()))
+        return self._summary(*mca_summary(self, self._counts[self._active()], self._excluded()))
 
     # How well the axes fit rows.
 
     @property
     def space_(self) -> Space:
-        (inertias, G, c), included, Q = self._map, self._included(), len(self.columns_)
+        (inertias, G, c), active, Q = self._map, self._active(), len(self.columns_)
         V = (active * np.sqrt(c))[:, None] * G / np.sqrt(inertias)
         return Space(Q * c, active / (Q * np.sqrt(c)), V, inertias, self.eigenvalues_.sum())
 
     @property
     def geometry_(self) -> Geometry:
-        return linear_geometry(self.space_, self.n_rows_, self._included() / len(self.columns_), self._noise)
+        return linear_geometry(self.space_, self.n_rows_, self._active() / len(self.columns_), self._noise)
 
     def reconstruction_error(self, X: Any) -> Vector:
         """Each row's mean squared error over its columns, in the networks' units: with no axes it would average 1."""
@@ -312,7 +308,7 @@ class MCA(Estimator):
                 raise ValueError('n_components="parallel" shuffles the rows, so it needs them all at once.')
             tally = batches.total(partial(add_tallies, columns=coding.columns), self._digest, tally)
             self.coding_, self._digest = coding._replace(categories=tally.categories if tally else []), tally
-            if tally and len((found := mca.by_burt(tally.B, self._included())).inertias):
+            if tally and len((found := mca.by_burt(tally.B, self._active())).inertias):
                 self._keep(found, tally, self.n_components)
                 self._counts = tally.counts(self.frequency_weights)
             batches.finish(self)
