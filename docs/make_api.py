@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import minidr
@@ -47,22 +48,29 @@ def own_methods(cls):
 
 def estimator_entry(cls, first_said):
     """`first_said` holds each text so far, with its estimator, so that a repeat can be a link."""
+    rows, methods, repeats = [], [], defaultdict(list)
 
-    def once(text):
-        name = first_said.setdefault(text, cls.__name__)
-        return text if name == cls.__name__ or len(text) < 40 else f"As in [{name}](#{name.lower()})."
+    def add(lines, name, line):
+        first = first_said.setdefault(line, cls.__name__)
+        if first == cls.__name__:
+            lines.append(line)
+        else:
+            repeats[first].append(f"`{name}`")
 
-    rows = ["| Option | Takes | Default | Meaning |", "|---|---|---|---|"]
     for option in options_of(cls):
         default = "required" if option.default is REQUIRED else repr(option.default)
         meaning = (
-            "[Missing values](#missing-values)."
-            if option.name == "missing"
-            else once(option.metadata["help"])
+            "[Missing values](#missing-values)." if option.name == "missing" else option.metadata["help"]
         )
-        rows.append(f"| `{option.name}` | {in_words(option.type)} | {default} | {meaning} |")
-    methods = [f"- `{call(name, f)}`: {once(' '.join(prose(f).split()))}" for name, f in own_methods(cls)]
-    return "\n\n".join(filter(None, [f"### {cls.__name__}", prose(cls), "\n".join(rows), "\n".join(methods)]))
+        add(rows, option.name, f"| `{option.name}` | {in_words(option.type)} | {default} | {meaning} |")
+    for name, f in own_methods(cls):
+        add(methods, call(name, f), f"- `{call(name, f)}`: {' '.join(prose(f).split())}")
+    for first, names in repeats.items():
+        methods.append(f"- As in [{first}](#{first.lower()}): {', '.join(names)}.")
+    table = ["| Option | Takes | Default | Meaning |", "|---|---|---|---|", *rows] if rows else []
+    return "\n\n".join(
+        filter(None, [f"### {cls.__name__}", prose(cls), "\n".join(table), "\n".join(methods)])
+    )
 
 
 def page():

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -73,6 +74,7 @@ def test_no_folders_import_each_other_even_by_way_of_a_third():
     assert order.index("maths/pca") < order.index("pca") < order.index("report")
 
 
+@cache
 def files_needed():
     """For each file, those that it imports."""
     modules = {

@@ -99,12 +99,9 @@ def diagnose(
         culprits: for each row, the column with such an excess, or else the one that adds most to the distances.
         table(): all of these, as a dict of columns.
 
-    To belong to a minority is no error. So if the table has measurements, robust_t2 and the residual are those that
-    a row would have with the average value in each categorical column, and in each column of only two numbers.
-
-    The limits come from the training rows, and never from X. A model that was fitted in batches has kept no rows, so
-    its limits assume that they were normal. Rows are named by `labels`, a column or its name; or else by an index, or
-    by a column of names. After a weighted fit, pass the same `weights`.
+    Beside measurements, robust_t2 and the residual ignore categories and columns of two values. The limits never
+    come from X. Rows are named by `labels`, a column or its name; or else by an index, or by a column of names.
+    After a weighted fit, pass the same `weights`.
 
     >>> from minidr import PCA, datasets
     >>> athletes = datasets.load("athletes").data

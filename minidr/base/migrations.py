@@ -51,11 +51,8 @@ def from_version_2(estimator: str, results: Values) -> Values:
 
 
 def from_version_3(estimator: str, latest: Values, results: Values) -> Values:
-    categories, columns, options = (
-        results.get("all_categories_", ()),
-        results["columns_"],
-        results["options_"],
-    )
+    categories, columns = results.get("all_categories_", ()), results["columns_"]
+    options = results["options_"]
     results["coding_"] = (
         results["inputs_"],
         results["has_names_"],

@@ -1,4 +1,4 @@
-"""Put a network's two halves together from the options, and give it its first weights."""
+"""Put a network's two halves together from the options."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple

@@ -26,7 +26,8 @@ from ..base.weights import weighted_mean
 from ..maths import em, pca
 from ..maths.analysis.correlation import pairwise_correlation
 from ..maths.analysis.means import standard_error
-from ..maths.neural.autoencoder import Autoencoder, start_at_random
+from ..maths.neural.autoencoder import Autoencoder as BareNetwork
+from ..maths.neural.autoencoder import start_at_random
 from ..maths.neural.early_stopping import History
 from ..maths.neural.pca_start import Affine, start_at
 from ..maths.notation import Matrix, Vector
@@ -163,20 +164,22 @@ class Network(Estimator):
 
     # From coded rows to latent variables, and back.
 
-    def _network(self) -> Autoencoder:
+    def _network(self) -> BareNetwork:
         """A new one each time, since its layers remember their last inputs, which a model must not keep."""
         network = self._design.network(self._units, self.n_components_)
         network.weights[:] = self._weights
         return network
 
-    def _codes(self, rows: Rows) -> Matrix:
+    def _latent_of(self, rows: Rows) -> Matrix:
         return rows.each(lambda block: self._encode(block.coded(self._units.shares)), self.n_components_)
 
     def _encode(self, T: Matrix) -> Matrix:
-        """Float64 rows keep the sums in float64, so that a row's result does not depend on its batch."""
-        return self._network().encoder.forward(self._units.inputs(T))[:, : self.n_components_]
+        """y = linear(z) + layers(z), as in pca_start.Shortcut. After a random start, there are only the layers."""
+        Z = self._units.inputs(T)  # in float64, so that a row's result does not depend on its batch
+        return self._network().encoder.forward(Z)[:, : self.n_components_]  # a VAE also gives spreads
 
     def _decode(self, Y: Matrix) -> Matrix:
+        """o = linear(y) + layers(y), in the same way."""
         return self._units.rebuilt(self._network().decoder.forward(Y))
 
     def _rebuilt(self, T: Matrix) -> Matrix:
@@ -191,11 +194,12 @@ class Network(Estimator):
     def _read(self, X: Any, rng: np.random.Generator) -> Prepared:
         self.coding_, rows = read_mixed(self, Columns(X))
         data = prepare(rows, self, rng)
-        self._count(self.n_components, self.n_components if data.axes.variances.any() else 0)
+        rows_differ = data.axes.variances.any()  # or `_count` refuses them
+        self._count(self.n_components, available=self.n_components if rows_differ else 0)
         self.n_rows_, self._units, self._sample = rows.n, data.units, rows.sample()
         return data
 
-    def _start(self, data: Prepared, encode: Affine, decode: Affine, rng: np.random.Generator) -> Autoencoder:
+    def _start(self, data: Prepared, encode: Affine, decode: Affine, rng: np.random.Generator) -> BareNetwork:
         """A network with its first weights. After a PCA start, it computes these maps from z to y and back."""
         network = self._design.network(data.units, self.n_components_)
         if self.start == "pca":
@@ -203,7 +207,8 @@ class Network(Estimator):
             start_at(network, encode, data.units.as_decoder(decode))
         else:
             start_at_random(network, rng, gain=1 / 3)  # as PyTorch does
-        self._weights, self.n_parameters_ = network.weights, len(network.weights)
+        self._weights = network.weights  # the same array, and not a copy, so training changes both
+        self.n_parameters_ = len(network.weights)
         self.history_, self.best_epoch_ = {"loss": np.zeros(0), "validation_loss": np.zeros(0)}, 0
         return network
 
@@ -218,13 +223,13 @@ class Network(Estimator):
 
     def _compare_with_pca(self, data: Prepared) -> float:
         """On the validation rows, or if there are none, on the training rows. Returns the network's median error."""
-        units, judged = data.units, data.order[: min(data.held or 2000, 2000)]
+        units, judged = data.units, data.order[: min(data.n_held or 2000, 2000)]
         T = data.T[judged]
         new = self._row_means(units.errors(T, self._rebuilt(T)))
         pcas = self._row_means(units.errors(T, units.to_Z.undo(by_pca(units.inputs(T), data.axes))))
         self.validation_error_, self.pca_error_ = float(new.mean()), float(pcas.mean())
-        self._n_validation_rows = data.held
-        if data.held:
+        self._n_validation_rows = data.n_held
+        if data.n_held:
             copies = data.copies[judged]
             is_enough = len(set(copies)) >= FEWEST_TO_JUDGE
             self._difference_se = standard_error(new - pcas, copies) if is_enough else np.inf
@@ -232,11 +237,12 @@ class Network(Estimator):
 
     def _calibrate(self, data: Prepared, typical_new: float) -> None:
         """See how far `fill` and `diagnose` can trust the final weights, given a held-out row's typical error."""
-        T = data.T[data.order[data.held :][:500]]
+        T = data.T[data.order[data.n_held :][:500]]
         rebuilt = self._rebuilt(T)
-        # PCA's first guess at a value leaves some noise. In which columns is the network closer?
+        # `fill` trusts the network only in the columns where it comes closer than the noise that PCA leaves.
         self._beats_pca = np.nansum((T - rebuilt) ** 2 - data.units.gap_model.to_Z.unit**2, axis=0) < 0
-        # The training rows' errors are too small, by as much as those of rows with this leverage would be.
+        # `diagnose` sets its limit from training rows, whose errors are smaller than those of new rows. In a
+        # regression, a row with leverage h has its squared error shrunk by (1 − h)². This finds that h.
         typical_own = np.median(self._row_means(data.units.errors(T, rebuilt)))
         self._leverage = 1 - np.sqrt(typical_own / typical_new) if typical_new > typical_own > 0 else 0.0
 
@@ -244,7 +250,7 @@ class Network(Estimator):
         """See what the latent variables stand for. Returns their variances along their own principal axes."""
         # A sample could miss a rare category.
         rows = data.rows if data.rows.categories else data.rows.sample()
-        codes = self._codes(rows)[rows.used]
+        codes = self._latent_of(rows)[rows.used]
         mean, found, V = pca.by_eigh(codes)
         variances = found.clip(1e-24 * found[0] + 1e-200)
         # This brings the latent variables to the units of the errors.

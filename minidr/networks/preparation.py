@@ -29,13 +29,11 @@ class Prepared(NamedTuple):
     T: Matrix  # the coded rows
     copies: Vector  # for each, the first row that equals it
     order: Vector  # the rows' numbers, shuffled
-    held: int  # so many of the first in that order are for validation
+    n_held: int  # so many of the first in that order are for validation
     units: Units
     Z: Matrix  # what the encoder reads, in that order
     targets: Matrix  # what the decoder should give
-    axes: (
-        Components  # the first k principal axes of Z's training rows. If those span fewer, the rest are zero
-    )
+    axes: Components  # the first k principal axes of Z's training rows, or zeros past their rank
     residual: float  # the mean squared error that they leave in Z
 
 

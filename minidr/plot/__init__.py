@@ -6,10 +6,7 @@ is "stretched". Colours follow matplotlib's style, light or dark. A plot that le
 `color` gives a group, a number or a date for each row, and `labels` gives a name for each row. Either may be
 the name of a column of X. A pandas series is matched to X by its index.
 
-More than 12 different numbers or dates get a colour bar. Dates may be text, such as 2024-03-31. Ordered categories,
-and 3 to 9 different numbers or dates, run from dark to light. Other groups get colours that differ, and past 20
-groups the smallest are pooled. A category that a column's type declares keeps its colour when others are absent.
-`palette` chooses the colours: a dict from group to colour, or a list in the order of the groups or along the bar.
+`palette` chooses the colours: a dict from group to colour, or a list. docs/plots.md gives the default colours.
 
 Rows are labelled by default if X has an index of text, or if it has at most 60 rows and a column of text that
 differs in every row. `labels=False` turns that off. `labels=True` labels any table, by row number if it has no names.

@@ -48,7 +48,7 @@ class VAE(Network):
             self._record(train_network(network, data, self, rng, denoises=False))
             typical_error = self._compare_with_pca(data)
             if trains_twice(self):
-                self._record(train_network(network, data._replace(held=0), self, rng, denoises=False))
+                self._record(train_network(network, data._replace(n_held=0), self, rng, denoises=False))
 
             self._calibrate(data, typical_error)
             # The prior has variance 1, so means that vary by under a hundredth of that say almost nothing.
@@ -57,7 +57,7 @@ class VAE(Network):
 
     def transform(self, X: Any) -> Any:
         """The latent variables of the rows, (n, k). Named columns are matched by name, and others by position."""
-        return self._output(self._codes(read_new(self, X)), X)
+        return self._output(self._latent_of(read_new(self, X)), X)
 
     def inverse_transform(self, Y: Any) -> Matrix:
         """Rebuild rows from their scores: each number in its own units, and each likeliest answer.

@@ -53,6 +53,7 @@ def test_a_mixed_table_gets_every_section_and_its_text_stays_text(run):
         ({"a": [1.5, 2, 4, 3, 9], "b": list("ppqqp")}, "(FAMD)"),
     ],
 )
+@pytest.mark.slow
 def test_tiny_tables_get_a_report(run, table, phrase):
     page = report(run, table)
     assert phrase in page and "should come back" not in page
@@ -68,6 +69,7 @@ def test_nothing_is_read_into_unrelated_categories_and_counts_are_recognised(run
     )
 
 
+@pytest.mark.slow
 def test_the_summary_names_rows_groups_and_the_group_column_and_no_sentence_is_repeated(run):
     iris = load("iris")
     table = iris.data | iris.labels | {"name": [f"flower {i}" for i in range(150)], "w": [1, 2, 3] * 50}
@@ -99,6 +101,7 @@ def test_the_report_takes_logarithms_supplementary_columns_and_a_way_with_gaps(r
     assert "curve" not in page and "UMAP" not in page
 
 
+@pytest.mark.slow
 def test_the_columns_of_a_surveys_design_are_set_aside(run):
     rng = np.random.default_rng(0)
     design = {
@@ -109,6 +112,7 @@ def test_the_columns_of_a_surveys_design_are_set_aside(run):
     assert "Set aside “psu”, “stratum”" in page
 
 
+@pytest.mark.slow
 def test_clusters_get_a_table_and_a_small_axis_gets_its_own_map(run):
     rng = np.random.default_rng(0)
     is_large, kind = np.arange(300) < 100, rng.choice(["odd", "even"], 300)
@@ -123,6 +127,7 @@ def test_clusters_get_a_table_and_a_small_axis_gets_its_own_map(run):
     assert "The axes on which “kind” differs most" in report(run, table, "--group kind --drop age")
 
 
+@pytest.mark.slow
 def test_a_long_table_with_missing_values_is_tested_on_a_sample_and_says_so(run, monkeypatch):
     monkeypatch.setattr("minidr.report.findings.MOST_TESTED", 100)
     table = load("iris").data | {
@@ -132,6 +137,7 @@ def test_a_long_table_with_missing_values_is_tested_on_a_sample_and_says_so(run,
     assert "in 150 rows" in page and "drawn at random" in page and "PC1 is stable" in page
 
 
+@pytest.mark.slow
 def test_a_blank_can_be_an_answer(run):
     answers = np.where(np.arange(150) < 50, None, "yes")  # the setosa flowers have none
     table = load("iris").data | {"tall": np.where(np.arange(150) < 100, answers, "no")}

@@ -76,7 +76,7 @@ def test_version_1_files_still_open_whole(name):
     assert str(model.summary()).startswith(name)
 
 
-@pytest.mark.parametrize("version", ["v2", "v3"])
+@pytest.mark.parametrize("version", ["v2", "v3", "v4"])
 @pytest.mark.parametrize("name", CASES)
 def test_later_files_still_open_whole(name, version):
     folder = SAVED.with_name(version)
@@ -92,6 +92,13 @@ def test_version_3_files_keep_their_scores_and_limits_with_categories_and_missin
     found = diagnose(load(folder / f"{name}.npz"), rows_of(with_gap("FAMD"), slice(5)))
     close(found.scores, expected["scores"], 1e-6)
     close(found.limits.residual, expected["limit"], 1e-6)
+
+
+@pytest.mark.parametrize("name", ["pairwise_PCA", "pairwise_MCA", "logged_PCA"])
+def test_version_3_files_keep_their_scores_where_an_option_has_changed(name, tmp_path):
+    folder = SAVED.with_name("v3") / "options"
+    model, rows = round_trip(load(folder / f"{name}.npz"), tmp_path), rows_of(with_gap(name[-3:]), slice(5))
+    close(model.transform(rows), json.loads((folder / "scores.json").read_text())[name])
 
 
 def test_bad_files_get_a_clear_error(tmp_path):

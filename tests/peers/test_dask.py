@@ -12,6 +12,7 @@ from ..helpers import close
 distributed = pytest.importorskip("distributed")
 
 
+@pytest.mark.slow
 def test_the_documented_recipe_equals_one_fit():
     page = (Path(__file__).parents[2] / "docs" / "large-data.md").read_text("utf-8")
     [recipe] = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "dask" in code]

@@ -70,6 +70,7 @@ def test_entries_that_are_stored_twice_add_up_and_the_input_is_left_alone():
 
 
 @pytest.mark.parametrize("model", [PCA(2, scale="standard"), CA(2)], ids=repr)
+@pytest.mark.slow
 def test_it_is_never_made_dense(model):
     X = sparse.block_diag([sparse.csr_array(counts(50, 50, seed) * (seed + 1)) for seed in range(100)])
     X = sparse.hstack([X, sparse.csr_array(counts(5000, 20))], format="csr")

@@ -24,6 +24,7 @@ def contrast(a, b):
 
 @styles
 @pytest.mark.parametrize("name", sorted(set(SINGLE) - {"correlation_heatmap"}))  # whose text is on its cells
+@pytest.mark.slow
 def test_text_and_lines_stand_out_from_what_is_behind_them(name, style):
     with plt.style.context(style):
         ax = SINGLE[name](None)

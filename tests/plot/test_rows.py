@@ -25,6 +25,7 @@ MAPS = {
 
 
 @pytest.mark.parametrize("draw", MAPS.values(), ids=MAPS)
+@pytest.mark.slow
 def test_rows_are_labelled_unasked_only_by_text(draw):
     def rows_named(X, **options):
         return set(shown_labels(draw(X, **options))) - set(IRIS)

@@ -56,6 +56,7 @@ def test_many_outliers_do_not_hide_one_another(model, n, coded):
 
 
 @pytest.mark.parametrize(("n", "p", "k"), [(20, 10, 3), (40, 200, None), (40, 200, 3)])
+@pytest.mark.slow
 def test_new_rows_are_seldom_flagged_after_a_fit_to_few(n, p, k):
     rng = np.random.default_rng(0)
     tables = (rng.standard_normal((n + 200, p)) for _ in range(60))

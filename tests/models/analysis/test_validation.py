@@ -158,6 +158,7 @@ def test_the_interval_of_a_correlation_stays_within_one():
     assert np.abs(bootstrap(PCA(3), 10 * X, n_draws=50).loadings).max() > 5
 
 
+@pytest.mark.slow
 def test_a_few_resamples_may_fail_but_not_many():
     """A resample lacks any one row with a chance of 1/e, and any five with a chance of 1/e⁵."""
     X = np.random.default_rng(0).standard_normal((200, 1)) + np.random.default_rng(1).standard_normal(

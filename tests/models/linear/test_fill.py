@@ -89,6 +89,7 @@ def test_a_fraction_keeps_the_fewest_axes_that_hold_it(make, table, options):
 
 @pytest.mark.parametrize("share", [0, 0.1])
 @pytest.mark.parametrize(("make", "table"), [(MCA, dict(list(TEA.items())[:8])), (FAMD, MIXED)])
+@pytest.mark.slow
 def test_parallel_analysis_counts_the_models_own_eigenvalues(make, table, share, tmp_path):
     table = blanked(table, share)
     model = make("parallel", missing="em").fit(table)

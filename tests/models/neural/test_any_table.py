@@ -32,6 +32,7 @@ def wrong_answers(model, train, test):
 
 
 @pytest.mark.parametrize(("table", "rival", "most"), [(TEA, MCA, 1), (MIXED, FAMD, 0.9)])
+@pytest.mark.slow
 def test_it_rebuilds_held_out_answers_better_than_the_linear_method(table, rival, most):
     parts, network = train_test_split(table), Autoencoder()
     assert wrong_answers(network, *parts) < most * wrong_answers(rival(), *parts)

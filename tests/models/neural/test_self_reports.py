@@ -90,6 +90,7 @@ def test_the_summary_shows_the_categories():
 @pytest.mark.parametrize(
     ("estimator", "missing"), [(Autoencoder, "mask"), (Autoencoder, "error"), (VAE, "impute")]
 )
+@pytest.mark.slow
 def test_fill_beats_the_means_and_spoils_no_column_whatever_its_units(estimator, missing):
     X = matrix(ATHLETES.data) * np.logspace(-3, 4, 11)
     is_hidden = np.random.default_rng(0).random(X.shape) < 0.15
