@@ -1,6 +1,9 @@
 """Lay out benchmark results as Markdown tables."""
 
+import re
+
 HEADER = "| Job | minidr | Peer | Ratio | Peak MB (peer) | Quality |\n|---|--:|---|--:|--:|---|"
+AGREEMENT = re.compile(r"[^|]*(agree to|differs from R by) (0e\+00|\de-(0[6-9]|1\d)) (?=\|)")
 
 
 def duration(seconds):
@@ -34,5 +37,7 @@ def row(result):
 
 
 def table(results):
-    """The manual keeps only the jobs that have a peer."""
-    return "\n".join([HEADER, *(row(result) for result in results if result["peer"])])
+    """The manual keeps only the jobs that have a peer, and does not spell out agreement to five digits or more."""
+    return "\n".join(
+        [HEADER, *(AGREEMENT.sub(" same ", row(result)) for result in results if result["peer"])]
+    )
