@@ -1,5 +1,7 @@
 """The page: the findings, then the evidence for each, and last what was read."""
 
+import string
+
 import numpy as np
 
 from .. import plot
@@ -94,7 +96,9 @@ def _colors(found: Findings) -> Table | None:
     few = {name: x for name, x in study.X.items() if is_text(x) and len(factorize(x).levels) <= 10}
     restated = {name: few[name] for name in found.restated if name in few}
     for name, column in (study.related | clusters | restated | few).items():
-        return {name: column}
+        # Ratings were made text to be analysed as categories. As numbers, they get colours in their order.
+        are_ratings = name in study.related and is_text(column) and set(column) <= {*string.digits, None}
+        return {name: column.astype(float) if are_ratings else column}
     return None
 
 

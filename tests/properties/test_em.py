@@ -151,3 +151,30 @@ def test_a_gap_model_learns_the_covariances_behind_the_gaps():
     close(origin, X.mean(axis=0), 0.01)
     close(noise, np.full(10, 0.3), 0.02, size=1)
     close((learned * noise[:, None]) @ (learned * noise[:, None]).T + np.diag(noise**2), np.cov(X.T), 0.08)
+
+
+@few
+@given(rngs)
+def test_em_says_whether_it_settled_in_any_units(rng):
+    X, w = with_gaps(correlated(rng, 60, 3), rng), np.ones(60)
+
+    def run(unit, rounds):
+        start = em.Normal(np.zeros(3), unit**2 * np.eye(3))
+        return em.estimate(unit * X, w, start, em.Normal, 1e-3, rounds)
+
+    assert not run(1, rounds=1)[1]
+    (plain, has_settled), (scaled, _) = run(1, rounds=500), run(1024, rounds=500)
+    assert has_settled
+    close(scaled.Sigma, 1024**2 * plain.Sigma)
+
+
+@given(rngs)
+def test_guesses_from_unscaled_axes_follow_the_tables_unit(rng):
+    V, variances, X = orthonormal(rng, 5, 2), np.array([9.0, 4]), with_gaps(correlated(rng, 10, 5), rng)
+
+    def filled(unit):
+        column_variances = unit**2 * (V**2 @ (variances - 1) + 1)
+        space = Space(np.zeros(5), np.ones(5), V, unit**2 * variances, column_variances.sum())
+        return em.fill(unit * X, em.gap_model(space, column_variances, n=20))
+
+    close(filled(10), 10 * filled(1))

@@ -141,6 +141,14 @@ def loss_curves(model: HasHistory, *, ax: Any = None) -> Axes:
             ax.plot(*_numbered(curve), "o-" if len(curve) < 20 else "-", color=color, label=label)
             if 0 < 20 * curve.min() < curve.max():
                 ax.set_yscale("log")
+    if 0 < (first_round := len(model.history_["validation_loss"])) < len(model.history_["loss"]):
+        ax.axvspan(
+            first_round,
+            len(model.history_["loss"]),
+            color=GREY,
+            alpha=0.15,
+            label="second round, on all rows",
+        )
     kept = f"kept (epoch {model.best_epoch_})" if model.best_epoch_ else "kept (the start)"
     ax.axvline(model.best_epoch_, color=GREY, linestyle=":", label=kept)
     ax.legend(fontsize=9)
