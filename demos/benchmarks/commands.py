@@ -80,6 +80,9 @@ def plot_jobs(n, p):
         "pairs": lambda: plot.pairs(dict(list(X.items())[:4]), group),
         "correlation_heatmap": lambda: plot.correlation_heatmap(X),
         "missing": lambda: plot.missing(X),
+        "loading_curves": lambda: plot.loading_curves(pca),
+        "score_curves": lambda: plot.score_curves(pca, X),
+        "reconstructions": lambda: plot.reconstructions(pca, X, [0, 1]),
         "loadings": lambda: plot.loadings(pca),
         "correlation_circle": lambda: plot.correlation_circle(pca),
     }

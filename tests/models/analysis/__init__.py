@@ -1,1 +1,1 @@
-"""Tests of models/analysis."""
+"""Tests of the estimators: analysis."""

@@ -1,1 +1,1 @@
-"""Tests of models/cleaning."""
+"""Tests of the estimators: cleaning."""

@@ -1,1 +1,1 @@
-"""Tests of models/core."""
+"""Tests of what all estimators share."""

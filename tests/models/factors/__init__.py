@@ -1,1 +1,1 @@
-"""Tests of models/factors."""
+"""Tests of the estimators: factors."""

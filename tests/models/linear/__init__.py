@@ -1,1 +1,1 @@
-"""Tests of models/linear."""
+"""Tests of the estimators: linear."""

@@ -1,1 +1,1 @@
-"""Tests of models/maps."""
+"""Tests of the estimators: maps."""

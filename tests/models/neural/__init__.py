@@ -1,1 +1,1 @@
-"""Tests of models/neural."""
+"""Tests of the estimators: neural."""

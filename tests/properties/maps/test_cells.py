@@ -79,7 +79,7 @@ def test_a_map_by_cells_repeats_and_survives_saving(model, monkeypatch, tmp_path
     X = table("images")[:2000]
     monkeypatch.setattr(neighbor_maps, "MOST_ROWS_FOR_EXACT_SEARCH", 1000)
     Y = model.fit_transform(X)
-    assert model.cells_ is not None
+    assert model._cells is not None
     close(model.fit_transform(X), Y, 0)
     close(model.transform(X[::-7]), Y[::-7], 0)
     save(model, tmp_path / "map")
