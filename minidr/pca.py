@@ -24,7 +24,7 @@ from .base.linear.supplementary import active_columns, relate_to_axes
 from .base.options import estimator, missing_option, option, result, scale_option, supplementary_option
 from .base.rows import Rows
 from .base.statistics.correlations import Source, Summarised
-from .base.statistics.counting import Advice, count_by_rule, count_or_fraction, follow
+from .base.statistics.counting import Advice, count_by_rule, count_for, count_or_fraction, follow
 from .base.statistics.description import Description
 from .base.summary import Summary
 from .base.weights import weighted_mean
@@ -157,8 +157,7 @@ class PCA(Estimator):
         self.mean_, self._unit = found.to_Z.origin.copy(), found.to_Z.unit
         self.eigenvalues_, self.column_variances_ = found.axes.variances, found.column_variances
         if fraction < 1:
-            enough = pca.components_for_fraction(self.eigenvalues_, self.total_variance_, fraction)
-            k = min(enough, len(self.eigenvalues_))
+            k = count_for(fraction, self.eigenvalues_, self.total_variance_)
         k = self._count(k, available=found.axes.V.shape[1])
 
         variances, V, Phi = self.eigenvalues_[:k], found.axes.V[:, :k], np.eye(k)

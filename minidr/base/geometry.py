@@ -121,11 +121,16 @@ def mean_squared_errors(rows: Rows, errors: Callable[[Rows], Matrix]) -> Vector:
     return rows.each(lambda block: np.nanmean(errors(block) ** 2, axis=1, keepdims=True), 1)[:, 0]
 
 
+def question_variances(shares: Vector, question: Vector) -> Vector:
+    """For each category, the summed variances of its question's indicators: what guessing their shares costs."""
+    return np.bincount(question, shares * (1 - shares))[question]
+
+
 def mixed_errors(rows: Rows, geometry: Geometry, n: int) -> Vector:
     """The same for MCA and FAMD of n rows, over the table's own columns. Guessing the centre costs 1 in each."""
     space, p, question = geometry.space, len(rows.numeric), questions(rows.categories)
     shares = space.centre[p:]
-    spreads = np.bincount(question, shares * (1 - shares))[question]
+    spreads = question_variances(shares, question)
     weights = np.append(space.metric[:p] ** 2 * (n - 1) / n, ratio(np.ones(len(shares)), spreads))
 
     def errors(block: Rows) -> Matrix:

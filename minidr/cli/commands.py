@@ -56,7 +56,7 @@ def fit(args: Namespace) -> None:
         by_row, labels = found.columns(), np.where(found.unusual, source.row_names(), np.array(None))
     if args.clusters:
         # The groups are described by the columns as the model read them, so codes stay categories.
-        coded = {*source.categorical, *dict(model.coding_.categories)}
+        coded = {*source.categorical, *model.coding_.categorical}
         table = replace(source, table=source.table | X).part(
             [*model.columns_, *source.supplementary, *color], coded
         )

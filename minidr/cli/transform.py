@@ -33,7 +33,7 @@ def transform(args: Namespace) -> None:
     used = model.columns_ if model.coding_.has_names else _unnamed_columns(source, len(model.columns_))
     X = source.part(name for name in used if name in source.table) or source.table
     if choices.get("codes_checked"):
-        refuse_codes(X, args, dict(model.coding_.categories))
+        refuse_codes(X, args, model.coding_.categorical)
     elif args.na is None:  # the training rows may have held such numbers too
         refuse_codes(X, args, only_glaring=True)
     X |= {

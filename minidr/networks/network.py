@@ -143,17 +143,12 @@ class Network(Estimator):
 
     def reconstruction_error(self, X: Any) -> Vector:
         """Each row's mean squared error after reducing and rebuilding it, in scaled units."""
-
-        def errors(rows: Rows) -> Matrix:
-            T = rows.coded(self._units.shares)
-            return self._row_means(self._units.errors(T, self._rebuilt(T)))[:, None]
-
-        return read_new(self, X).each(errors, 1)[:, 0]
+        return self._errors_of(read_new(self, X))
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the mean reconstruction error, so that higher is better. To choose n_components, use `compare`."""
         rows = read_new(self, X, sample_weight)
-        return -weighted_mean(self.reconstruction_error(X)[rows.used], rows.w)
+        return -weighted_mean(self._errors_of(rows)[rows.used], rows.w)
 
     def summary(self) -> Summary:
         """The results, for printing."""
@@ -184,6 +179,13 @@ class Network(Estimator):
 
     def _rebuilt(self, T: Matrix) -> Matrix:
         return self._decode(self._encode(T))
+
+    def _errors_of(self, rows: Rows) -> Vector:
+        def errors(block: Rows) -> Matrix:
+            T = block.coded(self._units.shares)
+            return self._row_means(self._units.errors(T, self._rebuilt(T)))[:, None]
+
+        return rows.each(errors, 1)[:, 0]
 
     def _row_means(self, E: Matrix) -> Vector:
         """Of the squared errors, over the table's columns, however many categories each has."""

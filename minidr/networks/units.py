@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.geometry import question_variances
 from ..maths import em
 from ..maths.neural import softmax
 from ..maths.neural.layers import sigmoid
@@ -45,7 +46,7 @@ class Units(NamedTuple):
 
     def errors(self, T: Matrix, rebuilt: Matrix) -> Matrix:
         """In the units of x. Those of a question are divided so that guessing its shares costs 1 on average."""
-        spreads = np.sqrt(np.bincount(self.question, self.shares * (1 - self.shares)))[self.question]
+        spreads = np.sqrt(question_variances(self.shares, self.question))
         return ratio(T - rebuilt, np.append(self.to_Z.unit[: self.p] / self.size, spreads))
 
     def as_decoder(self, to_z: Affine) -> Affine:
