@@ -68,7 +68,7 @@ def _fit_rows(model: Any, source: Source, args: Namespace) -> Table:
 
     if hasattr(model, "missing"):
         if "missing" not in args:
-            suits_fiml = weights is None and _suits_fiml(model, X)
+            suits_fiml = weights is None and _suits_fiml(model, with_logarithms(X, logged))
             model.missing = "fiml" if suits_fiml else default_missing(X, command.missing)
         note_missing(args, X, model.missing)
     if hasattr(model, "supplementary"):

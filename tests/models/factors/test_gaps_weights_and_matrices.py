@@ -136,6 +136,15 @@ def test_the_commands_use_every_known_cell_where_that_is_sound(flags, way, capsy
     assert f"--missing {way}" in " ".join("".join(capsys.readouterr()).split())
 
 
+def test_the_commands_choose_how_to_treat_gaps_after_taking_logarithms(tmp_path, capsys):
+    """The logarithm of the last column is a copy of the first, and FIML cannot take a singular covariance."""
+    path = tmp_path / "table.csv"
+    rows = np.column_stack([GAPPY[:, :6], np.exp(GAPPY[:, 0])])
+    np.savetxt(path, rows, delimiter=",", header="a,b,c,d,e,f,g", comments="")
+    main(["efa", str(path), "-k", "1", "--log", "g"])
+    assert "--missing pairwise" in " ".join("".join(capsys.readouterr()).split())
+
+
 @pytest.mark.parametrize(("seed", "lavaan"), [(17, -1591.438032), (38, -1583.339895), (93, -1589.843687)])
 def test_fiml_finds_the_higher_of_two_peaks(seed, lavaan):
     """One factor can follow either of two groups of columns. lavaan reaches each peak from a marker in it."""
