@@ -67,9 +67,8 @@ def scree(
         if advice:
             label = f"random data (keep {advice.n_components})"
             handles += ax.plot(*_numbered(advice.values[:top]), "--", color=ink(), label=label)
-        if (
-            variances.min() > -1e-9 * total
-        ):  # common factors' eigenvalues go below 0, and are shares of nothing
+        # Common factors' eigenvalues go below 0, and are shares of nothing.
+        if variances.min() > -1e-9 * total:
             cumulative = 100 * np.cumsum(variances / (total or 1))
             handles += _draw_curve(
                 ax, cumulative, "cumulative", ylim=(0, 105), ylabel="cumulative variance (%)"

@@ -75,7 +75,7 @@ def embedding(
     if ellipses:
         draw_ellipses(ax, points, groups)
     if len(shown) == 3:
-        # It would cross labels, or outshine points.
+        # A grid would cross the labels, or outshine the points.
         _style_cube(ax, has_grid=called is None and not is_dark())
     else:
         ax.margins(0.05 if called is None else 0.09)
